@@ -1,0 +1,139 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A contender is a program to time as a whole process.
+type contender struct {
+	name     string
+	path     string // empty if the peer is missing
+	args     []string
+	env      []string
+	stdin    string // a file; empty for none
+	stdout   string // a file; empty for the null device
+	allCores bool   // otherwise it is pinned to one
+	memory   bool   // measure peak memory, which adds a millisecond
+	status   int    // the exit status expected
+}
+
+// hapax returns a contender that runs the product.
+func (b *bench) hapax(args ...string) contender {
+	return contender{name: "hapax", path: b.build(""), args: args}
+}
+
+// rival returns a contender that runs a peer.
+func (b *bench) rival(name string, args ...string) contender {
+	return contender{name: name, path: b.peer(name), args: args}
+}
+
+// A timing is zero for a missing peer.
+type timing struct {
+	wall, cpu time.Duration
+	peakBytes int64
+	stderr    string
+}
+
+// longRun is the time past which one run is steady enough.
+const longRun = 3 * time.Second
+
+// race runs the contenders in turn, round after round, so that all meet the
+// same noise, and returns the best timing of each.
+func (b *bench) race(contenders ...contender) []timing {
+	best := make([]timing, len(contenders))
+	for round := range b.rounds {
+		for i, c := range contenders {
+			if c.path == "" || best[i].wall > longRun {
+				continue
+			}
+			t := b.run(c)
+			if round > 0 {
+				t.wall, t.cpu = min(t.wall, best[i].wall), min(t.cpu, best[i].cpu)
+			}
+			best[i] = t
+		}
+	}
+	return best
+}
+
+// duel races hapax against one peer, and reports the ratio of their CPU times.
+func (b *bench) duel(variant string, target float64, ours, theirs contender) {
+	t := b.race(ours, theirs)
+	r := timeRow(t[0].cpu, theirs.name, t[1].cpu)
+	r.variant, r.target = variant, target
+	b.report(r)
+}
+
+// timeRow compares two times.
+func timeRow(ours time.Duration, peer string, theirs time.Duration) row {
+	return row{ours: seconds(ours), peer: peer, theirs: seconds(theirs), ratio: float64(theirs) / float64(ours)}
+}
+
+// run times one run of a contender.
+func (b *bench) run(c contender) timing {
+	words := append([]string{c.path}, c.args...)
+	if !c.allCores && b.peer("taskset") != "" {
+		words = append([]string{"taskset", "-c", strconv.Itoa(b.core)}, words...)
+	}
+	// A child's own rusage starts from this process's peak, so GNU time measures it.
+	if c.memory = c.memory && b.peer("time") != ""; c.memory {
+		words = append([]string{"time", "-q", "-f", "%M", "-o", b.scratch("peak")}, words...)
+	}
+	var stderr bytes.Buffer
+	cmd := exec.Command(words[0], words[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stderr = b.scratchFolder, append(os.Environ(), c.env...), &stderr
+	if c.stdin != "" {
+		file := must(os.Open(c.stdin))
+		defer file.Close()
+		cmd.Stdin = file
+	}
+	if c.stdout != "" {
+		file := must(os.Create(c.stdout))
+		defer file.Close()
+		cmd.Stdout = file
+	}
+	start := time.Now()
+	err := cmd.Run()
+	t := timing{wall: time.Since(start), stderr: stderr.String()}
+	expect(cmd.ProcessState.ExitCode() == c.status, "%s: want exit status %d, got %v\n%s", c.name, c.status, err, t.stderr)
+	t.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	if c.memory {
+		kibibytes := strings.TrimSpace(string(must(os.ReadFile(b.scratch("peak")))))
+		t.peakBytes = must(strconv.ParseInt(kibibytes, 10, 64)) << 10
+	}
+	return t
+}
+
+// timeCall returns the best wall time of a library call.
+func (b *bench) timeCall(call func()) time.Duration {
+	var best time.Duration
+	for round := 0; round < b.rounds && best < longRun; round++ {
+		start := time.Now()
+		call()
+		if took := time.Since(start); round == 0 || took < best {
+			best = took
+		}
+	}
+	return best
+}
+
+// seconds prints a time to three digits.
+func seconds(d time.Duration) string {
+	switch {
+	case d == 0:
+		return ""
+	case d < 999*time.Microsecond:
+		return fmt.Sprintf("%.3g µs", d.Seconds()*1e6)
+	case d < 999*time.Millisecond:
+		return fmt.Sprintf("%.3g ms", d.Seconds()*1e3)
+	}
+	return fmt.Sprintf("%.3g s", d.Seconds())
+}
+
+func megabytes(n int64) string { return fmt.Sprintf("%.0f MB", float64(n)/1e6) }

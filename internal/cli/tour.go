@@ -1,0 +1,7 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func tourCommand() *cobra.Command {
+	return group("tour", "Order a parameter sweep for the least changeover")
+}

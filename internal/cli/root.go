@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -59,6 +60,7 @@ func Root() *cobra.Command {
 	root := group("hapax", "Take the repetition out of sweeps, Sudoku collections and formulas",
 		tourCommand(), sudokuCommand(), cseCommand(), contestCommand(), demoCommand())
 	root.Example = "  hapax demo"
+	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
@@ -76,6 +78,14 @@ func Root() *cobra.Command {
 }
 
 const mostThreads = 1024
+
+// version is what the go command recorded: a tag, a commit, or "(devel)".
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Version
+	}
+	return "unknown"
+}
 
 // group returns a command that only holds others.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {

@@ -1,0 +1,37 @@
+package sudoku
+
+import "example.com/hapax/sudoku/internal/solver"
+
+// Solvability says how many solutions a puzzle has: none, one or several.
+type Solvability uint8
+
+const (
+	Unsolvable Solvability = iota // no solution
+	Unique                        // exactly one: a proper puzzle
+	Ambiguous                     // more than one
+)
+
+// String returns "unsolvable", "unique" or "ambiguous".
+func (s Solvability) String() string {
+	return [...]string{"unsolvable", "unique", "ambiguous"}[s]
+}
+
+// Solve returns the puzzle's solution if it has exactly one, and a blank grid
+// otherwise. A puzzle with clashing clues, or a cell above 9, is Unsolvable.
+func Solve(puzzle Grid) (Grid, Solvability) {
+	var solution [1]Grid
+	var solvability [1]Solvability
+	SolveAll([]Grid{puzzle}, solution[:], solvability[:])
+	return solution[0], solvability[0]
+}
+
+// SolveAll stores Solve(puzzles[i]) in solutions[i] and solvability[i]. It is
+// several times faster than Solve on batches of a few hundred or more, because
+// each lane of the CPU's vectors works on a puzzle of its own.
+//
+// Solutions may be the same slice as puzzles. SolveAll panics if either result
+// is shorter than puzzles. It runs on the calling goroutine: to use more cores,
+// or to stop early, call it on one batch at a time.
+func SolveAll(puzzles, solutions []Grid, solvability []Solvability) {
+	solver.SolveAll(puzzles, solutions[:len(puzzles)], solvability[:len(puzzles)])
+}

@@ -1,0 +1,98 @@
+package graph
+
+import "math/bits"
+
+// Counts is a number of operations, by kind. Each + - * / is one. An integer
+// power is its binary chain of multiplications, and a negative one adds a
+// division. A call or any other power is one. A sign is free, and the numbers
+// in one product fold to one.
+type Counts struct {
+	Additions       int64 `json:"additions"` // and subtractions
+	Multiplications int64 `json:"multiplications"`
+	Divisions       int64 `json:"divisions"`
+	Calls           int64 `json:"calls"` // and other powers, comparisons and conditionals
+}
+
+// Total returns the number of operations of all kinds.
+func (c Counts) Total() int64 { return c.Additions + c.Multiplications + c.Divisions + c.Calls }
+
+// Plus returns the sum of two counts.
+func (c Counts) Plus(d Counts) Counts {
+	return Counts{c.Additions + d.Additions, c.Multiplications + d.Multiplications, c.Divisions + d.Divisions, c.Calls + d.Calls}
+}
+
+// A Shape is what counting must know of an operand as it is written.
+type Shape uint8
+
+// The shapes. A reference to a temporary is Plain, whatever that holds.
+const (
+	Plain   Shape = iota
+	Scaled        // a product with a number among its factors
+	Numeric       // a product of numbers alone
+)
+
+// Note counts one written operation, given the shapes of its first two
+// operands, and returns its own shape.
+func (c *Counts) Note(g *Graph, n Node, a, b Shape) Shape {
+	switch n.Op {
+	case Neg:
+		return a
+	case Add, Sub:
+		c.Additions++
+	case Mul, Div:
+		switch {
+		case a == Numeric && b == Numeric:
+			return Numeric
+		case a != Plain && b != Plain && n.Op == Div && b == Scaled:
+			c.Multiplications--
+			c.Divisions++
+		case a != Plain && b != Plain:
+		case n.Op == Mul:
+			c.Multiplications++
+		default:
+			c.Divisions++
+		}
+		if a != Plain || b != Plain {
+			return Scaled
+		}
+	case Pow:
+		c.notePower(g, n.B)
+	case Argument:
+	default:
+		if n.Op.Arity() > 0 {
+			c.Calls++
+		}
+	}
+	return Plain
+}
+
+func (c *Counts) notePower(g *Graph, exponent ID) {
+	n, whole := g.SmallInteger(exponent)
+	if !whole {
+		c.Calls++
+		return
+	}
+	if n < 0 {
+		c.Divisions++
+		n = -n
+	}
+	if n > 0 {
+		c.Multiplications += int64(bits.Len64(uint64(n)) + bits.OnesCount64(uint64(n)) - 2)
+	}
+}
+
+// Count returns the operations that the roots take when every repeat is shared.
+func (g *Graph) Count(roots []ID) Counts {
+	var counts Counts
+	shapes := make([]Shape, g.Len())
+	for id, uses := range g.Uses(roots) {
+		if n := g.nodes[id]; n.Op == Number {
+			shapes[id] = Numeric
+		} else if uses > 0 && n.Op.Arity() > 0 {
+			if shape := counts.Note(g, n, shapes[n.A], shapes[n.B]); uses == 1 {
+				shapes[id] = shape
+			}
+		}
+	}
+	return counts
+}

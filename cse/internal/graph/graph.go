@@ -1,0 +1,181 @@
+// Package graph holds formulas as one flat array of nodes in which no node
+// occurs twice. Operands come before their users, so a pass over the formulas
+// is a loop over the array, however deeply they nest.
+//
+// The graph does no algebra. A node means one floating-point operation, and two
+// expressions share a node only if they give the same bits.
+package graph
+
+// An ID is a node's index in its graph. The zero ID stands for no node.
+type ID int32
+
+// A Node is an operation and its operands. Those past its arity are zero,
+// except that a leaf's A indexes the graph's names or numbers.
+type Node struct {
+	Op      Op
+	A, B, C ID
+}
+
+// Operands returns the first Op.Arity() of A, B and C.
+func (n Node) Operands() []ID { return []ID{n.A, n.B, n.C}[:n.Op.Arity()] }
+
+// A Graph only grows. Any number of goroutines may read it while none adds to it.
+type Graph struct {
+	nodes []Node
+	slots []ID // an open-addressing table of the nodes, at most half full
+
+	names     []string
+	nameIndex map[string]ID
+
+	numbers     []Value
+	numberIndex map[numberKey]ID
+}
+
+// New returns an empty graph.
+func New() *Graph {
+	return &Graph{
+		nodes:       make([]Node, 1, 128),
+		slots:       make([]ID, 256),
+		nameIndex:   map[string]ID{},
+		numberIndex: map[numberKey]ID{},
+	}
+}
+
+// Len returns the length of a slice that can be indexed by every ID so far.
+func (g *Graph) Len() int { return len(g.nodes) }
+
+// Node returns the node with the given ID.
+func (g *Graph) Node(id ID) Node { return g.nodes[id] }
+
+// Op returns the operation of a node.
+func (g *Graph) Op(id ID) Op { return g.nodes[id].Op }
+
+// Name returns the name of an Input or a Function.
+func (g *Graph) Name(id ID) string { return g.names[g.nodes[id].A] }
+
+// Input returns the input of the given name, which may be any text.
+func (g *Graph) Input(name string) ID { return g.named(Input, name) }
+
+func (g *Graph) named(op Op, name string) ID {
+	index, known := g.nameIndex[name]
+	if !known {
+		index = ID(len(g.names))
+		g.names, g.nameIndex[name] = append(g.names, name), index
+	}
+	return g.intern(Node{Op: op, A: index})
+}
+
+// Constant returns Pi, NaN, True or False.
+func (g *Graph) Constant(op Op) ID { return g.intern(Node{Op: op}) }
+
+// Unary returns op(a).
+func (g *Graph) Unary(op Op, a ID) ID { return g.Apply(Node{Op: op, A: a}) }
+
+// Binary returns op(a, b).
+func (g *Graph) Binary(op Op, a, b ID) ID { return g.Apply(Node{Op: op, A: a, B: b}) }
+
+// Select returns then if the condition holds, and otherwise otherwise.
+func (g *Graph) Select(condition, then, otherwise ID) ID {
+	return g.Apply(Node{Select, condition, then, otherwise})
+}
+
+// Apply returns the ID of a node that has operands. It drops double signs,
+// gives a number its sign, and decides conditionals on True and False.
+func (g *Graph) Apply(n Node) ID {
+	switch n.Op {
+	case Neg:
+		if operand := g.nodes[n.A]; operand.Op == Neg {
+			return operand.A
+		} else if operand.Op == Number && g.numbers[operand.A].Exact.Sign() != 0 {
+			return g.negated(n.A)
+		}
+	case Greater:
+		n = Node{Op: Less, A: n.B, B: n.A}
+	case GreaterEqual:
+		n = Node{Op: LessEqual, A: n.B, B: n.A}
+	case Select:
+		switch g.Op(n.A) {
+		case True:
+			return n.B
+		case False:
+			return n.C
+		}
+	}
+	return g.intern(n)
+}
+
+// Call returns a call of a pure function about which nothing else is known.
+func (g *Graph) Call(name string, arguments ...ID) ID {
+	list := g.Constant(NoArguments)
+	for i := len(arguments) - 1; i >= 0; i-- {
+		list = g.Binary(Argument, arguments[i], list)
+	}
+	return g.Binary(Call, g.named(Function, name), list)
+}
+
+// Arguments returns the arguments of a Call.
+func (g *Graph) Arguments(call ID) []ID {
+	var arguments []ID
+	for list := g.nodes[g.nodes[call].B]; list.Op == Argument; list = g.nodes[list.B] {
+		arguments = append(arguments, list.A)
+	}
+	return arguments
+}
+
+// AsNumber returns id, or 1 or 0 in place of a condition.
+func (g *Graph) AsNumber(id ID) ID {
+	if g.Op(id).IsCondition() {
+		return g.Select(id, g.Integer(1), g.Integer(0))
+	}
+	return id
+}
+
+// AsCondition returns id, or "is not zero" in place of a number.
+func (g *Graph) AsCondition(id ID) ID {
+	if g.Op(id).IsCondition() {
+		return id
+	}
+	return g.Binary(NotEqual, id, g.Integer(0))
+}
+
+// intern returns the ID of n, adding it if it is new. Commuting operands match
+// in either order, and keep the order in which they came first.
+func (g *Graph) intern(n Node) ID {
+	swapped := n
+	if n.Op.commutes() {
+		swapped.A, swapped.B = n.B, n.A
+	}
+	mask := len(g.slots) - 1
+	slot := n.hash() & mask
+	for ; g.slots[slot] != 0; slot = (slot + 1) & mask {
+		if id := g.slots[slot]; g.nodes[id] == n || g.nodes[id] == swapped {
+			return id
+		}
+	}
+	id := ID(len(g.nodes))
+	g.nodes, g.slots[slot] = append(g.nodes, n), id
+	if 2*len(g.nodes) > len(g.slots) {
+		g.grow()
+	}
+	return id
+}
+
+// hash does not depend on the order of A and B.
+func (n Node) hash() int {
+	const golden = 0x9e3779b97f4a7c15
+	h := (uint64(min(n.A, n.B))<<32 | uint64(max(n.A, n.B))) * golden
+	h = (h ^ h>>32 + uint64(n.C)<<8 + uint64(n.Op)) * golden
+	return int(h >> 33)
+}
+
+func (g *Graph) grow() {
+	g.slots = make([]ID, 4*len(g.slots))
+	mask := len(g.slots) - 1
+	for id := 1; id < len(g.nodes); id++ {
+		slot := g.nodes[id].hash() & mask
+		for g.slots[slot] != 0 {
+			slot = (slot + 1) & mask
+		}
+		g.slots[slot] = ID(id)
+	}
+}

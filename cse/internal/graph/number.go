@@ -1,0 +1,95 @@
+package graph
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// A Value is what a Number stands for.
+type Value struct {
+	Exact   *big.Rat // shared, so never changed; for a float literal, the decimal as typed
+	Float   float64  // the nearest to Exact
+	IsFloat bool     // it is a float literal, or comes from one: its last digits mean little
+}
+
+// numberKey holds a small fraction as it is, and any other as text.
+type numberKey struct {
+	numerator, denominator int64
+	text                   string
+	isFloat                bool
+}
+
+// Value returns the value of a Number.
+func (g *Graph) Value(id ID) Value { return g.numbers[g.nodes[id].A] }
+
+// Integer returns the number n.
+func (g *Graph) Integer(n int64) ID {
+	if id, known := g.numberIndex[numberKey{numerator: n, denominator: 1}]; known {
+		return id
+	}
+	return g.Number(new(big.Rat).SetInt64(n), false)
+}
+
+// Number returns a number. The graph keeps exact, which must not change afterwards.
+func (g *Graph) Number(exact *big.Rat, isFloat bool) ID {
+	key := numberKey{isFloat: isFloat}
+	if exact.Num().IsInt64() && exact.Denom().IsInt64() {
+		key.numerator, key.denominator = exact.Num().Int64(), exact.Denom().Int64()
+	} else {
+		key.text = exact.Num().Text(16) + "/" + exact.Denom().Text(16)
+	}
+	id, known := g.numberIndex[key]
+	if !known {
+		nearest, _ := exact.Float64()
+		id = g.intern(Node{Op: Number, A: ID(len(g.numbers))})
+		g.numbers, g.numberIndex[key] = append(g.numbers, Value{exact, nearest, isFloat}), id
+	}
+	return id
+}
+
+func (g *Graph) negated(id ID) ID {
+	value := g.Value(id)
+	if n, ok := g.SmallInteger(id); ok && !value.IsFloat {
+		return g.Integer(-n)
+	}
+	return g.Number(new(big.Rat).Neg(value.Exact), value.IsFloat)
+}
+
+// longestLiteral is far more digits than any arithmetic here can use.
+const longestLiteral = 4000
+
+// Literal returns the number that an unsigned literal without a suffix spells:
+// 12, 1.5, 1e-3 or 0x1.8p52.
+func (g *Graph) Literal(text string) (ID, error) {
+	if len(text) > longestLiteral {
+		return 0, errors.New("this number has more than 4,000 digits")
+	}
+	nearest, err := strconv.ParseFloat(text, 64)
+	if math.IsInf(nearest, 0) {
+		return 0, errors.New("this number is too large for floating point")
+	}
+	exact, isFloat := new(big.Rat), strings.ContainsAny(text, ".eEpP")
+	// What rounds to zero may have an exponent too large to work out.
+	if err == nil && nearest != 0 {
+		exact, _ = exact.SetString(text)
+	}
+	if err != nil || exact == nil {
+		return 0, errors.New("this is not a number")
+	}
+	return g.Number(exact, isFloat), nil
+}
+
+// SmallInteger returns the value of a Number that is whole and below 2³¹ in size.
+func (g *Graph) SmallInteger(id ID) (n int64, ok bool) {
+	if g.nodes[id].Op != Number {
+		return 0, false
+	}
+	value := &g.numbers[g.nodes[id].A]
+	if !value.Exact.IsInt() || math.Abs(value.Float) > math.MaxInt32 {
+		return 0, false
+	}
+	return int64(value.Float), true
+}

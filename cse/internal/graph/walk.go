@@ -1,0 +1,55 @@
+package graph
+
+// Uses returns, for each node, how many times the roots and the nodes that they
+// need refer to it. A node that they do not need has 0.
+func (g *Graph) Uses(roots []ID) []int32 {
+	uses := make([]int32, len(g.nodes))
+	for _, root := range roots {
+		uses[root]++
+	}
+	for id := len(uses) - 1; id > 0; id-- {
+		if uses[id] > 0 {
+			for _, operand := range g.nodes[id].Operands() {
+				uses[operand]++
+			}
+		}
+	}
+	return uses
+}
+
+// Needed returns the roots and all that they depend on, operands first.
+func (g *Graph) Needed(roots []ID) []ID {
+	var needed []ID
+	for id, uses := range g.Uses(roots) {
+		if uses > 0 {
+			needed = append(needed, ID(id))
+		}
+	}
+	return needed
+}
+
+// Import copies the roots of another graph into g, and returns the copies.
+// Inputs and unknown functions of the same name are the same.
+func (g *Graph) Import(from *Graph, roots []ID) []ID {
+	copies := make([]ID, from.Len())
+	for _, id := range from.Needed(roots) {
+		switch n := from.nodes[id]; n.Op {
+		case Input, Function:
+			copies[id] = g.named(n.Op, from.Name(id))
+		case Number:
+			copies[id] = g.Number(from.Value(id).Exact, from.Value(id).IsFloat)
+		default:
+			copies[id] = g.Apply(Node{n.Op, copies[n.A], copies[n.B], copies[n.C]})
+		}
+	}
+	return Pick(copies, roots)
+}
+
+// Pick returns the entries for the given nodes from a table indexed by ID.
+func Pick[T any](table []T, ids []ID) []T {
+	picked := make([]T, len(ids))
+	for i, id := range ids {
+		picked[i] = table[id]
+	}
+	return picked
+}

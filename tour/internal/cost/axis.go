@@ -1,0 +1,123 @@
+package cost
+
+// Shape says which values of an axis are one notch apart.
+type Shape uint8
+
+const (
+	Line   Shape = iota // neighbours
+	Ring                // neighbours, and the last and the first
+	Choice              // any two
+)
+
+// Axis prices the changes of one setting, whose values are the notches 0 to Size-1.
+type Axis struct {
+	Size  int32
+	Shape Shape
+
+	PerNotch int64
+	Settle   int64 // paid once a change
+
+	// Travel is the part of a change that is paid by the unit of value. Notch i
+	// lies at Places[i] or, on an evenly spaced axis, at i*Spacing.
+	Spacing int64
+	Places  []int64
+	Around  int64 // the notches and travel of a full turn of a Ring
+
+	OneWay bool  // it may only rise, or return to Lowest
+	Lowest int32 // among the points
+	Zipped bool  // it moves with an earlier axis, so a strict step does not count it
+
+	Origin *Origin // nil if the sweep may start at any value for free
+}
+
+// Origin is where an axis stands before the first point: on a notch, if Below
+// equals Above, and otherwise one notch from each. They may lie beyond the ends.
+type Origin struct {
+	Below, Above int32
+	Place        int64
+}
+
+// Place returns where a notch lies, in units of cost.
+func (a *Axis) Place(notch int32) int64 {
+	if a.Places != nil {
+		return a.Places[notch]
+	}
+	return int64(notch) * a.Spacing
+}
+
+// Change returns the cost of going from one notch to another.
+func (a *Axis) Change(from, to int32) int64 {
+	if from == to {
+		return 0
+	}
+	return a.price(abs(int64(to-from)), abs(a.Place(to)-a.Place(from)), to < from, a.Around)
+}
+
+// Entry returns the cost of going from the origin to a notch.
+func (a *Axis) Entry(to int32) int64 {
+	from := a.Origin
+	if from == nil || from.Below == to && from.Above == to {
+		return 0
+	}
+	notches := max(int64(to-from.Below), int64(from.Above-to))
+	around := a.Around + int64(from.Above-from.Below)*a.PerNotch
+	return a.price(notches, abs(a.Place(to)-from.Place), to < from.Above, around)
+}
+
+func (a *Axis) price(notches, travel int64, falling bool, around int64) int64 {
+	if a.Shape == Choice {
+		notches = 1
+	}
+	way := notches*a.PerNotch + travel
+	switch {
+	case a.Shape != Ring:
+	case !a.OneWay:
+		way = min(way, around-way)
+	case falling:
+		way = around - way
+	}
+	return a.Settle + way
+}
+
+// Offset returns the signed number of notches from one to another. A ring is
+// turned the cheaper way, or forward if it is one-way.
+func (a *Axis) Offset(from, to int32) int32 {
+	direct := to - from
+	if a.Shape != Ring || direct == 0 {
+		return direct
+	}
+	round := direct - a.Size
+	if direct < 0 {
+		round = direct + a.Size
+	}
+	if a.OneWay {
+		return max(direct, round)
+	}
+	way := int64(abs(direct))*a.PerNotch + abs(a.Place(to)-a.Place(from))
+	if 2*way > a.Around || 2*way == a.Around && abs(round) < abs(direct) {
+		return round
+	}
+	return direct
+}
+
+// adjacent reports whether a change is one notch.
+func (a *Axis) adjacent(from, to int32) bool {
+	return a.Shape == Choice || abs(a.Offset(from, to)) == 1
+}
+
+// Cheapest returns a cost that no change of the axis is below.
+func (a *Axis) Cheapest() int64 {
+	if a.Size < 2 {
+		return 0
+	}
+	least := min(a.Change(0, 1), a.Change(a.Size-1, 0))
+	for notch := int32(2); a.Places != nil && notch < a.Size; notch++ {
+		if (a.Places[notch] > a.Places[notch-1]) != (a.Places[1] > a.Places[0]) {
+			return a.Settle + a.PerNotch // out of order, so the closest values need not be neighbours
+		}
+		least = min(least, a.Change(notch-1, notch))
+	}
+	return least
+}
+
+func abs[N int32 | int64](n N) N { return max(n, -n) }

@@ -1,0 +1,130 @@
+// Package cost is the one cost model of a sweep, shared by the constructions,
+// the search, the bounds and the score. Costs are integers, in a unit that the
+// sweep chooses, so that every CPU compares them alike.
+//
+// A point is a notch for each axis of the model.
+package cost
+
+// Dearest bounds the price of any step that the search meets, and Penalty is
+// what a step that breaks a rule costs on top. A million of them fit in an int64.
+const (
+	Dearest = 1 << 38
+	Penalty = 1 << 42
+)
+
+// Model prices the steps between points.
+type Model struct {
+	Axes         []Axis
+	Simultaneous bool // a step costs its dearest change, not their sum
+	Strict       bool // a step may move only one axis, by one notch
+	Closed       bool // the step from the last point to the first counts
+}
+
+// Price returns the cost of a step, whether or not it is allowed.
+func (m *Model) Price(from, to []int32) int64 {
+	var total int64
+	from, to = from[:len(m.Axes)], to[:len(m.Axes)]
+	for i := range m.Axes {
+		if from[i] != to[i] {
+			total = m.Join(total, m.Axes[i].Change(from[i], to[i]))
+		}
+	}
+	return total
+}
+
+// Join returns the cost of two changes that are made in one step.
+func (m *Model) Join(a, b int64) int64 {
+	if m.Simultaneous {
+		return max(a, b)
+	}
+	return a + b
+}
+
+// Allows reports whether a step keeps the strict and one-way rules. Repeating
+// a point always does.
+func (m *Model) Allows(from, to []int32) bool {
+	moved := false
+	for i := range m.Axes {
+		axis := &m.Axes[i]
+		switch {
+		case from[i] == to[i]:
+		case axis.OneWay && to[i] < from[i] && to[i] != axis.Lowest:
+			return false
+		case m.Strict && (moved && !axis.Zipped || !axis.adjacent(from[i], to[i])):
+			return false
+		case !axis.Zipped:
+			moved = true
+		}
+	}
+	return true
+}
+
+// Step returns the price of a step, with the Penalty if it is not allowed.
+func (m *Model) Step(from, to []int32) int64 {
+	if m.Allows(from, to) {
+		return m.Price(from, to)
+	}
+	return m.Price(from, to) + Penalty
+}
+
+// EntryPrice returns the cost of the way from the origins to the first point.
+func (m *Model) EntryPrice(to []int32) int64 {
+	var total int64
+	for i := range m.Axes {
+		total = m.Join(total, m.Axes[i].Entry(to[i]))
+	}
+	return total
+}
+
+// AllowsEntry reports whether the way to the first point keeps the one-way
+// rule. It is not a step of the sweep, so it need not be strict.
+func (m *Model) AllowsEntry(to []int32) bool {
+	for i := range m.Axes {
+		if a := &m.Axes[i]; a.OneWay && a.Origin != nil && to[i] < a.Origin.Above && to[i] != a.Lowest {
+			return false
+		}
+	}
+	return true
+}
+
+// Entry returns the price of the way to the first point, with the Penalty if it
+// is not allowed. It is 0 unless the model HasOrigin.
+func (m *Model) Entry(to []int32) int64 {
+	if m.AllowsEntry(to) {
+		return m.EntryPrice(to)
+	}
+	return m.EntryPrice(to) + Penalty
+}
+
+// HasOrigin reports whether the way to the first point counts.
+func (m *Model) HasOrigin() bool {
+	for i := range m.Axes {
+		if m.Axes[i].Origin != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Directed reports whether a step may differ from its reverse, in price or in
+// being allowed.
+func (m *Model) Directed() bool {
+	for i := range m.Axes {
+		if m.Axes[i].OneWay {
+			return true
+		}
+	}
+	return false
+}
+
+// Points is a list of points, stored end to end. It may hold a point twice.
+type Points struct {
+	Width   int // the number of axes
+	Notches []int32
+}
+
+// Len returns the number of points.
+func (p Points) Len() int { return len(p.Notches) / p.Width }
+
+// At returns the i-th point.
+func (p Points) At(i int32) []int32 { return p.Notches[int(i)*p.Width:][:p.Width] }

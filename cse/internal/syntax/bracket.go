@@ -1,0 +1,141 @@
+package syntax
+
+import "bytes"
+
+type bracketKind uint8
+
+const (
+	group bracketKind = iota
+	arguments
+	subscripts
+	list
+	middle // from ? to :
+)
+
+// A bracket is open. What the stacks held before it is out of reach until it closes.
+type bracket struct {
+	kind            bracketKind
+	closer          byte
+	start, opener   int32 // of the whole, with a function's name; of the bracket itself
+	nameEnd         int32
+	values, waiting int32
+}
+
+var closers = [256]byte{'(': ')', '[': ']', '{': '}', '?': ':'}
+
+func (p *Parser) innermost() *bracket { return &p.brackets[len(p.brackets)-1] }
+
+func (p *Parser) inList() bool { return len(p.brackets) > 0 && p.innermost().kind == list }
+
+func (p *Parser) open(kind bracketKind, start, opener int) {
+	p.offset = opener + 1
+	p.brackets = append(p.brackets, bracket{
+		kind: kind, closer: closers[p.text[opener]], start: int32(start), opener: int32(opener),
+		values: int32(len(p.values)), waiting: int32(len(p.waiting)),
+	})
+}
+
+func (p *Parser) openRound(i int) {
+	if p.IsType != nil {
+		if end := p.castEnd(i); end > 0 {
+			p.offset, p.waiting = end, append(p.waiting, pending{&cast, span(i, end)})
+			return
+		}
+	}
+	p.open(group, i, i)
+}
+
+// openCall opens the arguments after a name, if it has any.
+func (p *Parser) openCall(start, end int) bool {
+	i := end
+	if p.is(i, skippable) && !(p.SpacedLists && p.inList()) {
+		for p.at(i) == ' ' || p.at(i) == '\t' {
+			i++
+		}
+	}
+	if p.at(i) != p.CallBracket || p.has(i, p.IndexBracket) {
+		return false
+	}
+	p.open(arguments, start, i)
+	p.innermost().nameEnd = int32(end)
+	return true
+}
+
+// mayCloseEarly reports whether c may stand in place of an operand: f() or [a, b,].
+func (p *Parser) mayCloseEarly(c byte) bool {
+	if len(p.brackets) == 0 {
+		return false
+	}
+	b := p.innermost()
+	return c == b.closer && len(p.waiting) == int(b.waiting) &&
+		(b.kind == list || b.kind == arguments && (p.Tuples || len(p.values) == int(b.values)))
+}
+
+// startsItem reports whether the token at i, in a list whose items spaces
+// separate, starts another.
+func (p *Parser) startsItem(i int) bool {
+	switch c := p.at(i); {
+	case c == '\n' || c == '\r':
+		return true
+	case i == p.offset:
+		return false
+	case c == '+' || c == '-':
+		return !p.is(i+1, skippable)
+	default:
+		return p.operator(&p.after, i) == nil && c != ',' && c != ';' && c != p.innermost().closer
+	}
+}
+
+// separator reads the comma at i, or reports what is there instead.
+func (p *Parser) separator(i int) error {
+	b, c := p.innermost(), p.at(i)
+	if c == ',' && b.kind == group && p.Tuples {
+		b.kind = list
+	}
+	if c == ',' && b.kind != group && b.kind != middle || c == ';' && b.kind == list && p.SpacedLists {
+		p.offset = i + 1
+		return p.reduce(0)
+	}
+	if i == len(p.text) || bytes.ContainsAny(p.text[p.offset:i], "\r\n") {
+		return p.Errorf(int(b.opener), "this %q has no %q to match it", p.text[b.opener], b.closer)
+	}
+	return p.Errorf(i, "expected an operator or %q, but found %s", b.closer, p.describe(i))
+}
+
+func (p *Parser) closeMiddle(i int) error {
+	err := p.reduce(0)
+	p.offset, p.brackets = i+1, p.brackets[:len(p.brackets)-1]
+	return err
+}
+
+// close ends the innermost bracket at i, and leaves its value on the stack.
+func (p *Parser) close(i int) (err error) {
+	if err := p.reduce(0); err != nil {
+		return err
+	}
+	b := *p.innermost()
+	p.brackets = p.brackets[:len(p.brackets)-1]
+	p.offset = i + 1
+	at, items := Span{b.start, int32(p.offset)}, p.values[b.values:]
+	var value Value
+	switch b.kind {
+	case group:
+		items[0].Span = at
+		return nil
+	case arguments:
+		value, err = p.builder.Call(Span{b.start, b.nameEnd}, items, at)
+	case list:
+		value, err = p.builder.List(items, at)
+	case subscripts:
+		if len(p.IndexBracket) == 2 {
+			if p.at(p.offset) != b.closer {
+				return p.Errorf(p.offset, "expected a second %q", b.closer)
+			}
+			p.offset++
+			at.End++
+		}
+		b.values--
+		value, err = p.builder.Index(p.values[b.values], items, at)
+	}
+	return p.replace(int(b.values), value, at, err)
+}

@@ -1,0 +1,253 @@
+package syntax
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"example.com/hapax/internal/diag"
+)
+
+// A Parser reads expressions by operator precedence. It keeps its own stacks,
+// so brackets may nest as deeply as memory allows.
+type Parser struct {
+	// Quiet leaves the position out of errors. Finding it takes a pass over the
+	// text, which is too slow for a caller that goes on after many of them.
+	Quiet bool
+
+	scanner
+	file    string
+	builder Builder
+
+	offset   int
+	values   []Value
+	waiting  []pending
+	brackets []bracket
+}
+
+// A pending operator waits for its last operand.
+type pending struct {
+	*Operator
+	symbol Span // for a cast, its type
+}
+
+// cast is the operator of (double)x.
+var cast = Operator{Form: Prefix, Precedence: math.MaxInt8}
+
+// MostNesting is how many brackets and operators may be open at once.
+const MostNesting = 10_000_000
+
+// NewParser returns a parser of a text under 2 GiB. The file's name is for messages.
+func NewParser(file string, text []byte, dialect *Dialect, builder Builder) *Parser {
+	p := &Parser{scanner: scanner{Dialect: dialect, text: text}, file: file, builder: builder}
+	p.buildTables()
+	return p
+}
+
+// Offset returns where the token after the last expression starts.
+func (p *Parser) Offset() int { return p.offset }
+
+// Errorf returns an error at an offset of the text.
+func (p *Parser) Errorf(offset int, format string, args ...any) error {
+	if offset >= len(p.text) { // point at the last line, not past it
+		offset = len(bytes.TrimRight(p.text, " \t\r\n"))
+	}
+	if p.Quiet {
+		return fmt.Errorf(format, args...)
+	}
+	return diag.InText(p.file, p.text, offset, format, args...)
+}
+
+// Expression reads from an offset up to the first token, outside brackets, that
+// cannot continue the expression.
+func (p *Parser) Expression(offset int) (Value, error) {
+	p.offset, p.values, p.waiting, p.brackets = offset, p.values[:0], p.waiting[:0], p.brackets[:0]
+	for more := true; more; {
+		err := p.operand()
+		if err == nil {
+			more, err = p.operators()
+		}
+		if err != nil {
+			return Value{}, err
+		}
+	}
+	return p.values[0], nil
+}
+
+// operand reads opening brackets and prefix operators, up to and including a
+// name or a literal.
+func (p *Parser) operand() error {
+	for {
+		i := p.offset
+		if p.is(i, skippable) {
+			i = p.Skip(i, p.LineEnd != Ends || len(p.brackets) > 0)
+		}
+		c := p.at(i)
+		if p.before[c] != nil {
+			if o := p.operator(&p.before, i); o != nil {
+				p.offset = i + len(o.Symbol)
+				p.waiting = append(p.waiting, pending{o, span(i, p.offset)})
+				if len(p.waiting) > MostNesting {
+					return p.tooDeep()
+				}
+				continue
+			}
+		}
+		if len(p.brackets)+len(p.waiting) > MostNesting {
+			return p.tooDeep()
+		}
+		if c == '(' {
+			p.openRound(i)
+		} else if end := p.NameEnd(i); end > i {
+			if !p.openCall(i, end) {
+				return p.leaf(Builder.Name, i, end)
+			}
+		} else if p.startsNumber(i) {
+			return p.leaf(Builder.Literal, i, p.numberEnd(i))
+		} else if strings.IndexByte(p.ListBrackets, c) >= 0 {
+			p.open(list, i, i)
+		} else if strings.IndexByte(p.Symbols, c) >= 0 {
+			return p.leaf(Builder.Name, i, i+1)
+		} else if p.mayCloseEarly(c) {
+			return p.close(i)
+		} else {
+			return p.Errorf(i, "expected a number, a name or a bracket, but found %s", p.describe(i))
+		}
+	}
+}
+
+func (p *Parser) tooDeep() error {
+	return p.Errorf(p.offset, "nested deeper than the limit of %s", humanize.Comma(MostNesting))
+}
+
+func span(start, end int) Span { return Span{int32(start), int32(end)} }
+
+func (p *Parser) leaf(build func(Builder, Span) (Value, error), start, end int) error {
+	p.offset = end
+	value, err := build(p.builder, span(start, end))
+	return p.replace(len(p.values), value, span(start, end), err)
+}
+
+// replace puts what the builder made in place of the values from an index on.
+func (p *Parser) replace(from int, value Value, at Span, err error) error {
+	if err != nil {
+		return p.place(err, at)
+	}
+	value.Span = at
+	p.values = append(p.values[:from], value)
+	return nil
+}
+
+func (p *Parser) place(err error, at Span) error {
+	if _, placed := errors.AsType[*diag.Error](err); placed {
+		return err
+	}
+	return p.Errorf(int(at.Start), "%v", err)
+}
+
+// operators reads what follows an operand: closing brackets and postfix
+// operators, and then, if there is more, whatever calls for another operand.
+func (p *Parser) operators() (more bool, err error) {
+	for {
+		i, spaced := p.offset, p.SpacedLists && p.inList()
+		if p.is(i, skippable) {
+			i = p.Skip(i, !spaced && (p.LineEnd == IsSpace || len(p.brackets) > 0))
+		}
+		if spaced && p.startsItem(i) {
+			p.offset = i
+			return true, p.reduce(0)
+		}
+		c := p.at(i)
+		var o *Operator
+		if p.after[c] != nil {
+			o = p.operator(&p.after, i)
+		}
+		switch {
+		case o != nil && o.Form == Postfix:
+			err = p.postfix(o, i)
+		case o != nil:
+			return true, p.infix(o, i)
+		case len(p.brackets) > 0 && c == p.innermost().closer:
+			if p.innermost().kind == middle {
+				return true, p.closeMiddle(i)
+			}
+			err = p.close(i)
+		case p.has(i, p.IndexBracket):
+			p.open(subscripts, int(p.values[len(p.values)-1].Start), i)
+			p.offset = i + len(p.IndexBracket)
+			return true, nil
+		case p.sideBySide != nil && (c == '(' || p.startsNumber(i) || p.NameEnd(i) > i):
+			return true, p.infix(p.sideBySide, i)
+		case len(p.brackets) == 0:
+			p.offset = i
+			return false, p.reduce(0)
+		default:
+			return true, p.separator(i)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+}
+
+func (p *Parser) infix(o *Operator, i int) error {
+	least := o.Precedence
+	if o.Form != Left {
+		least++
+	}
+	err := p.reduce(least)
+	p.offset = i + len(o.Symbol)
+	p.waiting = append(p.waiting, pending{Operator: o})
+	if o.Form == Ternary {
+		p.open(middle, i, i)
+	}
+	return err
+}
+
+func (p *Parser) postfix(o *Operator, i int) error {
+	if err := p.reduce(o.Precedence); err != nil {
+		return err
+	}
+	p.offset = i + len(o.Symbol)
+	top := len(p.values) - 1
+	at := Span{p.values[top].Start, int32(p.offset)}
+	value, err := p.builder.Operate(o, p.values[top:], at)
+	return p.replace(top, value, at, err)
+}
+
+// reduce applies the waiting operators of at least the given precedence.
+func (p *Parser) reduce(least int8) error {
+	floor := 0
+	if len(p.brackets) > 0 {
+		floor = int(p.innermost().waiting)
+	}
+	for len(p.waiting) > floor {
+		o := p.waiting[len(p.waiting)-1]
+		if o.Precedence < least {
+			break
+		}
+		p.waiting = p.waiting[:len(p.waiting)-1]
+		first := len(p.values) - int(operandCounts[o.Form])
+		at := Span{p.values[first].Start, p.values[len(p.values)-1].End}
+		if o.Form == Prefix {
+			at.Start = o.symbol.Start
+		}
+		var value Value
+		var err error
+		if o.Operator == &cast {
+			value, err = p.builder.Cast(Span{o.symbol.Start + 1, o.symbol.End - 1}, p.values[first], at)
+		} else {
+			value, err = p.builder.Operate(o.Operator, p.values[first:], at)
+		}
+		if err = p.replace(first, value, at, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var operandCounts = [...]uint8{Left: 2, Right: 2, Prefix: 1, Postfix: 1, Ternary: 3}

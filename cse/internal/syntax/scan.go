@@ -1,0 +1,271 @@
+package syntax
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A class is a set of facts about a byte.
+type class uint8
+
+const (
+	digit     class = 1 << iota
+	letter          // may start a name
+	joiner          // may start something that makes a name longer
+	skippable       // may start space or a comment
+)
+
+// A scanner finds the tokens of a text. Its tables are indexed by a token's first byte.
+type scanner struct {
+	*Dialect
+	text []byte
+
+	classes    [256]class
+	before     [256][]*Operator // those that come before an operand, longest first
+	after      [256][]*Operator // and after one
+	sideBySide *Operator
+}
+
+func (s *scanner) buildTables() {
+	mark := func(c class, members string) {
+		for _, member := range []byte(members) {
+			s.classes[member] |= c
+		}
+	}
+	first := func(token string) string { return token[:min(len(token), 1)] }
+	mark(digit, "0123456789")
+	mark(letter, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"+s.NameBytes)
+	mark(skippable, " \t\r\n\f\v"+first(s.LineComment)+first(s.BlockComment[0])+first(s.Continuation)+first(noBreakSpace))
+	for _, j := range s.Joiners {
+		mark(joiner, first(j))
+	}
+	if s.WolframTokens {
+		mark(joiner, `\`)
+	}
+	for c := utf8.RuneSelf; c < len(s.classes); c++ {
+		s.classes[c] |= joiner
+	}
+	for i := range s.Operators {
+		o, table := &s.Operators[i], &s.after
+		if o.Symbol == "" {
+			s.sideBySide = o
+			continue
+		}
+		if o.Form == Prefix {
+			table = &s.before
+		}
+		row := &table[o.Symbol[0]]
+		*row = append(*row, o)
+		slices.SortFunc(*row, func(a, b *Operator) int { return cmp.Compare(len(b.Symbol), len(a.Symbol)) })
+	}
+}
+
+// noBreakSpace comes with formulas that are copied from a web page.
+const noBreakSpace = "\u00a0"
+
+// at returns a byte of the text, or 0 past its end.
+func (s *scanner) at(i int) byte {
+	if uint(i) < uint(len(s.text)) {
+		return s.text[i]
+	}
+	return 0
+}
+
+func (s *scanner) is(i int, c class) bool { return s.classes[s.at(i)]&c != 0 }
+
+// has reports whether a token, which is not empty, stands at i.
+func (s *scanner) has(i int, token string) bool {
+	for k := range len(token) {
+		if s.at(i+k) != token[k] {
+			return false
+		}
+	}
+	return token != ""
+}
+
+// Skip returns the offset of the first token from i on, past spaces and
+// comments. A line's end is skipped only if overLines is set.
+func (s *scanner) Skip(i int, overLines bool) int {
+	for s.is(i, skippable) {
+		switch c := s.text[i]; {
+		case c == '\n' || c == '\r':
+			if !overLines {
+				return i
+			}
+			i++
+		case c <= ' ':
+			i++
+		case s.has(i, s.BlockComment[0]):
+			end := s.commentEnd(i)
+			if end < 0 {
+				return i
+			}
+			i = end
+		case s.has(i, s.LineComment):
+			i = s.lineEnd(i)
+		case s.has(i, s.Continuation) && (c != '\\' || s.lineEnd(i) == i+1):
+			if i = s.lineEnd(i); s.has(i, "\r\n") {
+				i++
+			}
+			i = min(i+1, len(s.text))
+		case s.has(i, noBreakSpace):
+			i += len(noBreakSpace)
+		default:
+			return i
+		}
+	}
+	return i
+}
+
+func (s *scanner) lineEnd(i int) int {
+	for i < len(s.text) && s.text[i] != '\n' && s.text[i] != '\r' {
+		i++
+	}
+	return i
+}
+
+// commentEnd returns the end of the block comment at i, or -1 if it has none.
+// Only Mathematica's comments nest.
+func (s *scanner) commentEnd(i int) int {
+	opening, closing := s.BlockComment[0], s.BlockComment[1]
+	depth := 1
+	for i += len(opening); i < len(s.text); i++ {
+		if s.has(i, closing) {
+			if depth--; depth == 0 {
+				return i + len(closing)
+			}
+		} else if s.WolframTokens && s.has(i, opening) {
+			depth++
+		}
+	}
+	return -1
+}
+
+// NameEnd returns the end of the name that starts at i, or i if none does.
+func (s *scanner) NameEnd(i int) int {
+	if s.is(i, digit) {
+		return i
+	}
+	for start := i; ; {
+		for s.is(i, letter|digit) {
+			i++
+		}
+		if !s.is(i, joiner) {
+			return i
+		}
+		next := s.joinedEnd(i, i > start)
+		if next == i {
+			return i
+		}
+		i = next
+	}
+}
+
+// joinedEnd returns the end of a joiner or a letter outside ASCII at i, or else i.
+func (s *scanner) joinedEnd(i int, inName bool) int {
+	if s.text[i] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRune(s.text[i:])
+		if unicode.IsLetter(r) || inName && (unicode.IsMark(r) || unicode.IsDigit(r) || r >= '₀' && r <= '₉') {
+			return i + size
+		}
+		return i
+	}
+	if s.WolframTokens && s.has(i, `\[`) {
+		end := i + 2
+		for s.is(end, letter) {
+			end++
+		}
+		if s.at(end) == ']' {
+			return end + 1
+		}
+	}
+	for _, j := range s.Joiners {
+		if (inName || j == "::") && s.has(i, j) && s.is(i+len(j), letter) {
+			return i + len(j)
+		}
+	}
+	return i
+}
+
+func (s *scanner) startsNumber(i int) bool {
+	return s.is(i, digit) || s.at(i) == '.' && s.is(i+1, digit)
+}
+
+// numberEnd returns the end of the literal that starts at i.
+func (s *scanner) numberEnd(i int) int {
+	if s.WolframTokens {
+		return s.wolframNumberEnd(i)
+	}
+	exponent := byte('e')
+	if s.at(i) == '0' && s.at(i+1)|0x20 == 'x' {
+		exponent = 'p'
+	}
+	for i++; ; i++ {
+		switch c := s.at(i); {
+		case s.is(i, digit|letter):
+		case c == '.' && s.operator(&s.after, i) == nil && !s.has(i, s.Continuation): // in MATLAB, 2.^x is 2 .^ x
+		case (c == '+' || c == '-') && s.text[i-1]|0x20 == exponent:
+		default:
+			return i
+		}
+	}
+}
+
+func (s *scanner) wolframNumberEnd(i int) int {
+	for s.is(i, digit) || s.at(i) == '.' || s.at(i) == '`' {
+		i++
+	}
+	if s.has(i, "*^") {
+		if i += 2; s.at(i) == '-' || s.at(i) == '+' {
+			i++
+		}
+		for s.is(i, digit) {
+			i++
+		}
+	}
+	return i
+}
+
+// operator returns the longest operator of a table that stands at i, or nil.
+func (s *scanner) operator(table *[256][]*Operator, i int) *Operator {
+	for _, o := range table[s.at(i)] {
+		if s.has(i, o.Symbol) && (!s.is(i, letter) || s.NameEnd(i) == i+len(o.Symbol)) {
+			return o
+		}
+	}
+	return nil
+}
+
+// castEnd returns the end of the cast whose bracket opens at i, or 0 if it is none.
+func (s *scanner) castEnd(i int) int {
+	const longestType = 40
+	typeName, _, closed := bytes.Cut(s.text[i+1:min(i+longestType, len(s.text))], []byte(")"))
+	if closed && s.IsType(typeName) {
+		return i + len(typeName) + 2
+	}
+	return 0
+}
+
+// describe names the token at i for a message.
+func (s *scanner) describe(i int) string {
+	r, size := utf8.DecodeRune(s.text[i:])
+	switch {
+	case size == 0:
+		return "the end of the text"
+	case r == '\n' || r == '\r':
+		return "the end of the line"
+	case r == utf8.RuneError:
+		return "a byte that is not UTF-8"
+	case s.has(i, s.BlockComment[0]):
+		return "a comment that is never closed"
+	case s.startsNumber(i):
+		return "a number"
+	case s.NameEnd(i) > i:
+		return "a name"
+	}
+	return strconv.QuoteRune(r)
+}

@@ -1,0 +1,89 @@
+package search
+
+// longestExchange is the most edges that one exchange removes.
+const longestExchange = 50
+
+// An exchange is a change to a tour, tried without touching the tour. It is a
+// list of ends, t0 t1 t2 …: the edges t0–t1, t2–t3, … are cut, the edges t1–t2,
+// t3–t4, … are added, and so is one from the last end back to t0. The cuts
+// leave the tour in pieces, and the exchange is sound if the added edges join
+// those into one cycle.
+type exchange struct {
+	tour *cycle
+	cuts int
+
+	// Ends are known by their index in the list. The head of a piece is the
+	// end just after a cut.
+	ends      [2 * longestExchange]node
+	opposite  [2 * longestExchange]uint8 // the other end of the same piece
+	head      [longestExchange]uint8     // of each cut
+	headPlace [longestExchange]int32
+
+	pieces []piece
+}
+
+func (x *exchange) last() node { return x.ends[2*x.cuts-1] }
+
+// cut adds the tour's edge from a to b to the list, unless it is there already.
+func (x *exchange) cut(a, b node, forward bool) bool {
+	tail, head, place := uint8(2*x.cuts), uint8(2*x.cuts+1), x.tour.place[b]
+	x.ends[tail], x.ends[head] = a, b
+	if !forward {
+		tail, head, place = head, tail, x.tour.place[a]
+	}
+	// The piece to be split begins at the nearest head behind this one. As
+	// unsigned numbers, distances that wrap around come after all others.
+	outerHead, outerTail, nearest := head, tail, ^uint64(0)
+	for i, other := range x.headPlace[:x.cuts] {
+		nearest = min(nearest, uint64(uint32(place-other))<<8|uint64(x.head[i]))
+	}
+	if nearest>>8 == 0 {
+		return false
+	}
+	if x.cuts > 0 {
+		outerHead = uint8(nearest)
+		outerTail = x.opposite[outerHead]
+	}
+	x.pair(outerHead, tail)
+	x.pair(head, outerTail)
+	x.head[x.cuts], x.headPlace[x.cuts] = head, place
+	x.cuts++
+	return true
+}
+
+// uncut takes back the last cut, which is not the only one.
+func (x *exchange) uncut() {
+	x.cuts--
+	x.pair(x.opposite[2*x.cuts], x.opposite[2*x.cuts+1])
+}
+
+func (x *exchange) pair(i, j uint8) { x.opposite[i], x.opposite[j] = j, i }
+
+// joined returns the end that an added edge joins to end i, for any but the
+// first and the last.
+func joined(i uint8) uint8 { return ((i - 1) ^ 1) + 1 }
+
+// sound walks from the first end to the last, and tells whether that passes
+// through every piece.
+func (x *exchange) sound() bool {
+	pieces, last := 1, uint8(2*x.cuts-1)
+	for i := x.opposite[0]; i != last; i = x.opposite[joined(i)] {
+		pieces++
+	}
+	return pieces == x.cuts
+}
+
+// apply makes a sound exchange.
+func (x *exchange) apply() {
+	x.pieces = x.pieces[:0]
+	for from := uint8(0); len(x.pieces) < x.cuts; from = joined(x.opposite[from]) {
+		first, last := x.ends[from], x.ends[x.opposite[from]]
+		p := x.tour.piece(first, last)
+		if x.head[from/2] != from {
+			p = x.tour.piece(last, first)
+			p.backward = true
+		}
+		x.pieces = append(x.pieces, p)
+	}
+	x.tour.rearrange(x.pieces)
+}

@@ -1,0 +1,142 @@
+package search
+
+import (
+	"context"
+	"slices"
+)
+
+// A relaxation drops the demand that each node has two edges. What is left is a
+// spanning tree, with one more edge to start and one to end, and the lightest
+// such tree weighs no more than the best tour. That holds under any tolls.
+// Held and Karp's bound comes from raising the tolls of nodes with too many
+// edges, and lowering those of leaves, until the tree is nearly a path.
+type relaxation struct {
+	*forest
+	nearby  []edge // the only edges that the ascent looks at
+	scratch []edge
+	excess  []int64 // each node's edges in the tree, less those it has in a tour
+}
+
+func newRelaxation(g *graph, nearby []edge) *relaxation {
+	return &relaxation{forest: newForest(g), nearby: nearby, excess: make([]int64, g.start)}
+}
+
+// cheapestAt returns the lightest tolled edge at start or end.
+func (g *graph) cheapestAt(terminal node) link {
+	best := link{weight: infinite}
+	for v, weight := range g.terminal[terminal-g.start] {
+		if weight += g.toll[v]; weight < best.weight {
+			best = link{node(v), weight}
+		}
+	}
+	return best
+}
+
+// measure returns the bound that the present tree gives, and sets excess.
+func (r *relaxation) measure() int64 {
+	var bound int64
+	wanted := int64(2 - r.directed) // besides the fixed edge
+	for v := range r.excess {
+		r.excess[v] = -wanted
+		bound -= wanted * r.toll[v]
+	}
+	for _, e := range r.edges {
+		bound += e.weight
+		r.excess[e.a]++
+		r.excess[e.b]++
+	}
+	for _, l := range [2]link{r.cheapestAt(r.start), r.cheapestAt(r.end)} {
+		bound += l.weight
+		r.excess[l.to]++
+	}
+	return bound
+}
+
+func (r *relaxation) spanNearby() int64 {
+	r.scratch = slices.Grow(r.scratch[:0], len(r.nearby))[:len(r.nearby)]
+	r.span(r.nearby, r.scratch)
+	return r.measure()
+}
+
+var (
+	leastAscents, mostAscents       = 30, 200
+	ascentEdges                     = 100_000_000 // looked at in one ascent, within those limits
+	momentum                  int64 = 12          // sixteenths of each change that carry over to the next
+	firstStride               int64 = 16
+	halvings                        = 7
+)
+
+// ascend sets the tolls by subgradient ascent, and returns the bound that they
+// give. It is only an estimate, since it leaves most edges out.
+func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) {
+	best, bestToll := r.spanNearby(), slices.Clone(r.toll)
+	rounds := min(max(ascentEdges/(len(r.nearby)+1), leastAscents), mostAscents)
+	rounds = int(float64(rounds) * min(max(effort, 0.25), 4))
+	stride := r.meanWeight() / firstStride
+	change := make([]int64, r.start)
+	for round := 0; round < rounds && slices.Max(r.excess) > 0; round++ {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		for v, excess := range r.excess {
+			change[v] = change[v]*momentum/16 + stride*min(excess, 4)
+			r.toll[v] += change[v]
+		}
+		// Over all rounds, the stride shrinks by about e^halvings.
+		stride -= stride * int64(halvings) / int64(rounds+halvings)
+		if bound := r.spanNearby(); bound > best {
+			best = bound
+			copy(bestToll, r.toll)
+		}
+	}
+	copy(r.toll, bestToll)
+	return r.spanNearby(), nil
+}
+
+// meanWeight returns that of the tree's edges, without tolls.
+func (r *relaxation) meanWeight() int64 {
+	var sum int64
+	for _, e := range r.edges {
+		sum += e.weight - r.toll[e.a] - r.toll[e.b]
+	}
+	return sum / int64(len(r.edges)+1)
+}
+
+const (
+	boundRounds = 6
+	// boundSteps limits the work on trees over all edges, in steps of the k-d
+	// tree times axes.
+	boundSteps = 2_000_000_000
+)
+
+// heldKarpBound returns a weight that no tour can beat. Tolls are found over
+// the nearby edges, and then tried on all. If the tree then takes other edges,
+// those join the nearby ones, and the ascent goes on.
+func heldKarpBound(ctx context.Context, g *graph) (int64, error) {
+	tree := newKDTree(g)
+	nearby, err := tree.nearbyEdges(ctx)
+	if err != nil {
+		return 0, err
+	}
+	r := newRelaxation(g, nearby)
+	mostSteps := tree.steps + boundSteps/int64(len(g.Axes)+4)
+	stop := func() bool { return tree.steps > mostSteps || ctx.Err() != nil }
+	var best int64
+	for range boundRounds {
+		estimate, err := r.ascend(ctx, 2)
+		if err != nil || !r.spanAll(tree, stop) {
+			break
+		}
+		best = max(best, r.measure())
+		if best >= estimate-estimate/2000 {
+			break
+		}
+		for _, e := range r.edges {
+			if e.weight = g.weight(e.a, e.b); e.weight < forbidden {
+				r.nearby = append(r.nearby, e)
+			}
+		}
+		r.nearby = distinct(r.nearby)
+	}
+	return best, ctx.Err()
+}

@@ -1,0 +1,170 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+const (
+	leafSize = 8
+	// infinite is more than any weight with its tolls, and safe to add to one.
+	infinite int64 = math.MaxInt64 / 4
+)
+
+// A kdTree holds the nodes of a graph, other than start and end, in nested boxes.
+type kdTree struct {
+	*graph
+	boxes []box       // a box comes before its halves
+	roots [2]int32    // of the nodes that directed steps leave by, and arrive at
+	leaf  []int32     // the smallest box around each node
+	floor []cost.Axis // see floorAxes
+	steps int64       // boxes and nodes looked at so far
+}
+
+type box struct {
+	low, high []int32
+	nodes     []node
+	parent    int32    // noBox for a root
+	halves    [2]int32 // noBox for a leaf
+	leastToll int64    // among its nodes
+}
+
+const noBox = -1
+
+func newKDTree(g *graph) *kdTree {
+	t := &kdTree{graph: g, leaf: make([]int32, g.start), floor: floorAxes(g.Axes)}
+	for side := range g.directed + 1 {
+		nodes := upTo(len(g.points))
+		for i := range nodes {
+			nodes[i] = nodes[i]<<g.directed + side
+		}
+		t.roots[side] = t.addBox(nodes, noBox)
+	}
+	return t
+}
+
+func (t *kdTree) addBox(nodes []node, parent int32) int32 {
+	low, high := slices.Clone(t.point(nodes[0])), slices.Clone(t.point(nodes[0]))
+	for _, v := range nodes {
+		for axis, index := range t.point(v) {
+			low[axis], high[axis] = min(low[axis], index), max(high[axis], index)
+		}
+	}
+	id := int32(len(t.boxes))
+	t.boxes = append(t.boxes, box{low: low, high: high, nodes: nodes, parent: parent, halves: [2]int32{noBox, noBox}})
+	if len(nodes) <= leafSize {
+		for _, v := range nodes {
+			t.leaf[v] = id
+		}
+		return id
+	}
+	middle := t.divide(nodes, t.widestAxis(low, high))
+	halves := [2]int32{t.addBox(nodes[:middle], id), t.addBox(nodes[middle:], id)}
+	t.boxes[id].halves = halves
+	return id
+}
+
+// widestAxis returns the axis along which it costs most to cross a box.
+func (t *kdTree) widestAxis(low, high []int32) int {
+	widest, width := 0, int64(-1)
+	moved := slices.Clone(low)
+	for axis := range low {
+		// On a ring, the far side may be halfway along.
+		for _, index := range [2]int32{high[axis], (low[axis] + high[axis]) / 2} {
+			moved[axis] = index
+			if cost := t.Price(low, moved); index != low[axis] && cost > width {
+				widest, width = axis, cost
+			}
+		}
+		moved[axis] = low[axis]
+	}
+	return widest
+}
+
+// divide sorts nodes along an axis, and returns the place nearest the middle
+// where the value changes.
+func (t *kdTree) divide(nodes []node, axis int) int {
+	slices.SortFunc(nodes, func(a, b node) int {
+		return cmp.Or(cmp.Compare(t.point(a)[axis], t.point(b)[axis]), cmp.Compare(a, b))
+	})
+	middle := len(nodes) / 2
+	for offset := range middle {
+		for _, place := range [2]int{middle - offset, middle + offset + 1} {
+			if place < len(nodes) && t.point(nodes[place-1])[axis] != t.point(nodes[place])[axis] {
+				return place
+			}
+		}
+	}
+	return middle
+}
+
+// across returns the root of the nodes that v can have an edge to.
+func (t *kdTree) across(v node) int32 { return t.roots[^v&t.directed] }
+
+// noteTolls brings every box's leastToll up to date.
+func (t *kdTree) noteTolls(toll []int64) {
+	for id := range slices.Backward(t.boxes) {
+		t.noteToll(int32(id), toll)
+	}
+}
+
+func (t *kdTree) noteToll(id int32, toll []int64) {
+	b := &t.boxes[id]
+	if b.halves[0] != noBox {
+		b.leastToll = min(t.boxes[b.halves[0]].leastToll, t.boxes[b.halves[1]].leastToll)
+		return
+	}
+	b.leastToll = infinite
+	for _, v := range b.nodes {
+		b.leastToll = min(b.leastToll, toll[v])
+	}
+}
+
+// A query looks for the nodes u with the least weight(from, u) + toll[u].
+type query struct {
+	from     node
+	limit    int64 // only less than this is of interest; visit may lower it
+	patience int   // once this many nodes have been visited, it gives up
+	visit    func(u node)
+	skip     func(box int32) bool // may be nil
+}
+
+// search visits the nodes of a box that may be under the query's limit,
+// looking in the nearer half first.
+func (t *kdTree) search(q *query, id int32) {
+	b := &t.boxes[id]
+	if b.halves[0] == noBox {
+		t.steps += int64(len(b.nodes))
+		q.patience -= len(b.nodes)
+		for _, u := range b.nodes {
+			if u != q.from && u != t.partner(q.from) {
+				q.visit(u)
+			}
+		}
+		return
+	}
+	t.steps += 2
+	near, far := b.halves[0], b.halves[1]
+	nearReach, farReach := t.reach(q, near), t.reach(q, far)
+	if farReach < nearReach {
+		near, far, nearReach, farReach = far, near, farReach, nearReach
+	}
+	if nearReach < q.limit {
+		t.search(q, near)
+	}
+	if farReach < q.limit && q.patience > 0 {
+		t.search(q, far)
+	}
+}
+
+// reach returns a lower bound of what the query can find in a box.
+func (t *kdTree) reach(q *query, id int32) int64 {
+	if q.skip != nil && q.skip(id) {
+		return infinite
+	}
+	b := &t.boxes[id]
+	return t.scale(t.toward(t.point(q.from), b), t.mayBeAllowed(q.from, b)) + b.leastToll
+}

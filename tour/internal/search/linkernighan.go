@@ -1,0 +1,145 @@
+package search
+
+// linKernighan improves a tour by exchanges. It builds each one as a chain of
+// moves, and each move from a few cuts, trying all ways through the candidate
+// edges for as long as more weight has been cut than added. It stops at the
+// first exchange that shortens the tour. Failing that, it goes on from the
+// sound move that has gained most.
+type linKernighan struct {
+	*graph
+	tour       *cycle
+	length     int64 // of the tour, without tolls
+	candidates [][]link
+	sides      [][2]link // each node's tolled edges in the tour; a fixed one leads to noNode
+	steps      int64     // cuts tried so far
+
+	waiting   []node // to be tried as the first end of an exchange
+	isWaiting []bool
+	touched   []node // whose edges have changed since the last commit
+
+	chain    exchange
+	moveSize int // in cuts
+	bestMove []node
+	bestGain int64
+}
+
+var moveSizes = [2]int{2, 4}
+var chainLimit = longestExchange
+
+func newLinKernighan(g *graph, nodes []node, candidates [][]link) *linKernighan {
+	s := &linKernighan{
+		graph:      g,
+		tour:       newCycle(nodes),
+		length:     g.length(nodes),
+		candidates: candidates,
+		sides:      make([][2]link, len(nodes)),
+		isWaiting:  make([]bool, len(nodes)),
+		moveSize:   moveSizes[g.directed],
+	}
+	s.chain.tour = s.tour
+	s.touch(nodes)
+	return s
+}
+
+// touch notes that the edges at some nodes have changed.
+func (s *linKernighan) touch(nodes []node) {
+	s.touched = append(s.touched, nodes...)
+	for _, v := range nodes {
+		s.noteSides(v)
+		if !s.isWaiting[v] {
+			s.isWaiting[v], s.waiting = true, append(s.waiting, v)
+		}
+	}
+}
+
+func (s *linKernighan) noteSides(v node) {
+	for i, u := range [2]node{s.tour.next(v), s.tour.previous(v)} {
+		if u == s.partner(v) {
+			s.sides[v][i] = link{to: noNode}
+		} else {
+			s.sides[v][i] = link{u, s.tolledWeight(v, u)}
+		}
+	}
+}
+
+// tryNext looks for an exchange from the node that has waited longest.
+func (s *linKernighan) tryNext() {
+	v := s.waiting[0]
+	s.waiting, s.isWaiting[v] = s.waiting[1:], false
+	for _, side := range s.sides[v] {
+		if side.to != noNode && s.improveFrom(v, side) {
+			s.chain.apply()
+			s.touch(s.chain.ends[:2*s.chain.cuts])
+			return
+		}
+	}
+}
+
+// improveFrom tries to build a chain that shortens the tour, beginning with a
+// cut of the edge at v's side.
+func (s *linKernighan) improveFrom(v node, side link) bool {
+	s.chain.cuts = 0
+	s.cut(v, side.to)
+	for gain := side.weight; s.chain.cuts+s.moveSize <= chainLimit; gain = s.bestGain {
+		s.bestMove, s.bestGain = s.bestMove[:0], -infinite
+		if s.extend(gain, s.moveSize) {
+			return true
+		}
+		if len(s.bestMove) == 0 {
+			break
+		}
+		for i := 0; i < len(s.bestMove); i += 2 {
+			s.cut(s.bestMove[i], s.bestMove[i+1])
+		}
+	}
+	return false
+}
+
+func (s *linKernighan) cut(a, b node) bool {
+	s.steps++
+	return s.chain.cut(a, b, s.tour.next(a) == b)
+}
+
+// extend tries every way to add up to cutsLeft cuts to the chain, which has cut
+// gain more weight than it has added. If one shortens the tour, it is left in
+// the chain.
+func (s *linKernighan) extend(gain int64, cutsLeft int) bool {
+	loose := s.chain.last()
+	for _, added := range s.candidates[loose] {
+		if added.weight >= gain {
+			break
+		}
+		if added.to == s.sides[loose][0].to || added.to == s.sides[loose][1].to {
+			continue
+		}
+		for _, removed := range s.sides[added.to] {
+			if removed.to == noNode || !s.cut(added.to, removed.to) {
+				continue
+			}
+			gain := gain - added.weight + removed.weight
+			if s.close(gain, cutsLeft == 1) || cutsLeft > 1 && s.extend(gain, cutsLeft-1) {
+				return true
+			}
+			s.chain.uncut()
+		}
+	}
+	return false
+}
+
+// close tells whether the chain, as it stands, shortens the tour. If not, and
+// it ends a move, it may be the best one to go on from.
+func (s *linKernighan) close(gain int64, endsMove bool) bool {
+	if !s.chain.sound() {
+		return false
+	}
+	loose := s.chain.last()
+	if saving := gain - s.tolledWeight(loose, s.chain.ends[0]); saving > 0 {
+		s.length -= saving
+		return true
+	}
+	if next := s.candidates[loose]; endsMove && gain > s.bestGain && len(next) > 0 && next[0].weight < gain {
+		end := 2 * s.chain.cuts
+		s.bestMove, s.bestGain = append(s.bestMove[:0], s.chain.ends[end-2*s.moveSize:end]...), gain
+	}
+	return false
+}

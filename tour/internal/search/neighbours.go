@@ -1,0 +1,139 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// A link is an edge as seen from one of its nodes.
+type link struct {
+	to     node
+	weight int64
+}
+
+type edge struct {
+	a, b   node
+	weight int64
+}
+
+const (
+	nearestCount = 8
+	// These many nodes are looked at, at most. With many axes an exact search
+	// would look at nearly all.
+	nearestPatience = 200
+	farPatience     = 2 * leafSize
+)
+
+// nearbyEdges returns the allowed edges that a good tour is likely to be made
+// of: those of the given order, those to each node's nearest neighbours, and
+// one from each node into the other half of every box around it. The last kind
+// joins clusters at every scale, as when one axis is far dearer than another.
+func (t *kdTree) nearbyEdges(ctx context.Context) ([]edge, error) {
+	edges := make([]edge, 0, t.size()*(nearestCount+t.depth()))
+	add := func(v node, links ...link) {
+		for _, l := range links {
+			if l.weight < forbidden && max(v, l.to) < t.start && l.to != t.partner(v) {
+				edges = append(edges, edge{min(v, l.to), max(v, l.to), l.weight})
+			}
+		}
+	}
+	given := t.givenTour()
+	for i, v := range given[1:] {
+		add(v, link{given[i], t.weight(v, given[i])})
+	}
+	nearest := t.nearestFinder()
+	for v := range t.start {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		add(v, nearest(v, t.across(v), nearestCount, nearestPatience)...)
+		for id := t.leaf[v^t.directed]; t.boxes[id].parent != noBox; id = t.boxes[id].parent {
+			halves := t.boxes[t.boxes[id].parent].halves
+			add(v, nearest(v, halves[0]+halves[1]-id, 1, farPatience)...)
+		}
+	}
+	return distinct(edges), nil
+}
+
+// depth returns the usual number of boxes around a node.
+func (t *kdTree) depth() int {
+	depth := 1
+	for size := len(t.points); size > leafSize; size /= 2 {
+		depth++
+	}
+	return depth
+}
+
+func distinct(edges []edge) []edge {
+	slices.SortFunc(edges, func(e, f edge) int {
+		return cmp.Compare(int64(e.a)<<32|int64(e.b), int64(f.a)<<32|int64(f.b))
+	})
+	return slices.Compact(edges)
+}
+
+// nearestFinder returns a function that lists v's lightest allowed edges into a
+// box. Each list lasts until the next call.
+func (t *kdTree) nearestFinder() func(v node, box int32, count, patience int) []link {
+	var (
+		q     query
+		found []link
+		most  int
+	)
+	q.visit = func(u node) {
+		weight := t.weight(q.from, u)
+		if weight >= q.limit {
+			return
+		}
+		if found = keepLightest(found, link{u, weight}, most); len(found) == most {
+			q.limit = found[most-1].weight
+		}
+	}
+	return func(v node, box int32, count, patience int) []link {
+		q.from, q.limit, q.patience = v, forbidden, patience
+		found, most = found[:0], count
+		t.search(&q, box)
+		return found
+	}
+}
+
+// keepLightest inserts a link into a sorted list, and cuts that to at most count.
+func keepLightest(links []link, l link, count int) []link {
+	place := len(links)
+	for place > 0 && links[place-1].weight > l.weight {
+		place--
+	}
+	links = slices.Insert(links, place, l)
+	return links[:min(len(links), count)]
+}
+
+// nearestNeighbourTour walks from start, always to the nearest node not yet seen.
+func (t *kdTree) nearestNeighbourTour() []node {
+	toll := slices.Clone(t.toll) // infinite once seen
+	t.noteTolls(toll)
+	next := t.cheapestAt(t.start).to
+	var q query
+	q.visit = func(u node) {
+		if toll[u] == infinite {
+			q.patience++
+		} else if weight := t.weight(q.from, u) + toll[u]; weight < q.limit {
+			next, q.limit = u, weight
+		}
+	}
+	tour := append(make([]node, 0, t.size()), t.start)
+	for {
+		tour = append(tour, next)
+		if t.directed == 1 {
+			tour = append(tour, t.partner(next))
+		}
+		if len(tour) == int(t.end) {
+			return append(tour, t.end)
+		}
+		toll[next] = infinite
+		for id := t.leaf[next]; id != noBox; id = t.boxes[id].parent {
+			t.noteToll(id, toll)
+		}
+		q.from, q.limit, q.patience = tour[len(tour)-1], infinite, nearestPatience
+		t.search(&q, t.across(q.from))
+	}
+}

@@ -1,0 +1,67 @@
+package search
+
+import (
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+// floorAxes returns axes on which no change costs more than on those given,
+// either way, and the nearest notch of any range is at one of its ends.
+func floorAxes(axes []cost.Axis) []cost.Axis {
+	floor := slices.Clone(axes)
+	for i := range floor {
+		axis := &floor[i]
+		axis.OneWay = false
+		falling := slices.IsSortedFunc(axis.Places, func(a, b int64) int { return int(b - a) })
+		if !falling && !slices.IsSorted(axis.Places) {
+			axis.Places, axis.Spacing, axis.Around = nil, 0, int64(axis.Size)*axis.PerNotch
+		}
+	}
+	return floor
+}
+
+// toward returns a cost that no step between a point and a box is below.
+func (t *kdTree) toward(point []int32, b *box) int64 {
+	var total int64
+	for i, notch := range point[:len(t.floor)] {
+		near, far := b.low[i], b.high[i]
+		if near <= notch && notch <= far {
+			continue
+		}
+		if notch > far {
+			near, far = far, near
+		}
+		axis := &t.floor[i]
+		change := axis.Change(notch, near)
+		if axis.Shape == cost.Ring {
+			change = min(change, axis.Change(notch, far))
+		}
+		total = t.Join(total, change)
+	}
+	return total
+}
+
+// mayBeAllowed is false only if all edges between v and the box are forbidden.
+func (t *kdTree) mayBeAllowed(v node, b *box) bool {
+	point := t.point(v)
+	for _, axis := range t.oneWay {
+		lowestSource, lowestTarget, highestTarget := point[axis], b.low[axis], b.high[axis]
+		if t.arrives(v) {
+			lowestSource, lowestTarget, highestTarget = b.low[axis], point[axis], point[axis]
+		}
+		if highestTarget < lowestSource && lowestTarget > t.Axes[axis].Lowest {
+			return false
+		}
+	}
+	if !t.Strict {
+		return true
+	}
+	moves := 0
+	for axis, notch := range point {
+		if !t.Axes[axis].Zipped && (notch < b.low[axis] || notch > b.high[axis]) {
+			moves++
+		}
+	}
+	return moves <= 1
+}

@@ -1,0 +1,147 @@
+// Package search finds a cheap order for any set of points, and a bound below
+// which no order can go.
+//
+// The order is a travelling salesman's tour of a graph. A k-d tree proposes a
+// few edges at each node; Held and Karp's tolls on the nodes tell the useful
+// ones from the rest; and chains of exchanges in the style of Lin and Kernighan
+// improve the tour, between random kicks. No step builds a distance matrix. All
+// arithmetic is in integers and all effort is counted in steps, so the result
+// is the same on every machine.
+package search
+
+import (
+	"context"
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+// MostPoints is the size of the largest problem that is worth searching.
+const MostPoints = 250_000
+
+// Improve returns an order of the points that costs no more than start,
+// penalties included. The search takes steps in proportion to effort, for which
+// 1 is the usual value.
+func Improve(ctx context.Context, model *cost.Model, points cost.Points, start []int32, effort float64) ([]int32, error) {
+	p := newProblem(model, points, start)
+	// Twins are best visited together, unless one is needed as a stepping stone.
+	groups := p.groupTwins(!p.Strict && len(p.oneWay) < 2)
+	found, err := p.firstOf(groups).solve(ctx, effort)
+	if err != nil {
+		return nil, err
+	}
+	order := make([]int32, 0, len(start))
+	for _, group := range found {
+		for _, i := range groups[group] {
+			order = append(order, start[i])
+		}
+	}
+	if newProblem(model, points, order).total() >= p.total() {
+		copy(order, start)
+	}
+	return order, nil
+}
+
+// Bound returns a cost that no order of the points can beat: Held and Karp's
+// bound, over all steps. The better the order given, the sooner it is found.
+// It is 0 if the points are so many, on so many axes, that checking all steps
+// would take minutes.
+func Bound(ctx context.Context, model *cost.Model, points cost.Points, order []int32) (int64, error) {
+	if len(order) == 0 || len(order) > MostPoints {
+		return 0, nil
+	}
+	p := newProblem(model, points, order)
+	p = p.firstOf(p.groupTwins(!p.Strict && len(p.oneWay) == 0))
+	if len(p.stops) == 1 {
+		return p.cheapestEntry(), nil
+	}
+	g := newGraph(p)
+	weight, err := heldKarpBound(ctx, g)
+	if p.Closed {
+		return p.cheapestEntry() + g.cost(weight), err
+	}
+	return g.cost(weight), err
+}
+
+// A problem is a list of points to visit.
+type problem struct {
+	*cost.Model
+	stops  [][]int32 // in the order given
+	oneWay []int     // the axes that are
+}
+
+func newProblem(model *cost.Model, points cost.Points, order []int32) problem {
+	p := problem{Model: model, stops: make([][]int32, len(order))}
+	// Copied in order, points that are near in the sweep are near in memory.
+	notches := make([]int32, 0, len(order)*points.Width)
+	for i, point := range order {
+		notches = append(notches, points.At(point)...)
+		p.stops[i] = slices.Clip(notches[i*points.Width:])
+	}
+	for i, axis := range model.Axes {
+		if axis.OneWay {
+			p.oneWay = append(p.oneWay, i)
+		}
+	}
+	return p
+}
+
+// solve returns the indices of the stops in the best order that it can find.
+func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
+	if len(p.stops) < 2 {
+		return upTo(len(p.stops)), nil
+	}
+	g := newGraph(p)
+	tree := newKDTree(g)
+	edges, err := tree.nearbyEdges(ctx)
+	if err != nil {
+		return nil, err
+	}
+	relaxed := newRelaxation(g, edges)
+	estimate, err := relaxed.ascend(ctx, effort)
+	if err != nil {
+		return nil, err
+	}
+	candidates := relaxed.candidates()
+	tour := g.givenTour()
+	if greedy := tree.nearestNeighbourTour(); g.length(greedy) < g.length(tour) {
+		tour = greedy
+	}
+	search := newLinKernighan(g, tour, candidates)
+	if err := search.iterate(ctx, effort, estimate); err != nil {
+		return nil, err
+	}
+	return g.order(search.tour), nil
+}
+
+// total returns the cost of the order given, with its penalties.
+func (p problem) total() int64 {
+	if len(p.stops) == 0 {
+		return 0
+	}
+	sum := p.Entry(p.stops[0])
+	if p.Closed {
+		sum = p.Step(p.stops[len(p.stops)-1], p.stops[0])
+	}
+	for i, stop := range p.stops[1:] {
+		sum += p.Step(p.stops[i], stop)
+	}
+	return sum
+}
+
+func (p problem) cheapestEntry() int64 {
+	least := p.Entry(p.stops[0])
+	for _, stop := range p.stops {
+		least = min(least, p.Entry(stop))
+	}
+	return least
+}
+
+// upTo returns 0, 1, …, n-1.
+func upTo(n int) []int32 {
+	numbers := make([]int32, n)
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return numbers
+}

@@ -1,0 +1,283 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+// randomAxis returns an axis with any mix of the model's features.
+func randomAxis(random *rand.Rand, size int32) cost.Axis {
+	axis := cost.Axis{
+		Size:     size,
+		Shape:    cost.Shape(random.IntN(3)),
+		PerNotch: []int64{0, 1, 1, 7, 100, 1 << 30}[random.IntN(6)],
+		Settle:   []int64{0, 0, 5}[random.IntN(3)],
+	}
+	if axis.Shape != cost.Choice && random.IntN(2) == 0 {
+		place := int64(0)
+		for range size {
+			place += 1 + random.Int64N(20)
+			axis.Places = append(axis.Places, place)
+		}
+		axis.Around = place + 3
+		if axis.Shape == cost.Line && random.IntN(3) == 0 {
+			random.Shuffle(int(size), func(i, j int) { axis.Places[i], axis.Places[j] = axis.Places[j], axis.Places[i] })
+		}
+	}
+	axis.Around += int64(size) * axis.PerNotch
+	axis.OneWay = axis.Shape != cost.Choice && random.IntN(6) == 0
+	if notch := random.Int32N(size); random.IntN(4) == 0 {
+		axis.Origin = &cost.Origin{Below: notch, Above: notch, Place: axis.Place(notch)}
+	}
+	return axis
+}
+
+func randomProblem(random *rand.Rand, count int, axisSize int32) (*cost.Model, cost.Points) {
+	model := &cost.Model{Simultaneous: random.IntN(4) == 0, Strict: random.IntN(5) == 0, Closed: random.IntN(3) == 0}
+	for range 1 + random.IntN(3) {
+		model.Axes = append(model.Axes, randomAxis(random, 2+random.Int32N(axisSize-1)))
+	}
+	points := randomPoints(random, model, count)
+	for a := range model.Axes {
+		model.Axes[a].Lowest = model.Axes[a].Size
+		for i := range int32(count) {
+			model.Axes[a].Lowest = min(model.Axes[a].Lowest, points.At(i)[a])
+		}
+	}
+	return model, points
+}
+
+func randomPoints(random *rand.Rand, model *cost.Model, count int) cost.Points {
+	points := cost.Points{Width: len(model.Axes)}
+	for range count {
+		for _, axis := range model.Axes {
+			points.Notches = append(points.Notches, random.Int32N(axis.Size))
+		}
+	}
+	return points
+}
+
+// optimum solves a small problem exactly, by dynamic programming over subsets.
+// Like problem.total, it leaves out the entry to a closed order.
+func optimum(model *cost.Model, points cost.Points) int64 {
+	count := int32(points.Len())
+	cheapest := make([][]int64, 1<<count) // by the set visited, and the last of them
+	for set := range cheapest {
+		cheapest[set] = slices.Repeat([]int64{infinite}, int(count))
+	}
+	cheapest[1][0] = 0
+	for first := range count {
+		if !model.Closed {
+			cheapest[1<<first][first] = model.Entry(points.At(first))
+		}
+	}
+	for set := range cheapest {
+		for last := range count {
+			for next := range count {
+				if larger := set | 1<<next; larger != set {
+					cheapest[larger][next] = min(cheapest[larger][next], cheapest[set][last]+model.Step(points.At(last), points.At(next)))
+				}
+			}
+		}
+	}
+	all := cheapest[len(cheapest)-1]
+	for last := range count {
+		if model.Closed {
+			all[last] += model.Step(points.At(last), points.At(0))
+		}
+	}
+	return slices.Min(all)
+}
+
+// improve returns the cost of the order found, having checked that it is one.
+func improve(t *testing.T, model *cost.Model, points cost.Points, effort float64) (order []int32, total int64) {
+	t.Helper()
+	start := upTo(points.Len())
+	order, err := Improve(t.Context(), model, points, start, effort)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(order)), start) {
+		t.Fatalf("%v is not a permutation", order)
+	}
+	total = newProblem(model, points, order).total()
+	if given := newProblem(model, points, start).total(); total > given {
+		t.Fatalf("the cost rose from %d to %d", given, total)
+	}
+	return order, total
+}
+
+func TestSmallProblemsAgainstTheOptimum(t *testing.T) {
+	const trials = 600
+	missed, loose := 0, 0
+	for seed := range uint64(trials) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		model, points := randomProblem(random, 1+random.IntN(10), 5)
+		best := optimum(model, points)
+		if best >= cost.Penalty {
+			continue
+		}
+		order, total := improve(t, model, points, 0.2)
+		if total >= cost.Penalty {
+			t.Errorf("seed %d: a forbidden step remains", seed)
+		}
+		if total > best+best/1000 {
+			missed++
+		}
+		if model.Closed {
+			best += newProblem(model, points, order).cheapestEntry()
+		}
+		bound, err := Bound(t.Context(), model, points, order)
+		if err != nil || bound > best {
+			t.Errorf("seed %d: the bound is %d, %v, but an order costs %d", seed, bound, err, best)
+		}
+		if bound < best-best/10 {
+			loose++
+		}
+	}
+	t.Log(missed, loose)
+	if missed > trials/100 || loose > trials/20 {
+		t.Errorf("of %d, the search missed %d optima, and %d bounds were 10%% low", trials, missed, loose)
+	}
+}
+
+// primWeight returns the weight of the minimum spanning tree, from all pairs.
+func primWeight(g *graph) int64 {
+	distance := slices.Repeat([]int64{infinite}, int(g.start))
+	inTree := make([]bool, g.start)
+	distance[0] = 0
+	var sum int64
+	for range g.start {
+		next := noNode
+		for v := range g.start {
+			if !inTree[v] && (next == noNode || distance[v] < distance[next]) {
+				next = v
+			}
+		}
+		inTree[next], sum = true, sum+max(distance[next], -infinite)
+		if distance[next] == -infinite {
+			sum += infinite
+		}
+		for v := range g.start {
+			if v == g.partner(next) {
+				distance[v] = -infinite
+			} else if g.directed == 0 || g.arrives(v) != g.arrives(next) {
+				distance[v] = min(distance[v], g.tolledWeight(next, v))
+			}
+		}
+	}
+	return sum
+}
+
+// The bound is true only if the k-d tree never hides a lighter edge.
+func TestSpanningTreeCoversAllEdges(t *testing.T) {
+	for seed := range uint64(150) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		model, points := randomProblem(random, 120, 30)
+		g := newGraph(newProblem(model, points, upTo(points.Len())))
+		for v := range g.start {
+			g.toll[v] = random.Int64N(1<<(seed%stepBits)) - 1<<(seed%stepBits)/2
+		}
+		f := newForest(g)
+		f.spanAll(newKDTree(g), func() bool { return false })
+		var got int64
+		for _, e := range f.edges {
+			got += e.weight
+		}
+		if want := primWeight(g); got != want {
+			t.Errorf("seed %d: the tree weighs %d, want %d", seed, got, want)
+		}
+	}
+}
+
+func TestLengthFollowsEveryChange(t *testing.T) {
+	for seed := range uint64(40) {
+		model, points := randomProblem(rand.New(rand.NewPCG(seed, 3)), 80, 12)
+		model.Strict = false
+		g := newGraph(newProblem(model, points, upTo(points.Len())))
+		edges, _ := newKDTree(g).nearbyEdges(t.Context())
+		relaxed := newRelaxation(g, edges)
+		relaxed.ascend(t.Context(), 0)
+		s := newLinKernighan(g, g.givenTour(), relaxed.candidates())
+		s.iterate(t.Context(), 0.02, 0)
+		if want := g.length(s.tour.nodes); s.length != want {
+			t.Errorf("seed %d: the length is held as %d, but is %d", seed, s.length, want)
+		}
+		for v := range node(g.size()) {
+			if partner := g.partner(v); partner != noNode && partner != s.tour.next(v) && partner != s.tour.previous(v) {
+				t.Fatalf("seed %d: the fixed edge at %d is broken", seed, v)
+			}
+		}
+	}
+}
+
+func lines(size int32, perNotch ...int64) *cost.Model {
+	model := &cost.Model{}
+	for _, c := range perNotch {
+		model.Axes = append(model.Axes, cost.Axis{Size: size, PerNotch: c})
+	}
+	return model
+}
+
+func TestLargerProblemsEndNearTheBound(t *testing.T) {
+	oneWay, closed := lines(30, 1, 3), lines(1000, 1, 1)
+	oneWay.Axes[0].OneWay, closed.Closed = true, true
+	for name, model := range map[string]*cost.Model{
+		"scattered":    lines(1000, 1, 1),
+		"closed":       closed,
+		"graded costs": lines(8, 100, 10, 1),
+		"many repeats": lines(5, 3, 2),
+		"a free axis":  lines(12, 5, 0, 1),
+	} {
+		points := randomPoints(rand.New(rand.NewPCG(4, 4)), model, 400)
+		order, total := improve(t, model, points, 0.2)
+		if bound, _ := Bound(t.Context(), model, points, order); bound > total || total > bound+bound*4/100 {
+			t.Errorf("%s: the order costs %d, and the bound is %d", name, total, bound)
+		}
+		if again, _ := improve(t, model, points, 0.2); !slices.Equal(again, order) {
+			t.Errorf("%s: a second search gave another order", name)
+		}
+	}
+}
+
+// The cells that a random self-avoiding walk visits have a strict order.
+func TestFindsAStrictOrder(t *testing.T) {
+	model := lines(9, 5, 2, 1)
+	model.Strict = true
+	for seed := range uint64(10) {
+		random := rand.New(rand.NewPCG(seed, 5))
+		at, seen := [3]int32{4, 4, 4}, map[[3]int32]bool{}
+		var cells [][3]int32
+		for range 5000 {
+			next := at
+			next[random.IntN(3)] += random.Int32N(2)*2 - 1
+			if slices.Min(next[:]) >= 0 && slices.Max(next[:]) < 9 && !seen[next] {
+				at, seen[next], cells = next, true, append(cells, next)
+			}
+		}
+		points := cost.Points{Width: 3}
+		for _, i := range random.Perm(len(cells)) {
+			points.Notches = append(points.Notches, cells[i][:]...)
+		}
+		if _, total := improve(t, model, points, 0.1); total >= cost.Penalty {
+			t.Errorf("seed %d: %d forbidden steps remain among %d points", seed, total/cost.Penalty, len(cells))
+		}
+	}
+}
+
+func TestStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	model := lines(100, 1, 1)
+	points := randomPoints(rand.New(rand.NewPCG(6, 6)), model, 100)
+	_, improveErr := Improve(ctx, model, points, upTo(100), 1)
+	_, boundErr := Bound(ctx, model, points, upTo(100))
+	if !errors.Is(improveErr, context.Canceled) || !errors.Is(boundErr, context.Canceled) {
+		t.Errorf("got %v and %v", improveErr, boundErr)
+	}
+}

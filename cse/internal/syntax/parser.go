@@ -21,6 +21,7 @@ type Parser struct {
 
 	scanner
 	file    string
+	whole   []byte // the scanner's text may stop short of it
 	builder Builder
 
 	offset   int
@@ -43,7 +44,7 @@ const MostNesting = 10_000_000
 
 // NewParser returns a parser of a text under 2 GiB. The file's name is for messages.
 func NewParser(file string, text []byte, dialect *Dialect, builder Builder) *Parser {
-	p := &Parser{scanner: scanner{Dialect: dialect, text: text}, file: file, builder: builder}
+	p := &Parser{scanner: scanner{Dialect: dialect, text: text}, file: file, whole: text, builder: builder}
 	p.buildTables()
 	return p
 }
@@ -62,10 +63,11 @@ func (p *Parser) Errorf(offset int, format string, args ...any) error {
 	return diag.InText(p.file, p.text, offset, format, args...)
 }
 
-// Expression reads from an offset up to the first token, outside brackets, that
-// cannot continue the expression.
-func (p *Parser) Expression(offset int) (Value, error) {
-	p.offset, p.values, p.waiting, p.brackets = offset, p.values[:0], p.waiting[:0], p.brackets[:0]
+// Expression reads from start up to end, or to the first token outside brackets
+// that cannot continue the expression.
+func (p *Parser) Expression(start, end int) (Value, error) {
+	p.text = p.whole[:end]
+	p.offset, p.values, p.waiting, p.brackets = start, p.values[:0], p.waiting[:0], p.brackets[:0]
 	for more := true; more; {
 		err := p.operand()
 		if err == nil {

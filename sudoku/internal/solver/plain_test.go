@@ -1,16 +1,6 @@
-// Package solver counts the solutions of sudoku puzzles, up to two.
 package solver
 
 import "math/bits"
-
-// SolveAll counts each puzzle's solutions, up to two. It stores the solution
-// where there is exactly one, and a blank grid elsewhere.
-func SolveAll[Grid ~[81]uint8, Count ~uint8](puzzles, solutions []Grid, counts []Count) {
-	for i := range puzzles {
-		solution, count := plainSolve(puzzles[i])
-		solutions[i], counts[i] = solution, Count(count)
-	}
-}
 
 // plainSearch is backtracking by the book.
 type plainSearch struct {

@@ -1,0 +1,111 @@
+// Package anneal shrinks a circuit by simulated annealing. A step picks a node
+// and proposes another definition with the same value; the counts of uses tell
+// at once what that would cost. A dearer definition is accepted with a chance
+// that falls to nothing over the run.
+package anneal
+
+import (
+	"math"
+
+	"example.com/hapax/cse/internal/optimize/circuit"
+	"example.com/hapax/cse/internal/optimize/dice"
+	"example.com/hapax/cse/internal/optimize/tune"
+)
+
+// A Schedule is a stretch of annealing. Heat is the chance of accepting a
+// definition that costs one operation more.
+type Schedule struct {
+	Steps    int
+	From, To float64 // the heat at the start and at the end
+}
+
+// batch is how many steps run at one heat, between two reports.
+const batch = 4096
+
+type annealer struct {
+	*circuit.Circuit
+	dice  dice.Dice
+	leads leadIndex
+
+	// odds[k] is the chance, out of 2^64, that the price may rise by more than k.
+	odds [4 * circuit.OperationPrice]uint64
+}
+
+// Run returns an annealed copy of start. It reports the steps that it takes to
+// spend, and stops early if that returns false.
+func Run(start *circuit.Circuit, schedule Schedule, seed dice.Dice, spend func(steps int) bool) *circuit.Circuit {
+	a := &annealer{Circuit: start.Copy(), dice: seed}
+	a.indexLeads()
+	steps := min(batch, schedule.Steps/16+1)
+	for done := 0; done < schedule.Steps && len(a.Operations()) > 0 && spend(steps); done += steps {
+		a.setHeat(schedule.From + (schedule.To-schedule.From)*float64(done)/float64(schedule.Steps))
+		for range steps {
+			a.step()
+		}
+	}
+	return a.Copy()
+}
+
+// setHeat uses only operations that round alike on every processor.
+func (a *annealer) setHeat(heat float64) {
+	perUnit := heat
+	for units := circuit.OperationPrice; units > 1; units /= 2 {
+		perUnit = math.Sqrt(perUnit)
+	}
+	chance := float64(1 << 64)
+	for k := range a.odds {
+		chance *= perUnit
+		a.odds[k] = uint64(chance)
+	}
+}
+
+// drawLimit returns how far this step may raise the price.
+func (a *annealer) drawLimit() int {
+	draw, limit := a.dice.Uint64(), 0
+	for limit < len(a.odds) && draw < a.odds[limit] {
+		limit++
+	}
+	return limit
+}
+
+func (a *annealer) step() {
+	operations := a.Operations()
+	r := operations[a.dice.Below(len(operations))]
+	if d := a.propose(r); d != nothing {
+		a.Redefine(r, d, a.drawLimit())
+	}
+	for _, born := range a.Sweep() {
+		a.noteLead(born)
+	}
+}
+
+// nothing is the proposal of a move that does not apply.
+var nothing circuit.Definition
+
+// How often each move is tried, in percent of the steps that get that far.
+var (
+	resubstituteShare = tune.Int("RESUB", 50)
+	regroupShare      = tune.Int("REGROUP", 35)
+	distributeShare   = tune.Int("DIST", 15)
+)
+
+func (a *annealer) propose(r circuit.Ref) circuit.Definition {
+	if a.dice.Percent(resubstituteShare) && !a.Rules.KeepAtoms {
+		return a.resubstitute(r)
+	}
+	op := a.Node(r).Op
+	x, y := a.shuffledOperands(r)
+	switch share := a.dice.Below(100); {
+	case x == y && op == circuit.Mul && a.Partner(x) != circuit.None:
+		return a.complement(x)
+	case share < regroupShare:
+		return a.regroup(op, x, y)
+	case share < regroupShare+distributeShare && op == circuit.Mul:
+		return a.distribute(x, y)
+	case share < regroupShare+distributeShare:
+		return a.spill(x, y)
+	case op == circuit.Mul:
+		return a.regroup(op, x, y)
+	}
+	return a.factor(x, y)
+}

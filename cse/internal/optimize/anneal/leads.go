@@ -1,0 +1,109 @@
+package anneal
+
+import (
+	"math"
+	"math/bits"
+
+	"example.com/hapax/cse/internal/optimize/circuit"
+	"example.com/hapax/cse/internal/optimize/field"
+)
+
+// A lead is the leading term of a polynomial. Each atom has a random weight,
+// and a monomial weighs the sum of its atoms', so a weight names a monomial.
+// Leads only suggest moves, which values then confirm: they may be wrong.
+type lead struct {
+	weight      int32
+	coefficient float32
+}
+
+// Each node has two leads: its heaviest term, and its lightest, whose weight is
+// kept negated so that the same rules serve both.
+const ends = 2
+
+// ways is how many nodes the index remembers for one weight.
+const ways = 4
+
+// leadIndex finds nodes by their leads. It is a cache: nodes that are visited
+// often overwrite the others, and an entry may be stale.
+type leadIndex struct {
+	byNode   [][ends]lead
+	byWeight [][ways]circuit.Ref
+
+	constants [1 << 12]circuit.Ref // by their leading digits
+	atoms     [64][]divisor        // by their bit in supports
+	integers  []divisor            // small ones
+}
+
+// A divisor is an atom or a constant, with its inverse.
+type divisor struct {
+	ref     circuit.Ref
+	value   field.Residue
+	inverse field.Residue
+}
+
+func (a *annealer) indexLeads() {
+	a.leads.byWeight = make([][ways]circuit.Ref, 2<<bits.Len(uint(a.Size())))
+	for _, r := range a.Order() {
+		a.noteLead(r)
+		if n := a.Node(r); n.Op == circuit.Atom {
+			sameBit := &a.leads.atoms[bits.TrailingZeros64(n.Support)]
+			*sameBit = append(*sameBit, divisor{r, n.Value, n.Value.Inverse()})
+		}
+	}
+	a.noteLead(circuit.One)
+	a.enterIntegers()
+}
+
+// noteLead works out the leads of a node from those of its operands.
+func (a *annealer) noteLead(r circuit.Ref) {
+	for len(a.leads.byNode) < a.Size() {
+		a.leads.byNode = append(a.leads.byNode, [ends]lead{})
+	}
+	n, leads := a.Node(r), &a.leads.byNode[r.Index()]
+	switch {
+	case n.Op == circuit.Const:
+		coefficient := float32(a.Book.Approx(n.Value))
+		*leads = [ends]lead{{0, coefficient}, {0, coefficient}}
+		*a.constantLike(coefficient) = r
+	case n.Op == circuit.Atom || n.Sealed:
+		weight := int32(a.dice.Below(1 << 23))
+		*leads = [ends]lead{{weight, 1}, {-weight, 1}}
+	default:
+		for end := range ends {
+			leads[end] = combine(n.Op, a.lead(n.A, end), a.lead(n.B, end))
+		}
+	}
+}
+
+func combine(op circuit.Op, x, y lead) lead {
+	switch {
+	case op == circuit.Mul:
+		return lead{x.weight + y.weight, x.coefficient * y.coefficient}
+	case x.weight == y.weight:
+		return lead{x.weight, x.coefficient + y.coefficient}
+	case x.weight > y.weight:
+		return x
+	}
+	return y
+}
+
+func (a *annealer) lead(r circuit.Ref, end int) lead {
+	l := a.leads.byNode[r.Index()][end]
+	if r.Negative() {
+		l.coefficient = -l.coefficient
+	}
+	return l
+}
+
+// slotFor returns one of the index's places for a weight, at random.
+func (a *annealer) slotFor(weight int32) *circuit.Ref {
+	hash := int(uint64(weight) * 0x9e3779b97f4a7c15 >> 36)
+	return &a.leads.byWeight[hash&(len(a.leads.byWeight)-1)][a.dice.Below(ways)]
+}
+
+// constantLike returns the index's place for constants of about this size.
+func (a *annealer) constantLike(x float32) *circuit.Ref {
+	const roundedBits = 7
+	digits := (math.Float32bits(x)<<1 + 1<<(roundedBits-1)) >> roundedBits
+	return &a.leads.constants[digits*0x9e3779b1>>20]
+}

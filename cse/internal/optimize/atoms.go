@@ -1,0 +1,82 @@
+package optimize
+
+import (
+	"slices"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/optimize/circuit"
+	"example.com/hapax/cse/internal/optimize/field"
+	"example.com/hapax/cse/internal/optimize/tune"
+)
+
+// An atomKey is either a node of the graph taken as it is, or an operation on
+// nodes of the circuit. The atom's label is the leaf's ID or else the operation.
+type atomKey struct {
+	leaf  graph.ID
+	op    graph.Op
+	arity int
+	args  [3]circuit.Ref
+}
+
+// reciprocalOp stands for 1/x, which the graph has no operation for.
+const reciprocalOp = graph.OpCount
+
+// call returns op(args), with the sign taken out of an odd or even function.
+func (l *lowering) call(op graph.Op, args ...circuit.Ref) circuit.Ref {
+	key, sign := atomKey{op: op, arity: len(args)}, circuit.One
+	copy(key.args[:], args)
+	switch op {
+	case reciprocalOp, graph.Sin, graph.Tan, graph.Asin, graph.Atan, graph.Sinh, graph.Tanh, graph.Asinh, graph.Atanh, graph.Erf:
+		key.args[0], sign = args[0].Abs(), args[0]
+	case graph.Cos, graph.Cosh, graph.Abs:
+		key.args[0] = args[0].Abs()
+	}
+	return l.atom(key).SignedAs(sign)
+}
+
+func (l *lowering) atom(key atomKey) circuit.Ref {
+	if r, known := l.atoms[key]; known {
+		return r
+	}
+	symbol := circuit.Symbol{
+		Label: int32(key.leaf) + int32(key.op), Args: slices.Clone(key.args[:key.arity]), Reciprocal: key.op == reciprocalOp,
+		Value: field.Of(l.dice.Uint64()), Sample: float64(600+l.dice.Below(600)) / 1000,
+	}
+	if l.fast {
+		l.imposeIdentities(key, &symbol)
+	}
+	if symbol.Support == 0 {
+		symbol.Support = 1 << (l.supports % 64)
+		l.supports++
+	}
+	l.atoms[key] = l.c.NewAtom(symbol)
+	return l.atoms[key]
+}
+
+var trueInverse = tune.Int("INV", 1) > 0
+
+// imposeIdentities gives an atom a value that obeys d * (1/d) = 1 or
+// sin² + cos² = 1. Forms that are equal by those laws then get equal values.
+func (l *lowering) imposeIdentities(key atomKey, symbol *circuit.Symbol) {
+	switch key.op {
+	case reciprocalOp:
+		if !l.guarded && trueInverse {
+			symbol.Value = l.c.Value(key.args[0]).Inverse()
+		}
+	case graph.Sin, graph.Cos:
+		symbol.Sine = key.op == graph.Sin
+		key.op = graph.Sin + graph.Cos - key.op
+		if r, known := l.atoms[key]; known {
+			partner := l.c.Symbol(r)
+			symbol.Value, symbol.Partner, symbol.Support = partner.Partner, partner.Value, partner.Support
+		} else {
+			symbol.Value, symbol.Partner = pointOnCircle(symbol.Value)
+		}
+	}
+}
+
+// pointOnCircle returns 2t/(1+t²) and (1-t²)/(1+t²).
+func pointOnCircle(t field.Residue) (x, y field.Residue) {
+	scale := field.One.Add(t.Mul(t)).Inverse()
+	return t.Add(t).Mul(scale), field.One.Sub(t.Mul(t)).Mul(scale)
+}

@@ -1,0 +1,47 @@
+package circuit
+
+import "example.com/hapax/cse/internal/optimize/field"
+
+// A Symbol describes an atom.
+type Symbol struct {
+	Label int32 // what it stands for, which only the circuit's maker knows
+	Args  []Ref // optimised like results
+
+	Value      field.Residue
+	Sample     float64 // its magnitude
+	Support    uint64  // one bit
+	Reciprocal bool    // whether it is 1/Args[0]
+
+	// Partner, unless 0, is the value of another atom such that the squares
+	// of the two add up to 1.
+	Partner field.Residue
+	Sine    bool // which of the two it is
+}
+
+// NewAtom adds an atom.
+func (c *Circuit) NewAtom(s Symbol) Ref {
+	var degree int32
+	for _, arg := range s.Args {
+		degree = max(degree, c.Node(arg).Degree)
+	}
+	c.symbols = append(c.symbols, s)
+	return c.place(Node{
+		Op: Atom, Value: s.Value, Support: s.Support, Magnitude: s.Sample, Degree: degree + 1,
+		Inverted: s.Reciprocal, symbol: int32(len(c.symbols) - 1),
+	})
+}
+
+// Symbol returns the description of an atom.
+func (c *Circuit) Symbol(atom Ref) *Symbol { return &c.symbols[c.Node(atom).symbol] }
+
+// Partner returns the atom whose square is 1 - r*r, or None.
+func (c *Circuit) Partner(r Ref) Ref {
+	if c.Node(r).Op != Atom || c.Symbol(r).Partner == 0 {
+		return None
+	}
+	partner := c.Find(c.Symbol(r).Partner)
+	if partner == None || c.Node(partner).Op != Atom {
+		return None
+	}
+	return partner
+}

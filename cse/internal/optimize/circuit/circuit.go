@@ -1,0 +1,174 @@
+// Package circuit holds formulas as a network of additions and multiplications
+// over constants and atoms. An atom is whatever the algebra cannot see into: an
+// input, a call, a reciprocal. Signs sit on the edges, and cost nothing.
+//
+// A node is known by its value at one random point of a finite field, so equal
+// polynomials become one node however they were written.
+//
+// Accuracy rests on a second evaluation. A node's magnitude is its value at a
+// positive sample point with every sign made positive, which bounds its rounding
+// error. Regrouping and factoring keep the magnitude, and cancellation raises
+// it, so a node never gives way to an equal one of larger magnitude.
+package circuit
+
+import (
+	"example.com/hapax/cse/internal/optimize/constant"
+	"example.com/hapax/cse/internal/optimize/field"
+)
+
+// A Ref is a node or its negative: twice the node's index, plus 1 for minus.
+type Ref int32
+
+// The references that every circuit has, and None for a failed search.
+const (
+	None Ref = -1
+	Zero Ref = 0
+	One  Ref = 2
+)
+
+// Index numbers the node from 0 to the circuit's Size.
+func (r Ref) Index() int { return int(r >> 1) }
+
+// Neg returns -r.
+func (r Ref) Neg() Ref { return r ^ 1 }
+
+// Abs returns the node without the sign.
+func (r Ref) Abs() Ref { return r &^ 1 }
+
+// Negative reports whether r has a minus sign.
+func (r Ref) Negative() bool { return r&1 == 1 }
+
+// SignedAs returns -r if other is negative, and otherwise r.
+func (r Ref) SignedAs(other Ref) Ref { return r ^ other&1 }
+
+// IsZero reports whether r is 0, with either sign.
+func (r Ref) IsZero() bool { return r.Abs() == Zero }
+
+// IsUnit reports whether r is 1 or -1.
+func (r Ref) IsUnit() bool { return r.Abs() == One }
+
+// An Op is the kind of a node.
+type Op uint8
+
+// The kinds of node.
+const (
+	Vacant Op = iota
+	Const
+	Atom
+	Add
+	Mul
+)
+
+// Identity returns the operand that leaves a sum or product unchanged.
+func (op Op) Identity() Ref {
+	if op == Add {
+		return Zero
+	}
+	return One
+}
+
+// A Node is read-only outside this package. Its Support, Magnitude and Degree
+// are upper bounds: they stay as they are when it is redefined.
+type Node struct {
+	Value     field.Residue
+	Support   uint64 // a bit for each atom that it mentions; past 64, atoms share bits
+	Magnitude float64
+	Degree    int32 // at least its operands', and for an atom above its arguments'
+	A, B      Ref   // the operands of a sum or product
+	Uses      int32
+	Op        Op
+
+	// Sealed marks a sum that is computed whole: it may be rearranged inside,
+	// but its terms never mix with anything outside.
+	Sealed bool
+
+	// Inverted marks a reciprocal, or a product of them. What is computed is
+	// its denominator, so multiplying by it is a division.
+	Inverted bool
+
+	listed   bool  // whether it is in the table, and not just part of a proposal
+	price    uint8 // of its operation
+	symbol   int32 // an atom's place in symbols
+	next     Ref   // in its bucket of the table
+	position int32 // a listed operation's place in operations
+}
+
+// IsOperation reports whether n is a sum or a product.
+func (n *Node) IsOperation() bool { return n.Op >= Add }
+
+// Prices are in sixteenths of an operation, so that ties go against division.
+const (
+	OperationPrice = 16
+	divisionPrice  = 17
+)
+
+// Rules say how freely a circuit may be rewritten.
+type Rules struct {
+	// Tolerance is the factor by which one step may raise a node's magnitude.
+	Tolerance float64
+
+	// KeepAtoms says that a value must never come to mention a new atom, even
+	// in terms that cancel, and that there are too many for supports to tell.
+	KeepAtoms bool
+}
+
+// A Circuit is first built, children before parents, then closed by SetResults.
+// After that it changes only through Redefine.
+type Circuit struct {
+	Rules Rules
+	Book  *constant.Book
+
+	nodes      []Node
+	symbols    []Symbol
+	results    []Ref
+	table      []Ref // buckets of listed nodes by unsigned value, ended by Zero
+	operations []Ref // the listed sums and products
+	price      int   // of the operations in use
+
+	closed  bool
+	vacant  []Ref
+	pending []Ref // nodes that the current proposal has made or let go of
+	born    []Ref // nodes that the last proposal added
+}
+
+// New returns an empty circuit with room for about so many nodes.
+func New(rules Rules, room int) *Circuit {
+	c := &Circuit{Rules: rules, Book: constant.NewBook(), nodes: make([]Node, 1, room+2)}
+	c.nodes[0].Op = Const
+	c.resizeTable(room)
+	c.Constant(field.One)
+	return c
+}
+
+// Node returns the node of r. The pointer is good until a node is added.
+func (c *Circuit) Node(r Ref) *Node { return &c.nodes[r>>1] }
+
+// Value returns the value of r, sign included.
+func (c *Circuit) Value(r Ref) field.Residue {
+	value := c.Node(r).Value
+	if r.Negative() {
+		value = value.Neg()
+	}
+	return value
+}
+
+// Operands returns two references whose sum or product is r, sign included.
+func (c *Circuit) Operands(r Ref) (a, b Ref) {
+	n := c.Node(r)
+	if n.Op == Add {
+		return n.A.SignedAs(r), n.B.SignedAs(r)
+	}
+	return n.A.SignedAs(r), n.B
+}
+
+// Size is above every node's index.
+func (c *Circuit) Size() int { return len(c.nodes) }
+
+// Results returns what the circuit computes.
+func (c *Circuit) Results() []Ref { return c.results }
+
+// Operations lists the sums and products in use, in no particular order.
+func (c *Circuit) Operations() []Ref { return c.operations }
+
+// Price is what the sums and products cost.
+func (c *Circuit) Price() int { return c.price }

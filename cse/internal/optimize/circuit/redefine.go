@@ -1,0 +1,152 @@
+package circuit
+
+// pinned is a count of uses that never falls to zero.
+const pinned = 1 << 30
+
+// SetResults closes the circuit, and drops what the results do not need.
+func (c *Circuit) SetResults(results []Ref) {
+	c.results, c.closed = results, true
+	c.Node(Zero).Uses, c.Node(One).Uses = pinned, pinned
+	for _, r := range results {
+		c.Node(r).Uses++
+	}
+	for r := Ref(2*len(c.nodes) - 2); r > One; r -= 2 {
+		n := c.Node(r)
+		if n.Uses == 0 {
+			c.vacate(r)
+			continue
+		}
+		c.price += int(n.price)
+		c.eachChild(r, func(child Ref) { c.Node(child).Uses++ })
+		switch n.Op {
+		case Atom:
+			n.Uses = pinned
+		case Const:
+			c.Book.Exact(n.Value) // so that copies may be taken concurrently
+		}
+	}
+}
+
+func (c *Circuit) eachChild(r Ref, visit func(Ref)) {
+	switch n := c.Node(r); n.Op {
+	case Add, Mul:
+		visit(n.A)
+		visit(n.B)
+	case Atom:
+		for _, arg := range c.Symbol(r).Args {
+			visit(arg)
+		}
+	}
+}
+
+// A Definition is one way to compute a node: A op B.
+type Definition struct {
+	Op   Op
+	A, B Ref
+}
+
+// Redefine gives node r a new definition with the same value, if the rules
+// allow that and the circuit's price rises by no more than limit. The nodes made
+// for the definition are only a proposal: Sweep must follow.
+func (c *Circuit) Redefine(r Ref, d Definition, limit int) {
+	price := priceOf(d.Op, c.Node(d.A), c.Node(d.B))
+	switch {
+	case d.Op == Add && d.A.IsZero():
+		d, price = Definition{Mul, One, d.B}, 0
+	case d.Op == Add && d.B.IsZero():
+		d, price = Definition{Mul, One, d.A}, 0
+	case d.A.IsUnit() && d.Op == Mul, d.B.IsUnit() && d.Op == Mul:
+		price = 0 // an alias, which the next copy removes
+	}
+	if !c.allows(r, d) {
+		return
+	}
+	n, before := c.Node(r), c.price
+	c.use(d.A)
+	c.use(d.B)
+	c.release(n.A)
+	c.release(n.B)
+	if rise := c.price - before + int(price) - int(n.price); rise <= limit && c.avoids(d, r) {
+		n.Op, n.A, n.B, n.price, c.price = d.Op, d.A, d.B, price, before+rise
+		return
+	}
+	c.use(n.A)
+	c.use(n.B)
+	c.release(d.A)
+	c.release(d.B)
+}
+
+// allows reports whether d is new, and keeps within the bounds of node r.
+func (c *Circuit) allows(r Ref, d Definition) bool {
+	n, x, y := c.Node(r), c.Node(d.A), c.Node(d.B)
+	if d.A.Abs() == r || d.B.Abs() == r || n.Op == d.Op && (n.A.Abs() == d.A.Abs() && n.B.Abs() == d.B.Abs() || n.A.Abs() == d.B.Abs() && n.B.Abs() == d.A.Abs()) {
+		return false
+	}
+	allowance := n.Magnitude
+	if n.Sealed {
+		allowance /= sealDiscount
+	}
+	return (x.Support|y.Support)&^n.Support == 0 && max(x.Degree, y.Degree) <= n.Degree &&
+		magnitudeOf(d.Op, x, y) <= c.tolerated(allowance)
+}
+
+// avoids reports whether d is sure not to depend on target, which would make a
+// cycle. Only a node with at least the target's degree and support can, so the
+// search is short, and never has to enter the arguments of an atom.
+func (c *Circuit) avoids(d Definition, target Ref) bool {
+	var room [32]Ref
+	goal, stack := c.Node(target), append(room[:0], d.A, d.B)
+	for patience := 200; len(stack) > 0; patience-- {
+		r := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if r.Abs() == target || patience == 0 {
+			return false
+		}
+		if n := c.Node(r); n.IsOperation() && n.Degree >= goal.Degree && goal.Support&^n.Support == 0 {
+			stack = append(stack, n.A, n.B)
+		}
+	}
+	return true
+}
+
+func (c *Circuit) use(r Ref) {
+	n := c.Node(r)
+	if n.Uses++; n.Uses == 1 && n.IsOperation() {
+		c.price += int(n.price)
+		c.use(n.A)
+		c.use(n.B)
+	}
+}
+
+func (c *Circuit) release(r Ref) {
+	n := c.Node(r)
+	if n.Uses--; n.Uses > 0 {
+		return
+	}
+	if n.listed {
+		c.pending = append(c.pending, r.Abs())
+	}
+	if n.IsOperation() {
+		c.price -= int(n.price)
+		c.release(n.A)
+		c.release(n.B)
+	}
+}
+
+// Sweep ends a proposal, accepted or not. It drops the nodes that are out of
+// use, and returns the new ones that stay, children first.
+func (c *Circuit) Sweep() []Ref {
+	c.born = c.born[:0]
+	for _, r := range c.pending {
+		switch n := c.Node(r); {
+		case n.Op == Vacant:
+		case n.Uses == 0:
+			c.vacate(r)
+		case !n.listed:
+			c.list(r)
+			c.born = append(c.born, r)
+		}
+	}
+	c.pending = c.pending[:0]
+	return c.born
+}

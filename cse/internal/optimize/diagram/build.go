@@ -1,0 +1,205 @@
+package diagram
+
+import (
+	"math/bits"
+
+	"example.com/hapax/cse/internal/optimize/circuit"
+	"example.com/hapax/cse/internal/optimize/constant"
+	"example.com/hapax/cse/internal/optimize/field"
+)
+
+// A system is a circuit seen as polynomials: its roots, in variables that are
+// its atoms and sealed sums.
+type system struct {
+	*circuit.Circuit
+	order      []circuit.Ref // the circuit's nodes, children first
+	isRoot     []bool
+	variables  []circuit.Ref
+	variableOf []int32 // by node index; none for the others
+
+	// squareOf, unless none, is for each variable x the y by which x*x is
+	// rewritten as 1 - y*y.
+	squareOf []int32
+}
+
+const none = -1
+
+func newSystem(c *circuit.Circuit) *system {
+	s := &system{Circuit: c, order: c.Order(), isRoot: c.Roots(), variableOf: make([]int32, c.Size())}
+	for _, r := range s.order {
+		s.variableOf[r.Index()] = none
+		if n := c.Node(r); n.Op == circuit.Atom || n.Sealed {
+			s.variableOf[r.Index()] = int32(len(s.variables))
+			s.variables, s.squareOf = append(s.variables, r), append(s.squareOf, none)
+		}
+	}
+	return s
+}
+
+// A builder does arithmetic on polynomials, until its work passes a limit.
+// After that every answer is 0.
+type builder struct {
+	*diagram
+	limit    int
+	squareOf []int32
+	cache    []memo
+	reduced  []edge // by node; the zero edge if not known
+	inverses map[field.Residue]field.Residue
+}
+
+// A memo holds a + ratio*b or, if ratio is 0, a * b. A newer one may evict it.
+type memo struct {
+	a, b   int32
+	ratio  field.Residue
+	result edge
+}
+
+// build returns the diagram of a system, with a root for each of its roots that
+// is an operation, in order. It returns nil if that takes more work than limit.
+func (s *system) build(order []int32, book *constant.Book, limit int) *diagram {
+	b := &builder{
+		diagram: newDiagram(order, book), limit: limit, squareOf: s.squareOf,
+		cache: make([]memo, 1<<min(18, bits.Len(uint(8*len(s.order))))), inverses: map[field.Residue]field.Residue{},
+	}
+	polynomials := make([]edge, s.Size())
+	signed := func(r circuit.Ref) edge {
+		e := polynomials[r.Index()]
+		if r.Negative() {
+			e.weight = weight{e.value.Neg(), e.inverse.Neg()}
+		}
+		return e
+	}
+	for _, r := range s.order {
+		var e edge
+		n := s.Node(r)
+		switch n.Op {
+		case circuit.Const:
+			if e = b.term(n.Value, one); book != nil {
+				book.Adopt(s.Book, n.Value)
+			}
+		case circuit.Add:
+			e = b.add(signed(n.A), signed(n.B))
+		case circuit.Mul:
+			e = b.mul(signed(n.A), signed(n.B))
+			if s.Node(n.A).Support&s.Node(n.B).Support != 0 {
+				e = b.reduce(e)
+			}
+		}
+		if b.work > limit {
+			return nil
+		}
+		if s.isRoot[r.Index()] && n.IsOperation() {
+			b.roots = append(b.roots, e)
+		}
+		if x := s.variableOf[r.Index()]; x != none {
+			e = b.variable(x)
+		}
+		polynomials[r.Index()] = e
+	}
+	return b.packed()
+}
+
+func (b *builder) variable(x int32) edge { return b.join(x, edge{}, edge{unit, one}) }
+
+// term returns a node times a constant, which may be 0.
+func (b *builder) term(coefficient field.Residue, node int32) edge {
+	if coefficient == 0 {
+		return edge{}
+	}
+	inverse, known := b.inverses[coefficient]
+	if !known {
+		const inversionWork = 8
+		inverse, b.work = coefficient.Inverse(), b.work+inversionWork
+		b.inverses[coefficient] = inverse
+	}
+	return edge{weight{coefficient, inverse}, node}
+}
+
+// top returns the first variable of two polynomials.
+func (b *builder) top(p, q edge) int32 {
+	x, y := b.nodes[p.node].variable, b.nodes[q.node].variable
+	if b.level[y] < b.level[x] {
+		return y
+	}
+	return x
+}
+
+func (b *builder) recall(p, q int32, ratio field.Residue) (m *memo, known bool) {
+	m = &b.cache[mix(0, p, q, ratio)&(len(b.cache)-1)]
+	return m, m.a == p && m.b == q && m.ratio == ratio
+}
+
+func (b *builder) add(p, q edge) edge {
+	if p.node > q.node {
+		p, q = q, p
+	}
+	switch {
+	case b.work > b.limit:
+		return edge{}
+	case p.node == zero:
+		return q
+	case p.node == q.node:
+		if b.book != nil {
+			b.book.Add(p.value, q.value)
+		}
+		return b.term(p.value.Add(q.value), p.node)
+	}
+	ratio := b.over(q.weight, p.weight)
+	m, known := b.recall(p.node, q.node, ratio.value)
+	if !known {
+		x := b.top(p, q)
+		lowP, highP := b.split(edge{unit, p.node}, x)
+		lowQ, highQ := b.split(edge{ratio, q.node}, x)
+		b.work++
+		*m = memo{p.node, q.node, ratio.value, b.join(x, b.add(lowP, lowQ), b.add(highP, highQ))}
+	}
+	return b.scaled(m.result, p.weight)
+}
+
+func (b *builder) mul(p, q edge) edge {
+	if p.node > q.node {
+		p, q = q, p
+	}
+	switch {
+	case p.node == zero || b.work > b.limit:
+		return edge{}
+	case p.node == one:
+		return b.scaled(q, p.weight)
+	}
+	m, known := b.recall(p.node, q.node, 0)
+	if !known {
+		x, wholeQ := b.top(p, q), edge{unit, q.node}
+		lowP, highP := b.split(edge{unit, p.node}, x)
+		lowQ, highQ := b.split(wholeQ, x)
+		b.work++
+		*m = memo{p.node, q.node, 0, b.join(x, b.mul(lowP, lowQ), b.add(b.mul(highP, wholeQ), b.mul(lowP, highQ)))}
+	}
+	return b.scaled(m.result, b.times(p.weight, q.weight))
+}
+
+// reduce rewrites every x*x in e that squareOf has a rule for.
+func (b *builder) reduce(e edge) edge {
+	if e.node <= one || b.work > b.limit {
+		return e
+	}
+	b.reduced = append(b.reduced, make([]edge, len(b.nodes)-len(b.reduced))...)
+	if b.reduced[e.node].node == zero {
+		result := b.reduceNode(e.node)
+		b.reduced[e.node] = result
+	}
+	return b.scaled(b.reduced[e.node], e.weight)
+}
+
+func (b *builder) reduceNode(i int32) edge {
+	n := b.nodes[i]
+	low, high := n.edges()
+	var square edge
+	if y := b.squareOf[n.variable]; y != none && n.degree > 1 {
+		high, square = b.split(high, n.variable)
+		minusY := b.term(field.One.Neg(), b.variable(y).node)
+		square = b.mul(b.add(edge{unit, one}, b.mul(minusY, b.variable(y))), b.reduce(square))
+	} else if b.reduce(low) == low && b.reduce(high) == high {
+		return edge{unit, i}
+	}
+	return b.add(b.add(b.reduce(low), b.mul(b.variable(n.variable), b.reduce(high))), square)
+}

@@ -1,0 +1,78 @@
+package diagram
+
+import (
+	"math/big"
+
+	"example.com/hapax/cse/internal/optimize/circuit"
+	"example.com/hapax/cse/internal/optimize/field"
+)
+
+// A multiple is a polynomial as a constant of the diagram's book times a node of
+// the new circuit. Holding the constant back lets it merge with those above.
+type multiple struct {
+	scale field.Residue
+	ref   circuit.Ref
+}
+
+// A horner writes out a diagram as a circuit.
+type horner struct {
+	*diagram
+	system  *system
+	target  *circuit.Rebuild
+	written []multiple // by node; the scale is 0 until it is written
+}
+
+// toCircuit returns the Horner scheme of a diagram that has a book.
+func (s *system) toCircuit(d *diagram) *circuit.Circuit {
+	h := &horner{diagram: d, system: s, written: make([]multiple, len(d.nodes))}
+	h.written[one] = multiple{field.One, circuit.One}
+	roots := d.roots
+	return s.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
+		if !s.isRoot[old.Index()] {
+			return circuit.None
+		}
+		h.target = b
+		root := h.write(roots[0])
+		roots = roots[1:]
+		return b.Mul(h.constant(root.scale), root.ref)
+	})
+}
+
+func (h *horner) constant(value field.Residue) circuit.Ref {
+	h.target.Book.Adopt(h.book, value)
+	return h.target.Constant(value)
+}
+
+func (h *horner) write(e edge) multiple {
+	if e.node == zero {
+		return multiple{field.One, circuit.Zero}
+	}
+	if h.written[e.node].scale == 0 {
+		n := &h.nodes[e.node]
+		low, high := n.edges()
+		m := h.write(high)
+		m.ref = h.target.Mul(h.target.Image(h.system.variables[n.variable]), m.ref)
+		if low.node != zero {
+			m = h.sum(h.write(low), m)
+		}
+		h.written[e.node] = m
+	}
+	m := h.written[e.node]
+	return multiple{h.book.Mul(m.scale, e.value), m.ref}
+}
+
+// sum adds two multiples with as few and as plain constants as it can: small
+// whole numbers recur, so their products are likely to be shared.
+func (h *horner) sum(low, high multiple) multiple {
+	const largestNumerator, largestDenominator = 10000, 200
+	c, ratio := h.target, h.book.Quo(low.scale, high.scale)
+	switch exact := h.book.Exact(ratio); {
+	case exact.Num().CmpAbs(big.NewInt(largestNumerator)) <= 0 && exact.Denom().Cmp(big.NewInt(largestDenominator)) <= 0:
+		denominator := h.book.Enter(new(big.Rat).SetInt(exact.Denom()))
+		numerator := h.book.Mul(ratio, denominator)
+		return multiple{h.book.Quo(high.scale, denominator), c.Add(c.Mul(h.constant(numerator), low.ref), c.Mul(h.constant(denominator), high.ref))}
+	case low.ref == circuit.One:
+		return multiple{high.scale, c.Add(h.constant(ratio), high.ref)}
+	}
+	return multiple{low.scale, c.Add(low.ref, c.Mul(h.constant(h.book.Quo(high.scale, low.scale)), high.ref))}
+}

@@ -99,7 +99,7 @@ func (p *Parser) separator(i int) error {
 	if i == len(p.text) || bytes.ContainsAny(p.text[p.offset:i], "\r\n") {
 		return p.Errorf(int(b.opener), "this %q has no %q to match it", p.text[b.opener], b.closer)
 	}
-	return p.Errorf(i, "expected an operator or %q, but found %s", b.closer, p.describe(i))
+	return p.Errorf(i, "expected an operator or %q, but found %s", b.closer, p.Describe(i))
 }
 
 func (p *Parser) closeMiddle(i int) error {

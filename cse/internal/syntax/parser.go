@@ -117,7 +117,7 @@ func (p *Parser) operand() error {
 		} else if p.mayCloseEarly(c) {
 			return p.close(i)
 		} else {
-			return p.Errorf(i, "expected a number, a name or a bracket, but found %s", p.describe(i))
+			return p.Errorf(i, "expected a number, a name or a bracket, but found %s", p.Describe(i))
 		}
 	}
 }

@@ -250,8 +250,8 @@ func (s *scanner) castEnd(i int) int {
 	return 0
 }
 
-// describe names the token at i for a message.
-func (s *scanner) describe(i int) string {
+// Describe names the token at i for a message.
+func (s *scanner) Describe(i int) string {
 	r, size := utf8.DecodeRune(s.text[i:])
 	switch {
 	case size == 0:

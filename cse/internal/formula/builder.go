@@ -1,0 +1,211 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/syntax"
+)
+
+// A builder turns the expressions of a notation into a graph, and counts their
+// operations as they are written. A value's tag is its graph.Shape, or listTag.
+type builder struct {
+	*Notation
+	parser *syntax.Parser
+	text   []byte
+	g      *graph.Graph
+	given  graph.Counts
+
+	functions map[string]function
+	words     words
+	folded    map[graph.Node]graph.ID
+	lists     [][]syntax.Value // a list's ID is its index here
+	// lastCompared holds the right side of each comparison. Brackets widen a
+	// span, so that a comparison in them is not found.
+	lastCompared map[syntax.Span]syntax.Value
+}
+
+const listTag = 1 << 8
+
+func isList(v syntax.Value) bool { return v.Tag == listTag }
+
+func (b *builder) items(v syntax.Value) []syntax.Value {
+	if !isList(v) {
+		return nil
+	}
+	return b.lists[v.ID]
+}
+
+func (b *builder) source(at syntax.Span) []byte { return b.text[at.Start:at.End] }
+
+func (b *builder) integer(n int64) syntax.Value {
+	return syntax.Value{ID: b.g.Integer(n), Tag: uint32(graph.Numeric)}
+}
+
+func (b *builder) numbers(values []syntax.Value) []graph.ID {
+	ids := make([]graph.ID, len(values))
+	for i, v := range values {
+		ids[i] = b.g.AsNumber(v.ID)
+	}
+	return ids
+}
+
+func (b *builder) Name(at syntax.Span) (syntax.Value, error) { return b.read(b.words.find(b.text, at)) }
+
+// read returns what a name stands for now. One that is neither assigned nor a
+// constant is an input.
+func (b *builder) read(w *word) (syntax.Value, error) {
+	w.unread = false
+	if w.isList {
+		return syntax.Value{}, fmt.Errorf("%s is a list or matrix; use its entries, which are named like %[1]s_0 or %[1]s_0_0", w.text)
+	}
+	if w.value.ID != 0 {
+		return w.value, nil
+	}
+	name := b.withoutModule(w.text)
+	switch op, isConstant := b.constants[name]; {
+	case isConstant:
+		w.value.ID = b.g.Constant(op)
+	case name == b.eulersNumber || name == "e" && name != w.text:
+		w.value.ID = b.g.Unary(graph.Exp, b.g.Integer(1))
+	case name == b.imaginaryUnit:
+		return syntax.Value{}, fmt.Errorf("%s is the imaginary unit, and only real numbers are supported", name)
+	default:
+		w.value.ID, w.isInput = b.g.Input(w.text), true
+	}
+	return w.value, nil
+}
+
+func (b *builder) withoutModule(name string) string {
+	for _, module := range b.modules {
+		name = strings.TrimPrefix(name, module)
+	}
+	return name
+}
+
+func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax.Span) (syntax.Value, error) {
+	first, last := operands[0], operands[len(operands)-1]
+	switch {
+	case isList(first) || isList(last):
+		return syntax.Value{}, b.refuseLists(operands)
+	case o.Op == graph.None:
+		return first, nil
+	case o.Precedence == comparison:
+		return b.compare(o.Op, first, last, at), nil
+	case o.Op.IsCondition() && o.Precedence > comparison && !(b.g.Op(first.ID).IsCondition() && b.g.Op(last.ID).IsCondition()):
+		return syntax.Value{}, fmt.Errorf("%s takes conditions, each in brackets: (x > 0) & ~(y > 0)", o.Symbol)
+	case o.Form == syntax.Prefix:
+		last = syntax.Value{}
+	}
+	return b.apply(o.Op, first, last), nil
+}
+
+func (b *builder) refuseLists(values []syntax.Value) error {
+	if i := slices.IndexFunc(values, isList); i >= 0 {
+		return b.parser.Errorf(int(values[i].Start), "a list or matrix cannot be used in a formula; write out its entries")
+	}
+	return nil
+}
+
+// apply builds and counts one operation. A unary one has the zero value as y.
+func (b *builder) apply(op graph.Op, x, y syntax.Value) syntax.Value {
+	g := b.g
+	n := graph.Node{Op: op, A: g.AsNumber(x.ID), B: g.AsNumber(y.ID)}
+	switch op {
+	case graph.And, graph.Or:
+		n.A, n.B = g.AsCondition(x.ID), g.AsCondition(y.ID)
+	case graph.Not:
+		n.A = g.AsCondition(x.ID)
+	case graph.Pow:
+		if base := g.Node(n.A); base.Op == graph.Exp && b.eulersNumber != "" && base.A == g.Integer(1) {
+			n = graph.Node{Op: graph.Exp, A: n.B}
+		}
+	}
+	value := syntax.Value{Tag: uint32(b.given.Note(g, n, graph.Shape(x.Tag), graph.Shape(y.Tag)))}
+	if g.Op(n.A) == graph.Number && g.Op(n.B) == graph.Number {
+		value.ID = b.fold(n)
+	} else {
+		value.ID = g.Apply(n)
+	}
+	return value
+}
+
+func (b *builder) Call(name syntax.Span, arguments []syntax.Value, _ syntax.Span) (syntax.Value, error) {
+	w := b.words.find(b.text, name)
+	if w.function == nil {
+		f := b.function(w.text)
+		w.function = &f
+	}
+	f := w.function
+	if len(arguments) < f.least || len(arguments) > f.most {
+		return syntax.Value{}, fmt.Errorf("%s cannot take %s", w.text, english.Plural(len(arguments), "argument", ""))
+	}
+	if !f.takesLists {
+		if err := b.refuseLists(arguments); err != nil {
+			return syntax.Value{}, err
+		}
+	}
+	return f.build(b, arguments)
+}
+
+// function returns what the notation knows by a name, or else an unknown function.
+func (b *builder) function(name string) function {
+	if f, known := b.functions[b.withoutModule(name)]; known {
+		return f
+	}
+	return function{most: many, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
+		if b.callsAreElements {
+			if element, ok := b.element(name, arguments); ok {
+				return b.read(element)
+			}
+		}
+		b.given.Calls++
+		return syntax.Value{ID: b.g.Call(name, b.numbers(arguments)...)}, nil
+	}}
+}
+
+func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, _ syntax.Span) (syntax.Value, error) {
+	if isList(base) || b.g.Op(base.ID) != graph.Input {
+		return syntax.Value{}, errors.New("only an input can have a subscript")
+	}
+	element, ok := b.element(b.g.Name(base.ID), subscripts)
+	if !ok {
+		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number")
+	}
+	b.words.named(b.g.Name(base.ID)).isArray = true
+	return b.read(element)
+}
+
+// element returns the word for x[1,2], if the subscripts are whole numbers.
+func (b *builder) element(array string, subscripts []syntax.Value) (*word, bool) {
+	numbers := make([]string, len(subscripts))
+	for i, subscript := range subscripts {
+		if isList(subscript) {
+			return nil, false
+		}
+		n, whole := b.g.SmallInteger(subscript.ID)
+		if !whole {
+			return nil, false
+		}
+		numbers[i] = strconv.FormatInt(n, 10)
+	}
+	if len(numbers) == 0 {
+		return nil, false
+	}
+	return b.words.named(array + "[" + strings.Join(numbers, ",") + "]"), true
+}
+
+func (b *builder) List(items []syntax.Value, _ syntax.Span) (syntax.Value, error) {
+	b.lists = append(b.lists, slices.Clone(items))
+	return syntax.Value{ID: graph.ID(len(b.lists) - 1), Tag: listTag}, nil
+}
+
+func (b *builder) Cast(syntax.Span, syntax.Value, syntax.Span) (syntax.Value, error) {
+	return syntax.Value{}, errors.New("formulas have no casts")
+}

@@ -1,0 +1,166 @@
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/syntax"
+)
+
+// A function builds a call of a name that the notation knows.
+type function struct {
+	least, most int  // arguments
+	takesLists  bool // and so checks its own arguments
+	build       func(b *builder, arguments []syntax.Value) (syntax.Value, error)
+}
+
+const many = math.MaxInt
+
+// primitive is a function that is one operation. One that takes any number of
+// arguments is applied to them from the left.
+func primitive(op graph.Op) function {
+	f := function{least: op.Arity(), most: op.Arity()}
+	switch op {
+	case graph.Add, graph.Mul, graph.Min, graph.Max, graph.And, graph.Or:
+		f.least, f.most = 1, many
+	}
+	f.build = func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
+		if op.Arity() == 1 {
+			return b.apply(op, arguments[0], syntax.Value{}), nil
+		}
+		value := arguments[0]
+		for _, next := range arguments[1:] {
+			value = b.apply(op, value, next)
+		}
+		return value, nil
+	}
+	return f
+}
+
+// derived is a function that is defined through others. It counts as one call.
+func derived(least, most int, define func(g *graph.Graph, x []graph.ID) graph.ID) function {
+	return function{least: least, most: most, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
+		b.given.Calls++
+		return syntax.Value{ID: define(b.g, b.numbers(arguments))}, nil
+	}}
+}
+
+func inverse(g *graph.Graph, x graph.ID) graph.ID { return g.Binary(graph.Div, g.Integer(1), x) }
+
+// overloaded is one function for one argument and another for two.
+func overloaded(ofOne, ofTwo function) function {
+	return function{least: 1, most: 2, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
+		if len(arguments) == 1 {
+			return ofOne.build(b, arguments)
+		}
+		return ofTwo.build(b, arguments)
+	}}
+}
+
+// swapped is a function of two arguments that come in the other order.
+func swapped(f function) function {
+	return function{least: 2, most: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		return f.build(b, []syntax.Value{x[1], x[0]})
+	}}
+}
+
+func logToBase() function {
+	return derived(2, 2, func(g *graph.Graph, x []graph.ID) graph.ID {
+		return g.Binary(graph.Div, g.Unary(graph.Log, x[0]), g.Unary(graph.Log, x[1]))
+	})
+}
+
+func factorial() function {
+	return derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID {
+		return g.Unary(graph.Gamma, g.Binary(graph.Add, x[0], g.Integer(1)))
+	})
+}
+
+func sinc() function {
+	return derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID {
+		return g.Select(g.AsCondition(x[0]), g.Binary(graph.Div, g.Unary(graph.Sin, x[0]), x[0]), g.Integer(1))
+	})
+}
+
+// step is 0 below zero and 1 above. A second argument, or else halves/2, is its value at zero.
+func step(mostArguments int, halves int64) function {
+	return derived(1, mostArguments, func(g *graph.Graph, x []graph.ID) graph.ID {
+		zero := g.Integer(0)
+		x = append(x, g.Number(big.NewRat(halves, 2), false))
+		return g.Select(g.Binary(graph.Less, x[0], zero), zero, g.Select(g.Binary(graph.Equal, x[0], zero), x[1], g.Integer(1)))
+	})
+}
+
+// root is the principal root, which a negative number does not have.
+func root(degree int64) function {
+	return function{least: 1, most: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		x = append(x[:len(x):len(x)], b.integer(degree))
+		return b.apply(graph.Pow, x[0], b.apply(graph.Div, b.integer(1), x[1])), nil
+	}}
+}
+
+// realRoot is the root that has the sign of its argument, if the degree is odd.
+func realRoot() function {
+	return function{least: 2, most: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		switch degree, whole := b.g.SmallInteger(x[1].ID); {
+		case !whole:
+			return syntax.Value{}, errors.New("the degree of a real root must be a whole number")
+		case degree == 3:
+			return b.apply(graph.Cbrt, x[0], syntax.Value{}), nil
+		case degree%2 == 0:
+			return root(degree).build(b, x)
+		}
+		size, err := root(0).build(b, []syntax.Value{b.apply(graph.Abs, x[0], syntax.Value{}), x[1]})
+		return b.apply(graph.Mul, b.apply(graph.Sign, x[0], syntax.Value{}), size), err
+	}}
+}
+
+// wrapper is a function that only marks its argument as a number or a matrix.
+func wrapper() function {
+	return function{least: 1, most: 1, takesLists: true, build: func(_ *builder, x []syntax.Value) (syntax.Value, error) {
+		return x[0], nil
+	}}
+}
+
+// refuse adds functions that act on the form of an argument and not on its
+// value, so that putting a temporary in its place would change the result.
+func refuse(functions map[string]function, names string) {
+	for name := range strings.FieldsSeq(names) {
+		functions[name] = function{most: many, takesLists: true, build: func(*builder, []syntax.Value) (syntax.Value, error) {
+			return syntax.Value{}, fmt.Errorf("%s is not arithmetic; work it out, or put a name in its place", name)
+		}}
+	}
+}
+
+// addTrigonometry adds the 24 circular and hyperbolic functions and inverses.
+// Spell gets "" or "arc", and the name of the function itself.
+func addTrigonometry(functions map[string]function, spell func(arc, name string) string) {
+	for _, f := range []struct {
+		op, arc    graph.Op
+		reciprocal string
+	}{
+		{graph.Sin, graph.Asin, "csc"}, {graph.Cos, graph.Acos, "sec"}, {graph.Tan, graph.Atan, "cot"},
+		{graph.Sinh, graph.Asinh, "csch"}, {graph.Cosh, graph.Acosh, "sech"}, {graph.Tanh, graph.Atanh, "coth"},
+	} {
+		functions[spell("", f.op.String())] = primitive(f.op)
+		functions[spell("arc", f.op.String())] = primitive(f.arc)
+		functions[spell("", f.reciprocal)] = derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID {
+			return inverse(g, g.Unary(f.op, x[0]))
+		})
+		functions[spell("arc", f.reciprocal)] = derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID {
+			return g.Unary(f.arc, inverse(g, x[0]))
+		})
+	}
+}
+
+func primitives(ops map[string]graph.Op) map[string]function {
+	functions := make(map[string]function, 128)
+	for name, op := range ops {
+		functions[name] = primitive(op)
+	}
+	return functions
+}

@@ -1,0 +1,115 @@
+package formula
+
+import (
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/syntax"
+)
+
+// A Notation is the way that one algebra system writes formulas.
+type Notation struct {
+	syntax.Dialect
+	assignments []string // the signs between a name and its formula, longest first
+	terminators string   // each may end a statement
+	modules     []string // prefixes of functions and constants that mean nothing
+	constants   map[string]graph.Op
+	functions   func() map[string]function
+
+	eulersNumber, imaginaryUnit string // their names, if they have any
+	callsAreElements            bool   // q[1] is an input, though it is written like a call
+}
+
+// Notations returns the notation of each name that users may give.
+func Notations() map[string]func() *Notation {
+	return map[string]func() *Notation{"sympy": SymPy, "mathematica": mathematica, "maple": maple}
+}
+
+// Precedences that the notations share.
+const (
+	disjunction int8 = iota + 1
+	conjunction
+	negation
+	comparison
+	bitwiseOr
+	bitwiseAnd
+	sum
+	product
+	signed
+	power
+)
+
+// commonOperators returns the arithmetic and the comparisons, and then more.
+func commonOperators(equal, unequal string, more ...syntax.Operator) []syntax.Operator {
+	return append([]syntax.Operator{
+		left("<", comparison, graph.Less), left("<=", comparison, graph.LessEqual),
+		left(">", comparison, graph.Greater), left(">=", comparison, graph.GreaterEqual),
+		left(equal, comparison, graph.Equal), left(unequal, comparison, graph.NotEqual),
+		left("+", sum, graph.Add), left("-", sum, graph.Sub),
+		left("*", product, graph.Mul), left("/", product, graph.Div),
+		prefix("-", signed, graph.Neg), prefix("+", signed, graph.None),
+		{Symbol: "^", Form: syntax.Right, Precedence: power, Op: graph.Pow},
+	}, more...)
+}
+
+func left(symbol string, precedence int8, op graph.Op) syntax.Operator {
+	return syntax.Operator{Symbol: symbol, Form: syntax.Left, Precedence: precedence, Op: op}
+}
+
+func prefix(symbol string, precedence int8, op graph.Op) syntax.Operator {
+	return syntax.Operator{Symbol: symbol, Form: syntax.Prefix, Precedence: precedence, Op: op}
+}
+
+var (
+	doubleStar     = syntax.Operator{Symbol: "**", Form: syntax.Right, Precedence: power, Op: graph.Pow}
+	logicalKeyword = []syntax.Operator{
+		left("or", disjunction, graph.Or), left("and", conjunction, graph.And), prefix("not", negation, graph.Not),
+	}
+)
+
+// SymPy returns the notation of formula text.
+func SymPy() *Notation {
+	return &Notation{
+		Dialect: syntax.Dialect{
+			Operators: append(commonOperators("==", "!=", doubleStar, left("%", product, graph.Mod),
+				left("|", bitwiseOr, graph.Or), left("&", bitwiseAnd, graph.And), prefix("~", signed, graph.Not),
+			), logicalKeyword...),
+			CallBracket: '(', IndexBracket: "[", ListBrackets: "[", Tuples: true, Joiners: []string{"."},
+			LineComment: "#", Continuation: `\`, LineEnd: syntax.Ends,
+		},
+		assignments: []string{"="},
+		terminators: ";",
+		modules:     []string{"math.", "numpy.", "np.", "sympy.", "sp."},
+		constants:   map[string]graph.Op{"pi": graph.Pi, "True": graph.True, "False": graph.False},
+		functions:   sympyFunctions,
+	}
+}
+
+func mathematica() *Notation {
+	return &Notation{
+		Dialect: syntax.Dialect{
+			Operators: commonOperators("==", "!=", left("", product, graph.Mul),
+				left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", negation, graph.Not)),
+			CallBracket: '[', IndexBracket: "[[", ListBrackets: "{", NameBytes: "$", WolframTokens: true,
+			BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.EndsIfComplete,
+		},
+		assignments:  []string{":=", "->", "="},
+		terminators:  ";",
+		constants:    map[string]graph.Op{"Pi": graph.Pi, `\[Pi]`: graph.Pi, "π": graph.Pi, "True": graph.True, "False": graph.False, "Indeterminate": graph.NaN},
+		functions:    mathematicaFunctions,
+		eulersNumber: "E", imaginaryUnit: "I", callsAreElements: true,
+	}
+}
+
+func maple() *Notation {
+	return &Notation{
+		Dialect: syntax.Dialect{
+			Operators:   append(commonOperators("=", "<>", doubleStar), logicalKeyword...),
+			CallBracket: '(', IndexBracket: "[", ListBrackets: "[",
+			LineComment: "#", BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.IsSpace,
+		},
+		assignments:   []string{":=", "="},
+		terminators:   ";:",
+		constants:     map[string]graph.Op{"Pi": graph.Pi, "true": graph.True, "false": graph.False, "undefined": graph.NaN},
+		functions:     mapleFunctions,
+		imaginaryUnit: "I",
+	}
+}

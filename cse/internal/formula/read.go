@@ -1,0 +1,211 @@
+// Package formula reads formula text, as SymPy, Mathematica and Maple write it.
+package formula
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/syntax"
+	"example.com/hapax/internal/diag"
+)
+
+// Formulas are the results that a text defines.
+type Formulas struct {
+	Graph  *graph.Graph
+	Names  []string // of the results, in the order of the text
+	Roots  []graph.ID
+	Inputs []string     // all that the text reads, in order of appearance
+	Given  graph.Counts // the operations as they are written
+}
+
+// Options say how to read a text.
+type Options struct {
+	File        string // for messages
+	Notation    *Notation
+	Temporaries []string // patterns for path.Match; names that start with _ need none
+}
+
+// A reader takes a text statement by statement. Statements run in order, so a
+// name means what was last assigned to it, and is an input before that.
+type reader struct {
+	builder
+	temporaries []string
+	names       []string
+	roots       []graph.ID
+	unnamed     []syntax.Value
+}
+
+// Read returns the formulas of a text under 2 GiB.
+func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) {
+	r := &reader{temporaries: options.Temporaries, builder: builder{
+		Notation: options.Notation, text: text, g: graph.New(), functions: options.Notation.functions(),
+		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
+	}}
+	r.words.byText = map[string]*word{}
+	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
+	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
+		err := ctx.Err()
+		if err == nil {
+			i, err = r.statement(i)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := r.nameTheUnnamed(); err != nil {
+		return nil, err
+	}
+	if len(r.roots) == 0 {
+		return nil, diag.At(options.File, 0, 0, "no results: expected lines such as y = a*x + b, with names that are not temporaries")
+	}
+	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given}
+	uses := r.g.Uses(r.roots)
+	for _, w := range r.words.all {
+		if w.isInput && (!w.isArray || uses[r.g.Input(w.text)] > 0) {
+			formulas.Inputs = append(formulas.Inputs, w.text)
+		}
+	}
+	return formulas, nil
+}
+
+// statement reads the statement at start, and returns its end.
+func (r *reader) statement(start int) (end int, err error) {
+	name, body := r.target(start)
+	if name == "" && len(r.names) > 0 {
+		return 0, r.parser.Errorf(start, "expected a name and %s; a formula that goes on over lines needs brackets around it", r.assignment())
+	}
+	if name == "" && len(r.unnamed) > 0 && (r.text[start] == '+' || r.text[start] == '-') {
+		return 0, r.parser.Errorf(start, "this may be a new formula or more of the last one; give each a name, or put it in brackets")
+	}
+	value, err := r.parser.Expression(body, len(r.text))
+	if err != nil {
+		return 0, err
+	}
+	clear(r.lastCompared)
+	if end, err = r.terminator(int(value.End), name == ""); err != nil {
+		return 0, err
+	}
+	if name == "" {
+		r.unnamed = append(r.unnamed, value)
+		return end, nil
+	}
+	if len(r.unnamed) > 0 {
+		return 0, r.parser.Errorf(int(r.unnamed[0].Start), "expected a name and %s, as in the lines below; a title must be a comment", r.assignment())
+	}
+	return end, r.assign(name, value, start)
+}
+
+func (r *reader) assignment() string { return r.assignments[len(r.assignments)-1] }
+
+// target returns the name that the statement at start assigns to, and where its
+// formula starts. The name is empty if there is only a formula.
+func (r *reader) target(start int) (name string, body int) {
+	end := r.parser.NameEnd(start)
+	if end == start {
+		return "", start
+	}
+	name = string(r.text[start:end])
+	if subscripts := r.text[end : len(r.text)-len(bytes.TrimLeft(r.text[end:], "[], 0123456789"))]; bytes.HasPrefix(subscripts, []byte("[")) {
+		end += len(subscripts)
+		name += strings.NewReplacer(" ", "", "[[", "[", "]]", "]").Replace(string(subscripts))
+		if !wellSubscripted().MatchString(name) {
+			return "", start
+		}
+	}
+	rest := r.text[r.parser.Skip(end, false):]
+	for _, sign := range r.assignments {
+		if after, found := bytes.CutPrefix(rest, []byte(sign)); found && !bytes.HasPrefix(after, []byte("=")) {
+			return name, len(r.text) - len(after)
+		}
+	}
+	return "", start
+}
+
+var wellSubscripted = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[^,]+?(\[\d+(,\d+)*\])+$`)
+})
+
+// terminator returns the end of a statement whose formula ends at i.
+func (r *reader) terminator(i int, unnamed bool) (int, error) {
+	if next := r.parser.Offset(); next < len(r.text) && strings.IndexByte(r.terminators, r.text[next]) >= 0 {
+		return next + 1, nil
+	}
+	i = r.parser.Skip(i, false)
+	switch {
+	case i == len(r.text) || r.text[i] == '\n' || r.text[i] == '\r':
+		return i, nil
+	case unnamed && r.text[i] == '=':
+		return 0, r.parser.Errorf(i, "only a name, or a name with whole subscripts, can be assigned to")
+	}
+	return 0, r.parser.Errorf(i, "expected an operator or the end of the formula, but found %s", r.parser.Describe(i))
+}
+
+// nameTheUnnamed calls a formula that has no name "result", and several of them
+// result_0, result_1 and so on.
+func (r *reader) nameTheUnnamed() error {
+	if len(r.unnamed) == 0 {
+		return nil
+	}
+	value := r.unnamed[0]
+	if len(r.unnamed) > 1 {
+		value, _ = r.List(r.unnamed, syntax.Span{})
+	}
+	name := "result"
+	for r.words.byText[name] != nil {
+		name += "_"
+	}
+	return r.assign(name, value, int(r.unnamed[0].Start))
+}
+
+// mostDimensions bounds the nesting of lists, and so the length of names.
+const mostDimensions = 16
+
+// assign gives a name its value. The entries of a list M become M_0, M_1 and so on.
+func (r *reader) assign(name string, value syntax.Value, at int) error {
+	temporary := strings.HasPrefix(name, "_") || slices.ContainsFunc(r.temporaries, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	})
+	if _, isConstant := r.constants[name]; isConstant {
+		return r.parser.Errorf(at, "%s is a constant, and cannot be assigned to", name)
+	}
+	if isList(value) {
+		r.words.named(name).isList = true
+	}
+	return r.assignEntries(name, value, temporary, at, 0)
+}
+
+func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, at, depth int) error {
+	if isList(value) {
+		if depth == mostDimensions {
+			return r.parser.Errorf(int(value.Start), "lists nest deeper than the limit of %d", mostDimensions)
+		}
+		for i, item := range r.items(value) {
+			if err := r.assignEntries(name+"_"+strconv.Itoa(i), item, temporary, at, depth+1); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	w := r.words.named(name)
+	if w.unread && !temporary {
+		return r.parser.Errorf(at, "%s is assigned twice, and its first value would be lost", name)
+	}
+	w.value, w.unread = syntax.Value{ID: value.ID}, true
+	switch root := r.g.AsNumber(value.ID); {
+	case temporary:
+	case w.result > 0:
+		r.roots[w.result-1] = root
+	default:
+		r.names, r.roots = append(r.names, name), append(r.roots, root)
+		w.result = len(r.roots)
+	}
+	return nil
+}

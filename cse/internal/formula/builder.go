@@ -24,6 +24,7 @@ type builder struct {
 
 	functions map[string]function
 	words     words
+	memory    memory
 	folded    map[graph.Node]graph.ID
 	lists     [][]syntax.Value // a list's ID is its index here
 	// lastCompared holds the right side of each comparison. Brackets widen a

@@ -198,6 +198,9 @@ func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, 
 	if w.unread && !temporary {
 		return r.parser.Errorf(at, "%s is assigned twice, and its first value would be lost", name)
 	}
+	if w.value.ID != 0 {
+		r.memory.forget()
+	}
 	w.value, w.unread = syntax.Value{ID: value.ID}, true
 	switch root := r.g.AsNumber(value.ID); {
 	case temporary:

@@ -21,6 +21,11 @@ func (c Counts) Plus(d Counts) Counts {
 	return Counts{c.Additions + d.Additions, c.Multiplications + d.Multiplications, c.Divisions + d.Divisions, c.Calls + d.Calls}
 }
 
+// Minus returns the difference of two counts.
+func (c Counts) Minus(d Counts) Counts {
+	return Counts{c.Additions - d.Additions, c.Multiplications - d.Multiplications, c.Divisions - d.Divisions, c.Calls - d.Calls}
+}
+
 // A Shape is what counting must know of an operand as it is written.
 type Shape uint8
 
@@ -56,7 +61,7 @@ func (c *Counts) Note(g *Graph, n Node, a, b Shape) Shape {
 			return Scaled
 		}
 	case Pow:
-		c.notePower(g, n.B)
+		return c.notePower(g, n.B)
 	case Argument:
 	default:
 		if n.Op.Arity() > 0 {
@@ -66,19 +71,20 @@ func (c *Counts) Note(g *Graph, n Node, a, b Shape) Shape {
 	return Plain
 }
 
-func (c *Counts) notePower(g *Graph, exponent ID) {
+func (c *Counts) notePower(g *Graph, exponent ID) Shape {
 	n, whole := g.SmallInteger(exponent)
 	if !whole {
 		c.Calls++
-		return
+		return Plain
+	}
+	if size := uint64(max(n, -n)); size > 0 {
+		c.Multiplications += int64(bits.Len64(size) + bits.OnesCount64(size) - 2)
 	}
 	if n < 0 {
 		c.Divisions++
-		n = -n
+		return Scaled // by its numerator, 1
 	}
-	if n > 0 {
-		c.Multiplications += int64(bits.Len64(uint64(n)) + bits.OnesCount64(uint64(n)) - 2)
-	}
+	return Plain
 }
 
 // Count returns the operations that the roots take when every repeat is shared.

@@ -35,6 +35,18 @@ func (p *Parser) open(kind bracketKind, start, opener int) {
 	})
 }
 
+// recall takes the group at i from the builder's memory, if it is there.
+func (p *Parser) recall(i int) bool {
+	if p.memory == nil {
+		return false
+	}
+	value, known := p.memory.Recall(i)
+	if known {
+		p.values, p.offset = append(p.values, value), int(value.End)
+	}
+	return known
+}
+
 func (p *Parser) openRound(i int) {
 	if p.IsType != nil {
 		if end := p.castEnd(i); end > 0 {
@@ -120,8 +132,7 @@ func (p *Parser) close(i int) (err error) {
 	var value Value
 	switch b.kind {
 	case group:
-		items[0].Span = at
-		return nil
+		value = items[0]
 	case arguments:
 		value, err = p.builder.Call(Span{b.start, b.nameEnd}, items, at)
 	case list:
@@ -137,5 +148,8 @@ func (p *Parser) close(i int) (err error) {
 		b.values--
 		value, err = p.builder.Index(p.values[b.values], items, at)
 	}
-	return p.replace(int(b.values), value, at, err)
+	if err = p.replace(int(b.values), value, at, err); err == nil && p.memory != nil && b.start == b.opener && b.closer == ')' {
+		p.memory.Remember(p.values[b.values])
+	}
+	return err
 }

@@ -86,3 +86,11 @@ type Builder interface {
 	List(items []Value, at Span) (Value, error)
 	Cast(typeName Span, operand Value, at Span) (Value, error)
 }
+
+// A Builder that is also a Memory may spare the parser a text in round brackets.
+type Memory interface {
+	// Recall returns the value, with its span, of the group that opens at start.
+	// If it cannot, the group is parsed and then given to Remember.
+	Recall(start int) (Value, bool)
+	Remember(group Value)
+}

@@ -23,6 +23,7 @@ type Parser struct {
 	file    string
 	whole   []byte // the scanner's text may stop short of it
 	builder Builder
+	memory  Memory // or nil
 
 	offset   int
 	values   []Value
@@ -45,6 +46,7 @@ const MostNesting = 10_000_000
 // NewParser returns a parser of a text under 2 GiB. The file's name is for messages.
 func NewParser(file string, text []byte, dialect *Dialect, builder Builder) *Parser {
 	p := &Parser{scanner: scanner{Dialect: dialect, text: text}, file: file, whole: text, builder: builder}
+	p.memory, _ = builder.(Memory)
 	p.buildTables()
 	return p
 }
@@ -103,6 +105,9 @@ func (p *Parser) operand() error {
 			return p.tooDeep()
 		}
 		if c == '(' {
+			if p.recall(i) {
+				return nil
+			}
 			p.openRound(i)
 		} else if end := p.NameEnd(i); end > i {
 			if !p.openCall(i, end) {

@@ -1,6 +1,14 @@
 package sudoku
 
-import "math/rand/v2"
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/hapax/sudoku/internal/cells"
+)
 
 // A Transform is a disguise that keeps the rules of Sudoku. The grid is first
 // transposed, if Transpose is set. Then, counting everything from 1, new row i
@@ -19,37 +27,17 @@ type permutation = [9]uint8
 
 var inOrder = permutation{1, 2, 3, 4, 5, 6, 7, 8, 9}
 
-// ordersOfThree are the ways to order the lines of a band, or the bands.
-var ordersOfThree = [6][3]uint8{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}}
-
-// lineOrders is the number of ways to order nine rows or columns: 6 for the
-// bands, times 6 within each.
-const lineOrders = 6 * 6 * 6 * 6
-
-// lineOrder returns the nth of those ways.
-func lineOrder(n int) (order permutation) {
-	for i, band := range ordersOfThree[n%6] {
-		n /= 6
-		for j, line := range ordersOfThree[n%6] {
-			order[3*i+j] = 3*band + line + 1
-		}
-	}
-	return order
-}
-
 // Identity returns the transform that changes nothing.
 func Identity() Transform { return Transform{Rows: inOrder, Columns: inOrder, Digits: inOrder} }
 
 // RandomTransform draws a transform, each with the same chance.
 func RandomTransform(random *rand.Rand) Transform {
-	cellMap := random.IntN(2 * lineOrders * lineOrders)
-	t := Transform{
-		Transpose: cellMap%2 == 1,
-		Rows:      lineOrder(cellMap / 2 % lineOrders),
-		Columns:   lineOrder(cellMap / 2 / lineOrders),
-		Digits:    inOrder,
-	}
-	const relabellings = 9 * 8 * 7 * 6 * 5 * 4 * 3 * 2
+	const orders, relabellings = cells.LineOrders, 9 * 8 * 7 * 6 * 5 * 4 * 3 * 2
+	cellMap := random.IntN(2 * orders * orders)
+	rows, columns := cells.LineOrder(cellMap/2%orders), cells.LineOrder(cellMap/2/orders)
+	t := Transform{Transpose: cellMap%2 == 1, Digits: inOrder}
+	addToEach(t.Rows[:], rows[:], 1)
+	addToEach(t.Columns[:], columns[:], 1)
 	choices := uint32(random.IntN(relabellings))
 	for n := uint32(9); n > 1; n-- {
 		t.Digits[n-1], t.Digits[choices%n] = t.Digits[choices%n], t.Digits[n-1]
@@ -58,20 +46,36 @@ func RandomTransform(random *rand.Rand) Transform {
 	return t
 }
 
-// Apply returns g in the disguise t.
+// Apply returns g in the disguise t, which must be valid.
 func (t Transform) Apply(g Grid) (result Grid) {
-	rowStep, columnStep := uint8(9), uint8(1)
-	if t.Transpose {
-		rowStep, columnStep = 1, 9
-	}
-	var labels [16]uint8
-	copy(labels[1:], t.Digits[:])
+	var layout cells.Layout
 	for i, row := range t.Rows {
-		for j, column := range t.Columns {
-			result[9*i+j] = labels[g[(row-1)*rowStep+(column-1)*columnStep]%16]
-		}
+		layout.Rows[i] = cells.InOrder[:9][row-1] // so that a row out of range panics
 	}
+	if t.Transpose {
+		addToEach(layout.Rows[:], layout.Rows[:], 9)
+	}
+	addToEach(layout.Columns[:], t.Columns[:], -1)
+	copy(layout.Labels[1:], t.Digits[:])
+
+	var lines cells.Lines
+	lines.Load(g.array())
+	lines.Arrange(result.array(), &layout)
 	return result
+}
+
+// setLayout makes t the transform that a search has found.
+func (t *Transform) setLayout(layout *cells.Layout) {
+	t.Transpose = layout.Rows[0] >= 9
+	addToEach(t.Rows[:], layout.Rows[:], 1-int(layout.Rows[0]/9*9))
+	addToEach(t.Columns[:], layout.Columns[:], 1)
+	t.Digits = permutation(layout.Labels[1:])
+}
+
+// addToEach copies nine numbers, adding an amount to each, eight of them at once.
+func addToEach(to, from []uint8, amount int) {
+	to[8] = from[8] + uint8(amount)
+	binary.LittleEndian.PutUint64(to, binary.LittleEndian.Uint64(from)+uint64(amount)*0x0101010101010101)
 }
 
 // Then returns the one transform that does t, then next.
@@ -108,4 +112,29 @@ func invert(p permutation) (inverse permutation) {
 		inverse[value-1] = uint8(i + 1)
 	}
 	return inverse
+}
+
+// Validate reports a transform that would lose cells or break the rules of Sudoku.
+func (t Transform) Validate() error {
+	for i, p := range []permutation{t.Rows, t.Columns, t.Digits} {
+		name := []string{"rows", "columns", "digits"}[i]
+		if !slices.Equal(slices.Sorted(slices.Values(p[:])), inOrder[:]) {
+			return fmt.Errorf("a transform's %s must be 1 to 9, each once, not %v", name, p)
+		}
+		for j, line := range p {
+			if name != "digits" && (line-1)/3 != (p[j/3*3]-1)/3 {
+				return fmt.Errorf("a transform's %s %v break up a box", name, p)
+			}
+		}
+	}
+	return nil
+}
+
+// UnmarshalJSON reads a transform, and refuses one that is not valid.
+func (t *Transform) UnmarshalJSON(text []byte) error {
+	type fields Transform // without this method
+	if err := json.Unmarshal(text, (*fields)(t)); err != nil {
+		return err
+	}
+	return t.Validate()
 }

@@ -1,11 +1,9 @@
 // Package cells has the small loops over 81 cells that every puzzle passes
-// through. A cell is a digit from 1 to 9, or 0 for a blank.
+// through, each with a portable and an AVX2 kernel that give the same result.
+// A cell is a digit from 1 to 9, or 0 for a blank.
 package cells
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 // A Set has a bit for each cell: cell i is bit i%64 of word i/64.
 type Set [2]uint64
@@ -16,69 +14,57 @@ func (s Set) Len() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) 
 // Without returns the cells of s that are not in other.
 func (s Set) Without(other Set) Set { return Set{s[0] &^ other[0], s[1] &^ other[1]} }
 
-// The portable loops treat a word as eight cells.
-const (
-	ones  = 0x0101010101010101
-	highs = 0x80 * ones
-)
-
-// wordStarts covers the grid with words. The last overlaps the one before.
-var wordStarts = [...]int{0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 73}
-
-// nonzero returns 1 in each byte of word that is not zero, and 0 in the rest.
-func nonzero(word uint64) uint64 { return (word&^highs + ^uint64(highs) | word) >> 7 & ones }
-
-func decodePortable(grid *[81]uint8, text *[81]byte) bool {
-	var overflow uint64
-	for _, at := range &wordStarts {
-		word := binary.LittleEndian.Uint64(text[at:])
-		dots := nonzero(word^'.'*ones) ^ ones
-		word = (word + dots*('0'-'.')) ^ '0'*ones
-		overflow |= word | (word + (15-9)*ones)
-		binary.LittleEndian.PutUint64(grid[at:], word)
+// Decode reads digits, with '.' or '0' for a blank. It reports whether the
+// text had no other character.
+func Decode(grid *[81]uint8, text *[81]byte) bool {
+	if UseAVX2 {
+		return decodeAVX2(grid, text)
 	}
-	return overflow&(0xf0*ones) == 0
+	return decodePortable(grid, text)
 }
 
-func encodePortable(text *[81]byte, grid *[81]uint8) {
-	for _, at := range &wordStarts {
-		word := binary.LittleEndian.Uint64(grid[at:])
-		binary.LittleEndian.PutUint64(text[at:], word+'.'*ones+nonzero(word)*('0'-'.'))
+// Encode writes digits, with '.' for a blank.
+func Encode(text *[81]byte, grid *[81]uint8) {
+	if UseAVX2 {
+		encodeAVX2(text, grid)
+	} else {
+		encodePortable(text, grid)
 	}
 }
 
-func cluesPortable(grid *[81]uint8) Set {
-	const gather = 0x0102040810204080 // moves the low bit of each byte to the top byte
-	set := Set{1: uint64(min(grid[80], 1)) << (80 - 64)}
-	for at := uint(0); at < 80; at += 8 {
-		set[at/64] |= nonzero(binary.LittleEndian.Uint64(grid[at:])) * gather >> 56 << (at % 64)
+// Clues returns the cells that are not blank.
+func Clues(grid *[81]uint8) (set Set) {
+	if UseAVX2 {
+		set[0], set[1] = cluesAVX2(grid)
+		return set
 	}
-	return set
+	return cluesPortable(grid)
 }
 
-// tallies counts a cell in a field of four bits for its digit.
-var tallies = [256]uint64{0, 1, 1 << 4, 1 << 8, 1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28, 1 << 32}
+// Consistent reports whether no row, column or box has a digit twice. No cell
+// may be above 9.
+func Consistent(grid *[81]uint8) bool {
+	if UseAVX2 {
+		return consistentAVX2(grid)
+	}
+	return consistentPortable(grid)
+}
 
-func consistentPortable(grid *[81]uint8) bool {
-	var seen uint64 // the tallies of all units, or-ed
-	var columns [9]uint64
-	for band := range 3 {
-		rows := (*[27]uint8)(grid[27*band:])
-		var top, middle, bottom uint64
-		for first := 0; first < 9; first += 3 {
-			var box uint64
-			for column := first; column < first+3; column++ {
-				a, b, c := tallies[rows[column]], tallies[rows[9+column]], tallies[rows[18+column]]
-				top, middle, bottom = top+a, middle+b, bottom+c
-				box += a + b + c
-				columns[column] += a + b + c
-			}
-			seen |= box
-		}
-		seen |= top | middle | bottom
+// Pack writes two cells a byte: cell i in the low half of byte i, and cell 41+i
+// in the high half.
+func Pack(packed *[41]byte, grid *[81]uint8) {
+	for at := 0; at < 40; at += 8 {
+		putWord(packed[at:], word(grid[at:])|word(grid[41+at:])<<4)
 	}
-	for _, column := range &columns {
-		seen |= column
+	packed[40] = grid[40]
+}
+
+// Number labels the digits in the order of their first appearance, which gives
+// the smallest grid that relabelling can. Absent digits come last.
+func Number(labels *Line, grid *[81]uint8) {
+	if UseAVX2 {
+		numberAVX2(labels, grid)
+	} else {
+		numberPortable(labels, grid)
 	}
-	return seen&^0x111111111 == 0
 }

@@ -1,0 +1,104 @@
+package sudoku
+
+import (
+	"bytes"
+	"fmt"
+	"sync"
+
+	"example.com/hapax/sudoku/internal/minlex"
+)
+
+// A Form is a rule that picks one grid from each class of equivalents. In all
+// of them a blank sorts before every digit. Forms are fit for storing: no
+// release will change them.
+type Form uint8
+
+const (
+	MinlexForm   Form = iota // the smallest equivalent, read row by row
+	PatternForm              // the smallest arrangement of clue cells, then the smallest digits
+	SolutionForm             // the smallest equivalent whose solution is in minlex form
+)
+
+var canonicalizers = sync.Pool{New: func() any { return new(Canonicalizer) }}
+
+// Canonical returns a canonical form of g, and a transform that makes it. It
+// refuses a grid that is not valid and, for [SolutionForm], one that has no
+// solution or several. It is safe for concurrent use.
+func Canonical(g Grid, form Form) (canonical Grid, t Transform, err error) {
+	if err := g.Validate(); err != nil {
+		return canonical, t, err
+	}
+	c := canonicalizers.Get().(*Canonicalizer)
+	defer canonicalizers.Put(c)
+	switch form {
+	case MinlexForm:
+		canonical, t = c.Minlex(&g)
+	case PatternForm:
+		canonical, t = c.Pattern(&g)
+	case SolutionForm:
+		solution, solvability := Solve(g)
+		if solvability != Unique {
+			return canonical, t, fmt.Errorf("the puzzle is %v, so it has no solution form", solvability)
+		}
+		canonical, t = c.Solution(&g, &solution)
+	default:
+		err = fmt.Errorf("unknown form %d", form)
+	}
+	return canonical, t, err
+}
+
+// A Canonicalizer finds the forms of many grids, without checking them and
+// without allocating once it has warmed up. Grids must pass [Grid.Validate], as
+// those from [Parse] do. The zero value is ready for use by one goroutine.
+type Canonicalizer struct {
+	search     minlex.Search
+	alignments []Transform
+}
+
+// Minlex returns the [MinlexForm] of g, and a transform that makes it.
+func (c *Canonicalizer) Minlex(g *Grid) (form Grid, t Transform) {
+	t.setLayout(c.search.Minlex(form.array(), g.array()))
+	return form, t
+}
+
+// Pattern returns the [PatternForm] of g, and a transform that makes it.
+func (c *Canonicalizer) Pattern(g *Grid) (form Grid, t Transform) {
+	t.setLayout(c.search.Pattern(form.array(), g.array()))
+	return form, t
+}
+
+// Solution returns the [SolutionForm] of a puzzle, given its one solution, and
+// a transform that makes it.
+func (c *Canonicalizer) Solution(puzzle, solution *Grid) (form Grid, t Transform) {
+	_, alignments := c.Alignments(solution)
+	for i, alignment := range alignments {
+		if aligned := alignment.Apply(*puzzle); i == 0 || bytes.Compare(aligned[:], form[:]) < 0 {
+			form, t = aligned, alignment
+		}
+	}
+	return form, t
+}
+
+// Key returns an equivalent of g, and a transform that makes it. Two grids have
+// the same key if and only if they are equivalent. It is the quickest way to
+// find duplicates, but not for storing: another release may give another key.
+func (c *Canonicalizer) Key(g *Grid) (key Grid, t Transform) {
+	t.setLayout(c.search.Key(key.array(), g.array()))
+	return key, t
+}
+
+// Alignments returns the minlex form of a solved grid, and every transform that
+// makes it: one for each of the grid's symmetries, so nearly always one, and at
+// most 648. The slice is valid until the next call.
+func (c *Canonicalizer) Alignments(solution *Grid) (form Grid, transforms []Transform) {
+	c.alignments = c.alignments[:0]
+	for i := range c.search.Alignments(form.array(), solution.array()) {
+		c.alignments = append(c.alignments, Transform{})
+		c.alignments[i].setLayout(c.search.Alignment(i))
+	}
+	return form, c.alignments
+}
+
+// Symmetries returns the number of g's automorphisms: how many of the 3,359,232
+// cell maps leave it as it is, once its digits are relabelled. It is at least 1.
+func (c *Canonicalizer) Symmetries(g *Grid) int { return c.search.Symmetries(g.array()) }

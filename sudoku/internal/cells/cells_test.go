@@ -1,0 +1,116 @@
+package cells
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// withEachKernel runs a test on the portable kernels, and on the vector ones if they can run.
+func withEachKernel(t *testing.T, test func(*testing.T)) {
+	if UseAVX2 {
+		t.Run("AVX2", test)
+		UseAVX2 = false
+		defer func() { UseAVX2 = true }()
+	}
+	t.Run("portable", test)
+}
+
+func TestDecodeTakesOnlyCells(t *testing.T) {
+	withEachKernel(t, func(t *testing.T) {
+		for cell := range 81 {
+			for char := range 256 {
+				text := [81]byte([]byte(strings.Repeat("9.0", 27)))
+				text[cell] = byte(char)
+				var grid [81]uint8
+				want := strings.IndexByte("0123456789.", byte(char))
+				if ok := Decode(&grid, &text); ok != (want >= 0) || ok && int(grid[cell]) != want%10 {
+					t.Fatalf("%q in cell %d: got %d, %v", byte(char), cell, grid[cell], ok)
+				}
+			}
+		}
+	})
+}
+
+func TestConsistentFindsEveryClash(t *testing.T) {
+	withEachKernel(t, func(t *testing.T) {
+		for a := range 81 {
+			for b := range a {
+				shareUnit := a/9 == b/9 || a%9 == b%9 || a/27 == b/27 && a%9/3 == b%9/3
+				for digit := uint8(1); digit <= 9; digit++ {
+					var same, different [81]uint8
+					same[a], same[b], different[a], different[b] = digit, digit, digit, digit%9+1
+					if Consistent(&same) == shareUnit || !Consistent(&different) {
+						t.Fatalf("wrong for %d in cells %d and %d", digit, a, b)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestKernelsOnRandomCells(t *testing.T) {
+	withEachKernel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for round := range 500 {
+			var grid [81]uint8
+			for range round / 2 {
+				grid[random.IntN(81)] = uint8(1 + random.IntN(9))
+			}
+			checkCells(t, &grid)
+			checkLines(t, &grid)
+			checkNumber(t, &grid)
+		}
+	})
+}
+
+func checkCells(t *testing.T, grid *[81]uint8) {
+	var text [81]byte
+	var packed [41]byte
+	Encode(&text, grid)
+	Pack(&packed, grid)
+	var clues Set
+	for cell, digit := range grid {
+		clues[cell/64] |= uint64(min(digit, 1)) << (cell % 64)
+		if text[cell] != ".123456789"[digit] || packed[cell%41]>>(cell/41*4)&15 != digit {
+			t.Fatalf("%v: cell %d is wrong in %s or %x", grid, cell, text, packed)
+		}
+	}
+	if got := Clues(grid); got != clues {
+		t.Fatalf("%v has the clues %x, want %x", grid, got, clues)
+	}
+}
+
+func checkLines(t *testing.T, grid *[81]uint8) {
+	var lines Lines
+	var clues [18]uint16
+	lines.Load(grid)
+	for cell, digit := range grid {
+		row, column := cell/9, cell%9
+		clues[row] |= uint16(min(digit, 1)) << column
+		clues[9+column] |= uint16(min(digit, 1)) << row
+		if lines.Cells[row][column] != digit || lines.Cells[9+column][row] != digit {
+			t.Fatalf("%v: cell %d is wrong in %v", grid, cell, lines)
+		}
+	}
+	if lines.Clues != clues {
+		t.Fatalf("%v has the clues %o, want %o", grid, lines.Clues, clues)
+	}
+}
+
+func checkNumber(t *testing.T, grid *[81]uint8) {
+	order := []uint8{0}
+	for _, digit := range slices.Concat(grid[:], InOrder[:]) {
+		if !slices.Contains(order, digit) {
+			order = append(order, digit)
+		}
+	}
+	var labels Line
+	Number(&labels, grid)
+	for label, digit := range order {
+		if int(labels[digit]) != label {
+			t.Fatalf("%v: labels %v, want the order %v", grid, labels, order)
+		}
+	}
+}

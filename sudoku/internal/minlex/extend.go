@@ -1,0 +1,107 @@
+package minlex
+
+import (
+	"math/bits"
+
+	"example.com/hapax/sudoku/internal/cells"
+)
+
+// extend tries each candidate's next lines, and writes a child for each line
+// that makes the smallest row, with its columns sorted within the ties. Equal
+// cells keep their order. Of that row it returns the cells and stacks that
+// repeat the one before, laid out as ties, and the cells that are fresh.
+func (s *Search) extend(children []candidate) (count int, repeats, freshCells positions) {
+	if cells.UseAVX2 {
+		sorter := &tables().sorters[uint8(s.ties>>1)]
+		return extendAVX2(&children[0], &s.candidates[0], len(s.candidates), &s.lines, &s.step, sorter)
+	}
+	return s.extendPortable(children)
+}
+
+// A winner is a line that made the smallest row so far.
+type winner struct {
+	parent uint32
+	line   uint8
+	stacks [3]uint8 // in their new order, each the low byte of a sortedStack
+}
+
+// A sortedStack holds three labels of four bits, above a byte that says where
+// they came from: the stack, times 8, plus an index into cells.OrdersOfThree.
+type sortedStack = uint32
+
+func (s *Search) extendPortable(children []candidate) (count int, repeats, freshCells positions) {
+	if len(s.winners) < len(children) {
+		s.winners = make([]winner, 2*len(children))
+	}
+	row, count := s.findWinners()
+	sources := &portableTables().sources
+	for i, w := range s.winners[:count] {
+		parent, child := &s.candidates[w.parent], &children[i]
+		*child = *parent
+		child.Rows[s.depth] = w.line
+		child.unused &^= 1 << (w.line % 32)
+		if s.ties != 0 {
+			for stack, origin := range w.stacks {
+				from, to := &sources[origin%32], (*[3]uint8)(child.Columns[3*stack:])
+				to[0], to[1], to[2] = parent.Columns[from[0]%16], parent.Columns[from[1]%16], parent.Columns[from[2]%16]
+			}
+		}
+	}
+	repeats = zeroCells(row^row>>4)&columnTies | bit((row^row>>12)&0xfff_000 == 0)<<3 | bit((row^row>>12)&0xfff == 0)<<6
+	return count, repeats, zeroCells(^row)
+}
+
+// findWinners returns the smallest row, at four bits a cell, and how many lines make it.
+func (s *Search) findWinners() (smallest uint64, count int) {
+	sorted, ties, winners := &portableTables().sorted, s.ties, s.winners
+	left, middle, right := &sorted[ties>>1%4], &sorted[ties>>4%4], &sorted[ties>>7%4]
+	smallest = 1 << 36
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		next := c.unused & s.successors[c.Rows[s.guide]%32] &^ s.twins.waiting(c.unused)
+		for ; next != 0; next &= next - 1 {
+			number := bits.TrailingZeros32(next)
+			line := &s.lines.Cells[number]
+			cell := func(p int) uint { return uint(c.Labels[line[c.Columns[p]%16]%16]) }
+			x := left[(cell(0)<<8|cell(1)<<4|cell(2))%4096]
+			y := middle[(cell(3)<<8|cell(4)<<4|cell(5))%4096] + 8
+			z := right[(cell(6)<<8|cell(7)<<4|cell(8))%4096] + 16
+			if ties&stackTies != 0 {
+				x, y, z = sortWithin(x, y, z, ties&(1<<3) != 0, ties&(1<<6) != 0)
+			}
+			// Which line wins is a coin toss, so no branch depends on it.
+			row := uint64(x>>8)<<24 | uint64(y>>8)<<12 | uint64(z>>8)
+			count &= int(bit(row < smallest)) - 1
+			smallest = min(smallest, row)
+			w := &winners[count]
+			w.parent, w.line, w.stacks[0], w.stacks[1], w.stacks[2] = uint32(i), uint8(number), uint8(x), uint8(y), uint8(z)
+			count += int(bit(row == smallest))
+		}
+	}
+	return smallest, count
+}
+
+// sortWithin sorts three values, of which only tied neighbours may pass each other.
+func sortWithin(x, y, z uint32, firstTie, secondTie bool) (_, _, _ uint32) {
+	if firstTie {
+		x, y = min(x, y), max(x, y)
+	}
+	if secondTie {
+		y, z = min(y, z), max(y, z)
+		if firstTie {
+			x, y = min(x, y), max(x, y)
+		}
+	}
+	return x, y, z
+}
+
+func sort3(x, y, z uint32) (_, _, _ uint32) { return sortWithin(x, y, z, true, true) }
+
+// zeroCells finds the zeros among nine cells of four bits, the first cell highest.
+func zeroCells(row uint64) positions {
+	row |= row >> 2
+	flags := ^(row | row>>1) & 0x111_111_111
+	// Multiplying gathers a stack's flags in reverse order, and then the stacks'.
+	stacks := flags * (1<<10 | 1<<5 | 1) >> 8 & 0x007_007_007
+	return positions(stacks*(1<<30|1<<15|1)>>24) & 0o777
+}

@@ -1,0 +1,17 @@
+//go:build amd64 && !purego
+
+package minlex
+
+import "example.com/hapax/sudoku/internal/cells"
+
+//go:noescape
+func extendAVX2(children, parents *candidate, parentCount int, lines *cells.Lines, step *step, sorter *sorter) (count int, repeats, freshCells positions)
+
+//go:noescape
+func describePairsAVX2(pairs *linePairs, lines *cells.Lines)
+
+//go:noescape
+func seedAVX2(seeds *candidate, chosen *uint16, count int, orders *[cells.LineOrders]columnOrder, places *cells.Line, firstRows uint16, unused lineSet)
+
+//go:noescape
+func refineAVX2(colours *colours, lines *cells.Lines, clueWeights *cells.Line)

@@ -1,0 +1,16 @@
+//go:build !amd64 || purego
+
+package minlex
+
+import "example.com/hapax/sudoku/internal/cells"
+
+func extendAVX2(_, _ *candidate, _ int, _ *cells.Lines, _ *step, _ *sorter) (int, positions, positions) {
+	panic("unreachable")
+}
+
+func seedAVX2(*candidate, *uint16, int, *[cells.LineOrders]columnOrder, *cells.Line, uint16, lineSet) {
+	panic("unreachable")
+}
+
+func describePairsAVX2(*linePairs, *cells.Lines)     { panic("unreachable") }
+func refineAVX2(*colours, *cells.Lines, *cells.Line) { panic("unreachable") }

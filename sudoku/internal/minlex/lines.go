@@ -1,0 +1,65 @@
+package minlex
+
+import "example.com/hapax/sudoku/internal/cells"
+
+var sameBand = lineMap{
+	0o7, 0o7, 0o7, 0o70, 0o70, 0o70, 0o700, 0o700, 0o700,
+	0o7_000, 0o7_000, 0o7_000, 0o70_000, 0o70_000, 0o70_000, 0o700_000, 0o700_000, 0o700_000,
+}
+
+var anyLine = lineMap{
+	rows, rows, rows, rows, rows, rows, rows, rows, rows,
+	columns, columns, columns, columns, columns, columns, columns, columns, columns,
+}
+
+// twins are lines of one band that look the same to the search, which takes them
+// in their given order and no other. Set i has the lines with a twin i+1 before.
+type twins [2]lineSet
+
+// waiting returns the lines that have an unused twin before them.
+func (t *twins) waiting(unused lineSet) lineSet { return unused<<1&t[0] | unused<<2&t[1] }
+
+// of returns the line and its twins.
+func (t *twins) of(line uint8) lineSet {
+	self := lineSet(1) << line
+	return self | t.waiting(self) | self&t[0]>>1 | self&t[1]>>2
+}
+
+// twinsAmong makes twins of the given lines, where they share a band.
+func twinsAmong(lines lineSet) twins {
+	return twins{lines & (lines << 1) & 0o666_666, lines & (lines << 2) & 0o444_444}
+}
+
+// patternTwins finds the lines that have their clues in the same places.
+func patternTwins(lines *cells.Lines) (t twins) {
+	for first := 15; first >= 0; first -= 3 {
+		band := (*[3]uint16)(lines.Clues[first:])
+		t[0] = t[0]<<3 | bit(band[1] == band[0])<<1 | bit(band[2] == band[1])<<2
+		t[1] = t[1]<<3 | bit(band[2] == band[0])<<2
+	}
+	return t
+}
+
+// sparsest returns the lines that can make the smallest first row, and the same
+// lines again if they are empty.
+func sparsest(lines *cells.Lines) (best, empty lineSet) {
+	weights := &tables().firstRowWeights
+	var weighed [18]uint8
+	least := uint32(255)
+	for i, clues := range &lines.Clues {
+		weighed[i] = weights[clues%512]
+		least = min(least, uint32(weighed[i]))
+	}
+	for i := 17; i >= 0; i-- {
+		best = best*2 + bit(uint32(weighed[i]) == least)
+	}
+	return best, best * bit(least == 0)
+}
+
+// bit compiles to no branch.
+func bit(set bool) uint32 {
+	if set {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,110 @@
+package minlex
+
+import (
+	"math/bits"
+	"slices"
+
+	"example.com/hapax/sudoku/internal/cells"
+)
+
+// In a solved grid every line is as good a first row as any other, in every
+// order of columns, so the search would start with 23,328 candidates. A table
+// of pairs of lines takes the place of its first two steps.
+
+// solved reports whether the grid has no blank.
+func (s *Search) solved() bool {
+	full := uint16(0o777)
+	for _, clues := range s.lines.Clues[:9] {
+		full &= clues
+	}
+	return full == 0o777
+}
+
+// Alignments writes the minlex form of a solved grid, and returns the number of
+// layouts that make it, which [Search.Alignment] gives.
+func (s *Search) Alignments(form, grid *[81]uint8) int {
+	s.Minlex(form, grid)
+	return len(s.candidates)
+}
+
+// Alignment returns one of the layouts that [Search.Alignments] counted.
+func (s *Search) Alignment(i int) *cells.Layout { return &s.candidates[i].Layout }
+
+func (s *Search) minimizeSolved() {
+	s.ties, s.twins, s.labelled = 0, twins{}, 9
+	s.seedTwoRows()
+	s.fillRow(2)
+	for depth := 3; depth < 9; depth++ {
+		if len(s.candidates) == 1 {
+			s.sortLowerBands(&s.candidates[0].Layout)
+			return
+		}
+		s.fillRow(depth)
+	}
+}
+
+// seedTwoRows makes a candidate of each layout that gives the smallest second row.
+func (s *Search) seedTwoRows() {
+	table := pairTables()
+	var pairs linePairs
+	pairs.describe(&s.lines)
+
+	var classes [18]uint8
+	least := uint32(len(secondRows))
+	for i, code := range &pairs.codes[0] {
+		classes[i] = table.entry(code).classEitherWay
+		least = min(least, uint32(classes[i]))
+	}
+	var winners uint32
+	for i := 17; i >= 0; i-- {
+		winners = winners*2 + bit(uint32(classes[i]) == least)
+	}
+
+	s.candidates = s.candidates[:0]
+	for ; winners != 0; winners &= winners - 1 {
+		pair := bits.TrailingZeros32(winners)
+		top, second := uint8(pair), nextInBand[pair]
+		for way := range pairs.codes {
+			if entry := table.entry(pairs.codes[way][pair]); uint32(entry.class) == least {
+				s.seed(top, second, &pairs.places[top], table.bestOrders(entry), &table.orders)
+			}
+			top, second = second, top
+		}
+	}
+}
+
+// seed adds a candidate with the given two rows for each of the chosen orders.
+// Places has the column of each digit in the top row.
+func (s *Search) seed(top, second uint8, places *cells.Line, chosen []uint16, orders *[cells.LineOrders]columnOrder) {
+	end := len(s.candidates)
+	s.candidates = slices.Grow(s.candidates, len(chosen))[:end+len(chosen)]
+	seeds := s.candidates[end:]
+	firstRows, unused := uint16(top)|uint16(second)<<8, anyLine[top%32]&^(1<<(top%32)|1<<(second%32))
+	if cells.UseAVX2 {
+		seedAVX2(&seeds[0], &chosen[0], len(chosen), orders, places, firstRows, unused)
+		return
+	}
+	for i, n := range chosen {
+		c, order := &seeds[i], &orders[n]
+		c.Columns, c.Labels[0], c.Rows[0], c.Rows[1], c.unused = order.columns, 0, top, second, unused
+		for digit, column := range places[:9] {
+			c.Labels[digit+1] = order.labels[column%16]
+		}
+	}
+}
+
+// sortLowerBands orders the last six rows of a solved grid, where the first cell decides.
+func (s *Search) sortLowerBands(layout *cells.Layout) {
+	sortedBand := func(first uint8) uint64 {
+		lead := func(line uint8) uint32 {
+			return uint32(layout.Labels[s.lines.Cells[line][layout.Columns[0]%16]%16])<<8 | uint32(line)
+		}
+		x, y, z := sort3(lead(first), lead(first+1), lead(first+2))
+		return uint64(x)<<32 | uint64(y)<<16 | uint64(z)
+	}
+	others := anyLine[layout.Rows[0]%32] &^ sameBand[layout.Rows[0]%32]
+	a, b := sortedBand(uint8(bits.TrailingZeros32(others))), sortedBand(uint8(bits.Len32(others)-3))
+	a, b = min(a, b), max(a, b)
+	layout.Rows[3], layout.Rows[4], layout.Rows[5] = uint8(a>>32), uint8(a>>16), uint8(a)
+	layout.Rows[6], layout.Rows[7], layout.Rows[8] = uint8(b>>32), uint8(b>>16), uint8(b)
+}

@@ -1,0 +1,88 @@
+package minlex
+
+import (
+	"math/bits"
+	"sync"
+
+	"example.com/hapax/sudoku/internal/cells"
+)
+
+type searchTables struct {
+	// sorters has the vector kernel's shuffles for each set of ties, shifted right by 1.
+	sorters [256]sorter
+	// firstRowWeights ranks lines, by their clue bits, as first rows.
+	firstRowWeights [512]uint8
+}
+
+var tables = sync.OnceValue(func() *searchTables {
+	t := new(searchTables)
+	for clues := range t.firstRowWeights {
+		count := func(stack int) uint32 { return uint32(bits.OnesCount(uint(clues >> (3 * stack) & 7))) }
+		x, y, z := sort3(count(0), count(1), count(2))
+		t.firstRowWeights[clues] = uint8(x<<4 | y<<2 | z)
+	}
+	for i := range t.sorters {
+		t.sorters[i] = newSorter(positions(i << 1))
+	}
+	return t
+})
+
+// A sorter is an insertion sort within ties, as byte shuffles. Its two passes
+// insert the second and the third of each group.
+type sorter struct{ cells, stacks [2]insertion }
+
+// An insertion makes each lane max(before, min(itself, newcomer)).
+type insertion struct{ before, newcomer cells.Line }
+
+func newSorter(ties positions) (s sorter) {
+	for pass := range 2 {
+		for stack := range 3 {
+			s.cells[pass].plan(pass+1, 3*stack, 1, [3]bool{1: ties>>(3*stack+1)&1 != 0, 2: ties>>(3*stack+2)&1 != 0})
+		}
+		s.stacks[pass].plan(pass+1, 0, 4, [3]bool{1: ties>>3&1 != 0, 2: ties>>6&1 != 0})
+	}
+	return s
+}
+
+// plan inserts one of three values that start at a lane, and are width lanes each.
+func (in *insertion) plan(newcomer, start, width int, tiedToPrevious [3]bool) {
+	const zero = 0x80 // as a shuffle's source
+	first := newcomer
+	for tiedToPrevious[first] {
+		first--
+	}
+	for i := range 3 * width {
+		lane, value := start+i, i/width
+		in.before[lane], in.newcomer[lane] = zero, uint8(lane)
+		if first <= value && value <= newcomer {
+			in.newcomer[lane] = uint8(lane + (newcomer-value)*width)
+		}
+		if first < value && value <= newcomer {
+			in.before[lane] = uint8(lane - width)
+		}
+	}
+}
+
+// stackTables let the portable kernel sort a stack by looking it up.
+type stackTables struct {
+	sorted  [4][4096]sortedStack // by the stack's two ties, and its three labels
+	sources [32][3]uint8         // the old positions, by the low byte of a sortedStack
+}
+
+var portableTables = sync.OnceValue(func() *stackTables {
+	t := new(stackTables)
+	var orderIndex [3][3]sortedStack // by an order's first two members
+	for i, order := range cells.OrdersOfThree {
+		orderIndex[order[0]][order[1]] = sortedStack(i)
+		for stack := range uint8(3) {
+			t.sources[8*int(stack)+i] = [3]uint8{3*stack + order[0], 3*stack + order[1], 3*stack + order[2]}
+		}
+	}
+	for ties := range t.sorted {
+		for labels := range uint32(4096) {
+			x, y, z := sortWithin(labels>>8<<2, labels>>4&15<<2|1, labels&15<<2|2, ties&1 != 0, ties&2 != 0)
+			t.sorted[ties][labels] = x>>2<<16 | y>>2<<12 | z>>2<<8 | orderIndex[x&3][y&3]
+		}
+	}
+	return t
+})

@@ -3,5 +3,14 @@ package cli
 import "github.com/spf13/cobra"
 
 func sudokuCommand() *cobra.Command {
-	return group("sudoku", "Find disguised copies of puzzles, and audit and clean collections")
+	return group("sudoku", "Find disguised copies of puzzles, and audit and clean collections",
+		sudokuAuditCommand(),
+		sudokuCanonCommand(),
+		sudokuConvertCommand(),
+		sudokuDedupeCommand(),
+		sudokuShuffleCommand(),
+		sudokuSolveCommand(),
+		sudokuSplitCommand(),
+		sudokuSymmetriesCommand(),
+	)
 }

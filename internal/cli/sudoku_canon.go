@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/collection"
+)
+
+func sudokuCanonCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "canon [FILE]...",
+		Short: "Print each puzzle's canonical form",
+		Long: `Print each puzzle's canonical form, which is the same for all its disguises.
+A blank sorts before every digit. The forms are:
+
+  minlex    the smallest equivalent, read row by row
+  pattern   the smallest arrangement of clue cells, then the smallest digits
+  solution  the smallest equivalent whose solution is in minlex form; a puzzle
+            without exactly one solution is a bad record`,
+		Example: `  hapax sudoku canon puzzles.txt
+  hapax sudoku canon --form solution bank.csv -o forms.txt`,
+	}
+	name := cmd.Flags().String("form", "minlex", "the `FORM`: minlex, pattern or solution")
+	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {
+		forms := map[string]sudoku.Form{"minlex": sudoku.MinlexForm, "pattern": sudoku.PatternForm, "solution": sudoku.SolutionForm}
+		form, known := forms[*name]
+		if !known {
+			return collection.Tally{}, fmt.Errorf("--form must be minlex, pattern or solution, not %q", *name)
+		}
+		return collection.Canon(cmd.Context(), w, in, form)
+	})
+}

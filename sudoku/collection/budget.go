@@ -1,0 +1,54 @@
+package collection
+
+import (
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/shirou/gopsutil/v4/mem"
+
+	"example.com/hapax/internal/stream"
+)
+
+// A Budget is the room that work on a whole collection may take. It changes the
+// time that the work takes, and never the result.
+type Budget struct {
+	// Memory is in bytes; 0 means half of what is free. What does not fit goes
+	// to a temporary file, which is removed before the function returns.
+	Memory int64
+	// TempDir is the folder for that file; empty means the system's.
+	TempDir string
+}
+
+// usable returns the memory that is left beside the batches being worked on.
+func (b Budget) usable(in Input) int64 {
+	const programBytes, threadBytes = 16 << 20, 4 << 20
+	memory := b.Memory
+	if memory <= 0 {
+		memory = freeMemory() / 2
+	}
+	return max(memory-programBytes-threadBytes*int64(stream.Threads(in.Threads)), memory/4)
+}
+
+// freeMemory is the machine's, or the container's limit if that is less.
+func freeMemory() int64 {
+	free := uint64(2 << 30) // if the system will not say
+	if system, err := mem.VirtualMemory(); err == nil {
+		free = system.Available
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		free = min(free, limit)
+	}
+	return int64(free)
+}
+
+// A bitset has a bit for each record.
+type bitset []uint64
+
+func (s *bitset) add(record int64) {
+	for int(record/64) >= len(*s) {
+		*s = append(*s, 0)
+	}
+	(*s)[record/64] |= 1 << (record % 64)
+}
+
+func (s bitset) has(record int64) bool {
+	return int(record/64) < len(s) && s[record/64]>>(record%64)&1 != 0
+}

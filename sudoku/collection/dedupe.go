@@ -1,0 +1,230 @@
+package collection
+
+import (
+	"context"
+	"io"
+
+	"example.com/hapax/sudoku/collection/internal/keyset"
+	"example.com/hapax/sudoku/collection/internal/records"
+	"example.com/hapax/sudoku/collection/internal/spill"
+)
+
+// DedupeOptions say what [Dedupe] drops.
+type DedupeOptions struct {
+	// BySolution keeps one puzzle for each solution, up to equivalence. Puzzles
+	// without exactly one solution still go by puzzle.
+	BySolution bool
+	// Against holds puzzles that must not leak into the result: a puzzle is
+	// dropped if it, or its solution, is equivalent to one of theirs.
+	Against Input
+	Budget
+}
+
+// A DedupeReport says what became of the records.
+type DedupeReport struct {
+	Tally
+	Against              Tally
+	Kept, Copies, Leaked int64
+	SpilledBytes         int64
+}
+
+// Dedupe writes the first record of each class of equivalent puzzles, untouched
+// and in input order, with the input's header and comments.
+func Dedupe(ctx context.Context, w io.Writer, in Input, options DedupeOptions) (DedupeReport, error) {
+	memory := options.usable(in)
+	store := spill.NewStore(ctx, options.TempDir, memory/4)
+	defer store.Close()
+	d := deduper{
+		DedupeOptions: options, out: records.NewWriter(w),
+		seen: keyset.New(memory - memory/4), store: store, undecided: spill.NewGroups[int64](store),
+	}
+	err := d.run(ctx, in)
+	d.report.SpilledBytes = store.Spilled()
+	return d.report, err
+}
+
+// A deduper decides and writes each record at once, until its set of keys is
+// full. From then on it spools the batches, and notes the keys that the set does
+// not hold. At the end it groups those, and writes from the spool.
+type deduper struct {
+	DedupeOptions
+	out    *records.Writer
+	seen   *keyset.Set
+	report DedupeReport
+
+	store          *spill.Store
+	spool          *records.Spool // nil until the set is full
+	spooled        int64
+	undecided      *spill.Groups[int64] // the numbers of spooled records, or banned
+	bansOverflowed bool
+	copies, leaks  bitset // of spooled records
+
+	fates []fate
+	keep  []bool
+}
+
+// banned stands for the puzzles of Against among the numbers of records.
+const banned = -1
+
+type fate uint8
+
+const (
+	kept fate = iota
+	copied
+	leaked
+	undecided
+)
+
+func (d *deduper) run(ctx context.Context, in Input) (err error) {
+	banning := stages[keyScratch]{drain: d.ban, work: func(b *records.Batch, s *keyScratch) error {
+		s.keySolutions(b)
+		return nil
+	}}
+	if d.report.Against, err = banning.run(ctx, d.Against); err != nil {
+		return err
+	}
+	if d.report.Tally, err = (stages[keyScratch]{work: d.findKeys, drain: d.sift}).run(ctx, in); err != nil {
+		return err
+	}
+	if d.spool != nil {
+		if err := d.writeSpool(); err != nil {
+			return err
+		}
+	}
+	return d.out.Close()
+}
+
+func (d *deduper) hasBans() bool { return d.report.Against.Records > 0 }
+
+func (d *deduper) findKeys(b *records.Batch, s *keyScratch) error {
+	if d.BySolution || d.hasBans() {
+		s.keySolutions(b)
+	}
+	if !d.BySolution {
+		s.keyPuzzles(b)
+		return nil
+	}
+	// The solution is also the record's own class, which must not pass for a banned one.
+	own := &s.byPuzzle
+	own.keys, own.hashes = append(own.keys[:0], s.bySolution.keys...), resize(own.hashes, len(b.Puzzles))
+	for i := range own.keys {
+		own.keys[i][len(own.keys[i])-1] &^= solutionMark
+		own.hashes[i] = own.keys[i].Hash()
+	}
+	return nil
+}
+
+func (d *deduper) ban(_ *records.Batch, s *keyScratch) error {
+	for i, hash := range s.bySolution.hashes {
+		if key := &s.bySolution.keys[i]; d.seen.Add(key, hash) == keyset.NoRoom {
+			d.undecided.Add(key, banned)
+			d.bansOverflowed = true
+		}
+	}
+	return d.store.Err()
+}
+
+func (d *deduper) sift(b *records.Batch, s *keyScratch) error {
+	const lookAhead = 64
+	d.fates = resize(d.fates, len(b.Puzzles))
+	own, solutions := &s.byPuzzle, &s.bySolution
+	for i := range d.fates {
+		if i%lookAhead == 0 {
+			d.seen.Prefetch(own.hashes[i:min(i+lookAhead, len(d.fates))])
+		}
+		if d.hasBans() && d.seen.Has(&solutions.keys[i], solutions.hashes[i]) {
+			d.fates[i] = leaked
+			continue
+		}
+		switch d.seen.Add(&own.keys[i], own.hashes[i]) {
+		case keyset.Added:
+			d.fates[i] = kept
+		case keyset.Present:
+			d.fates[i] = copied
+		case keyset.NoRoom:
+			if d.fates[i] = undecided; d.spool == nil {
+				d.spool = records.NewSpool(d.store)
+			}
+		}
+	}
+	if d.spool == nil {
+		return d.write(b)
+	}
+	return d.postpone(b, s)
+}
+
+func (d *deduper) postpone(b *records.Batch, s *keyScratch) error {
+	for i, fate := range d.fates {
+		switch fate {
+		case copied:
+			d.copies.add(d.spooled)
+		case leaked:
+			d.leaks.add(d.spooled)
+		case undecided:
+			d.undecided.Add(&s.byPuzzle.keys[i], d.spooled)
+			if d.bansOverflowed {
+				d.undecided.Add(&s.bySolution.keys[i], d.spooled)
+			}
+		}
+		d.spooled++
+	}
+	if err := d.out.Admit(b.File); err != nil {
+		return err
+	}
+	return d.spool.Add(b)
+}
+
+func (d *deduper) writeSpool() error {
+	if err := d.undecided.Drain(d.decide); err != nil {
+		return err
+	}
+	var record int64
+	return d.spool.Replay(func(b *records.Batch, count int) error {
+		d.fates = resize(d.fates, count)
+		for i := range d.fates {
+			switch {
+			case d.leaks.has(record):
+				d.fates[i] = leaked
+			case d.copies.has(record):
+				d.fates[i] = copied
+			default:
+				d.fates[i] = kept
+			}
+			record++
+		}
+		return d.write(b)
+	})
+}
+
+// decide drops all but the first of a class, or all that share a banned solution.
+func (d *deduper) decide(group *spill.Group[int64]) {
+	if group.Len == 1 {
+		return
+	}
+	started, isBanned := false, false
+	for record := range group.Values {
+		switch {
+		case *record == banned:
+			isBanned = true
+		case isBanned:
+			d.leaks.add(*record)
+		case started && !isBySolution(group.Key):
+			d.copies.add(*record)
+		}
+		started = true
+	}
+}
+
+// write writes a batch whose fates are all decided.
+func (d *deduper) write(b *records.Batch) error {
+	var counts [undecided]int64
+	d.keep = resize(d.keep, len(d.fates))
+	for i, fate := range d.fates {
+		d.keep[i] = fate == kept
+		counts[fate]++
+	}
+	d.report.Kept += counts[kept]
+	d.report.Copies += counts[copied]
+	d.report.Leaked += counts[leaked]
+	return d.out.Write(b, d.keep)
+}

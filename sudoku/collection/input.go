@@ -1,0 +1,115 @@
+// Package collection reads, checks and cleans whole files of Sudoku puzzles.
+//
+// It reads puzzles on lines, drawn as grids, in CSV, JSON and OpenSudoku's XML,
+// among titles, comments, ratings and solutions. Work is spread over cores, and
+// results come in input order. [Dedupe], [Audit] and [Split] take collections
+// larger than memory, and give the same results whatever memory they have.
+package collection
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync/atomic"
+
+	"example.com/hapax/internal/diag"
+	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/collection/internal/records"
+)
+
+// A File is a source of puzzles.
+type File struct {
+	// Name is used in messages. If Text is nil it is also the file to open, or
+	// "-" for standard input. A name that ends in .gz or .zst is unpacked.
+	Name string
+	Text io.Reader
+}
+
+// An Input is a collection of puzzles, and how to read it.
+type Input struct {
+	Files []File
+
+	// Column is the name, or number from 1, of the column or JSON key that holds
+	// the puzzles. It is needed only where several could.
+	Column string
+	// AllGrids takes every grid for a puzzle, even in a file where each puzzle
+	// is followed by its solution.
+	AllGrids bool
+	// SkipInvalid counts bad records and leaves them out. Otherwise the first is an error.
+	SkipInvalid bool
+
+	Threads  int           // 0 means every core
+	Progress *atomic.Int64 // if not nil, it grows by the bytes read from opened files
+}
+
+// Files returns the Input that reads the named files.
+func Files(names ...string) Input {
+	var in Input
+	for _, name := range names {
+		in.Files = append(in.Files, File{Name: name})
+	}
+	return in
+}
+
+// A Tally counts what was read.
+type Tally struct {
+	Records      int64 `json:"records"`
+	Solutions    int64 `json:"-"`       // grids passed over as the solution of the puzzle before
+	Skipped      int64 `json:"skipped,omitempty"` // bad records, which Records leaves out
+	FirstSkipped error `json:"-"`       // what was wrong with the first
+}
+
+func (t *Tally) count(b *records.Batch) {
+	t.Records += int64(len(b.Puzzles) - b.Refused)
+	t.Solutions += int64(b.Solutions)
+	t.Skipped += int64(b.Skipped)
+	if t.FirstSkipped == nil {
+		t.FirstSkipped = b.FirstSkipped
+	}
+}
+
+// A Record is a puzzle and its place.
+type Record struct {
+	Puzzle sudoku.Grid
+	File   string
+	Line   int64
+}
+
+// Read calls visit for each puzzle in turn, and stops if that returns an error.
+func Read(ctx context.Context, in Input, visit func(Record) error) (Tally, error) {
+	return stages[[]int64]{
+		work: func(b *records.Batch, lines *[]int64) error {
+			*lines = b.AppendLines((*lines)[:0])
+			return nil
+		},
+		drain: func(b *records.Batch, lines *[]int64) error {
+			for i, line := range *lines {
+				if err := visit(Record{b.Puzzles[i], b.File.Name, line}); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}.run(ctx, in)
+}
+
+// ReadOne returns the puzzle of an input that must have exactly one.
+func ReadOne(ctx context.Context, in Input) (sudoku.Grid, error) {
+	var first *Record
+	_, err := Read(ctx, in, func(r Record) error {
+		if first != nil {
+			return diag.At(r.File, int(r.Line), 0, "found a second puzzle, expected only one")
+		}
+		first = &r
+		return nil
+	})
+	switch {
+	case err != nil:
+		return sudoku.Grid{}, err
+	case first != nil:
+		return first.Puzzle, nil
+	case len(in.Files) == 1:
+		return sudoku.Grid{}, diag.At(in.Files[0].Name, 0, 0, "found no puzzle")
+	}
+	return sudoku.Grid{}, errors.New("found no puzzle")
+}

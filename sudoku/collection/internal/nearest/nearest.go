@@ -1,0 +1,98 @@
+// Package nearest finds, among many puzzles with the very same solution, the one
+// most closely related to another. Such puzzles differ only in their sets of clues.
+package nearest
+
+import (
+	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/internal/cells"
+)
+
+// A Match is one of the indexed sets, by its number, and its relation to a query.
+type Match struct {
+	Relation sudoku.Relation
+	Number   int
+}
+
+// Beats prefers the closer relation, and then the earlier set.
+func (m Match) Beats(other Match) bool {
+	return m.Relation < other.Relation || m.Relation == other.Relation && m.Number < other.Number
+}
+
+// An Index answers queries on a list of sets. Any number may run at once.
+type Index struct {
+	sets []cells.Set
+
+	// These are nil for a short list, which is quicker to scan.
+	first map[cells.Set]int32
+	tree  *node
+	near  *nearTables
+}
+
+// BytesPerSet bounds the memory of an Index.
+const BytesPerSet = 160
+
+const longestScan = 256
+
+// New indexes sets, which must not change while it is in use.
+func New(sets []cells.Set) Index {
+	index := Index{sets: sets}
+	if len(sets) <= longestScan {
+		return index
+	}
+	index.first = make(map[cells.Set]int32, len(sets))
+	distinct := make([]int32, 0, len(sets))
+	for i, set := range sets {
+		if _, seen := index.first[set]; !seen {
+			index.first[set], distinct = int32(i), append(distinct, int32(i))
+		}
+	}
+	index.near = newNearTables(sets, distinct)
+	index.tree = newTree(sets, distinct)
+	return index
+}
+
+// Closest returns the best match among the first count sets, if it beats best,
+// and otherwise best. Equal sets are Equivalent.
+func (x *Index) Closest(query cells.Set, count int, best Match) Match {
+	if x.first == nil {
+		for i, set := range x.sets[:count] {
+			if match := (Match{relate(set, query), i}); match.Beats(best) {
+				best = match
+			}
+		}
+		return best
+	}
+	// try runs a search for the earliest set below a limit with one relation.
+	try := func(relation sudoku.Relation, search func(limit int) int) {
+		limit := count
+		if best.Relation == relation {
+			limit = best.Number
+		}
+		if relation <= best.Relation {
+			if found := search(limit); found < limit {
+				best = Match{relation, found}
+			}
+		}
+	}
+	try(sudoku.Equivalent, func(limit int) int {
+		if found, ok := x.first[query]; ok {
+			return int(found)
+		}
+		return limit
+	})
+	try(sudoku.Subset, func(limit int) int { return x.tree.findAvoiding(present, everyCell.Without(query), query.Len(), limit) })
+	try(sudoku.Superset, func(limit int) int { return x.tree.findAvoiding(absent, query, allCells-query.Len(), limit) })
+	try(sudoku.NearCopy, func(limit int) int { return x.near.find(query, limit) })
+	try(sudoku.SameSolution, func(int) int { return 0 })
+	return best
+}
+
+func relate(set, query cells.Set) sudoku.Relation {
+	return sudoku.AlignedRelation(set.Without(query).Len(), query.Without(set).Len())
+}
+
+const allCells = len(sudoku.Grid{})
+
+var everyCell = cells.Set{1<<64 - 1, 1<<(allCells-64) - 1}
+
+func has(set cells.Set, cell int) int { return int(set[cell/64] >> (cell % 64) & 1) }

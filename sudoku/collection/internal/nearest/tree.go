@@ -1,0 +1,130 @@
+package nearest
+
+import (
+	"math/bits"
+
+	"example.com/hapax/sudoku/internal/cells"
+)
+
+// A subset of the query is a set with no clue present where the query has none,
+// and a superset is one with no clue absent where the query has one. Both are
+// found by a search for sets that avoid one state in some cells.
+const (
+	absent = iota
+	present
+)
+
+// A node of the tree parts its sets by their state in one cell, so a search that
+// must avoid that state skips about half of them. A leaf holds its sets turned
+// on their side, one bit a set, and rules out hundreds with each cell.
+type node struct {
+	earliest int32
+	fewest   [2]uint8 // the fewest cells that any set has in each state
+
+	cell     uint8
+	children [2]*node // by state; nil in a leaf
+
+	numbers []int32
+	columns *[allCells]column // which of the numbers have a clue in each cell
+}
+
+type column [leafSets / 64]uint64
+
+const leafSets = 512
+
+// newTree reorders numbers, which must be ascending and of distinct sets.
+func newTree(sets []cells.Set, numbers []int32) *node {
+	n := &node{earliest: numbers[0]}
+	if len(numbers) <= leafSets {
+		n.fillLeaf(sets, numbers)
+		return n
+	}
+	n.cell = uint8(evenestCell(sets, numbers))
+	var with []int32
+	without := numbers[:0]
+	for _, number := range numbers {
+		if has(sets[number], int(n.cell)) == present {
+			with = append(with, number)
+		} else {
+			without = append(without, number)
+		}
+	}
+	copy(numbers[len(without):], with)
+	n.children = [2]*node{newTree(sets, without), newTree(sets, numbers[len(without):])}
+	for state := range n.fewest {
+		n.fewest[state] = min(n.children[absent].fewest[state], n.children[present].fewest[state])
+	}
+	return n
+}
+
+func (n *node) fillLeaf(sets []cells.Set, numbers []int32) {
+	n.numbers, n.columns, n.fewest = numbers, new([allCells]column), [2]uint8{uint8(allCells), uint8(allCells)}
+	for i, number := range numbers {
+		clues := sets[number].Len()
+		n.fewest = [2]uint8{min(n.fewest[absent], uint8(allCells-clues)), min(n.fewest[present], uint8(clues))}
+		for half, word := range sets[number] {
+			for ; word != 0; word &= word - 1 {
+				n.columns[64*half+bits.TrailingZeros64(word)][i/64] |= 1 << (i % 64)
+			}
+		}
+	}
+}
+
+// evenestCell judges by a sample. Since the sets differ, some have the cell and some not.
+func evenestCell(sets []cells.Set, numbers []int32) (best int) {
+	const sample = 128
+	var imbalance [allCells]int
+	for i := range sample {
+		set := sets[numbers[i*len(numbers)/sample]]
+		for cell := range imbalance {
+			imbalance[cell] += 2*has(set, cell) - 1
+		}
+	}
+	for cell, excess := range imbalance {
+		if excess*excess < imbalance[best]*imbalance[best] {
+			best = cell
+		}
+	}
+	return best
+}
+
+// findAvoiding returns the earliest set below limit that has none of the given
+// cells in the state, or limit. The query has inState cells in it, and must not
+// be among the sets below limit, so only sets with fewer can pass.
+func (n *node) findAvoiding(state int, avoided cells.Set, inState, limit int) int {
+	if int(n.earliest) >= limit || int(n.fewest[state]) >= inState {
+		return limit
+	}
+	if n.columns != nil {
+		return n.searchLeaf(state, avoided, limit)
+	}
+	limit = n.children[1-state].findAvoiding(state, avoided, inState, limit)
+	if has(avoided, int(n.cell)) == absent {
+		limit = n.children[state].findAvoiding(state, avoided, inState, limit)
+	}
+	return limit
+}
+
+func (n *node) searchLeaf(state int, avoided cells.Set, limit int) int {
+	flip := -uint64(state) // turns a column into the sets that are not in the state
+	for first := 0; first < len(n.numbers) && int(n.numbers[first]) < limit; first += 4 * 64 {
+		// Four words in variables, since Go keeps no array in registers.
+		var passing [4]uint64
+		for i := range passing {
+			passing[i] = 1<<max(len(n.numbers)-first-64*i, 0) - 1
+		}
+		a, b, c, d := passing[0], passing[1], passing[2], passing[3]
+		for half, word := range avoided {
+			for ; word != 0 && a|b|c|d != 0; word &= word - 1 {
+				words := (*[4]uint64)(n.columns[64*half+bits.TrailingZeros64(word)][first/64:])
+				a, b, c, d = a&(words[0]^flip), b&(words[1]^flip), c&(words[2]^flip), d&(words[3]^flip)
+			}
+		}
+		for i, word := range [4]uint64{a, b, c, d} {
+			if word != 0 {
+				return min(limit, int(n.numbers[first+64*i+bits.TrailingZeros64(word)]))
+			}
+		}
+	}
+	return limit
+}

@@ -1,0 +1,157 @@
+package records
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+)
+
+const plainKind = "puzzles on lines or in grids"
+
+// recognizeText learns a text's habits from its first puzzles.
+func (f *File) recognizeText(head []byte, whole bool, options Options) error {
+	format := &textFormat{style: styleOf(head), allGrids: options.AllGrids, numberedTitles: true}
+	start := 0
+	if format.style.spreadsheet {
+		start = format.findSpacerRows(head)
+	}
+	entries, rest := format.sample(head, start)
+	if len(entries) == 0 {
+		if whole && slices.ContainsFunc(rest, func(note item) bool { return !isComment(bytes.TrimSpace(head[note.start:])) }) &&
+			!endsWithHeading(head) {
+			return errors.New("found no puzzles: expected lines of 81 cells, 9×9 grids, CSV, JSON or OpenSudoku's XML")
+		}
+		if f.format, f.kind = format, plainKind; whole {
+			f.setEmpty(head)
+		}
+		return nil
+	}
+	format.solutionsBeside = entries[0].grids > 1 && !isFull(&entries[0].puzzle)
+	if format.solutionsFollow = !options.AllGrids && solutionsFollow(head, entries); format.solutionsFollow {
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.fault == nil && isFull(&e.puzzle) })
+	}
+	first := entries[0]
+	start = first.start
+	format.notes = placeOfNotes(head, entries)
+	if format.notes == notesBefore {
+		start = first.notes[max(len(first.notes)-len(entries[1].notes), 0)].start
+	}
+	format.numberedTitles = format.notes == notesBefore && slices.ContainsFunc(first.notes, func(note item) bool { return note.kind == labelLine })
+
+	f.format, f.kind, f.header = format, plainKind, head[:start]
+	if format.solutionsFollow {
+		f.kind = "puzzles each followed by its solution"
+	} else if format.style.spreadsheet {
+		f.kind = "a cell in each field"
+	}
+	return nil
+}
+
+// styleOf finds how the first few lines write a blank.
+func styleOf(head []byte) (style style) {
+	var l line
+	for n := 0; n < sampleRecords && l.end < len(head); n++ {
+		l.start, l.end = l.end, lineEnd(head, l.end)
+		content := bytes.TrimRight(head[l.start:l.end], "\r\n")
+		cells, even := gatherCells(nil, content)
+		if !even || !hasClue(cells) {
+			continue
+		}
+		if l.readFields(content) && l.kind != brokenLine && len(cells) != 9 && len(cells) != gridCells {
+			style.spreadsheet = true
+		} else if mark := otherBlankOf(cells); mark != 0 && len(cells)%9 == 0 {
+			style.blank = mark
+		}
+	}
+	return style
+}
+
+// findSpacerRows settles which of a spreadsheet's empty rows are not rows of a
+// grid: the fewest that leave every grid valid. It returns where the first grid
+// may start.
+func (f *textFormat) findSpacerRows(head []byte) (start int) {
+	const mostSpacers = 3
+	s := scanner{textFormat: f, text: head}
+	for tries := 0; tries <= mostSpacers && s.readLine(start); start = s.line.end {
+		if s.line.kind != rowLine && s.line.kind != puzzleLine && s.line.kind != brokenLine {
+			continue
+		}
+		for f.spacerRows = 0; f.spacerRows <= mostSpacers; f.spacerRows++ {
+			if entries, _ := f.sample(head, start); !slices.ContainsFunc(entries, func(e entry) bool { return e.fault != nil }) {
+				return start
+			}
+		}
+		if tries++; s.line.kind != rowLine || hasClue(s.line.cells) {
+			break
+		}
+	}
+	f.spacerRows = 0
+	return 0
+}
+
+// An entry is a puzzle of the sample, with the notes before it.
+type entry struct {
+	item
+	notes []item
+}
+
+// sample returns the first puzzles from start on, and the notes after them.
+func (f *textFormat) sample(head []byte, start int) (entries []entry, notes []item) {
+	s := scanner{textFormat: f, text: head}
+	var it item
+	for ; len(entries) < sampleRecords/2 && s.next(&it, start); start = it.end {
+		switch it.kind {
+		case puzzleLine:
+			entries, notes = append(entries, entry{it, notes}), nil
+		case noteLine, labelLine:
+			notes = append(notes, it)
+		}
+	}
+	return entries, notes
+}
+
+// solutionsFollow reports whether most puzzles are followed by their solutions,
+// and most full grids are those. One such pair in a list may be chance.
+func solutionsFollow(head []byte, entries []entry) bool {
+	var puzzles, fullGrids, pairs int
+	for i, e := range entries {
+		switch {
+		case e.fault != nil:
+		case isFull(&e.puzzle):
+			fullGrids++
+			if i > 0 && entries[i-1].fault == nil && isPair(&entries[i-1].puzzle, &e.puzzle) {
+				pairs++
+			}
+		case !startsWithAny(head[e.end:], "Puzzle has no solution", "Puzzle is not possible"):
+			puzzles++
+		}
+	}
+	return 2*pairs > puzzles && 2*pairs > fullGrids
+}
+
+// placeOfNotes gives notes to records only if every record has some.
+func placeOfNotes(head []byte, entries []entry) notePlace {
+	if len(entries) < 2 || slices.ContainsFunc(entries[1:], func(e entry) bool { return len(e.notes) == 0 }) {
+		return notesLoose
+	}
+	between := head[entries[1].notes[0].start:]
+	if len(entries[0].notes) == 0 || startsWithAny(between, qqwingNotes...) {
+		return notesAfter
+	}
+	return notesBefore
+}
+
+// qqwingNotes are how the notes after qqwing's puzzles can start.
+var qqwingNotes = []string{"Number of ", "The solution ", "There are ", "Time: ", "1. Round: ", "Puzzle has ", "Puzzle is "}
+
+func startsWithAny(text []byte, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
+}
+
+// endsWithHeading reports whether the text is a table without rows.
+func endsWithHeading(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	last := text[wholeLines(text):]
+	names := bytes.FieldsFunc(last, func(char rune) bool { return bytes.ContainsRune([]byte(separators), char) })
+	return slices.ContainsFunc(names, func(name []byte) bool { return namesPuzzles(string(bytes.Trim(name, `" `))) })
+}

@@ -1,0 +1,76 @@
+package records
+
+import "bytes"
+
+// A word is a run of characters between separators.
+type word struct {
+	start, end  int
+	clues       int // 1 to 9
+	digits      int // 0 to 9
+	dots, marks int // marks are the other blanks
+	letters     int
+	longestRun  int // of digits and dots
+}
+
+func (w word) size() int { return w.end - w.start }
+
+// nextWord returns the first word from start on, which is empty if there is none.
+func nextWord(text []byte, start int) word {
+	w := word{start: start, end: start}
+	for run := 0; w.end < len(text); {
+		class, size := classify(text[w.end:])
+		run++
+		switch {
+		case class == clue:
+			w.clues++
+			w.digits++
+		case text[w.end] == '0':
+			w.digits++
+		case class == blank:
+			w.dots++
+		case class == otherBlank:
+			w.marks, run = w.marks+1, 0
+		case class == letter:
+			w.letters, run = w.letters+size, 0
+		case w.size() > 0:
+			return w
+		default:
+			w.start, run = w.start+size, 0
+		}
+		w.end += size
+		w.longestRun = max(w.longestRun, run)
+	}
+	return w
+}
+
+// isGrid reports whether the word is meant for a whole grid, of any size.
+func (w word) isGrid() bool {
+	const hexHash, hexGrid = 64, 16 * 16
+	switch cells := w.digits + w.dots + w.marks; {
+	case w.size() < nearlyPuzzle, w.digits+w.letters == 0 && w.marks > 0:
+		return false
+	case w.size() <= hexHash || w.size() > 2*gridCells-hexHash && w.size() < hexGrid:
+		return cells*10 >= w.size()*9 || w.dots*3 >= w.size()
+	default:
+		return cells*2 >= w.size() || w.size() == hexGrid
+	}
+}
+
+// isScrap reports whether the word is too like a piece of a puzzle to be part of a note.
+func (w word) isScrap(text []byte) bool {
+	const longerThanNumbers, longerThanRows = 20, 12
+	return w.digits > 0 && (w.longestRun >= longerThanNumbers ||
+		w.longestRun >= longerThanRows && bytes.Contains(text[w.start:w.end], []byte("..")))
+}
+
+// looksLikePuzzle reports whether a field holds a puzzle, or the remains of one.
+func looksLikePuzzle(value []byte) bool {
+	if _, isList := listedCells(value); isList {
+		return true
+	}
+	if cells, even := gatherCells(nil, value); even && len(cells) >= nearlyPuzzle {
+		return true
+	}
+	w := nextWord(value, 0)
+	return nextWord(value, w.end).size() == 0 && (w.isGrid() || w.isScrap(value) && w.size() == w.longestRun && w.size() >= 6*6)
+}

@@ -1,0 +1,140 @@
+package collection
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math"
+	"math/rand/v2"
+
+	"example.com/hapax/sudoku/collection/internal/records"
+	"example.com/hapax/sudoku/collection/internal/spill"
+)
+
+// SplitOptions say how [Split] divides a collection.
+type SplitOptions struct {
+	TestShare float64 // of the records, from 0 to 1
+	Seed      uint64
+	Budget
+}
+
+// A SplitReport says how a collection was divided.
+type SplitReport struct {
+	Tally
+	Train, Test          int64
+	Groups, LargestGroup int64 // a group is the records with equivalent solutions
+	SpilledBytes         int64
+}
+
+// Split writes each record to train or to test, untouched and in input order,
+// and the input's header and comments to both. Puzzles with equivalent solutions
+// go to the same side, as do equivalent puzzles without exactly one solution.
+// The test side comes within one point of its share if any choice of groups does.
+func Split(ctx context.Context, train, test io.Writer, in Input, options SplitOptions) (SplitReport, error) {
+	if !(options.TestShare >= 0 && options.TestShare <= 1) {
+		return SplitReport{}, errors.New("the test share must be from 0% to 100%")
+	}
+	store := spill.NewStore(ctx, options.TempDir, options.usable(in))
+	defer store.Close()
+	s := splitter{
+		SplitOptions: options, train: records.NewWriter(train), test: records.NewWriter(test),
+		store: store, spool: records.NewSpool(store), groups: spill.NewGroups[int64](store),
+	}
+	err := s.read(ctx, in)
+	if err == nil {
+		err = s.choose()
+	}
+	if err == nil {
+		err = s.write()
+	}
+	s.report.SpilledBytes = store.Spilled()
+	return s.report, err
+}
+
+type splitter struct {
+	SplitOptions
+	train, test *records.Writer
+	store       *spill.Store
+	spool       *records.Spool
+	groups      *spill.Groups[int64] // the numbers of the records, by solution
+	inTest      bitset
+	report      SplitReport
+}
+
+func (s *splitter) read(ctx context.Context, in Input) (err error) {
+	var record int64
+	s.report.Tally, err = stages[keyScratch]{
+		work: func(b *records.Batch, scratch *keyScratch) error {
+			scratch.keySolutions(b)
+			return nil
+		},
+		drain: func(b *records.Batch, scratch *keyScratch) error {
+			for i := range b.Puzzles {
+				s.groups.Add(&scratch.bySolution.keys[i], record)
+				record++
+			}
+			if err := s.train.Admit(b.File); err != nil {
+				return err
+			}
+			return s.spool.Add(b)
+		},
+	}.run(ctx, in)
+	return err
+}
+
+// choose settles how many groups of each size go to the test side, and then
+// draws which. It draws in input order, since the order of groups is not fixed.
+func (s *splitter) choose() error {
+	type membership struct{ first, size int64 }
+	memberships := spill.NewScatter[membership](s.store, s.report.Records)
+	groupsOfSize := map[int64]int64{}
+	err := s.groups.Drain(func(group *spill.Group[int64]) {
+		groupsOfSize[group.Len]++
+		s.report.Groups++
+		s.report.LargestGroup = max(s.report.LargestGroup, group.Len)
+		first := int64(math.MaxInt64)
+		for record := range group.Values {
+			first = min(first, *record)
+			memberships.Put(*record, membership{first, group.Len})
+		}
+	})
+	if err != nil {
+		return err
+	}
+
+	random := rand.New(rand.NewPCG(s.Seed, 0))
+	quotas := setQuotas(groupsOfSize, int64(math.Round(s.TestShare*float64(s.report.Records))), random)
+	return memberships.Drain(nil, func(record int64, m *membership) error {
+		if record == m.first && quotas[m.size].draw(random) || s.inTest.has(m.first) {
+			s.inTest.add(record)
+			s.report.Test++
+		} else {
+			s.report.Train++
+		}
+		return nil
+	})
+}
+
+func (s *splitter) write() error {
+	var record int64
+	var toTrain, toTest []bool
+	err := s.spool.Replay(func(b *records.Batch, count int) error {
+		toTrain, toTest = resize(toTrain, count), resize(toTest, count)
+		for i := range count {
+			toTest[i] = s.inTest.has(record)
+			toTrain[i] = !toTest[i]
+			record++
+		}
+		if err := s.train.Write(b, toTrain); err != nil {
+			return err
+		}
+		return s.test.Write(b, toTest)
+	})
+	if err == nil {
+		err = s.train.Close()
+	}
+	if err == nil {
+		err = s.test.Close()
+	}
+	return err
+}

@@ -5,38 +5,42 @@ import (
 	"slices"
 )
 
-var candidateCount = 5
+const candidateCount = 7
 
-// candidates lists, for each node, the edges that the search may add to a tour,
-// with their tolled weights, lightest first. They are the edges of least
-// regret (Helsgaun's α): how much heavier the lightest tree would be if it had
-// to take them.
-func (r *relaxation) candidates() [][]link {
-	type ranked struct {
-		link
-		regret int64
-	}
-	best := make([][]ranked, r.graph.size())
-	storage := make([]ranked, len(best)*(candidateCount+1))
-	for v := range best {
-		best[v], storage = storage[:0:candidateCount+1], storage[candidateCount+1:]
-	}
-	consider := func(v node, c ranked) {
-		place, _ := slices.BinarySearchFunc(best[v], c, func(a, b ranked) int {
-			return cmp.Or(cmp.Compare(a.regret, b.regret), cmp.Compare(a.weight, b.weight), -1)
-		})
-		best[v] = slices.Insert(best[v], place, c)
-		best[v] = best[v][:min(len(best[v]), candidateCount)]
-	}
+// A candidate is an edge that the search may add to a tour. Its weight includes
+// tolls. Its regret (Helsgaun's α) is how much heavier the lightest tree would
+// be if it had to take the edge.
+type candidate struct {
+	to             node
+	weight, regret int64
+}
 
+// keepBest inserts a candidate into a list that is sorted by regret and then
+// weight, and cuts that to candidateCount.
+func keepBest(list []candidate, c candidate) []candidate {
+	place := len(list)
+	for place > 0 && cmp.Or(cmp.Compare(c.regret, list[place-1].regret), cmp.Compare(c.weight, list[place-1].weight)) < 0 {
+		place--
+	}
+	list = slices.Insert(list, place, c)
+	return list[:min(len(list), candidateCount)]
+}
+
+// candidates lists each node's edges of least regret, lightest first.
+func (r *relaxation) candidates() [][]candidate {
+	lists := make([][]candidate, r.graph.size())
+	room := candidateCount + 2 // for edges to start and end
+	storage := make([]candidate, len(lists)*room)
+	for v := range lists {
+		lists[v] = storage[v*room:][:0:room]
+	}
 	heaviestBetween := r.bottlenecks()
 	for _, e := range r.nearby {
 		weight := e.weight + r.toll[e.a] + r.toll[e.b]
 		regret := weight - heaviestBetween(e.a, e.b)
-		consider(e.a, ranked{link{e.b, weight}, regret})
-		consider(e.b, ranked{link{e.a, weight}, regret})
+		lists[e.a] = keepBest(lists[e.a], candidate{e.b, weight, regret})
+		lists[e.b] = keepBest(lists[e.b], candidate{e.a, weight, regret})
 	}
-	lists := make([][]link, len(best))
 	for _, terminal := range [2]node{r.start, r.end} {
 		least := r.cheapestAt(terminal).weight
 		for v := range r.start {
@@ -44,19 +48,16 @@ func (r *relaxation) candidates() [][]link {
 				continue
 			}
 			weight := r.tolledWeight(terminal, v)
-			consider(terminal, ranked{link{v, weight}, weight - least})
-			// These come on top, or they could crowd out every real edge.
-			if len(best[v]) < candidateCount || weight-least <= best[v][candidateCount-1].regret {
-				lists[v] = append(lists[v], link{terminal, weight})
+			regret := weight - least
+			lists[terminal] = keepBest(lists[terminal], candidate{v, weight, regret})
+			// These come on top, or they could crowd out real edges.
+			if len(lists[v]) < candidateCount || regret <= lists[v][candidateCount-1].regret {
+				lists[v] = append(lists[v], candidate{terminal, weight, regret})
 			}
 		}
 	}
-	for v := range lists {
-		lists[v] = slices.Grow(lists[v], len(best[v]))
-		for _, c := range best[v] {
-			lists[v] = append(lists[v], c.link)
-		}
-		slices.SortStableFunc(lists[v], func(a, b link) int { return cmp.Compare(a.weight, b.weight) })
+	for _, list := range lists {
+		slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(a.weight, b.weight) })
 	}
 	return lists
 }

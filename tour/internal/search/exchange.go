@@ -1,7 +1,7 @@
 package search
 
 // longestExchange is the most edges that one exchange removes.
-const longestExchange = 50
+const longestExchange = 21
 
 // An exchange is a change to a tour, tried without touching the tour. It is a
 // list of ends, t0 t1 t2 …: the edges t0–t1, t2–t3, … are cut, the edges t1–t2,

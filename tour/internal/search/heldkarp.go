@@ -58,19 +58,22 @@ func (r *relaxation) spanNearby() int64 {
 	return r.measure()
 }
 
-var (
-	leastAscents, mostAscents       = 30, 200
-	ascentEdges                     = 100_000_000 // looked at in one ascent, within those limits
-	momentum                  int64 = 12          // sixteenths of each change that carry over to the next
-	firstStride               int64 = 16
-	halvings                        = 7
+const (
+	// An ascent looks at about ascentEdges edges in all, within these rounds.
+	ascentEdges             = 150_000_000
+	leastRounds, mostRounds = 30, 400
+
+	momentum      = 14 // sixteenths of each change of toll that carry over to the next
+	firstStride   = 4  // the first stride is the mean weight of an edge over this
+	strideDecay   = 7  // the last stride is smaller by a factor of about e to this power
+	largestExcess = 4  // more counts for no more, or a hub's toll would overshoot
 )
 
 // ascend sets the tolls by subgradient ascent, and returns the bound that they
 // give. It is only an estimate, since it leaves most edges out.
 func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) {
 	best, bestToll := r.spanNearby(), slices.Clone(r.toll)
-	rounds := min(max(ascentEdges/(len(r.nearby)+1), leastAscents), mostAscents)
+	rounds := min(max(ascentEdges/(len(r.nearby)+1), leastRounds), mostRounds)
 	rounds = int(float64(rounds) * min(max(effort, 0.25), 4))
 	stride := r.meanWeight() / firstStride
 	change := make([]int64, r.start)
@@ -79,11 +82,10 @@ func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) 
 			return 0, err
 		}
 		for v, excess := range r.excess {
-			change[v] = change[v]*momentum/16 + stride*min(excess, 4)
+			change[v] = change[v]*momentum/16 + stride*min(excess, largestExcess)
 			r.toll[v] += change[v]
 		}
-		// Over all rounds, the stride shrinks by about e^halvings.
-		stride -= stride * int64(halvings) / int64(rounds+halvings)
+		stride -= stride * strideDecay / int64(rounds+strideDecay)
 		if bound := r.spanNearby(); bound > best {
 			best = bound
 			copy(bestToll, r.toll)

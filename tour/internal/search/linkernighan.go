@@ -9,13 +9,15 @@ type linKernighan struct {
 	*graph
 	tour       *cycle
 	length     int64 // of the tour, without tolls
-	candidates [][]link
+	candidates [][]candidate
 	sides      [][2]link // each node's tolled edges in the tour; a fixed one leads to noNode
-	steps      int64     // cuts tried so far
+	dice       dice
+	steps      int64 // cuts tried so far
 
 	waiting   []node // to be tried as the first end of an exchange
 	isWaiting []bool
 	touched   []node // whose edges have changed since the last commit
+	faults    []node // that had a forbidden edge at the last commit
 
 	chain    exchange
 	moveSize int // in cuts
@@ -23,18 +25,23 @@ type linKernighan struct {
 	bestGain int64
 }
 
-var moveSizes = [2]int{2, 4}
-var chainLimit = longestExchange
+// A move takes two cuts: with the first of the chain, that is a 3-opt move.
+// Where no piece may be reversed, few of those are sound, and it takes four.
+const undirectedMove, directedMove = 2, 4
 
-func newLinKernighan(g *graph, nodes []node, candidates [][]link) *linKernighan {
+func newLinKernighan(g *graph, nodes []node, candidates [][]candidate, dice dice) *linKernighan {
 	s := &linKernighan{
 		graph:      g,
 		tour:       newCycle(nodes),
 		length:     g.length(nodes),
 		candidates: candidates,
+		dice:       dice,
 		sides:      make([][2]link, len(nodes)),
 		isWaiting:  make([]bool, len(nodes)),
-		moveSize:   moveSizes[g.directed],
+		moveSize:   undirectedMove,
+	}
+	if g.directed == 1 {
+		s.moveSize = directedMove
 	}
 	s.chain.tour = s.tour
 	s.touch(nodes)
@@ -80,7 +87,7 @@ func (s *linKernighan) tryNext() {
 func (s *linKernighan) improveFrom(v node, side link) bool {
 	s.chain.cuts = 0
 	s.cut(v, side.to)
-	for gain := side.weight; s.chain.cuts+s.moveSize <= chainLimit; gain = s.bestGain {
+	for gain := side.weight; s.chain.cuts+s.moveSize <= longestExchange; gain = s.bestGain {
 		s.bestMove, s.bestGain = s.bestMove[:0], -infinite
 		if s.extend(gain, s.moveSize) {
 			return true

@@ -106,34 +106,3 @@ func keepLightest(links []link, l link, count int) []link {
 	links = slices.Insert(links, place, l)
 	return links[:min(len(links), count)]
 }
-
-// nearestNeighbourTour walks from start, always to the nearest node not yet seen.
-func (t *kdTree) nearestNeighbourTour() []node {
-	toll := slices.Clone(t.toll) // infinite once seen
-	t.noteTolls(toll)
-	next := t.cheapestAt(t.start).to
-	var q query
-	q.visit = func(u node) {
-		if toll[u] == infinite {
-			q.patience++
-		} else if weight := t.weight(q.from, u) + toll[u]; weight < q.limit {
-			next, q.limit = u, weight
-		}
-	}
-	tour := append(make([]node, 0, t.size()), t.start)
-	for {
-		tour = append(tour, next)
-		if t.directed == 1 {
-			tour = append(tour, t.partner(next))
-		}
-		if len(tour) == int(t.end) {
-			return append(tour, t.end)
-		}
-		toll[next] = infinite
-		for id := t.leaf[next]; id != noBox; id = t.boxes[id].parent {
-			t.noteToll(id, toll)
-		}
-		q.from, q.limit, q.patience = tour[len(tour)-1], infinite, nearestPatience
-		t.search(&q, t.across(q.from))
-	}
-}

@@ -86,34 +86,6 @@ func newProblem(model *cost.Model, points cost.Points, order []int32) problem {
 	return p
 }
 
-// solve returns the indices of the stops in the best order that it can find.
-func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
-	if len(p.stops) < 2 {
-		return upTo(len(p.stops)), nil
-	}
-	g := newGraph(p)
-	tree := newKDTree(g)
-	edges, err := tree.nearbyEdges(ctx)
-	if err != nil {
-		return nil, err
-	}
-	relaxed := newRelaxation(g, edges)
-	estimate, err := relaxed.ascend(ctx, effort)
-	if err != nil {
-		return nil, err
-	}
-	candidates := relaxed.candidates()
-	tour := g.givenTour()
-	if greedy := tree.nearestNeighbourTour(); g.length(greedy) < g.length(tour) {
-		tour = greedy
-	}
-	search := newLinKernighan(g, tour, candidates)
-	if err := search.iterate(ctx, effort, estimate); err != nil {
-		return nil, err
-	}
-	return g.order(search.tour), nil
-}
-
 // total returns the cost of the order given, with its penalties.
 func (p problem) total() int64 {
 	if len(p.stops) == 0 {

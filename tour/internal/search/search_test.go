@@ -140,7 +140,6 @@ func TestSmallProblemsAgainstTheOptimum(t *testing.T) {
 			loose++
 		}
 	}
-	t.Log(missed, loose)
 	if missed > trials/100 || loose > trials/20 {
 		t.Errorf("of %d, the search missed %d optima, and %d bounds were 10%% low", trials, missed, loose)
 	}
@@ -203,8 +202,9 @@ func TestLengthFollowsEveryChange(t *testing.T) {
 		edges, _ := newKDTree(g).nearbyEdges(t.Context())
 		relaxed := newRelaxation(g, edges)
 		relaxed.ascend(t.Context(), 0)
-		s := newLinKernighan(g, g.givenTour(), relaxed.candidates())
-		s.iterate(t.Context(), 0.02, 0)
+		s := newLinKernighan(g, g.givenTour(), relaxed.candidates(), dice{rand.NewPCG(seed, 3)})
+		s.descend(t.Context())
+		s.iterate(20_000, func() bool { return false })
 		if want := g.length(s.tour.nodes); s.length != want {
 			t.Errorf("seed %d: the length is held as %d, but is %d", seed, s.length, want)
 		}
@@ -232,6 +232,7 @@ func TestLargerProblemsEndNearTheBound(t *testing.T) {
 		"closed":       closed,
 		"graded costs": lines(8, 100, 10, 1),
 		"many repeats": lines(5, 3, 2),
+		"one-way":      oneWay,
 		"a free axis":  lines(12, 5, 0, 1),
 	} {
 		points := randomPoints(rand.New(rand.NewPCG(4, 4)), model, 400)

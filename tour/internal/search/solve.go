@@ -1,0 +1,68 @@
+package search
+
+import (
+	"context"
+	"math/rand/v2"
+)
+
+const (
+	// The steps that the kicks may take at an effort of 1.
+	stepsPerPoint         = 6_000
+	leastSteps, mostSteps = 100_000, 100_000_000
+
+	// Kicks seldom change a tour's large-scale plan, so half of the steps go to
+	// heats between different starts, if each gets enough to tell them apart.
+	mostHeats          = 8
+	leastStepsPerPoint = 250
+
+	// While forbidden steps remain, the search goes on this many times longer.
+	persistence = 4
+)
+
+// solve returns the indices of the stops in the best order that it can find.
+func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
+	if len(p.stops) < 2 {
+		return upTo(len(p.stops)), nil
+	}
+	g := newGraph(p)
+	tree := newKDTree(g)
+	edges, err := tree.nearbyEdges(ctx)
+	if err != nil {
+		return nil, err
+	}
+	relaxed := newRelaxation(g, edges)
+	goal, err := relaxed.ascend(ctx, effort)
+	if err != nil {
+		return nil, err
+	}
+	candidates, noise := relaxed.candidates(), goal/int64(2*g.size())
+
+	usual := min(max(stepsPerPoint*int64(g.size()), leastSteps), mostSteps)
+	steps := int64(min(effort, 1e9) * float64(usual))
+	heats := min(max(steps/2/(leastStepsPerPoint*int64(g.size())), 1), mostHeats*int64(max(effort, 1)))
+	finished := func(s *linKernighan) bool { return g.cost(s.length) <= g.cost(goal) || ctx.Err() != nil }
+
+	var best *linKernighan
+	dice := dice{rand.NewPCG(1, 1)}
+	for heat := int64(0); heat < heats && (best == nil || !finished(best)); heat++ {
+		tour := tree.joinFragments(greedyFragments(g, candidates, min(heat, 1)*noise, dice))
+		if given := g.givenTour(); heat == 0 && g.length(given) <= g.length(tour) {
+			tour = given
+		}
+		s := newLinKernighan(g, tour, candidates, dice)
+		s.descend(ctx)
+		s.iterate(steps/2/heats, func() bool { return finished(s) })
+		if best == nil || s.length < best.length {
+			best = s
+		}
+	}
+	best.iterate(steps/2, func() bool { return finished(best) })
+	best.iterate(persistence*max(steps, usual), func() bool { return len(best.faults) == 0 || ctx.Err() != nil })
+	return g.order(best.tour), ctx.Err()
+}
+
+type dice struct{ *rand.PCG }
+
+// below returns a random number under n. Unlike the library's IntN, it is the
+// same in every release of Go, so a sweep is planned alike by every build.
+func (d dice) below(n int) int { return int(d.Uint64() >> 32 * uint64(n) >> 32) }

@@ -1,0 +1,242 @@
+package emit
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// A branch is a chain of conditions under which a node is needed. Branches form
+// a tree, whose root is always taken.
+type branch struct {
+	parent    branchID
+	condition graph.ID
+	holds     bool
+}
+
+type branchID int32
+
+const always branchID = 0
+
+// An instance is a node as it is computed for one branch. With no node, it is
+// the branch's guard: the condition that the branch is taken.
+type instance struct {
+	node   graph.ID
+	branch branchID
+}
+
+// A guarder keeps what can trap inside its branch. What is written inline stays
+// there by itself. A temporary t that is needed only in some branches becomes,
+// for each, "t if the branch is taken, else 0". So the code stays flat, however
+// deeply its conditionals nest.
+type guarder struct {
+	g         *graph.Graph
+	temporary []bool
+	traps     []bool // it or something that it needs can trap
+
+	branches []branch
+	ids      map[branch]branchID
+	built    map[instance]graph.ID // has every instance that is needed; 0 until it is built
+	named    []graph.ID            // the temporaries of the result
+	steps    int
+}
+
+// mostGuardSteps bounds the copies: conditionals that share conditionals can
+// multiply the branches without end.
+const mostGuardSteps = 20_000_000
+
+var errTooManyBranches = errors.New("the conditionals have too many branches in which they share divisions or calls")
+
+// guardTemporaries returns roots of the same value, and their temporaries.
+func guardTemporaries(g *graph.Graph, roots []graph.ID, temporary []bool) ([]graph.ID, []bool, error) {
+	u := &guarder{g: g, temporary: temporary, traps: make([]bool, g.Len()),
+		branches: []branch{always: {}}, ids: map[branch]branchID{}, built: map[instance]graph.ID{}}
+	needed := g.Needed(roots)
+	if !slices.ContainsFunc(needed, func(id graph.ID) bool { return isLazy(g.Op(id)) }) {
+		return roots, temporary, nil
+	}
+	for _, id := range needed {
+		n := g.Node(id)
+		byNumber := n.Op == graph.Div && g.Op(n.B) == graph.Number && g.Value(n.B).Float != 0
+		u.traps[id] = n.Op.CanTrap() && !byNumber || n.Op.Arity() > 0 && (u.traps[n.A] || u.traps[n.B] || u.traps[n.C])
+		if !u.traps[id] && temporary[id] {
+			u.named = append(u.named, id)
+		}
+	}
+	if u.findBranches(roots, needed); u.steps > mostGuardSteps {
+		return nil, nil, errTooManyBranches
+	}
+	roots = slices.Clone(roots)
+	for i, root := range roots {
+		if roots[i] = u.build(instance{root, always}); u.steps > mostGuardSteps {
+			return nil, nil, errTooManyBranches
+		}
+	}
+	temporary = make([]bool, g.Len())
+	for _, id := range u.named {
+		temporary[id] = true
+	}
+	return roots, temporary, nil
+}
+
+func isLazy(op graph.Op) bool { return op == graph.Select || op == graph.And || op == graph.Or }
+
+// branchOf returns the branch in which a node, itself in b, needs an operand.
+func (u *guarder) branchOf(n graph.Node, operand int, b branchID) branchID {
+	if operand == 0 || !isLazy(n.Op) {
+		return b
+	}
+	inner := branch{parent: b, condition: n.A, holds: operand == 1 && n.Op != graph.Or}
+	id, known := u.ids[inner]
+	if !known {
+		id = branchID(len(u.branches))
+		u.branches, u.ids[inner] = append(u.branches, inner), id
+	}
+	return id
+}
+
+// findBranches lists the instances, passing the needs down from the roots.
+func (u *guarder) findBranches(roots, needed []graph.ID) {
+	const stepsPerInstance = 10
+	wanted := make([][]branchID, u.g.Len())
+	for _, root := range roots {
+		wanted[root] = []branchID{always}
+	}
+	for _, id := range slices.Backward(needed) {
+		if !u.traps[id] || u.steps > mostGuardSteps {
+			continue
+		}
+		n := u.g.Node(id)
+		for _, b := range u.fewest(wanted[id]) {
+			u.built[instance{id, b}] = 0
+			if b != always {
+				u.steps += stepsPerInstance
+			}
+			for i, operand := range n.Operands() {
+				wanted[operand] = append(wanted[operand], u.branchOf(n, i, b))
+			}
+		}
+	}
+}
+
+// fewest returns branches that cover the same cases. Both sides of a condition
+// make their parent, and a branch within another adds nothing.
+func (u *guarder) fewest(branches []branchID) []branchID {
+	slices.Sort(branches)
+	if branches = slices.Compact(branches); len(branches) == 1 || branches[0] == always {
+		return branches[:1]
+	}
+	member := map[branchID]bool{}
+	for _, b := range branches {
+		for ; !member[b]; b = u.branches[b].parent {
+			member[b] = true
+			other := u.branches[b]
+			other.holds = !other.holds
+			if id, exists := u.ids[other]; !exists || !member[id] {
+				break
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(member)), func(b branchID) bool {
+		for ; b != always && u.steps <= mostGuardSteps; u.steps++ {
+			if b = u.branches[b].parent; member[b] {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// serving returns the instance that computes a node for a branch.
+func (u *guarder) serving(id graph.ID, b branchID) instance {
+	if _, everywhere := u.built[instance{id, always}]; everywhere || !u.traps[id] {
+		return instance{id, always}
+	}
+	for ; ; b, u.steps = u.branches[b].parent, u.steps+1 {
+		if _, exists := u.built[instance{id, b}]; exists {
+			return instance{id, b}
+		}
+	}
+}
+
+// parts returns the instances from which one is built.
+func (u *guarder) parts(of instance) []instance {
+	if of.node == 0 {
+		b := u.branches[of.branch]
+		if b.parent == always {
+			return []instance{u.serving(b.condition, always)}
+		}
+		return []instance{u.serving(b.condition, b.parent), {branch: b.parent}}
+	}
+	var parts []instance
+	n := u.g.Node(of.node)
+	for i, operand := range n.Operands() {
+		parts = append(parts, u.serving(operand, u.branchOf(n, i, of.branch)))
+	}
+	if u.temporary[of.node] && of.branch != always {
+		parts = append(parts, instance{branch: of.branch})
+	}
+	return parts
+}
+
+// result returns the node of an instance, or 0 if it is not built yet.
+func (u *guarder) result(of instance) graph.ID {
+	if of.node != 0 && !u.traps[of.node] {
+		return of.node
+	}
+	return u.built[of]
+}
+
+func (u *guarder) build(goal instance) graph.ID {
+	for stack := []instance{goal}; len(stack) > 0 && u.steps <= mostGuardSteps; {
+		top, height := stack[len(stack)-1], len(stack)
+		if u.result(top) != 0 {
+			stack = stack[:height-1]
+			continue
+		}
+		var parts [4]graph.ID
+		for i, part := range u.parts(top) {
+			if parts[i] = u.result(part); parts[i] == 0 {
+				stack = append(stack, part)
+			}
+		}
+		if len(stack) == height && top.node == 0 {
+			u.built[top] = u.buildGuard(u.branches[top.branch], parts[0], parts[1])
+		} else if len(stack) == height {
+			u.built[top] = u.buildNode(top, parts)
+		}
+	}
+	return u.result(goal)
+}
+
+func (u *guarder) buildGuard(b branch, condition, outer graph.ID) graph.ID {
+	if outer == 0 || !u.traps[b.condition] {
+		u.named = append(u.named, condition)
+	}
+	if !b.holds {
+		condition = u.g.Unary(graph.Not, condition)
+	}
+	if outer != 0 {
+		condition = u.g.Binary(graph.And, outer, condition)
+		u.named = append(u.named, condition)
+	}
+	return condition
+}
+
+func (u *guarder) buildNode(of instance, parts [4]graph.ID) graph.ID {
+	op := u.g.Op(of.node)
+	guard := parts[op.Arity()]
+	parts[op.Arity()] = 0
+	id := u.g.Apply(graph.Node{Op: op, A: parts[0], B: parts[1], C: parts[2]})
+	if guard != 0 && op.IsCondition() {
+		id = u.g.Binary(graph.And, guard, id)
+	} else if guard != 0 {
+		id = u.g.Select(guard, id, u.g.Integer(0))
+	}
+	if u.temporary[of.node] {
+		u.named = append(u.named, id)
+	}
+	return id
+}

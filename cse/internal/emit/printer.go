@@ -1,0 +1,207 @@
+package emit
+
+import (
+	"math"
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// A Printer writes expressions. It recurses only as deep as a Plan lets a statement be.
+//
+// It moves signs to the front of products and into sums, and swaps the operands
+// of + and * to save brackets. None of that changes a bit of the value.
+type Printer struct {
+	g     *graph.Graph
+	style *Style
+	names []string
+	text  []byte
+
+	// called, if set, names an unknown function that has so many arguments.
+	called  func(name string, arguments int) string
+	spelled [graph.OpCount]bool
+	err     error
+}
+
+// NewPrinter returns a printer of the nodes that g has now.
+func NewPrinter(g *graph.Graph, style *Style) *Printer {
+	return &Printer{g: g, style: style, names: make([]string, g.Len())}
+}
+
+// Bind makes a name stand for a node from now on. An input that has none is
+// written as its own name.
+func (p *Printer) Bind(id graph.ID, name string) { p.names[id] = name }
+
+// Expression returns the text of a node.
+func (p *Printer) Expression(id graph.ID) string {
+	p.text = p.text[:0]
+	p.write(id, anything)
+	return string(p.text)
+}
+
+// Err reports a number so far that the style's precision cannot hold.
+func (p *Printer) Err() error { return p.err }
+
+// inline returns a node that is written out, or the zero node if it has a name.
+func (p *Printer) inline(id graph.ID) graph.Node {
+	if p.names[id] != "" {
+		return graph.Node{}
+	}
+	return p.g.Node(id)
+}
+
+// negative reports whether a node is written with a sign in front.
+func (p *Printer) negative(id graph.ID) bool {
+	switch n := p.inline(id); n.Op {
+	case graph.Number:
+		return p.g.Value(id).Exact.Sign() < 0
+	case graph.Neg:
+		return !p.negative(n.A)
+	case graph.Mul, graph.Div:
+		return p.negative(n.A) != p.negative(n.B)
+	}
+	return false
+}
+
+// level returns how tightly a node binds, apart from its sign.
+func (p *Printer) level(id graph.ID) level {
+	switch n := p.inline(id); {
+	case n.Op == graph.Neg:
+		return p.level(n.A)
+	case n.Op == graph.Number && p.isExact(id) && !p.g.Value(id).Exact.IsInt():
+		return product
+	case n.Op == graph.Call || n.Op.Arity() == 0:
+		return atom
+	default:
+		return p.spelling(n).level
+	}
+}
+
+func (p *Printer) spelling(n graph.Node) *Spelling {
+	if p.hasWholePower(n) {
+		return &p.style.wholePower
+	}
+	return &p.style.Spellings[n.Op]
+}
+
+func (p *Printer) hasWholePower(n graph.Node) bool {
+	if n.Op != graph.Pow || p.style.wholePower.text == "" {
+		return false
+	}
+	_, whole := p.g.SmallInteger(n.B)
+	return whole
+}
+
+func (p *Printer) put(text string) { p.text = append(p.text, text...) }
+
+// write writes a node where it must bind at least so tightly.
+func (p *Printer) write(id graph.ID, least level) {
+	switch {
+	case !p.negative(id):
+		p.writeUnsigned(id, least)
+	case least > sum:
+		p.put("(-")
+		p.writeUnsigned(id, product)
+		p.put(")")
+	default:
+		p.put("-")
+		p.writeUnsigned(id, product)
+	}
+}
+
+func (p *Printer) writeUnsigned(id graph.ID, least level) {
+	if p.level(id) < least {
+		p.put("(")
+		defer p.put(")")
+	}
+	switch n := p.inline(id); {
+	case n.Op == graph.None:
+		p.put(p.names[id])
+	case n.Op == graph.Input:
+		p.put(p.g.Name(id))
+	case n.Op == graph.Number:
+		p.writeNumber(id)
+	case n.Op == graph.Pi && p.style.Spellings[graph.Pi].text == "":
+		p.writeFloat(math.Pi)
+	case n.Op == graph.Neg:
+		p.writeUnsigned(n.A, anything)
+	case n.Op == graph.Call:
+		p.writeCall(id)
+	case n.Op == graph.Select && p.style.pieces:
+		p.writePieces(id)
+	default:
+		p.writeOperation(p.tidied(n))
+	}
+}
+
+// tidied returns a node of the same value that reads better.
+func (p *Printer) tidied(n graph.Node) graph.Node {
+	var swap bool
+	switch n.Op {
+	case graph.Add:
+		swap = p.level(n.A) > sum && !p.negative(n.B) && (p.level(n.B) == sum || p.negative(n.A))
+	case graph.Mul:
+		swap = p.level(n.A) != product && (p.level(n.B) == product || p.inline(n.B).Op == graph.Number)
+	}
+	if swap {
+		n.A, n.B = n.B, n.A
+	}
+	if n.Op == graph.Add && p.negative(n.B) {
+		n.Op = graph.Sub
+	} else if n.Op == graph.Sub && p.negative(n.B) {
+		n.Op = graph.Add
+	}
+	return n
+}
+
+func (p *Printer) writeOperation(n graph.Node) {
+	spelling, operands := p.spelling(n), [...]graph.ID{n.A, n.B, n.C}
+	p.spelled[n.Op] = true
+	for rest := spelling.text; ; rest = rest[1:] {
+		before, after, found := strings.Cut(rest, "$")
+		if p.put(before); !found {
+			return
+		}
+		rest = after
+		switch i := after[0] - '1'; {
+		case n.Op == graph.Mul || n.Op == graph.Div || i == 1 && (n.Op == graph.Add || n.Op == graph.Sub):
+			p.writeUnsigned(operands[i], spelling.operands[i]) // the sign has been moved
+		case i == 1 && p.hasWholePower(n):
+			p.writeWhole(n.B)
+		default:
+			p.write(operands[i], spelling.operands[i])
+		}
+	}
+}
+
+func (p *Printer) writeCall(id graph.ID) {
+	name, arguments := p.g.Name(p.g.Node(id).A), p.g.Arguments(id)
+	if p.called != nil {
+		name = p.called(name, len(arguments))
+	}
+	p.put(name + "(")
+	for i, argument := range arguments {
+		if i > 0 {
+			p.put(", ")
+		}
+		p.write(argument, anything)
+	}
+	p.put(")")
+}
+
+func (p *Printer) writePieces(id graph.ID) {
+	separator := "Piecewise(("
+	for n := p.inline(id); n.Op == graph.Select; id, n = n.C, p.inline(n.C) {
+		p.put(separator)
+		p.write(n.B, anything)
+		p.put(", ")
+		p.write(n.A, anything)
+		separator = "), ("
+	}
+	if p.g.Op(id) != graph.NaN {
+		p.put(separator)
+		p.write(id, anything)
+		p.put(", True")
+	}
+	p.put("))")
+}

@@ -55,13 +55,18 @@ func (a *Axis) Change(from, to int32) int64 {
 
 // Entry returns the cost of going from the origin to a notch.
 func (a *Axis) Entry(to int32) int64 {
-	from := a.Origin
-	if from == nil || from.Below == to && from.Above == to {
+	if a.startsAt(to) {
 		return 0
 	}
+	from := a.Origin
 	notches := max(int64(to-from.Below), int64(from.Above-to))
 	around := a.Around + int64(from.Above-from.Below)*a.PerNotch
 	return a.price(notches, abs(a.Place(to)-from.Place), to < from.Above, around)
+}
+
+// startsAt reports whether a sweep can begin at a notch without a change.
+func (a *Axis) startsAt(notch int32) bool {
+	return a.Origin == nil || a.Origin.Below == notch && a.Origin.Above == notch
 }
 
 func (a *Axis) price(notches, travel int64, falling bool, around int64) int64 {

@@ -1,0 +1,138 @@
+package grid
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+// Best returns the cheapest route that the constructions give. It breaks a
+// strict or one-way rule only if all of them do.
+func (g *Grid) Best() Route {
+	nearest := make([]int32, len(g.model.Axes))
+	for _, d := range g.dims {
+		d.set(nearest, d.nearest())
+	}
+	if g.model.Closed {
+		return g.bestCycle().startingAt(nearest)
+	}
+	best := contest{model: g.model}
+	for _, dims := range g.nestings() {
+		best.enter(g.snake(dims))
+	}
+	// A snake begins at a corner, but a cycle can begin wherever the rig stands.
+	if g.model.HasOrigin() && !best.reached(g.Bound()) {
+		cycle := g.bestCycle()
+		best.enter(cycle.startingAt(nearest))
+		best.enter(cycle.reversed().startingAt(nearest))
+	}
+	return best.route
+}
+
+// Rising returns the snake with the one-way axes outermost. If there is just
+// one, it never falls, whichever points are left out.
+func (g *Grid) Rising() Route { return g.snake(oneWayFirst(g.dearestFirst(true))) }
+
+// snake returns the reflected Gray code, from the corner nearest to the origin.
+func (g *Grid) snake(dims []*dimension) Route {
+	loops := make([]loop, len(dims))
+	for i, d := range dims {
+		loops[i] = d.pass()
+		switch {
+		case d.oneWay():
+		case d.shape != cost.Line && d.change(d.size-1, 0) <= d.change(0, 1):
+			loops[i].from = d.nearest()
+		case d.entry(d.size-1) < d.entry(0):
+			loops[i] = loops[i].reversed()
+		}
+	}
+	return g.route(loops)
+}
+
+// nestings returns the orders of the dimensions that are worth a try, outermost first.
+func (g *Grid) nestings() [][]*dimension {
+	best := g.dearestFirst(true)
+	if !g.model.Directed() {
+		return [][]*dimension{best}
+	}
+	// A rewind is free if it hides in a dearer move, and barred if steps are strict.
+	return [][]*dimension{best, g.dearestFirst(false), oneWayFirst(best)}
+}
+
+// dearestFirst sorts the dimensions by the cost of a pass, for each notch of it.
+// Swapping two neighbours of that order never makes a snake cheaper.
+func (g *Grid) dearestFirst(countRewinds bool) []*dimension {
+	perNotch := make(map[*dimension]*big.Rat)
+	for _, d := range g.dims {
+		tally := g.model.NewTally()
+		g.route([]loop{d.pass()})[0].addTo(tally)
+		if d.rewinds && countRewinds {
+			tally.Cost.Add(&tally.Cost, big.NewInt(d.change(d.size-1, 0)))
+		}
+		perNotch[d] = new(big.Rat).SetFrac(&tally.Cost, big.NewInt(int64(d.size-1)))
+	}
+	return slices.SortedStableFunc(slices.Values(g.dims), func(a, b *dimension) int { return perNotch[b].Cmp(perNotch[a]) })
+}
+
+func oneWayFirst(dims []*dimension) []*dimension {
+	place := func(d *dimension) int {
+		if d.rewinds {
+			return 0
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(dims), func(a, b *dimension) int { return cmp.Compare(place(a), place(b)) })
+}
+
+func (d *dimension) oneWay() bool {
+	return slices.ContainsFunc(d.axes, func(axis int) bool { return d.model.Axes[axis].OneWay })
+}
+
+// bestCycle returns the cheapest closed tour among the nestings, each also with
+// a dimension moved to the front where that helps to close it.
+func (g *Grid) bestCycle() Route {
+	model := *g.model
+	model.Closed, model.Axes = true, slices.Clone(model.Axes)
+	for i := range model.Axes {
+		model.Axes[i].Origin = nil
+	}
+	best := contest{model: &model}
+	bound := (&Grid{&model, g.dims}).Bound()
+	for _, dims := range g.nestings() {
+		for _, variant := range promotions(dims) {
+			if best.enter(g.cycle(&model, variant)); best.reached(bound) {
+				return best.route
+			}
+		}
+	}
+	return best.route
+}
+
+// promotions returns dims, and the orders with one of these in first or second
+// place: the second dimension, the first of even size, the first that wraps.
+func promotions(dims []*dimension) [][]*dimension {
+	orders := [][]*dimension{dims}
+	for _, from := range []int{
+		slices.IndexFunc(dims, func(d *dimension) bool { return d.size%2 == 0 }),
+		slices.IndexFunc(dims, func(d *dimension) bool { return d.shape != cost.Line }),
+		min(1, len(dims)-1),
+	} {
+		for to := range min(from, 2) {
+			order := slices.Insert(slices.Delete(slices.Clone(dims), from, from+1), to, dims[from])
+			if !slices.ContainsFunc(orders, func(seen []*dimension) bool { return slices.Equal(seen, order) }) {
+				orders = append(orders, order)
+			}
+		}
+	}
+	return orders
+}
+
+// Closable reports whether a strict cycle exists, one-way axes aside.
+func (g *Grid) Closable() bool {
+	if len(g.dims) == 1 {
+		return g.dims[0].shape != cost.Line || g.dims[0].size == 2
+	}
+	return len(g.dims) == 0 || slices.ContainsFunc(g.dims, func(d *dimension) bool { return !d.oddLine() })
+}

@@ -1,0 +1,150 @@
+package grid
+
+import (
+	"math/big"
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+// cycle builds a closed tour one dimension at a time, from the outside in.
+//
+// Picture the tour so far as a row of columns, and the new dimension as their
+// height. Going up one column and down the next closes if the columns are even
+// in number, and from then on every further dimension is free. Otherwise the
+// tour ends at the top, and each construction below is a way to get down again.
+// The cost model picks among them, and so also decides whether to jump.
+func (g *Grid) cycle(model *cost.Model, dims []*dimension) Route {
+	tour := g.route(nil)
+	path := tour // the plain snake, which need not close
+	for i, d := range dims {
+		up := d.pass()
+		if i == 0 || i > 1 && tour.Len().Bit(0) == 0 && !model.Directed() {
+			tour, path = tour.nest(up), path.nest(up)
+			continue
+		}
+		best := contest{model: model}
+		best.enter(tour.nest(up))
+		best.enter(path.nest(up))
+		up.rewinds = false
+		if tour.Len().Bit(0) == 1 {
+			columns, run := tour.fromLongestRun(dims[i-1])
+			best.enter(triangle(columns, up))
+			best.enter(spiral(columns, up))
+			best.enter(zigzag(columns, up))
+			best.enter(detour(columns, run, up))
+		}
+		best.enter(lane(path, up, Route.nest))
+		best.enter(lane(path, up, zigzag))
+		tour, path = best.route, path.nest(d.pass())
+	}
+	return tour
+}
+
+// fromLongestRun rotates a cycle to begin with its longest run along d, the
+// cheapest dimension so far, where repairs cost least. It returns that run.
+func (r Route) fromLongestRun(d *dimension) (rotated Route, run loop) {
+	start := 0
+	for i, b := range r {
+		if n := len(b.loops); n > 0 && b.loops[n-1].dim == d && b.loops[n-1].count > run.count {
+			start, run = i, b.loops[n-1]
+		}
+	}
+	return slices.Concat(r[start:], r[:start]), run
+}
+
+// triangle makes three columns begin and end at the bottom, with two jumps that
+// cost nothing extra on a choice, and no extra settling on a line:
+//
+//	0 1 2 … top,   top … 2 0 1,   1 2 … top 0
+func triangle(columns Route, up loop) Route {
+	if up.count < 3 {
+		return nil
+	}
+	first, rest := columns.cut(1)
+	second, rest := rest.cut(1)
+	third, rest := rest.cut(1)
+	return slices.Concat(
+		first.nest(up),
+		second.nest(up.part(2, up.count-2).reversed()), second.nest(up.part(0, 2)),
+		third.nest(up.part(1, up.count)),
+		rest.nest(up))
+}
+
+// spiral is the modular Gray code, for a ring of odd size k: k columns all turn
+// the same way, each from where the last ended, and so come back to the bottom.
+func spiral(columns Route, up loop) Route {
+	mostTurns := int32(1 << 17) // each is a box
+	if !up.dim.even {
+		mostTurns = 1 << 8 // and here each step of each is priced
+	}
+	if up.dim.shape != cost.Ring || up.count%2 == 0 || up.count > mostTurns || columns.Len().Cmp(big.NewInt(int64(up.count))) < 0 {
+		return nil
+	}
+	turning, rest := columns.cut(up.count)
+	var route Route
+	turn := up
+	for point := range Points(turning.Tiles()) {
+		route = append(route, box{slices.Clone(point), []loop{turn}})
+		turn.from = turn.last()
+	}
+	return append(route, rest.nest(up)...)
+}
+
+// zigzag climbs the first two columns together, so that they count as one. If
+// their height is even, the last two rows take a diagonal step.
+//
+//	┌──     │╲ │
+//	└──┐    │ ╲│
+//	───┘    └──┐
+//	        ───┘
+func zigzag(columns Route, up loop) Route {
+	pair, rest := columns.cut(2)
+	if len(pair) != 1 || pair.Len().Int64() != 2 {
+		return nil
+	}
+	left, right := pair.cut(1)
+	across := pair[0].loops[slices.IndexFunc(pair[0].loops, func(l loop) bool { return l.count == 2 })]
+	across.rewinds = false
+	rows := up.count
+	if rows%2 == 0 {
+		rows -= 2
+	}
+	top := up.part(rows, up.count-rows)
+	return slices.Concat(left.nest(up.part(0, rows)).nest(across), left.nest(top), right.nest(top), rest.nest(up.reversed()))
+}
+
+// lane closes a path of columns. It keeps their bottom row for the way back,
+// and covers the rest of all but the first column with fill.
+//
+//	┌──┐  ┌──┐
+//	│  └──┘  │
+//	└────────┘
+func lane(path Route, up loop, fill func(Route, loop) Route) Route {
+	first, rest := path.cut(1)
+	filled := fill(rest, up.part(1, up.count-1).reversed())
+	if filled == nil {
+		return nil
+	}
+	return slices.Concat(first.nest(up), filled, rest.reversed().nest(up.part(0, 1)))
+}
+
+// detour serves columns of even height, which no zigzag can climb strictly. It
+// needs the first columns to form an odd cycle of their own: a whole ring, or
+// three values of a choice. A lane over those, with its last one put first,
+// is a tour that can be cut open between the bottoms of the two ends.
+func detour(columns Route, run loop, up loop) Route {
+	if run.count < 3 || up.count%2 == 1 {
+		return nil
+	}
+	if run.dim.shape == cost.Choice {
+		run.count = 3
+	}
+	ring, rest := columns.cut(run.count)
+	others, last := ring.cut(run.count - 1)
+	opened := lane(slices.Concat(last, others), up, zigzag)
+	if opened == nil {
+		return nil
+	}
+	return append(opened.reversed(), rest.nest(up)...)
+}

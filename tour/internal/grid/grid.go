@@ -1,0 +1,123 @@
+// Package grid orders full grids by construction, so that they stream, seek
+// and are priced at any size.
+//
+// Every order here is a Route: a short list of boxes, each a nest of loops.
+// The reflected Gray code is a single box. The closed tours are that code with
+// a few boxes of repair work, and a slice of any route is a route again.
+package grid
+
+import (
+	"math/big"
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+// Grid is every combination of the values of some axes.
+type Grid struct {
+	model *cost.Model
+	dims  []*dimension // as given, without those that have one value
+}
+
+// A dimension is an axis, or several that are zipped.
+type dimension struct {
+	axes  []int
+	size  int32
+	shape cost.Shape // the least connected among its axes
+	even  bool       // all steps of one notch cost the same
+	// rewinds says that it may not run backwards, so each pass starts over.
+	rewinds bool
+	model   *cost.Model
+}
+
+// New returns the grid in which each group of the model's axes moves as one.
+func New(model *cost.Model, groups [][]int) *Grid {
+	g := &Grid{model: model}
+	for _, group := range groups {
+		d := &dimension{axes: group, size: model.Axes[group[0]].Size, shape: cost.Choice, even: true, model: model}
+		for _, i := range group {
+			axis := &model.Axes[i]
+			d.shape = min(d.shape, axis.Shape)
+			d.even = d.even && axis.Places == nil
+			d.rewinds = d.rewinds || axis.OneWay && d.size > 2
+		}
+		if d.size > 1 {
+			g.dims = append(g.dims, d)
+		}
+	}
+	return g
+}
+
+// Len returns the number of points.
+func (g *Grid) Len() *big.Int { return g.Raster().Len() }
+
+// Even reports whether every axis is evenly spaced.
+func (g *Grid) Even() bool {
+	return !slices.ContainsFunc(g.dims, func(d *dimension) bool { return !d.even })
+}
+
+// Raster returns plain nested loops over the axes as given.
+func (g *Grid) Raster() Route { return g.raster(g.dims) }
+
+func (g *Grid) raster(dims []*dimension) Route {
+	loops := make([]loop, len(dims))
+	for i, d := range dims {
+		loops[i] = d.pass()
+		loops[i].rewinds = true
+	}
+	return g.route(loops)
+}
+
+// route returns the route that is one nest of loops.
+func (g *Grid) route(loops []loop) Route {
+	return Route{{base: make([]int32, len(g.model.Axes)), loops: loops}}
+}
+
+// pass returns a loop over all of the dimension, from its first value up.
+func (d *dimension) pass() loop { return loop{dim: d, step: 1, count: d.size, rewinds: d.rewinds} }
+
+func (d *dimension) get(point []int32) int32 { return point[d.axes[0]] }
+
+func (d *dimension) set(point []int32, notch int32) {
+	for _, axis := range d.axes {
+		point[axis] = notch
+	}
+}
+
+// price combines what the dimension's axes pay for something.
+func (d *dimension) price(of func(*cost.Axis) int64) (total int64) {
+	for _, axis := range d.axes {
+		total = d.model.Join(total, of(&d.model.Axes[axis]))
+	}
+	return total
+}
+
+func (d *dimension) change(from, to int32) int64 {
+	return d.price(func(a *cost.Axis) int64 { return a.Change(from, to) })
+}
+
+func (d *dimension) entry(to int32) int64 {
+	return d.price(func(a *cost.Axis) int64 { return a.Entry(to) })
+}
+
+func (d *dimension) cheapest() int64 { return d.price((*cost.Axis).Cheapest) }
+
+func (d *dimension) oddLine() bool { return d.shape == cost.Line && d.size%2 == 1 }
+
+// nearest returns the notch that is cheapest to start at.
+func (d *dimension) nearest() int32 {
+	candidates := []int32{0, d.size - 1}
+	for _, axis := range d.axes {
+		if origin := d.model.Axes[axis].Origin; origin != nil {
+			candidates = append(candidates, origin.Above, origin.Below)
+		}
+	}
+	best, point := int32(0), make([]int32, len(d.model.Axes))
+	for _, notch := range candidates {
+		notch = min(max(notch, 0), d.size-1)
+		if d.set(point, notch); d.entry(notch) < d.entry(best) && d.model.AllowsEntry(point) {
+			best = notch
+		}
+	}
+	return best
+}

@@ -1,0 +1,143 @@
+package grid
+
+import (
+	"context"
+	"math/big"
+	"math/bits"
+	"slices"
+)
+
+// MostSifted is the size of the largest grid that a Subset can be drawn from.
+const MostSifted = 1 << 31
+
+// Subset is some of a grid's points. It has a bit for each setting of the
+// dimensions that membership depends on.
+type Subset struct {
+	grid    *Grid
+	strides []int // for each axis, what a notch adds to the number of the bit
+	bits    []uint64
+	copies  int // how many points share a bit
+}
+
+// NewSubset returns an empty subset whose membership will depend only on the
+// given axes, or on all if they are nil. The grid must be within MostSifted.
+func (g *Grid) NewSubset(axes []int) *Subset {
+	s := &Subset{grid: g, strides: make([]int, len(g.model.Axes)), copies: 1}
+	settings := 1
+	for _, d := range slices.Backward(g.dims) {
+		if axes == nil || slices.ContainsFunc(d.axes, func(axis int) bool { return slices.Contains(axes, axis) }) {
+			s.strides[d.axes[0]] = settings
+			settings *= int(d.size)
+		} else {
+			s.copies *= int(d.size)
+		}
+	}
+	s.bits = make([]uint64, (settings+63)/64)
+	return s
+}
+
+// Fill adds the points that keep accepts. It asks once for each bit, with the
+// last axis changing fastest.
+func (s *Subset) Fill(ctx context.Context, keep func(point []int32) (bool, error)) error {
+	dims := slices.DeleteFunc(slices.Clone(s.grid.dims), func(d *dimension) bool { return s.strides[d.axes[0]] == 0 })
+	bit := 0
+	for point := range Points(Until(ctx, s.grid.raster(dims).Tiles())) {
+		kept, err := keep(point)
+		if err != nil {
+			return err
+		}
+		if kept {
+			s.bits[bit>>6] |= 1 << (bit & 63)
+		}
+		bit++
+	}
+	return ctx.Err()
+}
+
+// Until ends the tiles early once ctx is done. The caller must check for that.
+func Until(ctx context.Context, next Tiles) Tiles {
+	return func(size int) *Tile {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return next(size)
+	}
+}
+
+func (s *Subset) bit(point []int32) (bit int) {
+	for axis, stride := range s.strides {
+		bit += stride * int(point[axis])
+	}
+	return bit
+}
+
+func (s *Subset) isSet(bit int) bool { return s.bits[bit>>6]>>(bit&63)&1 == 1 }
+
+// Has reports whether a point of the grid is in the subset.
+func (s *Subset) Has(point []int32) bool { return s.isSet(s.bit(point)) }
+
+// Add puts in a point, with all that share its bit.
+func (s *Subset) Add(point []int32) {
+	bit := s.bit(point)
+	s.bits[bit>>6] |= 1 << (bit & 63)
+}
+
+// Remove takes out a point, with all that share its bit.
+func (s *Subset) Remove(point []int32) {
+	bit := s.bit(point)
+	s.bits[bit>>6] &^= 1 << (bit & 63)
+}
+
+// Len returns the number of points.
+func (s *Subset) Len() (n int) {
+	for _, word := range s.bits {
+		n += bits.OnesCount64(word)
+	}
+	return n * s.copies
+}
+
+// Sift returns the tiles of a route without the points that the subset lacks.
+func (s *Subset) Sift(route Route) Tiles {
+	next := route.Tiles()
+	var kept Tile
+	var changes ChangeCache
+	return func(size int) *Tile {
+		for kept.changes = kept.changes[:0]; len(kept.changes) == 0; {
+			tile := next(size)
+			if tile == nil {
+				return nil
+			}
+			point, bit := slices.Clone(tile.First), s.bit(tile.First)
+			for _, change := range changes.Of(tile) {
+				bit += s.strides[change.Axis] * int(change.Value-point[change.Axis])
+				if point[change.Axis] = change.Value; change.Arrives && s.isSet(bit) {
+					kept.Add(point)
+				}
+			}
+		}
+		return &kept
+	}
+}
+
+// Seek returns the rank on a route of the n-th point that the subset has,
+// counted from 0, or the route's length if there are no more than n.
+func (s *Subset) Seek(route Route, n int64) *big.Int {
+	for point := range Points(s.Sift(route)) {
+		if n--; n < 0 {
+			return route.Ranker()(point)
+		}
+	}
+	return route.Len()
+}
+
+// Nested returns nested loops over the given axes, the first outermost.
+func (g *Grid) Nested(axes []int) Route {
+	var dims []*dimension
+	for _, axis := range axes {
+		d := g.dims[slices.IndexFunc(g.dims, func(d *dimension) bool { return slices.Contains(d.axes, axis) })]
+		if !slices.Contains(dims, d) {
+			dims = append(dims, d)
+		}
+	}
+	return g.raster(dims)
+}

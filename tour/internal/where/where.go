@@ -1,0 +1,193 @@
+// Package where evaluates conditions on points, in exact arithmetic. The syntax
+// is that of github.com/expr-lang/expr, whose own evaluator uses floats.
+package where
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"example.com/hapax/internal/diag"
+	"example.com/hapax/tour/internal/exact"
+)
+
+// Column is what a name stands for.
+type Column struct {
+	Index  int // in a point
+	Text   func(value int32) string
+	Number func(value int32) exact.Number // nil for words
+}
+
+// Condition is a compiled expression. It is not safe for concurrent use.
+type Condition struct {
+	Columns []int // those that it reads
+
+	holds func() bool
+	point []int32
+	fault error // of the evaluation under way
+
+	source []rune
+	lookUp func(name string) (Column, error)
+}
+
+// Compile reads an expression. Its faults are of type *diag.Error.
+func Compile(source string, lookUp func(name string) (Column, error)) (c *Condition, err error) {
+	c = &Condition{source: []rune(source), lookUp: lookUp}
+	tree, err := parser.Parse(source)
+	if syntax, ok := errors.AsType[*file.Error](err); ok {
+		return nil, c.faultAt(syntax.From, "%s", syntax.Message)
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case *diag.Error:
+			c, err = nil, fault
+		default:
+			panic(fault)
+		}
+	}()
+	c.holds = c.truth(tree.Node)
+	return c, nil
+}
+
+// Holds evaluates the condition at a point.
+func (c *Condition) Holds(point []int32) (bool, error) {
+	c.point, c.fault = point, nil
+	holds := c.holds()
+	return holds, c.fault
+}
+
+func (c *Condition) faultAt(position int, format string, args ...any) *diag.Error {
+	offset := len(string(c.source[:min(max(position, 0), len(c.source))]))
+	return diag.InText("--where", []byte(string(c.source)), offset, format, args...)
+}
+
+// refuse abandons the compilation.
+func (c *Condition) refuse(node ast.Node, format string, args ...any) {
+	panic(c.faultAt(node.Location().From, format, args...))
+}
+
+// fail notes that the evaluation has no result, and returns a stand-in.
+func (c *Condition) fail(format string, args ...any) exact.Number {
+	c.fault = fmt.Errorf(format, args...)
+	return exact.Int(1)
+}
+
+// A term is a compiled expression, as each type that it can be read as: the
+// literal 3.10, or an axis that holds it, is both a number and text.
+type term struct {
+	number func() exact.Number
+	text   func() string
+	truth  func() bool
+}
+
+func (c *Condition) number(node ast.Node) func() exact.Number {
+	t := c.compile(node)
+	if t.number == nil {
+		c.refuse(node, "%s is not a number", node)
+	}
+	return t.number
+}
+
+func (c *Condition) text(node ast.Node) func() string {
+	t := c.compile(node)
+	if t.text == nil {
+		c.refuse(node, "%s is not text", node)
+	}
+	return t.text
+}
+
+func (c *Condition) truth(node ast.Node) func() bool {
+	t := c.compile(node)
+	if t.truth == nil {
+		c.refuse(node, "%s is not a condition; compare it, as in x > 0", node)
+	}
+	return t.truth
+}
+
+func (c *Condition) compile(node ast.Node) term {
+	switch node := node.(type) {
+	case *ast.IntegerNode:
+		return literal(exact.Int(int64(node.Value)), c.typed(node))
+	case *ast.FloatNode:
+		value, _, ok := exact.Parse(c.typed(node))
+		if !ok {
+			c.refuse(node, "cannot read the number %s", c.typed(node))
+		}
+		return literal(value, c.typed(node))
+	case *ast.StringNode:
+		return term{text: constant(node.Value)}
+	case *ast.BoolNode:
+		return term{truth: constant(node.Value), text: constant(c.typed(node))}
+	case *ast.IdentifierNode:
+		return c.column(node, node.Value)
+	case *ast.MemberNode:
+		if name, ok := node.Property.(*ast.StringNode); ok && node.Node.String() == "$env" {
+			return c.column(node, name.Value)
+		}
+	case *ast.UnaryNode:
+		return c.unary(node)
+	case *ast.BinaryNode:
+		return c.binary(node)
+	case *ast.ConditionalNode:
+		condition, yes, no := c.truth(node.Cond), c.compile(node.Exp1), c.compile(node.Exp2)
+		return term{either(condition, yes.number, no.number), either(condition, yes.text, no.text), either(condition, yes.truth, no.truth)}
+	case *ast.BuiltinNode:
+		return c.call(node, node.Name, node.Arguments)
+	case *ast.CallNode:
+		return c.call(node, node.Callee.String(), node.Arguments)
+	}
+	c.refuse(node, "%s cannot be used here", node)
+	return term{}
+}
+
+// typed returns a literal as it was typed, which its node has lost.
+func (c *Condition) typed(node ast.Node) string {
+	return string(c.source[node.Location().From:node.Location().To])
+}
+
+func constant[T any](value T) func() T { return func() T { return value } }
+
+func literal(value exact.Number, typed string) term {
+	return term{number: constant(value), text: constant(typed)}
+}
+
+func either[T any](condition func() bool, yes, no func() T) func() T {
+	if yes == nil || no == nil {
+		return nil
+	}
+	return func() T {
+		if condition() {
+			return yes()
+		}
+		return no()
+	}
+}
+
+func (c *Condition) column(node ast.Node, name string) term {
+	column, err := c.lookUp(name)
+	if err != nil {
+		c.refuse(node, "%v; put a word in quotes, as in %q", err, name)
+	}
+	if !slices.Contains(c.Columns, column.Index) {
+		c.Columns = append(c.Columns, column.Index)
+	}
+	t := term{text: func() string { return column.Text(c.point[column.Index]) }}
+	if column.Number != nil {
+		// Outer axes keep their value for long, so remember the last.
+		value, number := int32(-1), exact.Int(0)
+		t.number = func() exact.Number {
+			if current := c.point[column.Index]; current != value {
+				value, number = current, column.Number(current)
+			}
+			return number
+		}
+	}
+	return t
+}

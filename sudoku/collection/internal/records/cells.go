@@ -91,7 +91,7 @@ func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 		cell = cellOffset(value, cell)
 	}
 	if isRounded(value) {
-		cause = roundedCause
+		cell, cause = 0, roundedCause
 	}
 	return &fault{start + cell, cause}
 }

@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"sync"
 
 	"example.com/hapax/sudoku"
@@ -61,9 +62,7 @@ func (l *line) read(text []byte, start int, style style) {
 		l.kind = noteLine
 		return
 	}
-	if hash := bytes.IndexByte(content[1:], '#') + 1; hash > 0 && cellClasses[content[hash-1]] == separator {
-		content = content[:hash]
-	}
+	content = withoutComment(content)
 	var even bool
 	l.cells, even = gatherCells(l.cells[:0], content)
 	if !even || !l.readCells(text, content, style) {
@@ -78,6 +77,15 @@ func isComment(text []byte) bool {
 	}
 	first := nextWord(text, 1)
 	return first.start != 1 || first.longestRun != gridCells-1
+}
+
+func withoutComment(content []byte) []byte {
+	for i := max(bytes.IndexByte(content, '#'), 0); i > 0 && i < len(content); i++ {
+		if content[i] == '#' && cellClasses[content[i-1]] == separator {
+			return content[:i]
+		}
+	}
+	return content
 }
 
 // readFields reads a row, or a puzzle, that has a cell in each field.
@@ -174,7 +182,7 @@ func (l *line) readWords(text, content []byte) {
 	const fewestCellsOfRow = 6
 	cells := all.digits + all.dots
 	switch {
-	case len(grids) > 0:
+	case len(grids) > 0 && (scrap.size() == 0 || slices.ContainsFunc(grids, word.hasBlanks)):
 		l.choosePuzzle(text, grids)
 	case scrap.size() > 0:
 		l.kind, l.fault = puzzleLine, decode(&l.puzzle, text, scrap.start, scrap.end)
@@ -208,9 +216,11 @@ func (l *line) miscount(text []byte, cells, letters int) *fault {
 	for w := nextWord(text, l.start); w.size() > 0; w = nextWord(text, w.end) {
 		words++
 	}
-	for _, side := range []int{4, 6, 12, 16, 25} {
-		if cells == side || words == side || cells == side*side || words == side*side {
-			return faultAt(l.start, "found cells for a %d×%d puzzle; only 9×9 is supported", side, side)
+	for _, count := range []int{words, cells} {
+		for _, side := range []int{16, 25, 12, 6, 4} {
+			if count == side || count == side*side {
+				return faultAt(l.start, "found %d cells, as in a %d×%d puzzle; only 9×9 is supported", count, side, side)
+			}
 		}
 	}
 	if cells == 9 || cells == gridCells {
@@ -224,7 +234,7 @@ func (l *line) choosePuzzle(text []byte, grids []word) {
 	l.kind, l.grids = puzzleLine, len(grids)
 	chosen, open := grids[0], 0
 	for _, w := range grids {
-		if w.clues != gridCells || w.size() != gridCells {
+		if w.hasBlanks() {
 			if open++; open == 1 || w.size() != gridCells {
 				chosen = w
 			}

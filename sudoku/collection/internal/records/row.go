@@ -51,8 +51,7 @@ func (r *rowReader) read(start int) bool {
 // readQuoted returns false if the row's quotes are not CSV's, but part of its text.
 func (r *rowReader) readQuoted() bool {
 	if r.quoted == nil {
-		const typicalRow = 512
-		r.buffer = bufio.NewReaderSize(nil, typicalRow)
+		r.buffer = bufio.NewReader(nil) // the csv.Reader adopts it, so it can be reset
 		r.quoted = csv.NewReader(r.buffer)
 		r.quoted.Comma, r.quoted.FieldsPerRecord, r.quoted.ReuseRecord = rune(r.separator), -1, true
 		r.quoted.TrimLeadingSpace = r.separator != '\t'

@@ -14,6 +14,9 @@ type word struct {
 
 func (w word) size() int { return w.end - w.start }
 
+// hasBlanks is true of a grid that is not a whole solution.
+func (w word) hasBlanks() bool { return w.clues != gridCells || w.size() != gridCells }
+
 // nextWord returns the first word from start on, which is empty if there is none.
 func nextWord(text []byte, start int) word {
 	w := word{start: start, end: start}
@@ -65,8 +68,9 @@ func (w word) isScrap(text []byte) bool {
 
 // looksLikePuzzle reports whether a field holds a puzzle, or the remains of one.
 func looksLikePuzzle(value []byte) bool {
-	if _, isList := listedCells(value); isList {
-		return true
+	if bytes.HasPrefix(value, []byte("[")) {
+		_, isList := listedCells(value)
+		return isList
 	}
 	if cells, even := gatherCells(nil, value); even && len(cells) >= nearlyPuzzle {
 		return true

@@ -64,7 +64,6 @@ func (l *lowering) imposeIdentities(key atomKey, symbol *circuit.Symbol) {
 			symbol.Value = l.c.Value(key.args[0]).Inverse()
 		}
 	case graph.Sin, graph.Cos:
-		symbol.Sine = key.op == graph.Sin
 		key.op = graph.Sin + graph.Cos - key.op
 		if r, known := l.atoms[key]; known {
 			partner := l.c.Symbol(r)

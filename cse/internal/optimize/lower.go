@@ -15,14 +15,15 @@ type source struct {
 	roots, needed []graph.ID
 	uses          []int32
 	fast          bool
-	guarded       bool   // some of it is computed only under a condition
-	verbatim      []bool // computed exactly as written
-	sealed        []bool // sums computed whole
+	guarded       bool             // some of it is computed only under a condition
+	verbatim      []bool           // computed exactly as written
+	sealed        []bool           // sums computed whole
+	radicals      map[graph.ID]int // how many fractional powers each node has
 	literals      map[graph.ID]*big.Rat
 }
 
 func newSource(g *graph.Graph, roots []graph.ID, fast bool) *source {
-	s := &source{Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: fast}
+	s := &source{Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: fast, radicals: map[graph.ID]int{}}
 	if fast {
 		s.verbatim, s.sealed = make([]bool, g.Len()), make([]bool, g.Len())
 	} else {
@@ -30,8 +31,12 @@ func newSource(g *graph.Graph, roots []graph.ID, fast bool) *source {
 	}
 	s.literals = mergeLiterals(g, s.needed, s.verbatim)
 	for _, id := range s.needed {
-		op := g.Op(id)
-		s.guarded = s.guarded || op == graph.Select || op == graph.And || op == graph.Or
+		switch n := g.Node(id); {
+		case n.Op == graph.Select, n.Op == graph.And, n.Op == graph.Or:
+			s.guarded = true
+		case n.Op == graph.Sqrt, n.Op == graph.Pow && g.Op(n.B) == graph.Number && !g.Value(n.B).Exact.IsInt():
+			s.radicals[n.A]++
+		}
 	}
 	return s
 }
@@ -54,21 +59,20 @@ var (
 // A lowering turns a source into a circuit.
 type lowering struct {
 	*source
-	c          *circuit.Circuit
-	splitRoots bool // whether x**(7/3) becomes x**2 * x**(1/3)
-	dice       dice.Dice
-	refs       []circuit.Ref // by graph.ID
-	atoms      map[atomKey]circuit.Ref
-	supports   int // how many bits of support have been given out
+	c        *circuit.Circuit
+	dice     dice.Dice
+	refs     []circuit.Ref // by graph.ID
+	atoms    map[atomKey]circuit.Ref
+	supports int // how many bits of support have been given out
 }
 
-func (s *source) lower(splitRoots bool) *circuit.Circuit {
+func (s *source) lower() *circuit.Circuit {
 	rules := circuit.Rules{Tolerance: safeTolerance}
 	if s.fast && !s.guarded {
 		rules.Tolerance = fastTolerance
 	}
 	l := &lowering{
-		source: s, c: circuit.New(rules, len(s.needed)), splitRoots: splitRoots,
+		source: s, c: circuit.New(rules, len(s.needed)),
 		refs: make([]circuit.Ref, s.Len()), atoms: map[atomKey]circuit.Ref{},
 	}
 	inner := s.innerSums()
@@ -115,7 +119,7 @@ func (l *lowering) node(id graph.ID) circuit.Ref {
 	case n.Op == graph.Div && !l.refs[n.B].IsZero():
 		return l.c.Mul(l.refs[n.A], l.reciprocal(l.refs[n.B]))
 	case n.Op == graph.Pow:
-		return l.power(l.refs[n.A], l.refs[n.B])
+		return l.power(l.refs[n.A], l.refs[n.B], l.radicals[n.A] > 1)
 	}
 	return l.call(n.Op, graph.Pick(l.refs, n.Operands())...)
 }
@@ -167,7 +171,9 @@ const (
 	deepestRoot  = 6
 )
 
-func (l *lowering) power(base, exponent circuit.Ref) circuit.Ref {
+// power writes a whole power as a product. If the base has other fractional
+// powers, it makes them share one root: x**(7/3) becomes x*x * x**(1/3).
+func (l *lowering) power(base, exponent circuit.Ref, shareRoot bool) circuit.Ref {
 	if l.c.Node(exponent).Op != circuit.Const || base.IsZero() {
 		return l.call(graph.Pow, base, exponent)
 	}
@@ -177,7 +183,7 @@ func (l *lowering) power(base, exponent circuit.Ref) circuit.Ref {
 	}
 	numerator, denominator := int(fraction.Num().Int64()), int(fraction.Denom().Int64())
 	count := max(numerator, -numerator)
-	if denominator > 1 && numerator != 1 && !l.splitRoots || l.c.Node(base).Op == circuit.Const && count > 8 {
+	if denominator > 1 && numerator != 1 && !shareRoot || l.c.Node(base).Op == circuit.Const && count > 8 {
 		return l.call(graph.Pow, base, exponent)
 	}
 	whole, root := base, circuit.One
@@ -190,14 +196,4 @@ func (l *lowering) power(base, exponent circuit.Ref) circuit.Ref {
 		whole, root = l.reciprocal(whole), l.reciprocal(root)
 	}
 	return l.c.Mul(l.c.Power(whole, count/denominator), l.c.Power(root, count%denominator))
-}
-
-// hasFractionalPowers reports whether splitting roots could make a difference.
-func (s *source) hasFractionalPowers() bool {
-	for _, id := range s.needed {
-		if n := s.Node(id); n.Op == graph.Pow && s.Op(n.B) == graph.Number && !s.Value(n.B).Exact.IsInt() {
-			return true
-		}
-	}
-	return false
 }

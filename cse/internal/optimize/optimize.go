@@ -13,6 +13,7 @@ import (
 	"math/big"
 
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/optimize/anneal"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/greedy"
 	"example.com/hapax/cse/internal/optimize/tune"
@@ -39,17 +40,12 @@ type Result struct {
 // roots themselves. It fails only if ctx ends.
 func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) (Result, error) {
 	s := newSource(g, roots, options.Fast)
-	given := s.lower(false)
+	given := s.lower()
 	tune.Log("lowered", operations(given))
 	quick := greedy.Run(given)
 	tune.Log("greedy", operations(quick))
-	if s.hasFractionalPowers() && ctx.Err() == nil {
-		split := s.lower(true)
-		if rival := greedy.Run(split); rival.Price() < quick.Price() {
-			given, quick = split, rival
-		}
-		tune.Log("split", operations(quick))
-	}
+	quick = anneal.Run(quick, anneal.Schedule{Steps: tune.Int("DESC", 20) * operations(quick)}, 0, func(int) bool { return ctx.Err() == nil })
+	tune.Log("descent", operations(quick))
 	candidates := []*circuit.Circuit{quick}
 	if options.Effort > 0 {
 		candidates = append(candidates, newSearch(ctx, options).run(given, quick))

@@ -86,7 +86,7 @@ var nothing circuit.Definition
 var (
 	resubstituteShare = tune.Int("RESUB", 50)
 	regroupShare      = tune.Int("REGROUP", 35)
-	distributeShare   = tune.Int("DIST", 15)
+	distributeShare   = tune.Int("DIST", 25)
 )
 
 func (a *annealer) propose(r circuit.Ref) circuit.Definition {

@@ -20,8 +20,8 @@ type multiple struct{ coefficient, multiplier, base circuit.Ref }
 var (
 	matchAttempts  = tune.Int("ATT", 6)
 	largestInteger = tune.Int("MC", 5)
-	walkShare      = tune.Int("WALK", 25)
-	atomShare      = tune.Int("ATOM", 50)
+	walkShare      = tune.Int("WALK", 40)
+	atomShare      = tune.Int("ATOM", 35)
 )
 
 func (a *annealer) enterIntegers() {

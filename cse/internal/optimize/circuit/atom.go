@@ -15,7 +15,6 @@ type Symbol struct {
 	// Partner, unless 0, is the value of another atom such that the squares
 	// of the two add up to 1.
 	Partner field.Residue
-	Sine    bool // which of the two it is
 }
 
 // NewAtom adds an atom.

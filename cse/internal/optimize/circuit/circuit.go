@@ -86,11 +86,12 @@ type Node struct {
 	// its denominator, so multiplying by it is a division.
 	Inverted bool
 
-	listed   bool  // whether it is in the table, and not just part of a proposal
-	price    uint8 // of its operation
-	symbol   int32 // an atom's place in symbols
-	next     Ref   // in its bucket of the table
-	position int32 // a listed operation's place in operations
+	listed   bool    // whether it is in the table, and not just part of a proposal
+	price    uint8   // of its operation
+	symbol   int32   // an atom's place in symbols
+	next     Ref     // in its bucket of the table
+	position int32   // a listed operation's place in operations
+	_        [8]byte // makes a node one cache line
 }
 
 // IsOperation reports whether n is a sum or a product.

@@ -8,34 +8,6 @@ import (
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// A system is a circuit seen as polynomials: its roots, in variables that are
-// its atoms and sealed sums.
-type system struct {
-	*circuit.Circuit
-	order      []circuit.Ref // the circuit's nodes, children first
-	isRoot     []bool
-	variables  []circuit.Ref
-	variableOf []int32 // by node index; none for the others
-
-	// squareOf, unless none, is for each variable x the y by which x*x is
-	// rewritten as 1 - y*y.
-	squareOf []int32
-}
-
-const none = -1
-
-func newSystem(c *circuit.Circuit) *system {
-	s := &system{Circuit: c, order: c.Order(), isRoot: c.Roots(), variableOf: make([]int32, c.Size())}
-	for _, r := range s.order {
-		s.variableOf[r.Index()] = none
-		if n := c.Node(r); n.Op == circuit.Atom || n.Sealed {
-			s.variableOf[r.Index()] = int32(len(s.variables))
-			s.variables, s.squareOf = append(s.variables, r), append(s.squareOf, none)
-		}
-	}
-	return s
-}
-
 // A builder does arithmetic on polynomials, until its work passes a limit.
 // After that every answer is 0.
 type builder struct {
@@ -56,12 +28,12 @@ type memo struct {
 
 // build returns the diagram of a system, with a root for each of its roots that
 // is an operation, in order. It returns nil if that takes more work than limit.
-func (s *system) build(order []int32, book *constant.Book, limit int) *diagram {
+func (s *System) build(order []int32, book *constant.Book, limit int) *diagram {
 	b := &builder{
 		diagram: newDiagram(order, book), limit: limit, squareOf: s.squareOf,
-		cache: make([]memo, 1<<min(18, bits.Len(uint(8*len(s.order))))), inverses: map[field.Residue]field.Residue{},
+		cache: make([]memo, 1<<min(18, bits.Len(uint(8*len(s.nodes))))), inverses: map[field.Residue]field.Residue{},
 	}
-	polynomials := make([]edge, s.Size())
+	polynomials := make([]edge, s.circuit.Size())
 	signed := func(r circuit.Ref) edge {
 		e := polynomials[r.Index()]
 		if r.Negative() {
@@ -69,19 +41,19 @@ func (s *system) build(order []int32, book *constant.Book, limit int) *diagram {
 		}
 		return e
 	}
-	for _, r := range s.order {
+	for _, r := range s.nodes {
 		var e edge
-		n := s.Node(r)
+		n := s.circuit.Node(r)
 		switch n.Op {
 		case circuit.Const:
 			if e = b.term(n.Value, one); book != nil {
-				book.Adopt(s.Book, n.Value)
+				book.Adopt(s.circuit.Book, n.Value)
 			}
 		case circuit.Add:
 			e = b.add(signed(n.A), signed(n.B))
 		case circuit.Mul:
 			e = b.mul(signed(n.A), signed(n.B))
-			if s.Node(n.A).Support&s.Node(n.B).Support != 0 {
+			if s.circuit.Node(n.A).Support&s.circuit.Node(n.B).Support != 0 {
 				e = b.reduce(e)
 			}
 		}
@@ -96,7 +68,9 @@ func (s *system) build(order []int32, book *constant.Book, limit int) *diagram {
 		}
 		polynomials[r.Index()] = e
 	}
-	return b.packed()
+	packed := b.packed()
+	packed.work = b.work
+	return packed
 }
 
 func (b *builder) variable(x int32) edge { return b.join(x, edge{}, edge{unit, one}) }

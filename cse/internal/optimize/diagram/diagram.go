@@ -202,7 +202,6 @@ func (d *diagram) unlink(i int32) {
 // packed returns a copy with only the nodes that the roots need.
 func (d *diagram) packed() *diagram {
 	packed := newDiagram(d.order, d.book)
-	packed.work = d.work
 	copies := make([]edge, len(d.nodes))
 	copies[one] = edge{unit, one}
 	var copyOf func(edge) edge

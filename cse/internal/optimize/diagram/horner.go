@@ -17,17 +17,17 @@ type multiple struct {
 // A horner writes out a diagram as a circuit.
 type horner struct {
 	*diagram
-	system  *system
+	system  *System
 	target  *circuit.Rebuild
 	written []multiple // by node; the scale is 0 until it is written
 }
 
 // toCircuit returns the Horner scheme of a diagram that has a book.
-func (s *system) toCircuit(d *diagram) *circuit.Circuit {
+func (s *System) toCircuit(d *diagram) *circuit.Circuit {
 	h := &horner{diagram: d, system: s, written: make([]multiple, len(d.nodes))}
 	h.written[one] = multiple{field.One, circuit.One}
 	roots := d.roots
-	return s.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
+	return s.circuit.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
 		if !s.isRoot[old.Index()] {
 			return circuit.None
 		}

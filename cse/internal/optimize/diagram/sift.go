@@ -10,109 +10,89 @@ import (
 	"example.com/hapax/cse/internal/optimize/tune"
 )
 
-// A Plan says how one search starts and how long it may take.
-type Plan struct {
-	Seed     dice.Dice
-	Reversed bool // start from the variables in the reverse of their order of use
-	Squares  Squares
-	Work     int // nodes that it may look at
-	Rival    int // operations in the best circuit known, to tell when a diagram is hopeless
+// A Scheme is a system's diagram in one order of the variables. It never
+// changes, so several searches may start from it at once.
+type Scheme struct {
+	system *System
+	sifter *sifter
 }
 
-// Squares says what to do about sin² + cos² = 1.
-type Squares int
+// An Effort is what a search may do.
+type Effort struct {
+	Seed  dice.Dice
+	Work  int                 // nodes to look at
+	Spend func(work int) bool // told of work as it is done; false stops the search
+}
 
-// Rewriting all the squares of one partner lets the identity cancel terms.
-const (
-	KeepSquares Squares = iota
-	RewriteSmaller
-	RewriteLarger
-)
-
-// maxVariables is where a round of sifting, which is quadratic, gets too slow.
-const maxVariables = 1000
-
-// Search returns the circuit of the smallest diagram that it finds for c, or nil
-// if it finds none worth having. It reports its work to spend, and stops early
-// if that returns false.
-func Search(c *circuit.Circuit, plan Plan, spend func(work int) bool) *circuit.Circuit {
-	system := newSystem(c)
-	if len(system.variables) > maxVariables {
-		return nil
-	}
-	system.chooseSquares(plan.Squares)
-	order := make([]int32, len(system.variables))
+// Search sifts the variables, starting from their order of use or its reverse.
+// It returns nil if the diagram is too large to build with that effort.
+func (s *System) Search(reversed bool, effort Effort) *Scheme {
+	order := make([]int32, len(s.variables))
 	for i := range order {
 		order[i] = int32(i)
 	}
-	if plan.Reversed {
+	if reversed {
 		slices.Reverse(order)
 	}
-	first := system.build(order, nil, plan.Work/2)
-	if first == nil {
+	d := s.build(order, nil, effort.Work/2)
+	if d == nil {
 		return nil
 	}
-	s := &search{sifter: newSifter(first), Plan: plan, spend: spend}
-	startCost, startWork := s.cost, s.work
-	order = s.bestOrder()
-	tune.Log("diagram", plan.Reversed, plan.Squares, len(order), startCost, startWork, s.cost, s.work)
-	if s.hopeless() {
-		return nil
-	}
-	last := system.build(order, constant.NewBook(), plan.Work)
-	if last == nil {
-		return nil
-	}
-	return system.toCircuit(last)
+	search := search{sifter: newSifter(d), Effort: effort}
+	search.sift(growths[0])
+	return &Scheme{s, search.sifter}
 }
 
-func (s *system) chooseSquares(squares Squares) {
-	for x, r := range s.variables {
-		if partner := s.Partner(r); partner != circuit.None && squares != KeepSquares {
-			if smaller := s.Symbol(r).Sine; smaller == (squares == RewriteSmaller) {
-				s.squareOf[x] = s.variableOf[partner.Index()]
-			}
+// Improve shakes the best order and sifts again, for as long as that pays.
+func (s *Scheme) Improve(effort Effort) *Scheme {
+	patience := 4 + len(s.system.variables)/2
+	best, search := s.sifter, search{Effort: effort}
+	for failures, work := 0, 0; failures < patience && !search.stopped; failures++ {
+		search.sifter = newSifter(best.packed())
+		search.work = work
+		if failures > 0 {
+			search.shake()
+			search.shake()
+		}
+		search.sift(growths[search.Seed.Below(len(growths))])
+		if work = search.work; search.cost < best.cost {
+			failures = 0
+		}
+		if search.cost <= best.cost {
+			best = search.sifter
 		}
 	}
+	return &Scheme{s.system, best}
 }
+
+// Cost estimates the scheme's operations. It leaves out those with constants.
+func (s *Scheme) Cost() int { return s.sifter.cost }
+
+// Circuit returns the Horner scheme, or nil if building it in this order takes
+// more than so much work.
+func (s *Scheme) Circuit(work int) *circuit.Circuit {
+	d := s.system.build(s.sifter.order, constant.NewBook(), work)
+	if d == nil {
+		return nil
+	}
+	return s.system.toCircuit(d)
+}
+
+// growths are the percentages of its best size at which a block turns back.
+// Small ones suit many variables, and large ones get out of deeper ruts.
+var growths = [...]int{tune.Int("GROW", 105), 102, 110, 130}
 
 type search struct {
 	*sifter
-	Plan
-	spend    func(work int) bool
+	Effort
 	reported int
 	stopped  bool
 }
 
-var hopelessRatio = tune.Int("HOPELESS", 4)
-
-// hopeless reports whether annealing could never make up for the diagram's size.
-func (s *search) hopeless() bool { return s.cost > hopelessRatio*s.Rival }
-
 func (s *search) mayGoOn() bool {
-	s.stopped = s.stopped || !s.spend(s.work-s.reported) || s.work > s.Work
+	s.stopped = s.stopped || !s.Spend(s.work-s.reported) || s.work > s.Work
 	s.reported = s.work
 	return !s.stopped
-}
-
-// bestOrder sifts, then shakes the best order and sifts again for as long as
-// that pays. It leaves the best diagram in s.
-func (s *search) bestOrder() []int32 {
-	const patience = 20
-	s.sift()
-	for failures := 0; failures < patience && !s.hopeless() && s.mayGoOn(); failures++ {
-		best := s.sifter
-		s.sifter = newSifter(best.packed())
-		s.shake()
-		s.shake()
-		s.sift()
-		if s.cost < best.cost {
-			failures = 0
-		} else if s.cost > best.cost {
-			best.work, s.sifter = s.work, best
-		}
-	}
-	return s.order
 }
 
 // shake moves a random block of levels toward a random place.
@@ -127,17 +107,17 @@ func (s *search) shake() {
 
 // sift moves each variable to its best level, alone and then with its
 // neighbours, until no width of block gains 2%.
-func (s *search) sift() {
+func (s *search) sift(growth int) {
 	const widest = 3
 	for width, idle := 1, 0; idle < widest; {
-		before, variables := s.cost, s.snapshot()
+		before, variables := s.cost, slices.Clone(s.order)
 		dice.Shuffle(&s.Seed, variables)
 		for _, x := range variables {
 			if !s.mayGoOn() {
 				return
 			}
 			if top := int(s.level[x]); top+width <= len(variables) {
-				s.siftBlock(top, width)
+				s.siftBlock(top, width, growth)
 			}
 		}
 		if s.cost*100 < before*98 {
@@ -148,11 +128,9 @@ func (s *search) sift() {
 	}
 }
 
-var growth = tune.Int("GROW", 130)
-
 // siftBlock tries a block of levels in each direction until the diagram has
 // grown too much, and leaves it where the diagram was smallest.
-func (s *search) siftBlock(start, width int) {
+func (s *search) siftBlock(start, width, growth int) {
 	top, bestTop, bestCost := start, start, s.cost
 	direction := 2*s.Seed.Below(2) - 1
 	for range 2 {

@@ -1,7 +1,5 @@
 package diagram
 
-import "slices"
-
 // A sifter reorders a diagram in place, and keeps an estimate of the operations
 // that it stands for.
 type sifter struct {
@@ -138,6 +136,3 @@ func (s *sifter) shift(top, width, direction int) {
 		}
 	}
 }
-
-// snapshot returns the current order of the variables.
-func (s *sifter) snapshot() []int32 { return slices.Clone(s.order) }

@@ -9,12 +9,18 @@ import (
 	"example.com/hapax/cse/internal/optimize/circuit"
 )
 
-// Run returns the smallest circuit that the passes reach, which may be c.
+// Run repeats the passes until they gain under 3%. It may return c itself.
 func Run(c *circuit.Circuit) *circuit.Circuit {
-	if improved := sharePairs(factor(c)); improved.Price() < c.Price() {
-		return improved
+	for {
+		next := sharePairs(factor(c))
+		switch {
+		case next.Price() >= c.Price():
+			return c
+		case 100*next.Price() > 97*c.Price():
+			return next
+		}
+		c = next
 	}
-	return c
 }
 
 // chains is a circuit seen as sums and products of any number of operands. It

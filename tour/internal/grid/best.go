@@ -93,16 +93,13 @@ func (d *dimension) oneWay() bool {
 // bestCycle returns the cheapest closed tour among the nestings, each also with
 // a dimension moved to the front where that helps to close it.
 func (g *Grid) bestCycle() Route {
-	model := *g.model
-	model.Closed, model.Axes = true, slices.Clone(model.Axes)
-	for i := range model.Axes {
-		model.Axes[i].Origin = nil
-	}
-	best := contest{model: &model}
-	bound := (&Grid{&model, g.dims}).Bound()
+	model := g.model.Unanchored()
+	model.Closed = true
+	best := contest{model: model}
+	bound := (&Grid{model, g.dims}).Bound()
 	for _, dims := range g.nestings() {
 		for _, variant := range promotions(dims) {
-			if best.enter(g.cycle(&model, variant)); best.reached(bound) {
+			if best.enter(g.cycle(model, variant)); best.reached(bound) {
 				return best.route
 			}
 		}

@@ -1,47 +1,60 @@
 package grid
 
 // cacheBytes bounds what a Cache holds.
-const cacheBytes = 6 << 20
+const cacheBytes = 8 << 20
 
-// Cache keeps what was made from tiles, by key. When full, it starts again.
+// Cache keeps what was made from tiles, by key.
 type Cache[T any] struct {
 	Key []byte // the caller builds each key here
 
 	entries map[string]T
 	bytes   int
+	misses  int // since it became full
 }
 
-// Get returns the entry for Key. If there is none, build makes it and tells its size.
-func (c *Cache[T]) Get(build func() (entry T, bytes int)) T {
-	entry, found := c.entries[string(c.Key)]
-	if !found {
-		var bytes int
-		entry, bytes = build()
-		const overhead = 128
-		bytes += len(c.Key) + overhead
-		if c.bytes += bytes; c.entries == nil || c.bytes > cacheBytes {
-			c.entries, c.bytes = make(map[string]T), bytes
-		}
-		c.entries[string(c.Key)] = entry
+// Get returns the entry for Key, which build makes if there is room for it.
+// Build also tells the entry's size. A full cache starts again only after many
+// misses, so that tiles which never recur cost little more than without it.
+func (c *Cache[T]) Get(build func() (entry T, bytes int)) (entry T, found bool) {
+	if entry, found = c.entries[string(c.Key)]; found {
+		return entry, true
 	}
-	return entry
+	const patience, overhead = 8, 128
+	if c.bytes >= cacheBytes {
+		if c.misses++; c.misses < patience*len(c.entries) {
+			return entry, false
+		}
+		c.entries = nil
+	}
+	if c.entries == nil {
+		c.entries, c.bytes, c.misses = make(map[string]T), 0, 0
+	}
+	entry, bytes := build()
+	c.entries[string(c.Key)] = entry
+	c.bytes += bytes + len(c.Key) + overhead
+	return entry, true
 }
 
 // ChangeCache gives the changes of tiles.
 type ChangeCache struct {
 	cache   Cache[[]Change]
-	longest int
+	scratch []Change
 }
 
-// Of returns what AppendChanges would append, valid as long as the tile is.
+// Of returns what AppendChanges would append, valid until the next call.
 func (c *ChangeCache) Of(tile *Tile) []Change {
 	if !tile.Recurs() {
 		return tile.changes
 	}
 	c.cache.Key = tile.AppendKey(c.cache.Key[:0], false)
-	return c.cache.Get(func() ([]Change, int) {
-		changes := tile.AppendChanges(make([]Change, 0, c.longest))
-		c.longest = len(changes)
-		return changes, 8 * cap(changes)
+	changes, found := c.cache.Get(func() ([]Change, int) {
+		const changeBytes = 8
+		changes := tile.AppendChanges(make([]Change, 0, tile.Len()))
+		return changes, changeBytes * cap(changes)
 	})
+	if !found {
+		c.scratch = tile.AppendChanges(c.scratch[:0])
+		return c.scratch
+	}
+	return changes
 }

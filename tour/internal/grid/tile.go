@@ -70,6 +70,15 @@ func trace(changes []Change, loops []loop) []Change {
 // Recurs reports whether other tiles may have the same key.
 func (t *Tile) Recurs() bool { return t.loops != nil }
 
+// Len returns the number of points in a tile that Recurs.
+func (t *Tile) Len() int {
+	n := 1
+	for _, l := range t.loops {
+		n *= int(l.count)
+	}
+	return n
+}
+
 // Moves reports whether an axis changes within a tile that Recurs.
 func (t *Tile) Moves(axis int) bool {
 	return slices.ContainsFunc(t.loops, func(l loop) bool { return slices.Contains(l.dim.axes, axis) })

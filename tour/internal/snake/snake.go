@@ -46,7 +46,8 @@ func Sorted(model *cost.Model, points cost.Points, axes []int) []int32 {
 // Best returns the cheapest snake that it finds, as the numbers of the points.
 // It tries every nesting of the axes if the budget allows, and otherwise swaps
 // neighbours while that helps. Then it tries to start each axis at its far end.
-func Best(ctx context.Context, model *cost.Model, points cost.Points) ([]int32, error) {
+// If ordered is set, the points as they stand compete too.
+func Best(ctx context.Context, model *cost.Model, points cost.Points, ordered bool) ([]int32, error) {
 	t := trials{ctx: ctx, model: model, points: points, left: budget / (len(points.Notches) + 1)}
 	axes := model.DearestFirst()
 	t.try(axes, nil)
@@ -60,6 +61,11 @@ func Best(ctx context.Context, model *cost.Model, points cost.Points) ([]int32, 
 		t.swapNeighbours()
 	}
 	t.flipAxes()
+	if ordered {
+		if given := Sorted(model, points, nil); !t.best.total.below(price(model, points, given)) {
+			return given, ctx.Err()
+		}
+	}
 	return t.best.order, ctx.Err()
 }
 

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/internal/contest"
+	"example.com/hapax/internal/stream"
+)
+
+const mostHyperclockBytes = 1 << 20
+
+func contestHyperclockCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "hyperclock [FILE]",
+		Short: "Turn dials so that every state shows once (ONTAK 2007)",
+		Long: `Read the number of dials and then their sizes. Write a "dial direction" line
+for each state, such that every state shows once and the last move returns to
+the start. Dials count from 1 and wrap; a direction is 1 or -1.`,
+		Example: "  echo 3 2 2 3 | hapax contest hyperclock",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			in, err := stream.Open(cmd.Context(), inputNames(args)[0])
+			if err != nil {
+				return err
+			}
+			defer in.Close()
+			input, err := in.ReadAll(mostHyperclockBytes)
+			if err != nil {
+				return err
+			}
+			return writeOutput(cmd, func(w io.Writer) error { return contest.Hyperclock(cmd.Context(), in.Name, input, w) })
+		},
+	}
+	addOutputFlag(cmd)
+	return cmd
+}

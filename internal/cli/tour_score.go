@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/tour"
+)
+
+func tourScoreCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "score SWEEP [--order FILE]",
+		Short: "Price the planned order, or your own, against a lower bound",
+		Long: `Price the planned order, or your own, against a true lower bound and against
+plain nested loops. The exit status is 1 if your order misses or repeats a
+point, has a foreign one, or breaks --strict or --one-way.` + sweepHelp,
+		Example: `  hapax tour score firmware=a,b,c,d 5 6 --cost firmware=100
+  hapax tour score -f lab.yaml --json
+  hapax tour score --points wells.csv --carry sample --rate x=1 --rate y=1 --order wells.csv`,
+	}
+	sweep := addSweepFlags(cmd)
+	orderFile := addOrderFlag(cmd)
+	asJSON := addJSONFlag(cmd)
+	addOutputFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, axes []string) error {
+		plan, mismatch, err := sweep.planOrFollow(cmd, axes, *orderFile)
+		if err != nil {
+			return err
+		}
+		stop := showBusy("bounding")
+		score, err := plan.Score(cmd.Context())
+		if stop(); err != nil {
+			return err
+		}
+		report := scoreReport{score, mismatch}
+		err = writeOutput(cmd, func(w io.Writer) error {
+			if *asJSON {
+				return writeJSON(w, report)
+			}
+			return report.write(w, plan.Columns())
+		})
+		if err == nil && !report.sound() {
+			return errNo
+		}
+		return err
+	}
+	return cmd
+}
+
+type scoreReport struct {
+	*tour.Score
+	*tour.Mismatch // nil for a planned order
+}
+
+func (r scoreReport) sound() bool {
+	return r.Breaches.Sign() == 0 && (r.Mismatch == nil || r.Mismatch.None())
+}
+
+func (r scoreReport) write(w io.Writer, columns []tour.Column) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "points\t%s\ncost\t%v\n", bigComma(r.Points), r.Cost)
+	fmt.Fprintf(table, "lower bound\t%v%s\n", r.LowerBound, r.gapInWords())
+	fmt.Fprintf(table, "nested loops\t%v%s\n", r.RasterCost, r.savingInWords())
+	var changes []string
+	for _, column := range columns {
+		if !column.Carried() {
+			changes = append(changes, column.Name()+" "+bigComma(r.Changes[column.Name()]))
+		}
+	}
+	fmt.Fprintf(table, "changes\t%s\n", strings.Join(changes, ", "))
+	if r.Breaches.Sign() > 0 {
+		fmt.Fprintf(table, "breaches\t%s of the steps break --strict or --one-way\n", bigComma(r.Breaches))
+	}
+	if m := r.Mismatch; m != nil {
+		listPoints(table, "missing", m.Missing, m.MissingPoints)
+		listPoints(table, "repeated", big.NewInt(int64(m.Repeated)), m.RepeatedPoints)
+		listPoints(table, "foreign", big.NewInt(int64(m.Foreign)), m.ForeignPoints)
+	}
+	return table.Flush()
+}
+
+func (r scoreReport) gapInWords() string {
+	switch {
+	case !r.sound():
+		return ""
+	case r.Gap == 0:
+		return " (this order is optimal)"
+	}
+	return fmt.Sprintf(" (a gap of %s)", percent(r.Gap))
+}
+
+func (r scoreReport) savingInWords() string {
+	switch {
+	case !r.sound() || r.Saving == 0:
+		return ""
+	case r.Saving < 0:
+		return fmt.Sprintf(" (this order costs %s more)", percent(-r.Saving))
+	}
+	return fmt.Sprintf(" (this order saves %s)", percent(r.Saving))
+}
+
+func percent(share float64) string {
+	if share < 0.001 {
+		return "under 0.1%"
+	}
+	return fmt.Sprintf("%.1f%%", math.Floor(share*1000)/10)
+}
+
+func listPoints(w io.Writer, label string, count *big.Int, named []string) {
+	const mostShown = 10
+	if count.Sign() == 0 {
+		return
+	}
+	fmt.Fprintf(w, "%s\t%s\n", label, bigComma(count))
+	for _, point := range named[:min(len(named), mostShown)] {
+		fmt.Fprintf(w, "\t  %s\n", point)
+	}
+	if count.Cmp(big.NewInt(mostShown)) > 0 {
+		fmt.Fprintln(w, "\t  ...")
+	}
+}
+
+// bigComma copies n, because humanize.BigComma uses its argument up.
+func bigComma(n *big.Int) string { return humanize.BigComma(new(big.Int).Set(n)) }

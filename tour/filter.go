@@ -1,0 +1,183 @@
+package tour
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"math/big"
+
+	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/exact"
+	"example.com/hapax/tour/internal/where"
+)
+
+// points returns the sweep's points, in no useful order.
+func (sp *space) points(ctx context.Context, s *Sweep) (points order, err error) {
+	if s.Points != nil {
+		points = listed{s.Points.rows}
+	} else {
+		points = routed{sp.grid().Raster()}
+	}
+	if len(s.Where) > 0 && points.len().Sign() > 0 {
+		if points, err = sp.where(ctx, points, s.Where); err != nil {
+			return nil, err
+		}
+	}
+	for _, table := range s.Skip {
+		if points, err = sp.skip(ctx, points, table); err != nil {
+			return nil, err
+		}
+	}
+	return points, nil
+}
+
+// where keeps the points of a list, or of the full grid, that meet all conditions.
+func (sp *space) where(ctx context.Context, points order, sources []string) (order, error) {
+	var conditions []*where.Condition
+	read := []int{}
+	for _, source := range sources {
+		condition, err := where.Compile(source, sp.variable)
+		if err != nil {
+			return nil, err
+		}
+		conditions, read = append(conditions, condition), append(read, condition.Columns...)
+	}
+	keep := func(point []int32) (bool, error) {
+		for _, condition := range conditions {
+			if holds, err := condition.Holds(point); err != nil {
+				return false, fmt.Errorf("--where: at %s: %w", sp.describe(point), err)
+			} else if !holds {
+				return false, nil
+			}
+		}
+		return true, nil
+	}
+	if _, isList := points.(listed); isList {
+		return sp.filter(ctx, points, keep)
+	}
+	if err := sp.checkSiftable(); err != nil {
+		return nil, fmt.Errorf("--where: %w", err)
+	}
+	subset := sp.grid().NewSubset(read)
+	if err := subset.Fill(ctx, keep); err != nil {
+		return nil, err
+	}
+	return sp.sift(subset), nil
+}
+
+func (sp *space) variable(name string) (where.Column, error) {
+	i, err := sp.find(name)
+	c := &sp.columns[i]
+	variable := where.Column{Index: i, Text: func(value int32) string { return c.Value(int(value)) }}
+	if c.Numeric() {
+		variable.Number = func(value int32) exact.Number { return c.number(int(value)) }
+	}
+	return variable, err
+}
+
+// filter lists the points that keep accepts.
+func (sp *space) filter(ctx context.Context, points order, keep func([]int32) (bool, error)) (order, error) {
+	kept := listed{cost.Points{Width: len(sp.columns)}}
+	for point := range walk(ctx, points) {
+		if ok, err := keep(point); err != nil {
+			return nil, err
+		} else if ok {
+			kept.points.Notches = append(kept.points.Notches, point...)
+		}
+	}
+	return kept, ctx.Err()
+}
+
+// skip drops the points that a table lists. A result stands for one run, so it
+// drops one copy of a repeated point, where a row of any other table drops all.
+func (sp *space) skip(ctx context.Context, points order, table *Table) (order, error) {
+	reading, err := table.reading(sp.columns)
+	if err != nil {
+		return nil, err
+	}
+	rows := func(yield func([]int32) bool) {
+		point := make([]int32, len(sp.columns))
+		for row := range table.lines {
+			if reading.point(row, point) && !yield(point) {
+				return
+			}
+		}
+	}
+	return sp.drop(ctx, points, rows, sp.identity(reading), !table.results)
+}
+
+// An identity gives the same bytes for the same point, valid until its next call.
+type identity func(point []int32) []byte
+
+// identity tells points apart by their notches, and by those carried columns
+// that a table has. A nil reading stands for a table that has them all.
+func (sp *space) identity(r *reading) identity {
+	var key []byte
+	return func(point []int32) []byte {
+		key = key[:0]
+		for i, value := range point {
+			if c := &sp.columns[i]; !c.carried {
+				key = binary.AppendUvarint(key, uint64(c.Notch(int(value))))
+			} else if r == nil || r.sources[i] >= 0 {
+				key = binary.AppendUvarint(key, uint64(value))
+			}
+		}
+		return key
+	}
+}
+
+// drop returns the points without the unwanted ones, in the same order. Each
+// of those takes out one copy of a repeated point, or all.
+func (sp *space) drop(ctx context.Context, points order, unwanted iter.Seq[[]int32], key identity, allCopies bool) (order, error) {
+	if _, isList := points.(listed); isList {
+		copies := make(map[string]int32)
+		for point := range unwanted {
+			copies[string(key(point))]++
+		}
+		return sp.filter(ctx, points, func(point []int32) (bool, error) {
+			left := copies[string(key(point))]
+			if left > 0 && !allCopies {
+				copies[string(key(point))]--
+			}
+			return left == 0, nil
+		})
+	}
+	constructed, isRoute := points.(routed)
+	if isRoute && sp.checkSiftable() != nil {
+		var ranks []*big.Int
+		rankOf := constructed.route.Ranker()
+		for point := range unwanted {
+			if rank := rankOf(point); rank != nil {
+				ranks = append(ranks, rank)
+			}
+		}
+		return routed{constructed.route.Without(ranks)}, nil
+	}
+	subset, err := sp.subsetOf(ctx, points)
+	if err != nil {
+		return nil, err
+	}
+	for point := range unwanted {
+		if sp.zipped(point) {
+			subset.Remove(point)
+		}
+	}
+	route := constructed.route
+	if !isRoute {
+		route = points.(sifted).route
+	}
+	return sifted{route, subset, int64(subset.Len())}, nil
+}
+
+// zipped reports whether a point keeps the zipped axes of a grid in step.
+func (sp *space) zipped(point []int32) bool {
+	for _, group := range sp.groups {
+		for _, i := range group[1:] {
+			if point[i] != point[group[0]] {
+				return false
+			}
+		}
+	}
+	return true
+}

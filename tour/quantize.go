@@ -1,0 +1,127 @@
+package tour
+
+import (
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/exact"
+)
+
+// mostUnits bounds the price of a step in the model, and leaves room to add a few.
+const mostUnits = 1 << 59
+
+// quantize turns tariffs into axes of the cost model. Its unit is the largest
+// power of ten, up to 1, that makes every amount whole. Amounts are rounded only
+// if the dearest step would then have more than 17 digits.
+func quantize(tariffs []tariff) (axes []cost.Axis, unit exact.Number) {
+	dearest := exact.Int(0)
+	for i := range tariffs {
+		dearest = dearest.Add(tariffs[i].dearest())
+	}
+	ten := exact.Int(10)
+	fits := func(scale exact.Number) bool { return dearest.Mul(scale).Cmp(exact.Int(mostUnits)) <= 0 }
+	scale := exact.Int(1)
+	for !fits(scale) {
+		scale = scale.Quo(ten)
+	}
+	finer := fits(scale.Mul(ten))
+	for i := range tariffs {
+		tariffs[i].axis(func(amount exact.Number) int64 {
+			for finer {
+				if _, whole := amount.Mul(scale).Int64(); whole {
+					break
+				}
+				scale = scale.Mul(ten)
+				finer = fits(scale.Mul(ten))
+			}
+			return 0
+		})
+	}
+	for i := range tariffs {
+		axes = append(axes, tariffs[i].axis(func(amount exact.Number) int64 {
+			units, _ := amount.Mul(scale).Round().Int64()
+			return units
+		}))
+	}
+	return axes, exact.Int(1).Quo(scale)
+}
+
+// extremes returns the lowest and highest numbers of the axis.
+func (t *tariff) extremes() (low, high exact.Number) {
+	numbers := t.column.numbers
+	if numbers == nil {
+		numbers = []exact.Number{t.column.number(0), t.column.number(t.column.Len() - 1)}
+	}
+	return slices.MinFunc(numbers, exact.Number.Cmp), slices.MaxFunc(numbers, exact.Number.Cmp)
+}
+
+// dearest returns a cost that no change of the axis, entry or full turn is above.
+func (t *tariff) dearest() exact.Number {
+	notches := int64(t.column.Notches())
+	if t.origin != nil {
+		notches += max(int64(t.origin.Above), -int64(t.origin.Below))
+	}
+	total := t.settle.Add(t.perNotch.Mul(exact.Int(notches + 1)))
+	if t.travels() {
+		low, high := t.extremes()
+		way := high.Sub(low).Mul(exact.Int(2))
+		if t.origin != nil {
+			way = way.Add(t.start.Sub(low).Abs())
+		}
+		if t.turn != nil {
+			way = way.Add(*t.turn)
+		}
+		total = total.Add(t.rate.Mul(way))
+	}
+	return total
+}
+
+// axis returns the tariff with every amount put through units.
+func (t *tariff) axis(units func(exact.Number) int64) cost.Axis {
+	c := t.column
+	a := cost.Axis{Size: int32(max(c.Notches(), 1)), PerNotch: units(t.perNotch), Settle: units(t.settle), OneWay: t.oneWay}
+	if t.origin != nil {
+		a.Origin = &cost.Origin{Below: t.origin.Below, Above: t.origin.Above}
+	}
+	switch {
+	case t.ring:
+		a.Shape, a.Around = cost.Ring, int64(a.Size)*a.PerNotch
+	case c.choice || !c.Numeric():
+		a.Shape = cost.Choice
+	}
+	if t.travels() {
+		t.addTravel(&a, func(way exact.Number) int64 { return units(t.rate.Mul(way)) })
+	}
+	return a
+}
+
+// addTravel lays the notches out by value, with the first at 0.
+func (t *tariff) addTravel(a *cost.Axis, units func(way exact.Number) int64) {
+	c := t.column
+	step, even := c.spacing()
+	first, forward := c.numberAt(0), exact.Int(1)
+	if step.Sign() < 0 {
+		forward = exact.Int(-1)
+	}
+	place := func(value exact.Number) int64 { return units(value.Sub(first).Mul(forward)) }
+	if a.Origin != nil {
+		a.Origin.Place = place(t.start)
+	}
+	closesEvenly := t.turn == nil || t.turn.Cmp(step.Abs().Mul(exact.Int(int64(a.Size)))) == 0
+	if even && closesEvenly && a.Size > 1 {
+		a.Spacing = units(step.Abs())
+		if t.turn != nil {
+			a.Around += int64(a.Size) * a.Spacing
+		}
+		return
+	}
+	if t.turn != nil {
+		a.Around += units(*t.turn)
+	}
+	if a.Size > 1 {
+		a.Places = make([]int64, a.Size)
+	}
+	for notch := range a.Places {
+		a.Places[notch] = place(c.numberAt(notch))
+	}
+}

@@ -38,7 +38,7 @@ func extend() {
 	labelBits, positions := X(VMOVDQU, Splat(0xf0)), X(VMOVDQU, Shuffle(0, 1, 2, 3, 4, 5, 6, 7, 8))
 
 	Label("nextParent")
-	columns, labels := X(VMOVDQU, parent.Offset(LayoutColumns)), X(VMOVDQU, parent.Offset(LayoutLabels))
+	columns, labels := X(VMOVDQU, parent.Offset(LayoutColumns)), X(VMOVHPS, parent.Offset(LayoutLabels+8), X(VMOVQ, parent.Offset(LayoutLabels)))
 	history, highLabels := X(VMOVDQU, parent.Offset(LayoutRows)), X(VPSLLW, Imm(4), labels)
 	next := allowedLines(parent, step)
 	JZ(LabelRef("parentDone"))
@@ -150,4 +150,25 @@ func describeRow(key reg.GPVirtual) {
 	ORL(whole.As32(), repeats.As32())
 	Store(repeats.As32(), Return("repeats"))
 	Store(R(VPMOVMSKB, X(VPCMPEQB, Splat(15), row)).As32(), Return("freshCells"))
+}
+
+// readRows packs four rows a vector. Those past the ninth repeat it.
+func readRows() {
+	TEXT("readRowsAVX2", NOSPLIT, "func(rows, lines, candidate *byte)")
+	rows, lines, candidate := Argument("rows"), Argument("lines"), Argument("candidate")
+	labels := Y(VBROADCASTI128, candidate.Offset(LayoutLabels))
+	backwards := Y(VPSHUFB, Shuffle(8, 7, 6, 5, 4, 3, 2, 1, 0), Y(VBROADCASTI128, candidate.Offset(LayoutColumns)))
+	VPOR(Shuffle(0, 0, 0, 0, 0, 0, 0, 0, 0), backwards, backwards)
+	placeValues := Y(VMOVDQU, Bytes(func(i int) int { return 1 << (i % 2 * 4) }))
+	pack := func(twoLines reg.VecVirtual) reg.VecVirtual {
+		return Y(VPMADDUBSW, placeValues, Y(VPSHUFB, Y(VPSHUFB, backwards, twoLines), labels))
+	}
+	for first := 0; first < 8; first += 4 {
+		low, high := pack(Y(VMOVDQU, lines.Offset(first*LineSize))), pack(Y(VMOVDQU, lines.Offset((first+2)*LineSize)))
+		VMOVDQU(Y(VPERMQ, Imm(0b11_01_10_00), Y(VPACKUSWB, high, low)), rows.Offset(8*first))
+	}
+	last := pack(Y(VBROADCASTI128, lines.Offset(8*LineSize)))
+	VMOVDQU(Y(VPACKUSWB, last, last), rows.Offset(8*8))
+	VZEROUPPER()
+	RET()
 }

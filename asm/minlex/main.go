@@ -15,6 +15,7 @@ const (
 func main() {
 	ConstraintExpr("amd64,!purego")
 	extend()
+	readRows()
 	describePairs()
 	seed()
 	refine()

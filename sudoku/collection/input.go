@@ -54,9 +54,9 @@ func Files(names ...string) Input {
 // A Tally counts what was read.
 type Tally struct {
 	Records      int64 `json:"records"`
-	Solutions    int64 `json:"-"`       // grids passed over as the solution of the puzzle before
+	Solutions    int64 `json:"-"`                 // grids passed over as the solution of the puzzle before
 	Skipped      int64 `json:"skipped,omitempty"` // bad records, which Records leaves out
-	FirstSkipped error `json:"-"`       // what was wrong with the first
+	FirstSkipped error `json:"-"`                 // what was wrong with the first
 }
 
 func (t *Tally) count(b *records.Batch) {

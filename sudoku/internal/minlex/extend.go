@@ -1,22 +1,6 @@
 package minlex
 
-import (
-	"math/bits"
-
-	"example.com/hapax/sudoku/internal/cells"
-)
-
-// extend tries each candidate's next lines, and writes a child for each line
-// that makes the smallest row, with its columns sorted within the ties. Equal
-// cells keep their order. Of that row it returns the cells and stacks that
-// repeat the one before, laid out as ties, and the cells that are fresh.
-func (s *Search) extend(children []candidate) (count int, repeats, freshCells positions) {
-	if cells.UseAVX2 {
-		sorter := &tables().sorters[uint8(s.ties>>1)]
-		return extendAVX2(&children[0], &s.candidates[0], len(s.candidates), &s.lines, &s.step, sorter)
-	}
-	return s.extendPortable(children)
-}
+import "math/bits"
 
 // A winner is a line that made the smallest row so far.
 type winner struct {
@@ -29,18 +13,22 @@ type winner struct {
 // they came from: the stack, times 8, plus an index into cells.OrdersOfThree.
 type sortedStack = uint32
 
-func (s *Search) extendPortable(children []candidate) (count int, repeats, freshCells positions) {
+// extendPortable tries each candidate's next lines, and writes a child for each line
+// that makes the smallest row, with its columns sorted within the ties. Equal
+// cells keep their order. Of that row it returns the cells and stacks that
+// repeat the one before, laid out as ties, and the cells that are fresh.
+func (s *Search) extendPortable(children, parents []candidate, step *step) (count int, repeats, freshCells positions) {
 	if len(s.winners) < len(children) {
 		s.winners = make([]winner, 2*len(children))
 	}
-	row, count := s.findWinners()
+	row, count := s.findWinners(parents, step)
 	sources := &portableTables().sources
 	for i, w := range s.winners[:count] {
-		parent, child := &s.candidates[w.parent], &children[i]
+		parent, child := &parents[w.parent], &children[i]
 		*child = *parent
-		child.Rows[s.depth] = w.line
+		child.Rows[step.depth] = w.line
 		child.unused &^= 1 << (w.line % 32)
-		if s.ties != 0 {
+		if step.ties != 0 {
 			for stack, origin := range w.stacks {
 				from, to := &sources[origin%32], (*[3]uint8)(child.Columns[3*stack:])
 				to[0], to[1], to[2] = parent.Columns[from[0]%16], parent.Columns[from[1]%16], parent.Columns[from[2]%16]
@@ -52,13 +40,13 @@ func (s *Search) extendPortable(children []candidate) (count int, repeats, fresh
 }
 
 // findWinners returns the smallest row, at four bits a cell, and how many lines make it.
-func (s *Search) findWinners() (smallest uint64, count int) {
-	sorted, ties, winners := &portableTables().sorted, s.ties, s.winners
+func (s *Search) findWinners(parents []candidate, step *step) (smallest uint64, count int) {
+	sorted, ties, winners := &portableTables().sorted, step.ties, s.winners
 	left, middle, right := &sorted[ties>>1%4], &sorted[ties>>4%4], &sorted[ties>>7%4]
 	smallest = 1 << 36
-	for i := range s.candidates {
-		c := &s.candidates[i]
-		next := c.unused & s.successors[c.Rows[s.guide]%32] &^ s.twins.waiting(c.unused)
+	for i := range parents {
+		c := &parents[i]
+		next := c.unused & step.successors[c.Rows[step.guide]%32] &^ step.twins.waiting(c.unused)
 		for ; next != 0; next &= next - 1 {
 			number := bits.TrailingZeros32(next)
 			line := &s.lines.Cells[number]
@@ -82,7 +70,7 @@ func (s *Search) findWinners() (smallest uint64, count int) {
 }
 
 // sortWithin sorts three values, of which only tied neighbours may pass each other.
-func sortWithin(x, y, z uint32, firstTie, secondTie bool) (_, _, _ uint32) {
+func sortWithin[N uint32 | uint64](x, y, z N, firstTie, secondTie bool) (_, _, _ N) {
 	if firstTie {
 		x, y = min(x, y), max(x, y)
 	}
@@ -95,7 +83,7 @@ func sortWithin(x, y, z uint32, firstTie, secondTie bool) (_, _, _ uint32) {
 	return x, y, z
 }
 
-func sort3(x, y, z uint32) (_, _, _ uint32) { return sortWithin(x, y, z, true, true) }
+func sort3[N uint32 | uint64](x, y, z N) (_, _, _ N) { return sortWithin(x, y, z, true, true) }
 
 // zeroCells finds the zeros among nine cells of four bits, the first cell highest.
 func zeroCells(row uint64) positions {

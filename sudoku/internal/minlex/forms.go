@@ -24,7 +24,7 @@ func (s *Search) minimize() {
 	best, empty := sparsest(&s.lines)
 	s.openers[0], s.twins = best, twinsAmong(empty)
 	s.start(&allFresh)
-	s.fillRows(0)
+	s.fillRows(0, false)
 }
 
 // Symmetries counts the cell maps that keep grid as it is, up to relabelling.
@@ -57,7 +57,7 @@ func (s *Search) Pattern(form, grid *[81]uint8) *cells.Layout {
 	alike := patternTwins(&s.lines)
 	s.openers[0], s.twins = best, alike
 	s.start(&allAlike)
-	s.fillRows(0)
+	s.fillRows(0, false)
 	if s.ties == 0 && (alike[0]|alike[1])&anyLine[s.candidates[0].Rows[0]] == 0 {
 		return s.smallestNumbered(form)
 	}
@@ -71,11 +71,8 @@ func (s *Search) Pattern(form, grid *[81]uint8) *cells.Layout {
 		c := &s.candidates[i]
 		c.Labels, c.unused = allFresh, rows|columns
 	}
-	s.successors, s.twins = &s.openers, twinsAmong(empty)
-	for depth := range 9 {
-		s.depth, s.guide = depth, depth
-		s.advance()
-	}
+	s.twins = twinsAmong(empty)
+	s.fillRows(0, true)
 	return s.finish(form)
 }
 

@@ -15,3 +15,6 @@ func seedAVX2(seeds *candidate, chosen *uint16, count int, orders *[cells.LineOr
 
 //go:noescape
 func refineAVX2(colours *colours, lines *cells.Lines, clueWeights *cells.Line)
+
+//go:noescape
+func readRowsAVX2(rows *[12]uint64, lines *[9]cells.Line, candidate *candidate)

@@ -22,7 +22,8 @@ TEXT ·extendAVX2(SB), NOSPLIT, $0-64
 
 nextParent:
 	VMOVDQU (CX), X2
-	VMOVDQU 16(CX), X3
+	VMOVQ   16(CX), X3
+	VMOVHPS 24(CX), X3, X3
 	VMOVDQU 32(CX), X4
 	VPSLLW  $0x04, X3, X5
 	MOVL    8(BX), R10
@@ -165,19 +166,67 @@ GLOBL constant8<>(SB), RODATA|NOPTR, $32
 DATA constant9<>+0(SB)/32, $"\b\a\x06\x05\x04\x03\x02\x01\x00\x80\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
+// func readRowsAVX2(rows *byte, lines *byte, candidate *byte)
+// Requires: AVX, AVX2
+TEXT ·readRowsAVX2(SB), NOSPLIT, $0-24
+	MOVQ           rows+0(FP), AX
+	MOVQ           lines+8(FP), CX
+	MOVQ           candidate+16(FP), DX
+	VBROADCASTI128 16(DX), Y0
+	VBROADCASTI128 (DX), Y1
+	VPSHUFB        constant9<>+0(SB), Y1, Y1
+	VPOR           constant10<>+0(SB), Y1, Y1
+	VMOVDQU        constant11<>+0(SB), Y2
+	VMOVDQU        (CX), Y3
+	VPSHUFB        Y1, Y3, Y3
+	VPSHUFB        Y3, Y0, Y3
+	VPMADDUBSW     Y2, Y3, Y3
+	VMOVDQU        32(CX), Y4
+	VPSHUFB        Y1, Y4, Y4
+	VPSHUFB        Y4, Y0, Y4
+	VPMADDUBSW     Y2, Y4, Y4
+	VPACKUSWB      Y4, Y3, Y3
+	VPERMQ         $0xd8, Y3, Y3
+	VMOVDQU        Y3, (AX)
+	VMOVDQU        64(CX), Y3
+	VPSHUFB        Y1, Y3, Y3
+	VPSHUFB        Y3, Y0, Y3
+	VPMADDUBSW     Y2, Y3, Y3
+	VMOVDQU        96(CX), Y4
+	VPSHUFB        Y1, Y4, Y4
+	VPSHUFB        Y4, Y0, Y4
+	VPMADDUBSW     Y2, Y4, Y4
+	VPACKUSWB      Y4, Y3, Y3
+	VPERMQ         $0xd8, Y3, Y3
+	VMOVDQU        Y3, 32(AX)
+	VBROADCASTI128 128(CX), Y3
+	VPSHUFB        Y1, Y3, Y1
+	VPSHUFB        Y1, Y0, Y0
+	VPMADDUBSW     Y2, Y0, Y0
+	VPACKUSWB      Y0, Y0, Y0
+	VMOVDQU        Y0, 64(AX)
+	VZEROUPPER
+	RET
+
+DATA constant10<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant10<>(SB), RODATA|NOPTR, $32
+
+DATA constant11<>+0(SB)/32, $"\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10"
+GLOBL constant11<>(SB), RODATA|NOPTR, $32
+
 // func describePairsAVX2(pairs *byte, lines *byte)
 // Requires: AVX, AVX2
 TEXT ·describePairsAVX2(SB), NOSPLIT, $0-16
 	MOVQ    pairs+0(FP), AX
 	MOVQ    lines+8(FP), CX
 	LEAQ    288(AX), DX
-	VMOVDQU constant10<>+0(SB), Y0
+	VMOVDQU constant12<>+0(SB), Y0
 	XORL    BX, BX
 
 nextBand:
 	VBROADCASTI128 (CX)(BX*1), Y1
 	VINSERTI128    $0x01, 144(CX)(BX*1), Y1, Y1
-	VPSUBB         constant11<>+0(SB), Y1, Y1
+	VPSUBB         constant13<>+0(SB), Y1, Y1
 	VPSHUFB        Y1, Y1, Y2
 	VPSHUFB        Y2, Y2, Y3
 	VPSHUFB        Y1, Y3, Y3
@@ -197,7 +246,7 @@ nextBand:
 	VEXTRACTI128   $0x01, Y2, 144(AX)(BX*1)
 	VBROADCASTI128 16(CX)(BX*1), Y3
 	VINSERTI128    $0x01, 160(CX)(BX*1), Y3, Y3
-	VPSUBB         constant11<>+0(SB), Y3, Y3
+	VPSUBB         constant13<>+0(SB), Y3, Y3
 	VPSHUFB        Y3, Y3, Y4
 	VPSHUFB        Y4, Y4, Y5
 	VPSHUFB        Y3, Y5, Y5
@@ -217,7 +266,7 @@ nextBand:
 	VEXTRACTI128   $0x01, Y4, 160(AX)(BX*1)
 	VBROADCASTI128 32(CX)(BX*1), Y5
 	VINSERTI128    $0x01, 176(CX)(BX*1), Y5, Y5
-	VPSUBB         constant11<>+0(SB), Y5, Y5
+	VPSUBB         constant13<>+0(SB), Y5, Y5
 	VPSHUFB        Y5, Y5, Y6
 	VPSHUFB        Y6, Y6, Y7
 	VPSHUFB        Y5, Y7, Y7
@@ -237,10 +286,10 @@ nextBand:
 	VEXTRACTI128   $0x01, Y6, 176(AX)(BX*1)
 	VPSHUFB        Y3, Y2, Y7
 	VPSHUFB        Y1, Y4, Y8
-	VPSHUFB        constant12<>+0(SB), Y7, Y9
+	VPSHUFB        constant14<>+0(SB), Y7, Y9
 	VPCMPGTB       Y9, Y7, Y9
 	VPSHUFB        Y7, Y0, Y7
-	VPCMPEQB       constant13<>+0(SB), Y7, Y7
+	VPCMPEQB       constant15<>+0(SB), Y7, Y7
 	VPMOVMSKB      Y9, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, (DX)
@@ -251,10 +300,10 @@ nextBand:
 	MOVW           SI, 74(DX)
 	SHRL           $0x10, SI
 	MOVW           SI, 110(DX)
-	VPSHUFB        constant12<>+0(SB), Y8, Y7
+	VPSHUFB        constant14<>+0(SB), Y8, Y7
 	VPCMPGTB       Y7, Y8, Y7
 	VPSHUFB        Y8, Y0, Y8
-	VPCMPEQB       constant13<>+0(SB), Y8, Y8
+	VPCMPEQB       constant15<>+0(SB), Y8, Y8
 	VPMOVMSKB      Y7, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 72(DX)
@@ -267,10 +316,10 @@ nextBand:
 	MOVW           SI, 38(DX)
 	VPSHUFB        Y5, Y4, Y4
 	VPSHUFB        Y3, Y6, Y3
-	VPSHUFB        constant12<>+0(SB), Y4, Y7
+	VPSHUFB        constant14<>+0(SB), Y4, Y7
 	VPCMPGTB       Y7, Y4, Y7
 	VPSHUFB        Y4, Y0, Y4
-	VPCMPEQB       constant13<>+0(SB), Y4, Y4
+	VPCMPEQB       constant15<>+0(SB), Y4, Y4
 	VPMOVMSKB      Y7, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 4(DX)
@@ -281,10 +330,10 @@ nextBand:
 	MOVW           SI, 78(DX)
 	SHRL           $0x10, SI
 	MOVW           SI, 114(DX)
-	VPSHUFB        constant12<>+0(SB), Y3, Y4
+	VPSHUFB        constant14<>+0(SB), Y3, Y4
 	VPCMPGTB       Y4, Y3, Y4
 	VPSHUFB        Y3, Y0, Y3
-	VPCMPEQB       constant13<>+0(SB), Y3, Y3
+	VPCMPEQB       constant15<>+0(SB), Y3, Y3
 	VPMOVMSKB      Y4, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 76(DX)
@@ -297,10 +346,10 @@ nextBand:
 	MOVW           SI, 42(DX)
 	VPSHUFB        Y1, Y6, Y1
 	VPSHUFB        Y5, Y2, Y2
-	VPSHUFB        constant12<>+0(SB), Y1, Y3
+	VPSHUFB        constant14<>+0(SB), Y1, Y3
 	VPCMPGTB       Y3, Y1, Y3
 	VPSHUFB        Y1, Y0, Y1
-	VPCMPEQB       constant13<>+0(SB), Y1, Y1
+	VPCMPEQB       constant15<>+0(SB), Y1, Y1
 	VPMOVMSKB      Y3, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 8(DX)
@@ -311,10 +360,10 @@ nextBand:
 	MOVW           SI, 82(DX)
 	SHRL           $0x10, SI
 	MOVW           SI, 118(DX)
-	VPSHUFB        constant12<>+0(SB), Y2, Y1
+	VPSHUFB        constant14<>+0(SB), Y2, Y1
 	VPCMPGTB       Y1, Y2, Y1
 	VPSHUFB        Y2, Y0, Y2
-	VPCMPEQB       constant13<>+0(SB), Y2, Y2
+	VPCMPEQB       constant15<>+0(SB), Y2, Y2
 	VPMOVMSKB      Y1, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 80(DX)
@@ -332,17 +381,17 @@ nextBand:
 	VZEROUPPER
 	RET
 
-DATA constant10<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant10<>(SB), RODATA|NOPTR, $32
-
-DATA constant11<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
-GLOBL constant11<>(SB), RODATA|NOPTR, $32
-
-DATA constant12<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
+DATA constant12<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
-DATA constant13<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+DATA constant13<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
+
+DATA constant14<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant14<>(SB), RODATA|NOPTR, $32
+
+DATA constant15<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
 // func seedAVX2(seeds *byte, chosen *uint16, count int, orders *byte, places *byte, firstRows uint16, unused uint32)
 // Requires: AVX
@@ -354,7 +403,7 @@ TEXT ·seedAVX2(SB), NOSPLIT, $0-48
 	MOVQ    places+32(FP), SI
 	VMOVDQU (SI), X0
 	VPSLLDQ $0x01, X0, X0
-	VPOR    constant14<>+0(SB), X0, X0
+	VPOR    constant16<>+0(SB), X0, X0
 	MOVL    unused+44(FP), SI
 	MOVWLZX firstRows+40(FP), DI
 	VMOVD   DI, X1
@@ -375,8 +424,8 @@ nextSeed:
 	JNZ     nextSeed
 	RET
 
-DATA constant14<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
-GLOBL constant14<>(SB), RODATA|NOPTR, $32
+DATA constant16<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
 // func refineAVX2(colours *byte, lines *byte, clueWeights *byte)
 // Requires: AVX, AVX2
@@ -384,17 +433,17 @@ TEXT ·refineAVX2(SB), $576-24
 	MOVQ           colours+0(FP), AX
 	MOVQ           lines+8(FP), CX
 	VMOVDQU        (CX), Y0
-	VPAND          constant15<>+0(SB), Y0, Y0
+	VPAND          constant17<>+0(SB), Y0, Y0
 	VMOVDQU        32(CX), Y1
-	VPAND          constant15<>+0(SB), Y1, Y1
+	VPAND          constant17<>+0(SB), Y1, Y1
 	VMOVDQU        64(CX), Y2
-	VPAND          constant15<>+0(SB), Y2, Y2
+	VPAND          constant17<>+0(SB), Y2, Y2
 	VMOVDQU        96(CX), Y3
-	VPAND          constant15<>+0(SB), Y3, Y3
+	VPAND          constant17<>+0(SB), Y3, Y3
 	VMOVDQU        128(CX), Y4
-	VPAND          constant16<>+0(SB), Y4, Y4
+	VPAND          constant18<>+0(SB), Y4, Y4
 	VPXOR          Y0, Y0, Y5
-	VMOVDQU        constant17<>+0(SB), Y6
+	VMOVDQU        constant19<>+0(SB), Y6
 	VPSHUFB        Y0, Y6, Y7
 	VPSHUFB        Y1, Y6, Y8
 	VPADDB         Y8, Y7, Y7
@@ -407,7 +456,7 @@ TEXT ·refineAVX2(SB), $576-24
 	VPSADBW        Y5, Y7, Y6
 	VPSLLQ         $0x00, Y6, Y6
 	VPOR           Y5, Y6, Y6
-	VMOVDQU        constant18<>+0(SB), Y7
+	VMOVDQU        constant20<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -420,7 +469,7 @@ TEXT ·refineAVX2(SB), $576-24
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x08, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant19<>+0(SB), Y7
+	VMOVDQU        constant21<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -433,7 +482,7 @@ TEXT ·refineAVX2(SB), $576-24
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x10, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant20<>+0(SB), Y7
+	VMOVDQU        constant22<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -446,7 +495,7 @@ TEXT ·refineAVX2(SB), $576-24
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x18, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant21<>+0(SB), Y7
+	VMOVDQU        constant23<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y0
 	VPSHUFB        Y1, Y7, Y1
 	VPADDB         Y1, Y0, Y0
@@ -470,7 +519,7 @@ TEXT ·refineAVX2(SB), $576-24
 	MOVQ           clueWeights+16(FP), DX
 	VBROADCASTI128 (DX), Y1
 	VPSHUFB        Y0, Y1, Y0
-	VMOVDQU        constant22<>+0(SB), Y1
+	VMOVDQU        constant24<>+0(SB), Y1
 	XORL           DX, DX
 
 weighLine:
@@ -481,9 +530,9 @@ weighLine:
 	ADDQ           $0x00000010, DX
 	CMPQ           DX, $0x00000120
 	JB             weighLine
-	VMOVDQU        constant23<>+0(SB), Y0
+	VMOVDQU        constant25<>+0(SB), Y0
 	VMOVDQU        Y0, (AX)
-	VMOVDQU        constant23<>+0(SB), Y0
+	VMOVDQU        constant25<>+0(SB), Y0
 	VMOVDQU        Y0, 32(AX)
 	XORL           CX, CX
 
@@ -542,27 +591,27 @@ nextRound:
 	VPADDW       Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y0, Y2
 	VPADDW       Y0, Y2, Y2
-	VPSHUFB      constant24<>+0(SB), Y2, Y3
+	VPSHUFB      constant26<>+0(SB), Y2, Y3
 	VPADDW       Y2, Y3, Y2
-	VPMULLW      constant26<>+0(SB), Y2, Y2
+	VPMULLW      constant28<>+0(SB), Y2, Y2
 	VPSRLW       $0x07, Y2, Y3
 	VPXOR        Y2, Y3, Y2
-	VPMULLW      constant25<>+0(SB), Y2, Y2
+	VPMULLW      constant27<>+0(SB), Y2, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant26<>+0(SB), Y0, Y0
+	VPMULLW      constant28<>+0(SB), Y0, Y0
 	VPSRLW       $0x07, Y0, Y2
 	VPXOR        Y0, Y2, Y0
 	VMOVDQU      Y0, (AX)
 	VPSHUFD      $0xb1, Y1, Y0
 	VPADDW       Y1, Y0, Y0
-	VPSHUFB      constant24<>+0(SB), Y0, Y2
+	VPSHUFB      constant26<>+0(SB), Y0, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant26<>+0(SB), Y0, Y0
+	VPMULLW      constant28<>+0(SB), Y0, Y0
 	VPSRLW       $0x07, Y0, Y2
 	VPXOR        Y0, Y2, Y0
-	VPMULLW      constant25<>+0(SB), Y0, Y0
+	VPMULLW      constant27<>+0(SB), Y0, Y0
 	VPADDW       Y1, Y0, Y0
-	VPMULLW      constant26<>+0(SB), Y0, Y0
+	VPMULLW      constant28<>+0(SB), Y0, Y0
 	VPSRLW       $0x07, Y0, Y1
 	VPXOR        Y0, Y1, Y0
 	VMOVDQU      Y0, 32(AX)
@@ -572,38 +621,38 @@ nextRound:
 	VZEROUPPER
 	RET
 
-DATA constant15<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
-
-DATA constant16<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
-
-DATA constant17<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant17<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
-DATA constant18<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant18<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant19<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
+DATA constant20<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
+DATA constant21<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
-DATA constant22<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
+DATA constant22<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
+DATA constant23<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
+DATA constant24<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
+DATA constant25<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
+DATA constant26<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
+GLOBL constant28<>(SB), RODATA|NOPTR, $32

@@ -12,5 +12,6 @@ func seedAVX2(*candidate, *uint16, int, *[cells.LineOrders]columnOrder, *cells.L
 	panic("unreachable")
 }
 
-func describePairsAVX2(*linePairs, *cells.Lines)     { panic("unreachable") }
-func refineAVX2(*colours, *cells.Lines, *cells.Line) { panic("unreachable") }
+func describePairsAVX2(*linePairs, *cells.Lines)           { panic("unreachable") }
+func refineAVX2(*colours, *cells.Lines, *cells.Line)       { panic("unreachable") }
+func readRowsAVX2(*[12]uint64, *[9]cells.Line, *candidate) { panic("unreachable") }

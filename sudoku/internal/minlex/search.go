@@ -12,6 +12,7 @@
 package minlex
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -24,10 +25,11 @@ type Search struct {
 	lines      cells.Lines
 	candidates []candidate
 	spare      []candidate
-	step
-	labelled uint8   // how many digits have a label
-	openers  lineMap // the successors that choose the first row
-	winners  []winner
+	ties       positions
+	twins      twins
+	labelled   uint8    // how many digits have a label
+	openers    lineMap  // the successors that choose the first row
+	winners    []winner // for the portable kernel
 }
 
 type candidate struct {
@@ -82,100 +84,111 @@ func (s *Search) start(labels *cells.Line) {
 	s.ties, s.labelled = stackTies|columnTies, 0
 }
 
-// fillRows runs the search from the given row to the last.
-func (s *Search) fillRows(first int) {
-	for depth := first; depth < 9; depth++ {
-		s.fillRow(depth)
-	}
-}
-
-// fillRow takes the next row from the band in hand, or from any band if that is used up.
-func (s *Search) fillRow(depth int) {
-	s.depth, s.guide = depth, max(depth-1, 0)
-	switch depth {
-	case 0:
-		s.successors = &s.openers
-	case 3, 6:
-		s.successors = &anyLine
-	default:
-		s.successors = &sameBand
-	}
-	s.advance()
-}
+// successorsAt takes each row from the band in hand, or from any band once that is used up.
+var successorsAt = [9]*lineMap{1: &sameBand, &sameBand, &anyLine, &sameBand, &sameBand, &anyLine, &sameBand, &sameBand}
 
 // mostLines is how many lines one candidate can try at each depth.
 var mostLines = [9]int{9, 2, 1, 6, 2, 1, 3, 2, 1}
 
-// advance replaces the candidates with those that are one row longer.
-func (s *Search) advance() {
-	room := len(s.candidates)*mostLines[s.depth] + 1
-	children := slices.Grow(s.spare[:0], room)[:room]
-	count, repeats, freshCells := s.extend(children)
-	s.candidates, s.spare = children[:count], s.candidates
-	s.ties &= repeats
-	if freshCells == 0 {
-		return
+// fillRows runs the search from the given row to the last. To retrace is to
+// let each candidate take only the openers of the row that it has already.
+func (s *Search) fillRows(first int, retrace bool) {
+	sorters := &tables().sorters
+	candidates, spare := s.candidates, s.spare
+	var step step
+	step.ties, step.twins[0], step.twins[1] = s.ties, s.twins[0], s.twins[1]
+	for depth := first; depth < 9; depth++ {
+		if len(candidates) == 1 && step.ties == 0 && depth <= lastRowToSort && !retrace && s.sortRest(&candidates[0], depth) {
+			break
+		}
+		step.depth, step.guide, step.successors = depth, depth-1, successorsAt[depth]
+		if depth == 0 || retrace {
+			step.guide, step.successors = depth, &s.openers
+		}
+		if room := len(candidates)*mostLines[depth] + 1; cap(spare) < room {
+			spare = make([]candidate, 2*room)
+		}
+
+		var count int
+		var repeats, freshCells positions
+		if cells.UseAVX2 {
+			count, repeats, freshCells = extendAVX2(&spare[:1][0], &candidates[0], len(candidates), &s.lines, &step, &sorters[uint8(step.ties>>1)])
+		} else {
+			count, repeats, freshCells = s.extendPortable(spare[:cap(spare)], candidates, &step)
+		}
+		candidates, spare = spare[:count], candidates
+		step.ties &= repeats
+		if freshCells == 0 {
+			continue
+		}
+		// A sorted stack that has a fresh digit has one in its last cell.
+		if forks := step.ties & (freshCells&columnTies | freshCells>>2&stackTies); forks != 0 {
+			candidates = fork(candidates, forks)
+			step.ties &^= forks
+		}
+		s.label(candidates, depth, freshCells)
 	}
-	// A sorted stack that has a fresh digit has one in its last cell.
-	if forks := s.ties & (freshCells&columnTies | freshCells>>2&stackTies); forks != 0 {
-		s.fork(forks&columnTies, 1)
-		s.fork(forks&stackTies, 3)
-		s.ties &^= forks
-	}
-	s.label(freshCells)
+	s.candidates, s.spare, s.ties = candidates, spare, step.ties
 }
 
-// fork tries every order of the tied columns, or stacks, of the given width.
-// Each in turn stays, or changes places with one that it is tied to.
-func (s *Search) fork(ties positions, width int) {
-	for rest := ties; rest != 0; rest &= rest - 1 {
-		last := bits.TrailingZeros32(rest)
-		originals := len(s.candidates)
-		s.appendSwapped(originals, last, last-width, width)
-		if ties>>(last-width)&1 != 0 {
-			s.appendSwapped(originals, last, last-2*width, width)
+// fork tries every order of the tied columns, and then of the tied stacks. Each
+// in turn stays, or changes places with one that it is tied to.
+func fork(candidates []candidate, ties positions) []candidate {
+	for width, group := 1, ties&columnTies; width <= 3; width, group = 3*width, ties&stackTies {
+		for rest := group; rest != 0; rest &= rest - 1 {
+			last, originals := bits.TrailingZeros32(rest), len(candidates)
+			for other := last - width; ; other -= width {
+				end := len(candidates)
+				candidates = slices.Grow(candidates, originals)[:end+originals]
+				for i := range originals {
+					candidates[end+i].copySwapped(&candidates[i], last, other, width)
+				}
+				if group>>(other&15)&1 == 0 {
+					break
+				}
+			}
 		}
 	}
+	return candidates
 }
 
-// appendSwapped copies the first candidates with the columns at p and q exchanged.
-func (s *Search) appendSwapped(originals, p, q, width int) {
-	end := len(s.candidates)
-	s.candidates = slices.Grow(s.candidates, originals)[:end+originals]
-	copies := s.candidates[end:]
-	for i := range copies {
-		from, to := &s.candidates[i], &copies[i]
-		*to = *from
-		for j := range width {
-			to.Columns[(p+j)&15], to.Columns[(q+j)&15] = from.Columns[(q+j)&15], from.Columns[(p+j)&15]
-		}
+// copySwapped copies a candidate with some columns at p and q exchanged.
+func (c *candidate) copySwapped(from *candidate, p, q, width int) {
+	*c = *from
+	for i := range width {
+		c.Columns[(p+i)&15], c.Columns[(q+i)&15] = from.Columns[(q+i)&15], from.Columns[(p+i)&15]
 	}
 }
 
-// label gives the next labels to the fresh digits of the newest row.
-func (s *Search) label(freshCells positions) {
-	candidates, depth := s.candidates, s.depth
+// label gives the next labels to the fresh digits of a row. It changes whole
+// words, because a processor is slow to load a vector over a newly stored byte.
+func (s *Search) label(candidates []candidate, depth int, freshCells positions) {
 	for i := range candidates {
 		c := &candidates[i]
-		line, label := &s.lines.Cells[c.Rows[depth]], s.labelled
+		line := &s.lines.Cells[c.Rows[depth]]
+		low, high := binary.LittleEndian.Uint64(c.Labels[:]), binary.LittleEndian.Uint64(c.Labels[8:])
+		drop := uint64(fresh - s.labelled)
 		for rest := freshCells; rest != 0; rest &= rest - 1 {
-			label++
-			c.Labels[line[c.Columns[bits.TrailingZeros32(rest)&15]]&15] = label
+			drop--
+			unit := &labelUnits[line[c.Columns[bits.TrailingZeros32(rest)%16]%16]%16]
+			low, high = low-drop*unit[0], high-drop*unit[1]
 		}
+		binary.LittleEndian.PutUint64(c.Labels[:], low)
+		binary.LittleEndian.PutUint64(c.Labels[8:], high)
 	}
 	s.labelled += uint8(bits.OnesCount32(freshCells))
 }
 
-// finish labels the digits that the grid lacks, and writes the form that the
-// candidates agree on.
+// labelUnits has a 1 in each digit's byte of the two words of labels.
+var labelUnits = [16][2]uint64{{1}, {1 << 8}, {1 << 16}, {1 << 24}, {1 << 32}, {1 << 40}, {1 << 48}, {1 << 56}, {0, 1}, {0, 1 << 8}}
+
+// finish writes the form that the candidates agree on.
 func (s *Search) finish(form *[81]uint8) *cells.Layout {
 	layout := &s.candidates[0].Layout
-	for digit, label := 1, s.labelled; label < 9; digit++ {
-		if layout.Labels[digit] == fresh {
-			label++
-			layout.Labels[digit] = label
-		}
+	if s.labelled == 9 {
+		s.lines.Arrange(form, layout)
+	} else {
+		s.number(form, layout)
 	}
-	s.lines.Arrange(form, layout)
 	return layout
 }

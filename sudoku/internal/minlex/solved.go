@@ -33,14 +33,7 @@ func (s *Search) Alignment(i int) *cells.Layout { return &s.candidates[i].Layout
 func (s *Search) minimizeSolved() {
 	s.ties, s.twins, s.labelled = 0, twins{}, 9
 	s.seedTwoRows()
-	s.fillRow(2)
-	for depth := 3; depth < 9; depth++ {
-		if len(s.candidates) == 1 {
-			s.sortLowerBands(&s.candidates[0].Layout)
-			return
-		}
-		s.fillRow(depth)
-	}
+	s.fillRows(2, false)
 }
 
 // seedTwoRows makes a candidate of each layout that gives the smallest second row.
@@ -91,20 +84,4 @@ func (s *Search) seed(top, second uint8, places *cells.Line, chosen []uint16, or
 			c.Labels[digit+1] = order.labels[column%16]
 		}
 	}
-}
-
-// sortLowerBands orders the last six rows of a solved grid, where the first cell decides.
-func (s *Search) sortLowerBands(layout *cells.Layout) {
-	sortedBand := func(first uint8) uint64 {
-		lead := func(line uint8) uint32 {
-			return uint32(layout.Labels[s.lines.Cells[line][layout.Columns[0]%16]%16])<<8 | uint32(line)
-		}
-		x, y, z := sort3(lead(first), lead(first+1), lead(first+2))
-		return uint64(x)<<32 | uint64(y)<<16 | uint64(z)
-	}
-	others := anyLine[layout.Rows[0]%32] &^ sameBand[layout.Rows[0]%32]
-	a, b := sortedBand(uint8(bits.TrailingZeros32(others))), sortedBand(uint8(bits.Len32(others)-3))
-	a, b = min(a, b), max(a, b)
-	layout.Rows[3], layout.Rows[4], layout.Rows[5] = uint8(a>>32), uint8(a>>16), uint8(a)
-	layout.Rows[6], layout.Rows[7], layout.Rows[8] = uint8(b>>32), uint8(b>>16), uint8(b)
 }

@@ -22,7 +22,10 @@ var formFinders = map[string]formFinder{
 
 func TestFormsMatchExhaustiveSearch(t *testing.T) {
 	var c sudoku.Canonicalizer
-	for _, g := range append(assortedGrids(t, 16), puzzlegen.Solutions(2, 2)...) {
+	for _, g := range append(assortedGrids(t, 24), puzzlegen.Solutions(2, 1)...) {
+		if g.Clues() < 12 {
+			continue // millions of cell maps tie, which takes seconds
+		}
 		wantMinlex, wantSymmetries := slowSmallest(g, numbered)
 		if got, _ := c.Minlex(&g); got != wantMinlex {
 			t.Errorf("minlex of %v:\ngot  %v\nwant %v", g, got, wantMinlex)

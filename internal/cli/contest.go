@@ -4,5 +4,7 @@ import "github.com/spf13/cobra"
 
 func contestCommand() *cobra.Command {
 	return group("contest", "Solve the three contest problems, in their judges' formats",
-		contestHyperclockCommand())
+		contestHyperclockCommand(),
+		contestSudokuCommand(),
+	)
 }

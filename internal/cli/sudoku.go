@@ -6,6 +6,7 @@ func sudokuCommand() *cobra.Command {
 	return group("sudoku", "Find disguised copies of puzzles, and audit and clean collections",
 		sudokuAuditCommand(),
 		sudokuCanonCommand(),
+		sudokuCompareCommand(),
 		sudokuConvertCommand(),
 		sudokuDedupeCommand(),
 		sudokuShuffleCommand(),

@@ -17,15 +17,15 @@ type Printer struct {
 	names []string
 	text  []byte
 
-	// called, if set, names an unknown function that has so many arguments.
-	called  func(name string, arguments int) string
-	spelled [graph.OpCount]bool
+	unknown map[signature]string // other names for unknown functions
+	called  map[signature]bool   // those of them that have been printed
+	spelled [graph.OpCount]bool  // and the operations
 	err     error
 }
 
 // NewPrinter returns a printer of the nodes that g has now.
 func NewPrinter(g *graph.Graph, style *Style) *Printer {
-	return &Printer{g: g, style: style, names: make([]string, g.Len())}
+	return &Printer{g: g, style: style, names: make([]string, g.Len()), called: map[signature]bool{}}
 }
 
 // Bind makes a name stand for a node from now on. An input that has none is
@@ -176,8 +176,8 @@ func (p *Printer) writeOperation(n graph.Node) {
 
 func (p *Printer) writeCall(id graph.ID) {
 	name, arguments := p.g.Name(p.g.Node(id).A), p.g.Arguments(id)
-	if p.called != nil {
-		name = p.called(name, len(arguments))
+	if s := (signature{name, len(arguments)}); p.unknown[s] != "" {
+		name, p.called[s] = p.unknown[s], true
 	}
 	p.put(name + "(")
 	for i, argument := range arguments {

@@ -1,0 +1,183 @@
+package emit
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// A body writes the statements of a function, and gives temporaries their places.
+type body struct {
+	*function
+	steps    []step
+	size     int
+	stack    []graph.ID
+	lastRead []int32 // for each node, the last step that reads it, or -1
+
+	text      []byte
+	usedArray [arrayCount]bool
+	variables [2]pool // numbers and conditions within a procedure
+	shared    [2]pool // and in the arrays that parts share
+	held      map[graph.ID]*pool
+}
+
+// A pool hands out places, and takes back those whose values are dead.
+type pool struct {
+	all, free []string
+	array     int // 0 for variables
+}
+
+func (f *function) writeBody(plan Plan, inputs []graph.ID) {
+	b := &body{function: f, held: map[graph.ID]*pool{}, shared: [2]pool{{array: workArray}, {array: flagArray}}}
+	b.listSteps(plan, inputs)
+	whole := &procedure{name: f.Name, parameters: f.parameters, results: f.results, hasConditionals: f.hasConditionals}
+	if b.steps[len(b.steps)-1].part == 0 {
+		b.writeSteps(whole, 0, len(b.steps))
+	} else {
+		b.writeParts()
+	}
+	if f.arrays != nil {
+		if !b.usedArray[inArray] && f.arrays.noInputs != "" {
+			b.line(0, f.arrays.noInputs)
+		}
+		whole.arrays, whole.parameters = f.arrays.names[:workArray], f.arrays.parameters[:workArray]
+	}
+	f.writeProcedure(whole, b.text)
+}
+
+// writeParts writes each part as a procedure, and leaves the calls of them as the text.
+func (b *body) writeParts() {
+	var calls []string
+	readsInputs := false
+	for start, end := 0, 0; start < len(b.steps); start = end {
+		for end < len(b.steps) && b.steps[end].part == b.steps[start].part {
+			end++
+		}
+		part := &procedure{name: b.namer.fresh(b.Name + "_part"), isPart: true}
+		b.writeSteps(part, start, end)
+		var arguments []string
+		for array, name := range b.arrays.names {
+			if b.usedArray[array] {
+				part.arrays, part.parameters = append(part.arrays, name), append(part.parameters, b.arrays.parameters[array])
+				arguments = append(arguments, cmp.Or(b.arrays.arguments[array], name))
+			}
+		}
+		b.writeProcedure(part, b.text)
+		calls, readsInputs = append(calls, fill(b.arrays.call, part.name, list(arguments))), readsInputs || b.usedArray[inArray]
+		b.text, b.usedArray = b.text[:0], [arrayCount]bool{}
+	}
+	for _, places := range b.shared {
+		if len(places.all) > 0 {
+			b.line(0, fill(b.expand.Replace(b.arrays.locals[places.array]), strconv.Itoa(len(places.all)), ""))
+		}
+	}
+	for _, call := range calls {
+		b.line(0, call)
+	}
+	b.usedArray[inArray] = readsInputs
+}
+
+func (b *body) writeSteps(p *procedure, start, end int) {
+	b.variables = [2]pool{}
+	for i := start; i < end; i++ {
+		s := &b.steps[i]
+		b.release(s, i)
+		if s.result == noResult {
+			b.writeTemporary(s, int(b.lastRead[s.node]) >= end)
+		} else if b.arrays != nil {
+			b.usedArray[outArray] = true
+			b.writeAssignment(0, b.assign, b.element(outArray, s.result), s.node)
+		} else if b.writeAssignment(0, b.assign, b.results[s.result], s.node); s.binds {
+			b.printer.Bind(s.node, b.results[s.result])
+		}
+	}
+	p.variables = [2][]string{b.variables[0].all, b.variables[1].all}
+}
+
+// release notes which arrays a step reads, and frees the places that it is the last to read.
+func (b *body) release(s *step, index int) {
+	for _, id := range s.reads {
+		places := b.held[id]
+		if places == nil && b.Graph.Op(id) == graph.Input {
+			b.usedArray[inArray] = true
+		}
+		if places == nil {
+			continue
+		}
+		if places.array != 0 {
+			b.usedArray[places.array] = true
+		}
+		// A step may read a value twice, and its place must be freed once.
+		if int(b.lastRead[id]) == index && (places.array != 0 || b.define == "") {
+			places.free, b.lastRead[id] = append(places.free, b.printer.names[id]), -1
+		}
+	}
+}
+
+func (b *body) writeTemporary(s *step, outlivesPart bool) {
+	op, kind, template := b.Graph.Op(s.node), 0, b.define
+	if op.IsCondition() {
+		kind, template = 1, b.defineCondition
+	}
+	places := &b.variables[kind]
+	if outlivesPart {
+		places, template = &b.shared[kind], ""
+		b.usedArray[places.array] = true
+	}
+	name := b.place(places, op)
+	if b.isStatement(s.node) && template != "" {
+		b.line(0, fill(b.declare, name, ""))
+	}
+	b.writeAssignment(0, cmp.Or(template, b.assign), name, s.node)
+	b.printer.Bind(s.node, name)
+	b.held[s.node] = places
+}
+
+func (b *body) place(places *pool, op graph.Op) (name string) {
+	switch {
+	case len(places.free) > 0:
+		name, places.free = places.free[len(places.free)-1], places.free[:len(places.free)-1]
+		return name
+	case places.array != 0:
+		name = b.element(places.array, len(places.all))
+	case b.isFormula():
+		name = b.namer.fresh("_t")
+	case op == graph.Input:
+		name = b.namer.fresh("x")
+	default:
+		name = b.namer.fresh("t")
+	}
+	places.all = append(places.all, name)
+	return name
+}
+
+func (b *body) isStatement(id graph.ID) bool {
+	return b.ifElse[0] != "" && b.printer.inline(id).Op == graph.Select
+}
+
+// writeAssignment recurses at most twice: for a guard, and a conditional within it.
+func (b *body) writeAssignment(depth int, template, target string, id graph.ID) {
+	n := b.printer.inline(id)
+	if b.isStatement(id) {
+		b.line(depth, fill(b.ifElse[0], b.printer.Expression(n.A), ""))
+		b.writeAssignment(depth+1, b.assign, target, n.B)
+		b.line(depth, b.ifElse[1])
+		b.writeAssignment(depth+1, b.assign, target, n.C)
+		b.line(depth, b.ifElse[2])
+		return
+	}
+	expression := b.printer.Expression(id)
+	if (n.Op == graph.Number || n.Op == graph.Pi) && b.typed != "" && depth == 0 {
+		expression = fill(b.typed, expression, "")
+	}
+	b.line(depth, fill(template, target, expression))
+}
+
+func (b *body) line(depth int, text string) {
+	if !b.isFormula() {
+		b.text = append(b.text, strings.Repeat(b.indentation(), depth+1)...)
+	}
+	b.text = append(append(b.text, text...), '\n')
+}

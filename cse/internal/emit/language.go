@@ -1,0 +1,253 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A language is the table by which a whole function is written. In its texts,
+// @name is the function's name, @real the floating type, a tab one indent, and
+// $1, $2 and so on are as each field says.
+type language struct {
+	style   func(single bool) *Style
+	reals   [2]string // the types of 64 and 32 bits; the second is empty if there is none
+	comment string
+	indent  string
+
+	prologue  func(f *function) string
+	procedure func(p *procedure) (head, tail string)
+	external  string // declares the unknown function $1, whose parameters are $2
+
+	assign                  string    // $1 = $2
+	define, defineCondition string    // the same for a new variable; if empty, variables are used again
+	declare                 string    // a variable $1, before an if statement assigns it
+	ifElse                  [3]string // if $1, else, end
+	typed                   string    // makes the constant $1 a value of the floating type
+
+	// arrays is nil if the function takes and returns its values by name.
+	arrays *arrays
+
+	reserved    string // words that cannot be names, besides those in the style
+	ignoresCase bool
+	longestLine int // 0 for no limit; otherwise lines are continued as in Fortran
+}
+
+// The arrays that a function or its parts may use.
+const (
+	inArray = iota
+	outArray
+	workArray // temporaries that outlive a part
+	flagArray // and those that are conditions
+	arrayCount
+)
+
+type arrays struct {
+	names      [arrayCount]string
+	parameters [arrayCount]string
+	arguments  [arrayCount]string // if not the name
+	locals     [arrayCount]string // declares one with $1 elements
+	element    string             // of $1, at $2
+	base       int
+	call       string // of $1, with $2
+	noInputs   string // keeps the compiler from warning of an unused parameter
+}
+
+// Languages are the names that Function knows.
+var Languages = []string{"formula", "c", "cpp", "go", "python", "numpy", "fortran", "rust", "matlab"}
+
+func languageNamed(name string) *language {
+	switch name {
+	case "c":
+		return cLanguage("", "math.h")
+	case "cpp":
+		return cLanguage("std::", "cmath")
+	case "go":
+		return goLanguage()
+	case "python":
+		return pythonLanguage()
+	case "numpy":
+		return numpyLanguage()
+	case "fortran":
+		return fortranLanguage()
+	case "rust":
+		return rustLanguage()
+	case "matlab":
+		return matlabLanguage()
+	}
+	return &language{style: func(bool) *Style { return formulaStyle() }, assign: "$1 = $2", define: "$1 = $2"}
+}
+
+func cLanguage(namespace, header string) *language {
+	return &language{
+		style: func(single bool) *Style { return CStyle(namespace, single) },
+		reals: [2]string{"double", "float"}, comment: "// ",
+		prologue: func(f *function) string {
+			return "#include <" + header + ">\n" + paragraph(f.externals) + paragraph(f.helpers)
+		},
+		procedure: func(p *procedure) (string, string) {
+			head := "void " + p.name + "(" + list(p.parameters) + ") {"
+			if p.isPart {
+				head = "#ifdef __GNUC__\n__attribute__((noinline))\n#endif\nstatic " + head
+			}
+			return head, "}"
+		},
+		external: "@real $1($2);",
+		assign:   "$1 = $2;", define: "const @real $1 = $2;", defineCondition: "const int $1 = $2;",
+		arrays: &arrays{
+			names:      [...]string{"in", "out", "work", "flags"},
+			parameters: [...]string{"const @real *in", "@real *out", "@real *work", "int *flags"},
+			locals:     [...]string{workArray: "@real work[$1];", flagArray: "int flags[$1];"},
+			element:    "$1[$2]", call: "$1($2);", noInputs: "(void)in;",
+		},
+		reserved: cWords,
+	}
+}
+
+func goLanguage() *language {
+	return &language{
+		style: goStyle, reals: [2]string{"float64", "float32"}, comment: "// ", indent: "\t",
+		prologue: func(f *function) string {
+			text := "\npackage " + f.Package + "\n"
+			if f.mentions("math.") {
+				text += "\nimport \"math\"\n"
+			}
+			return text + paragraph(f.helpers)
+		},
+		procedure: func(p *procedure) (string, string) { return "func " + p.name + "(" + list(p.parameters) + ") {", "}" },
+		assign:    "$1 = $2", define: "$1 := $2", defineCondition: "$1 := $2", declare: "var $1 @real",
+		ifElse: [...]string{"if $1 {", "} else {", "}"}, typed: "@real($1)",
+		arrays: &arrays{
+			names:      [...]string{"in", "out", "work", "flags"},
+			parameters: [...]string{"in []@real", "out []@real", "work []@real", "flags []bool"},
+			locals:     [...]string{workArray: "work := make([]@real, $1)", flagArray: "flags := make([]bool, $1)"},
+			element:    "$1[$2]", call: "$1($2)",
+		},
+		reserved: goWords,
+	}
+}
+
+func rustLanguage() *language {
+	return &language{
+		style: rustStyle, reals: [2]string{"f64", "f32"}, comment: "// ",
+		prologue: func(f *function) string { return paragraph(f.helpers) },
+		procedure: func(p *procedure) (string, string) {
+			head := "#[allow(non_snake_case, clippy::all)]\n"
+			if p.isPart {
+				return head + "#[inline(never)]\nfn " + p.name + "(" + list(p.parameters) + ") {", "}"
+			}
+			return head + "pub fn " + p.name + "(" + list(p.parameters) + ") {", "}"
+		},
+		assign: "$1 = $2;", define: "let $1: @real = $2;", defineCondition: "let $1 = $2;",
+		arrays: &arrays{
+			names:      [...]string{"input", "out", "work", "flags"},
+			parameters: [...]string{"input: &[@real]", "out: &mut [@real]", "work: &mut [@real]", "flags: &mut [bool]"},
+			arguments:  [...]string{workArray: "&mut work", flagArray: "&mut flags"},
+			locals:     [...]string{workArray: "let mut work = [0.0; $1];", flagArray: "let mut flags = [false; $1];"},
+			element:    "$1[$2]", call: "$1($2);", noInputs: "let _ = input;",
+		},
+		reserved: rustWords,
+	}
+}
+
+func fortranLanguage() *language {
+	return &language{
+		style: fortranStyle, reals: [2]string{"double precision", "real"}, comment: "! ", indent: "  ",
+		procedure: func(p *procedure) (string, string) {
+			// Without "recursive", large local arrays would be shared between threads.
+			lines := []string{"recursive subroutine " + p.name + "(" + list(p.arrays) + ")", "\timplicit none"}
+			lines = slices.Concat(lines, p.parameters, p.externals, p.helpers)
+			for kind, names := range p.variables {
+				for some := range slices.Chunk(names, 12) {
+					lines = append(lines, "\t"+[]string{"@real", "logical"}[kind]+" :: "+list(some))
+				}
+			}
+			return strings.Join(lines, "\n"), "end subroutine " + p.name
+		},
+		external: "\t@real, external :: $1",
+		assign:   "$1 = $2", ifElse: [...]string{"if ($1) then", "else", "end if"},
+		arrays: &arrays{
+			names: [...]string{"in", "out", "work", "flags"},
+			parameters: [...]string{
+				"\t@real, intent(in) :: in(*)", "\t@real, intent(inout) :: out(*)",
+				"\t@real, intent(inout) :: work(*)", "\tlogical, intent(inout) :: flags(*)",
+			},
+			locals:  [...]string{workArray: "@real :: work($1)", flagArray: "logical :: flags($1)"},
+			element: "$1($2)", base: 1, call: "call $1($2)", noInputs: "if (.false.) out(1) = in(1)",
+		},
+		reserved: fortranWords, ignoresCase: true, longestLine: 120,
+	}
+}
+
+func pythonLanguage() *language {
+	return &language{
+		style: func(bool) *Style { return pythonStyle() }, reals: [2]string{"float"}, comment: "# ",
+		prologue: func(f *function) string { return f.importing("math.", "import math") + "\n" },
+		procedure: func(p *procedure) (string, string) {
+			results := list(p.results)
+			if len(p.results) == 1 {
+				results += ","
+			}
+			return "def " + p.name + "(" + list(p.parameters) + "):", "\treturn (" + results + ")"
+		},
+		assign: "$1 = $2", reserved: pythonWords,
+	}
+}
+
+func numpyLanguage() *language {
+	l := pythonLanguage()
+	l.style, l.reals, l.typed = numpyStyle, [2]string{"np.float64", "np.float32"}, "@real($1)"
+	l.prologue = func(f *function) string {
+		return f.importing("math.", "import math") + "\nimport numpy as np\n\n" + paragraph(f.helpers)
+	}
+	plain := l.procedure
+	l.procedure = func(p *procedure) (string, string) {
+		head, tail := plain(p)
+		if p.hasConditionals { // both branches are computed, and the one not chosen may be undefined
+			head = "@np.errstate(all=\"ignore\")\n" + head
+		}
+		lines := []string{head}
+		for _, name := range p.parameters {
+			lines = append(lines, "\t"+name+" = np.asarray("+name+", dtype=@real)")
+		}
+		return strings.Join(lines, "\n"), tail
+	}
+	return l
+}
+
+func matlabLanguage() *language {
+	return &language{
+		style: func(bool) *Style { return MatlabStyle() }, reals: [2]string{"double"}, comment: "% ",
+		procedure: func(p *procedure) (string, string) {
+			head := "function [" + list(p.results) + "] = " + p.name + "(" + list(p.parameters) + ")"
+			if p.hasConditionals { // "if" would take an array to mean all of its elements
+				for _, name := range p.parameters {
+					head += "\n\tassert(isscalar(" + name + "), 'a function with conditionals takes scalars');"
+				}
+			}
+			return head, "end"
+		},
+		assign: "$1 = $2;", ifElse: [...]string{"if $1", "else", "end"}, reserved: matlabWords,
+	}
+}
+
+func list(items []string) string { return strings.Join(items, ", ") }
+
+// paragraph returns lines after a blank one, or nothing if there are none.
+func paragraph(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return "\n" + strings.Join(lines, "\n") + "\n"
+}
+
+// fill puts one or two texts in place of $1 and $2.
+func fill(template, first, second string) string {
+	before, after, found := strings.Cut(template, "$1")
+	if !found {
+		return template
+	}
+	return before + first + strings.Replace(after, "$2", second, 1)
+}
+
+func (l *language) indentation() string { return cmp.Or(l.indent, "    ") }

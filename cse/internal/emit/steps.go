@@ -1,0 +1,106 @@
+package emit
+
+import (
+	"slices"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// A step is one statement: it computes a temporary, or stores a result.
+type step struct {
+	node       graph.ID
+	result     int        // noResult for a temporary
+	reads      []graph.ID // inputs and temporaries
+	binds      bool       // later steps read the node by the result's name
+	size, part int
+}
+
+const noResult = -1
+
+// Compilers take time that grows faster than a function's size, so a large one
+// is cut into parts. Sizes are in nodes.
+const (
+	largestWhole = 12_000
+	largestPart  = 1_500
+)
+
+// listSteps lists the statements, cuts them into parts, and finds when each value dies.
+func (b *body) listSteps(plan Plan, inputs []graph.ID) {
+	named := make([]bool, b.Graph.Len())
+	for _, id := range inputs {
+		named[id] = true
+	}
+	for i, root := range plan.Roots {
+		stored := false
+		for _, id := range plan.Temporaries[i] {
+			if id == root && b.arrays == nil { // the result's name serves
+				b.addStep(id, i, named)
+				b.steps[len(b.steps)-1].binds, stored = true, true
+			} else {
+				b.addStep(id, noResult, named)
+			}
+			named[id] = true
+		}
+		if !stored {
+			b.addStep(root, i, named)
+		}
+	}
+	isLarge := b.arrays != nil && b.size+len(inputs) > largestWhole
+	b.findLastReads()
+	b.steps = append(b.copiesOfInputs(inputs, isLarge), b.steps...)
+	b.findLastReads()
+	if isLarge {
+		size := 0
+		for i := range b.steps {
+			b.steps[i].part = size / largestPart
+			size += min(b.steps[i].size, largestPart)
+		}
+	}
+}
+
+func (b *body) addStep(id graph.ID, result int, named []bool) {
+	s := step{node: id, result: result}
+	for b.stack = append(b.stack, id); len(b.stack) > 0; s.size++ {
+		top := b.stack[len(b.stack)-1]
+		if b.stack = b.stack[:len(b.stack)-1]; named[top] {
+			s.reads = append(s.reads, top)
+		} else {
+			b.stack = append(b.stack, b.Graph.Node(top).Operands()...)
+		}
+	}
+	b.steps, b.size = append(b.steps, s), b.size+s.size
+}
+
+func (b *body) findLastReads() {
+	b.lastRead = slices.Repeat([]int32{-1}, b.Graph.Len())
+	for i, s := range b.steps {
+		for _, id := range s.reads {
+			b.lastRead[id] = int32(i)
+		}
+	}
+}
+
+// copiesOfInputs returns the steps that save inputs from being overwritten: by a
+// result of the same name in formula text, or when the two arrays are one.
+func (b *body) copiesOfInputs(inputs []graph.ID, isLarge bool) (copies []step) {
+	firstStore := slices.IndexFunc(b.steps, func(s step) bool { return s.result != noResult })
+	storedAt := map[string]int{}
+	for i, s := range b.steps {
+		if b.isFormula() && s.result != noResult {
+			storedAt[b.Names[s.result]] = i
+		}
+	}
+	for i, id := range inputs {
+		safeUntil, threatened := storedAt[b.Inputs[i]]
+		if b.arrays != nil {
+			safeUntil, threatened = -1, true // where it costs nothing, all are copied alike
+		}
+		if isLarge {
+			safeUntil = firstStore
+		}
+		if threatened && int(b.lastRead[id]) > safeUntil {
+			copies = append(copies, step{node: id, result: noResult, reads: inputs[i : i+1], size: 1})
+		}
+	}
+	return copies
+}

@@ -32,7 +32,8 @@ func (g *Grid) cycle(model *cost.Model, dims []*dimension) Route {
 			best.enter(triangle(columns, up))
 			best.enter(spiral(columns, up))
 			best.enter(zigzag(columns, up))
-			best.enter(detour(columns, run, up))
+			best.enter(detour(columns, run, up, Route.nest))
+			best.enter(detour(columns, run, up, zigzag))
 		}
 		best.enter(lane(path, up, Route.nest))
 		best.enter(lane(path, up, zigzag))
@@ -129,12 +130,11 @@ func lane(path Route, up loop, fill func(Route, loop) Route) Route {
 	return slices.Concat(first.nest(up), filled, rest.reversed().nest(up.part(0, 1)))
 }
 
-// detour serves columns of even height, which no zigzag can climb strictly. It
-// needs the first columns to form an odd cycle of their own: a whole ring, or
-// three values of a choice. A lane over those, with its last one put first,
-// is a tour that can be cut open between the bottoms of the two ends.
-func detour(columns Route, run loop, up loop) Route {
-	if run.count < 3 || up.count%2 == 1 {
+// detour keeps a lane short. It needs the first columns to form an odd cycle of
+// their own: a whole ring, or three values of a choice. A lane over those, with
+// the last one put first, can be cut open between the bottoms of the two ends.
+func detour(columns Route, run, up loop, fill func(Route, loop) Route) Route {
+	if run.count < 3 || run.dim.shape == cost.Line {
 		return nil
 	}
 	if run.dim.shape == cost.Choice {
@@ -142,7 +142,7 @@ func detour(columns Route, run loop, up loop) Route {
 	}
 	ring, rest := columns.cut(run.count)
 	others, last := ring.cut(run.count - 1)
-	opened := lane(slices.Concat(last, others), up, zigzag)
+	opened := lane(slices.Concat(last, others), up, fill)
 	if opened == nil {
 		return nil
 	}

@@ -17,11 +17,6 @@ func (r Route) Len() *big.Int {
 	return total
 }
 
-// At returns the point of a rank below Len.
-func (r Route) At(rank *big.Int) []int32 {
-	return r.Slice(rank, new(big.Int).Add(rank, big.NewInt(1))).first()
-}
-
 // Slice returns the points whose ranks are at least from, and below to.
 // A nil to stands for the end.
 func (r Route) Slice(from, to *big.Int) Route {

@@ -147,7 +147,7 @@ func fromHeader(rows []row) []row {
 		setOff := aboveHeader && rows[i+1].line > r.line+1 && len(rows[i+1].cells) != len(r.cells)
 		comment := aboveHeader && strings.HasPrefix(r.cells[0], "# ")
 		switch {
-		case r.filled > 1 && !setOff && !comment:
+		case r.filled > 1 && !setOff && !comment, len(r.cells) > 1 && !aboveHeader:
 			return rows[i:]
 		case r.filled == 1 && isNumber(r.cells[len(r.cells)-1]):
 			return nil

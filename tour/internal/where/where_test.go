@@ -1,0 +1,63 @@
+package where
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"example.com/hapax/tour/internal/exact"
+)
+
+func evaluate(source string) (bool, error) {
+	condition, err := Compile(source, func(name string) (Column, error) {
+		text, found := map[string]string{"x": "0.1", "y": "0.2", "n": "-7", "python": "3.10", "θ": "red", "two words": "2", "on": "true"}[name]
+		if !found {
+			return Column{}, errors.New("no such axis")
+		}
+		column := Column{Text: func(int32) string { return text }}
+		if number, _, ok := exact.Parse(text); ok {
+			column.Number = func(int32) exact.Number { return number }
+		}
+		return column, nil
+	})
+	if err != nil {
+		return false, err
+	}
+	return condition.Holds([]int32{0})
+}
+
+func TestConditions(t *testing.T) {
+	for _, source := range []string{
+		"x + y == 0.3", "x + y <= 0.3 && !(x + y < 0.3)", "x < y < 0.3", "1 / 3 * 3 == 1", "x != 0.10000000000000000001",
+		"-x**2 == -0.01", "x^-2 >= 100", "10**30 + x > 1e30", "n % 3 == 2", "y % x == 0",
+		"abs(n) == 7", "floor(n / 2) == -4 and ceil(n / 2) == -3 and round(n / 2) == -4", "min(x, y, 1) == x and max(x, y) == y",
+		`θ == "red" and x == 0.1`, "θ not in ['green', 'blue']", "x in [0.10, 2]", "n in -9..9 and x not in 0..1",
+		"python == 3.1 and python == '3.10' and python != '3.1'", "θ startsWith 'r' and θ endsWith 'd' and θ contains 'e' and θ matches '^r.d$'",
+		`$env["two words"] == 2`, "on == true", "(n < 0 ? x : y) == 0.1", "n < 0 or 1 / 0 > 1",
+	} {
+		for source, want := range map[string]bool{source: true, "not (" + source + ")": false} {
+			if got, err := evaluate(source); got != want || err != nil {
+				t.Errorf("%s: got %t, %v", source, got, err)
+			}
+		}
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for source, want := range map[string]string{
+		"θ == red":        `--where:1:6: no such axis; put a word in quotes, as in "red"`,
+		"x = 1":           "--where:1:3: unexpected token",
+		"x + 1":           "is not a condition",
+		"θ > 1":           "θ is not a number",
+		"θ == x + 1":      "different kinds",
+		"sqrt(x) < 1":     "square both sides",
+		"x**0.5 < 1":      "whole number",
+		"9**9**9 > 1":     "too large",
+		"x % (y - y) > 0": "division by zero",
+		"x.y > 1":         "cannot be used here",
+	} {
+		if _, err := evaluate(source); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", source, err, want)
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package tour_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/hapax/tour"
+)
+
+func save(t testing.TB, folder, name, text string) string {
+	path := filepath.Join(folder, name)
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func planPoints(t testing.TB, text, options string) (*tour.Plan, error) {
+	return tryPlan(t, " --points "+save(t, t.TempDir(), "points.csv", text)+options)
+}
+
+func TestPointsAsPeopleSaveThem(t *testing.T) {
+	const clean = "x,name\n0.5,a b\n1,c\n2.5,c\n"
+	for _, text := range []string{
+		clean,
+		"\ufeffx,name\r\n2.5,c\r\n1,c\r\n0.5,a b",
+		"x;name\n0,5;a b\n1;c\n2,5;c\n",
+		"sep=;\nx;name\n0,5;a b\n1;c\n2,5;c\n",
+		"x\tname\n0,5\ta b\n1\tc\n2,5\tc\n",
+		" x , name \n\n 0.5 , \"a b\"\n,\n1,c\n  \n2.5,c\n",
+		"Tuesday's run,,\n,,\nx,name,\n0.5,a b,\n1,c,\n2.5,c,\n",
+		"# x in mm, y by hand\nx,name\n0.5,a b\n1,c\n2.5,c\n",
+		"Rig 2, Tuesday, draft\n\nx,name\n0.5,a b\n1,c\n2.5,c\n",
+		`{"x":0.5,"name":"a b"}` + "\n\n" + `{"name":"c","x":"1"}` + "\n" + `{"x":2.5,"name":"c"}`,
+	} {
+		plan, err := planPoints(t, text, " --rate X=1")
+		if err != nil || written(t, plan, tour.CSV) != clean {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func TestPointsKeepTheirSpellingRepeatsAndCarriedColumns(t *testing.T) {
+	plan := must(planPoints(t, "id,x\nc,3.10\na,1\nd,3.1\nb,1.0\nb,1.0\n", " --carry id"))
+	if got := written(t, plan, tour.CSV); got != "id,x\na,1\nb,1.0\nb,1.0\nc,3.10\nd,3.1\n" || must(plan.Score(t.Context())).Cost.String() != "1" {
+		t.Errorf("got %q", got)
+	}
+	for text, want := range map[string]string{"x\n1,5\n0,5\n": "x\n0.5\n1.5\n", "x  y\n1  2\n": "x,y\n1,2\n", "x,y\n": "x,y\n"} {
+		if got := written(t, must(planPoints(t, text, "")), tour.CSV); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestDoubtfulPointsAreRefusedWithTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                           "the file is empty",
+		"1,2\n3,4\n":                 "points.csv:1: the first row must name the columns",
+		"x,y\n1,2\n3\n":              "points.csv:3: the row has 1 values",
+		"x,y\n1,2,3\n4,5,6\n":        "points.csv:2: the row has 3 values",
+		"x,y\n1,2\n3,\n":             `points.csv:3: column y: "" is empty`,
+		"x,y\n1,a\"b\n":              "points.csv:2:4: bare \"",
+		"x\ty\n1,000\t1\n2,000\t1\n": "may or may not be a decimal mark",
+		"x;y\n1.000;1\n0,5;1\n":      "both commas and points",
+		"x;y\n1 000,5;1\n2;1\n":      "marks between its thousands",
+		"x,y\nmm,mm\n1,2\n3,4\n":     "points.csv:2: this row has words",
+		",x\n0,1\n":                  "column 1 has no name",
+		"x,x\n1,2\n":                 "axis x is given twice",
+		"x\ncaf\xe9\n":               "points.csv:2: this is not UTF-8",
+		"{\"x\":1}\n{\"y\":1}\n":     "points.csv:2: expected the same keys",
+		"{\"x\":1}\n{\"x\":\n1}\n":   "points.csv:2: expected one JSON object",
+	} {
+		if _, err := planPoints(t, text, ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestEveryFormatReadsBackAsItsOwnOrder(t *testing.T) {
+	sweep := must(tour.Parse("x=-1:1:0.5", `opt=-O2,"a,b;c",é`, "v=3.9,3.10"))
+	plan := must(sweep.Plan(t.Context()))
+	for _, format := range []tour.Format{tour.CSV, tour.TSV, tour.Sheet, tour.JSONL} {
+		table := must(tour.ReadTable(t.Context(), save(t, t.TempDir(), "order", written(t, plan, format))))
+		followed, mismatch, err := sweep.Follow(t.Context(), table)
+		if err != nil || !mismatch.None() || written(t, followed, tour.CSV) != written(t, plan, tour.CSV) {
+			t.Errorf("%s: %v, %+v", format, err, mismatch)
+		}
+	}
+}
+
+func TestSweepFileIsTheCommandLine(t *testing.T) {
+	folder := t.TempDir()
+	skip := save(t, folder, "done.csv", "X,y,f\n1,0.10,a\n")
+	want := written(t, planOf(t, "x=1:3:1 y=0.10,0.20,0.30 f=a,b --zip x,y --ring x --cost x=1m,y=0,f=2 --closed --where x > 0 --skip "+skip), tour.CSV)
+	for _, text := range []string{
+		"axes:\n  x: 1:3:1\n  y: [0.10, 0.20, 0.30]\n  f: a,b\nzip: [x, y]\nring: x\ncost: {x: 1m, y: 0, f: 2}\nclosed: yes\nwhere: x > 0\nskip: done.csv\n",
+		"---\naxes: [x=1:3:1, y: '0.10,0.20,0.30', f: [a, b]]\nzip: [[x, y]]\nRing: [x]\none_way:\ncost: [x=1m, y=0, f: 2]\nclosed: true\nskip: [done.csv]\n",
+	} {
+		sweep := must(tour.ReadSweep(t.Context(), save(t, folder, "sweep.yaml", text)))
+		if got := written(t, must(sweep.Plan(t.Context())), tour.CSV); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"axes:\n  x: 0:1:0\n":      "sweep.yaml:2:3: axis x: the step is zero",
+		"axes: [3]\nclsed: true\n": `sweep.yaml:2:8: there is no option "clsed"`,
+		"cost: {x: 1, x: 2}\n":     "sweep.yaml:1:14: x is given twice",
+		"axes: [3\n":               "sweep.yaml: line",
+		"axes: 3\n---\naxes: 4\n":  "a second document",
+		"x,y\n1,2\n":               "expected keys",
+	} {
+		if _, err := tour.ReadSweep(t.Context(), save(t, folder, "sweep.yaml", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+// FuzzPoints checks that whatever is read as points can be planned, and is an order of itself.
+func FuzzPoints(f *testing.F) {
+	f.Add("x,y\n1,a\n2.0,b\n")
+	f.Add("title\nx;y\n0,5;1\n\n")
+	f.Add(`{"x":1,"y":"a"}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		table, err := tour.ReadTable(t.Context(), save(t, t.TempDir(), "points", text))
+		if err != nil {
+			return
+		}
+		sweep := tour.Sweep{Points: table, Effort: 0.01}
+		if plan, err := sweep.Plan(t.Context()); err == nil {
+			written(t, plan, tour.JSONL)
+			if _, mismatch, err := sweep.Follow(t.Context(), table); err != nil || !mismatch.None() {
+				t.Errorf("%v, %+v", err, mismatch)
+			}
+		}
+	})
+}
+
+// FuzzSweepFile checks that any axes, options and conditions give a plan or an error.
+func FuzzSweepFile(f *testing.F) {
+	f.Add("axes: {x: 0:1:0.5, y: [a, b]}\nring: x=3\nrate: {x: 2s}\ncost: y=1\nstart: x=0.2\nclosed: true")
+	f.Add("axes: [3, z=5:1:-2]\nzip: a1,z\none-way: z\nwhere: a1**2 % 2 < max(z, 1) or z in [1]")
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.Contains(strings.ToLower(text), "points") || strings.Contains(strings.ToLower(text), "skip") {
+			return // they name files
+		}
+		sweep, err := tour.ReadSweep(t.Context(), save(t, t.TempDir(), "sweep.yaml", text))
+		if err != nil {
+			return
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		defer cancel()
+		if plan, err := sweep.Plan(ctx); err == nil {
+			if score, err := plan.Score(ctx); err == nil && score.LowerBound.Rat().Cmp(score.Cost.Rat()) > 0 {
+				t.Errorf("the bound is above the cost: %v", score)
+			}
+		}
+	})
+}

@@ -106,11 +106,11 @@ func (d *deduper) findKeys(b *records.Batch, s *keyScratch) error {
 	}
 	// The solution is also the record's own class, which must not pass for a banned one.
 	own := &s.byPuzzle
-	own.keys, own.hashes = append(own.keys[:0], s.bySolution.keys...), resize(own.hashes, len(b.Puzzles))
+	own.keys = append(own.keys[:0], s.bySolution.keys...)
 	for i := range own.keys {
-		own.keys[i][len(own.keys[i])-1] &^= solutionMark
-		own.hashes[i] = own.keys[i].Hash()
+		own.keys[i][markedByte] &^= solutionMark
 	}
+	own.hash()
 	return nil
 }
 

@@ -21,9 +21,9 @@ type keyScratch struct {
 }
 
 // solutionMark keeps the two kinds of key apart. It uses the spare half of the last byte.
-const solutionMark = 0x80
+const solutionMark, markedByte = 0x80, len(keyset.Key{}) - 1
 
-func isBySolution(key *keyset.Key) bool { return key[len(key)-1]&solutionMark != 0 }
+func isBySolution(key *keyset.Key) bool { return key[markedByte]&solutionMark != 0 }
 
 func (s *keyScratch) keyPuzzles(b *records.Batch) {
 	s.fill(&s.byPuzzle, b.Puzzles, 0)
@@ -41,13 +41,19 @@ func (s *keyScratch) keySolutions(b *records.Batch) {
 }
 
 func (s *keyScratch) fill(k *keys, grids []sudoku.Grid, mark byte) {
-	k.keys, k.hashes = resize(k.keys, len(grids)), resize(k.hashes, len(grids))
+	k.keys = resize(k.keys, len(grids))
 	for i := range grids {
 		form, _ := s.canon.Key(&grids[i])
-		key := &k.keys[i]
-		pack(key, &form)
-		key[len(key)-1] |= mark
-		k.hashes[i] = key.Hash()
+		pack(&k.keys[i], &form)
+		k.keys[i][markedByte] |= mark
+	}
+	k.hash()
+}
+
+func (k *keys) hash() {
+	k.hashes = resize(k.hashes, len(k.keys))
+	for i := range k.keys {
+		k.hashes[i] = k.keys[i].Hash()
 	}
 }
 

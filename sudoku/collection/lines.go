@@ -10,6 +10,7 @@ import (
 
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection/internal/records"
+	"example.com/hapax/sudoku/internal/cells"
 )
 
 // Canon writes each puzzle's canonical form on a line. For the solution form, a
@@ -145,14 +146,18 @@ type textScratch struct {
 	text  []byte
 }
 
+const lineBytes = len(sudoku.Grid{}) + 1
+
+// addLine spares the copy of the grid that its AppendText would make.
 func (s *textScratch) addLine(g *sudoku.Grid) {
-	s.text, _ = g.AppendText(s.text)
-	s.text = append(s.text, '\n')
+	start := len(s.text)
+	s.text = slices.Grow(s.text, lineBytes)[:start+lineBytes]
+	cells.Encode((*[81]byte)(s.text[start:]), (*[81]uint8)(g))
+	s.text[start+lineBytes-1] = '\n'
 }
 
 // toText returns the stages that write the text that work makes of each batch.
 func toText(w io.Writer, work func(*records.Batch, *textScratch) error) stages[textScratch] {
-	const lineBytes = len(sudoku.Grid{}) + 1
 	return stages[textScratch]{
 		work: func(b *records.Batch, s *textScratch) error {
 			s.text = slices.Grow(s.text[:0], len(b.Puzzles)*lineBytes)

@@ -101,7 +101,7 @@ func (s *scanner) readRows(it *item, rows *gridRows) {
 		switch {
 		case l.kind == ruleLine:
 			continue
-		case l.kind == emptyLine && (rows.count%3 == 0 || rows.count == 1 || doubleSpaced):
+		case l.kind == emptyLine && (rows.count%3 == 0 || rows.count == 1 || doubleSpaced || s.style.spreadsheet):
 			doubleSpaced = doubleSpaced || rows.count == 1
 			continue
 		case l.kind == rowLine && (rows.across == 0 || len(l.cells) == 9*rows.across):
@@ -139,7 +139,7 @@ func (r *gridRows) add(l *line) {
 	r.across, r.starts[r.count] = len(l.cells)/9, l.start
 	r.hasClue = r.hasClue || hasClue(l.cells)
 	for i := range r.across {
-		copy(r.cells[i][9*r.count:][:9], l.cells[9*i:])
+		*(*[9]byte)(r.cells[i][9*r.count:]) = [9]byte(l.cells[9*i:])
 	}
 	r.count++
 }

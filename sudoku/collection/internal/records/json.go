@@ -96,8 +96,8 @@ func (f *jsonFormat) parseValues(b *Batch) (used int) {
 			b.fail(syntaxFault(b.text, start, err))
 			break
 		}
-		if rest := b.text[end:lineEnd(b.text, end)]; !f.inList && !isFilled(rest) {
-			end += len(rest)
+		if rest := bytes.TrimLeft(b.text[end:], " \t\r"); !f.inList && bytes.HasPrefix(rest, newline) {
+			end = len(b.text) - len(rest) + 1
 		}
 		f.addRecord(b, start, end, value)
 		used = end

@@ -60,7 +60,7 @@ func listedCells(value []byte) (list cellList, isList bool) {
 // cellOf returns the character for one entry of a list.
 func cellOf(entry []byte) byte {
 	switch {
-	case len(entry) == 1:
+	case len(entry) == 1, len(entry) == 3 && string(entry[1:]) == ".0":
 		return entry[0]
 	case len(entry) == 0, string(entry) == "null", string(entry) == "None":
 		return '.'

@@ -161,6 +161,13 @@ func (p position) after(text []byte) position {
 // wholeLines is the length of text up to its last line end.
 func wholeLines(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
 
+func withoutLineEnd(line []byte) []byte {
+	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
+		line = line[:len(line)-1]
+	}
+	return line
+}
+
 // lineEnd is the offset past the line that goes on at start.
 func lineEnd(text []byte, start int) int {
 	if i := bytes.IndexByte(text[start:], '\n'); i >= 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -178,8 +179,10 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 		{lines("a,b", puzzleA+","+puzzleB), `several columns could hold the puzzles ("a", "b"); choose one with --column`},
 		{lines(puzzleA + " " + puzzleB), "f:1:83: this line has 2 grids, and any could be the puzzle; choose one with --column"},
 		{lines("puzzle,solution", "3.19E+77,"+solutionA), "f:2:1: a spreadsheet has rounded"},
-		{lines("id,puzzle,solution", "1,"+puzzleA+","+solutionA, "2,,"+solutionB), "f:3:1: found 0 cells"},
-		{lines("id,puzzle,level", "1,,easy", "2,"+puzzleA+",easy"), "f:2:1: found 0 cells"},
+		{lines("id,puzzle,solution", "1,"+puzzleA+","+solutionA, "2,,"+solutionB), "f:3:1: this row has no puzzle in column 2"},
+		{lines("id,puzzle,level", "1,,easy", "2,"+puzzleA+",easy"), "f:2:1: this row has no puzzle"},
+		{lines(puzzleA, "Two: "+strings.Join(strings.Split(puzzleB, ""), " ")), "f:2:1: found"},
+		{lines("1,,,,,,,,", ",NaN,2,,,,,,"), "f:2:2: this field is not one digit"},
 		{lines("id,puzzle,solution", "1,"+puzzleA+","+solutionA, puzzleB+","+solutionB), "f:3:1: found 2 fields, expected 3"},
 		{lines(`{"p":"`+puzzleA+`"}`, `{"p":`), "f:2:6: bad JSON"},
 		{lines(`{"p":"`+puzzleA+`"}`, `{"q":1}`), `f:2:1: this record has no "p"`},
@@ -217,6 +220,7 @@ func TestOptionsSettleWhatIsRead(t *testing.T) {
 		{Options{}, lines(puzzleA, solutionA, puzzleB), []string{puzzleA, solutionA, puzzleB}},
 		{Options{}, lines(puzzleA, solutionA, puzzleB, "Puzzle has no solution."), []string{puzzleA, puzzleB}},
 		{Options{AllGrids: true}, lines(puzzleA, solutionA), []string{puzzleA, solutionA}},
+		{Options{}, "c1,c2,c3,c4,c5,c6,c7,c8,c9\n" + regexp.MustCompile(`\d`).ReplaceAllString(rows("c,c,c,c,c,c,c,c,c\n", "", "\n", "")(puzzleA), "$0.0"), []string{puzzleA}},
 		{Options{}, "id,puzzle\n", nil},
 		{Options{}, "# nothing\n", nil},
 		{Options{}, `{"puzzles": [ ]}`, nil},

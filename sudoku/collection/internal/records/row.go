@@ -33,7 +33,7 @@ func (r *rowReader) read(start int) bool {
 		return false
 	}
 	r.start, r.end, r.fields, r.unclosed = start, lineEnd(r.text, start), r.fields[:0], false
-	row := bytes.TrimSuffix(bytes.TrimSuffix(r.text[start:r.end], newline), []byte("\r"))
+	row := withoutLineEnd(r.text[start:r.end])
 	switch {
 	case r.separator == ' ':
 		for field := range bytes.FieldsSeq(row) {

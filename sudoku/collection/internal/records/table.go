@@ -42,7 +42,9 @@ func (f *tableFormat) addRow(b *Batch, row *rowReader) {
 	puzzle := b.room()
 	if f.column < len(row.fields) {
 		value := row.fields[f.column]
-		if problem = decodeValue(puzzle, value); problem != nil {
+		if !isFilled(value) {
+			problem = faultAt(row.start, "this row has no puzzle in column %d", f.column+1)
+		} else if problem = decodeValue(puzzle, value); problem != nil {
 			problem.at += row.offsetOf(value)
 		}
 	}

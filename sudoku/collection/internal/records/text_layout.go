@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 )
@@ -49,44 +50,18 @@ func (f *File) recognizeText(head []byte, whole bool, options Options) error {
 
 // styleOf finds how the first few lines write a blank.
 func styleOf(head []byte) (style style) {
-	var l line
-	for n := 0; n < sampleRecords && l.end < len(head); n++ {
-		l.start, l.end = l.end, lineEnd(head, l.end)
-		content := bytes.TrimRight(head[l.start:l.end], "\r\n")
-		cells, even := gatherCells(nil, content)
-		if !even || !hasClue(cells) {
+	for n, start, end := 0, 0, 0; n < sampleRecords && start < len(head); n, start = n+1, end {
+		end = lineEnd(head, start)
+		content := withoutLineEnd(head[start:end])
+		if isComment(content) {
 			continue
 		}
-		if l.readFields(content) && l.kind != brokenLine && len(cells) != 9 && len(cells) != gridCells {
-			style.spreadsheet = true
-		} else if mark := otherBlankOf(cells); mark != 0 && len(cells)%9 == 0 {
-			style.blank = mark
+		style.spreadsheet = style.spreadsheet || isSpreadsheetRow(content)
+		if cells, even := gatherCells(nil, content); even && len(cells)%9 == 0 && hasClue(cells) {
+			style.blank = cmp.Or(style.blank, otherBlankOf(cells))
 		}
 	}
 	return style
-}
-
-// findSpacerRows settles which of a spreadsheet's empty rows are not rows of a
-// grid: the fewest that leave every grid valid. It returns where the first grid
-// may start.
-func (f *textFormat) findSpacerRows(head []byte) (start int) {
-	const mostSpacers = 3
-	s := scanner{textFormat: f, text: head}
-	for tries := 0; tries <= mostSpacers && s.readLine(start); start = s.line.end {
-		if s.line.kind != rowLine && s.line.kind != puzzleLine && s.line.kind != brokenLine {
-			continue
-		}
-		for f.spacerRows = 0; f.spacerRows <= mostSpacers; f.spacerRows++ {
-			if entries, _ := f.sample(head, start); !slices.ContainsFunc(entries, func(e entry) bool { return e.fault != nil }) {
-				return start
-			}
-		}
-		if tries++; s.line.kind != rowLine || hasClue(s.line.cells) {
-			break
-		}
-	}
-	f.spacerRows = 0
-	return 0
 }
 
 // An entry is a puzzle of the sample, with the notes before it.

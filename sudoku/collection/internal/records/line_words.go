@@ -1,0 +1,109 @@
+package records
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+var label = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\W*(\d{1,7}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T]\d\d:[\d:]+)?\.?[^\w.]*$`)
+})
+
+// readWords tells a puzzle with notes around it, a note, and a damaged puzzle
+// apart. In doubt it is a damaged puzzle, since that is never passed in silence.
+func (l *line) readWords(text, content []byte) {
+	var room [4]word
+	grids := room[:0]
+	var all, scrap word
+	hasWord := false
+	text = text[:l.start+len(content)]
+	for w := nextWord(text, l.start); w.size() > 0; w = nextWord(text, w.end) {
+		switch {
+		case w.isGrid():
+			grids = append(grids, w)
+		case w.isScrap(text):
+			scrap = w
+		}
+		hasWord = hasWord || w.letters >= 2 && w.letters*3 >= w.size()*2
+		all.digits, all.dots, all.marks, all.letters = all.digits+w.digits, all.dots+w.dots, all.marks+w.marks, all.letters+w.letters
+	}
+	const fewestCellsOfRow = 6
+	cells := all.digits + all.dots
+	switch {
+	case len(grids) > 0 && (scrap.size() == 0 || slices.ContainsFunc(grids, word.hasBlanks)):
+		l.choosePuzzle(text, grids)
+	case scrap.size() > 0:
+		l.kind, l.fault = puzzleLine, decode(&l.puzzle, text, scrap.start, scrap.end)
+	case hasWord && (cells < nearlyPuzzle || cells < 2*all.letters), all.letters > 0 && cells < fewestCellsOfRow, isHeading(content):
+		l.kind = noteLine
+	case all.digits == 0 && (all.dots == 0 || all.marks > all.dots):
+		l.kind, l.lastRule = ruleLine, bytes.TrimSpace(content)
+	default:
+		l.kind, l.fault = brokenLine, l.miscount(text, cells+all.marks+all.letters, all.letters)
+		if cells+all.marks >= nearlyPuzzle {
+			l.kind = puzzleLine
+		} else if !bytes.Contains(content, []byte("..")) && label().Match(content) {
+			l.kind = labelLine
+		}
+	}
+}
+
+// isHeading reports whether a line names each column of a grid, as "r1c1,r1c2,…" does.
+func isHeading(content []byte) bool {
+	names := 0
+	for w := nextWord(content, 0); w.size() > 0; w = nextWord(content, w.end) {
+		if class, _ := classify(content[w.start:]); class != letter {
+			return false
+		}
+		names++
+	}
+	return names >= 9
+}
+
+// miscount says why a line of cells is neither a row nor a puzzle.
+func (l *line) miscount(text []byte, cells, letters int) *fault {
+	if isRounded(text[l.start:]) {
+		return &fault{l.start, roundedCause}
+	}
+	for i := l.start; letters > 0 && cells == 9; {
+		class, size := classify(text[i:])
+		if class == letter {
+			return faultAt(i, "%q is not a cell", text[i:i+size])
+		}
+		i += size
+	}
+	words := 0
+	for w := nextWord(text, l.start); w.size() > 0; w = nextWord(text, w.end) {
+		words++
+	}
+	for _, count := range []int{words, cells} {
+		for _, side := range []int{16, 25, 12, 6, 4} {
+			if count == side || count == side*side {
+				return faultAt(l.start, "found %d cells, as in a %d×%d puzzle; only 9×9 is supported", count, side, side)
+			}
+		}
+	}
+	if cells == 9 || cells == gridCells {
+		return faultAt(l.start, "these %d cells are not evenly spaced, so some may not be cells", cells)
+	}
+	return faultAt(l.start, "found %d cells, expected a row of 9 or a puzzle of 81", cells)
+}
+
+// choosePuzzle takes the only grid on a line, or the only one with blanks.
+func (l *line) choosePuzzle(text []byte, grids []word) {
+	l.kind, l.grids = puzzleLine, len(grids)
+	chosen, open := grids[0], 0
+	for _, w := range grids {
+		if w.hasBlanks() {
+			if open++; open == 1 || w.size() != gridCells {
+				chosen = w
+			}
+		}
+	}
+	l.puzzleAt = chosen.start
+	if l.fault = decode(&l.puzzle, text, chosen.start, chosen.end); l.fault == nil && len(grids) > 1 && open != 1 {
+		l.fault = faultAt(grids[1].start, "this line has %d grids, and any could be the puzzle; choose one with --column", len(grids))
+	}
+}

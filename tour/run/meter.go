@@ -1,0 +1,121 @@
+package run
+
+import (
+	"math"
+	"math/big"
+	"time"
+
+	"example.com/hapax/tour"
+)
+
+// Progress is how far a run has come. Counts too large for an int64 are cut to fit.
+type Progress struct {
+	Earlier int64 // points of the plan that earlier runs finished
+	Ran     int64 // points that this run has recorded
+	Failed  int64 // among those
+	Left    int64 // points still to run
+
+	TimeLeft time.Duration // an estimate; 0 before the first point
+}
+
+// A Summary is how a run ended.
+type Summary struct {
+	Progress
+	FailedEarlier int64 // points that earlier runs recorded as failed, and this one left so
+	Changes       []Change
+	Note          string // a caveat about the order of the points, or empty
+}
+
+// A Change is the measured time that an axis takes to move by one notch. It is
+// 0 for an axis with no Setter. For one that never moved, it is the time taken
+// to set it at first. There are none if no point ran.
+type Change struct {
+	Axis     string
+	PerNotch time.Duration
+}
+
+// A meter times a run.
+type meter struct {
+	Progress
+	commands *script
+	note     string
+	running  time.Duration // the main command, and recording it
+	axes     []axisMeter
+}
+
+type axisMeter struct {
+	first, moving  time.Duration // spent on setting it at first, and since
+	moved, planned float64       // notches
+}
+
+// mostForeseen is how many steps are looked at to count the notches ahead.
+const mostForeseen = 1_000_000
+
+func newMeter(commands *script, plan, left *tour.Plan) *meter {
+	m := &meter{commands: commands, note: left.Note(), axes: make([]axisMeter, len(commands.columns))}
+	m.Earlier, m.Left = clamp(new(big.Int).Sub(plan.Len(), left.Len())), clamp(left.Len())
+	share := max(1, float64(m.Left)/mostForeseen)
+	foreseen := 0
+	for step := range commands.steps(left) {
+		if foreseen++; foreseen > mostForeseen || len(commands.setters) == 0 {
+			break
+		}
+		for column := 0; step.from != nil && column < len(m.axes); column++ {
+			m.axes[column].planned += share * float64(commands.notches(step, column))
+		}
+	}
+	return m
+}
+
+func clamp(count *big.Int) int64 {
+	if !count.IsInt64() {
+		return math.MaxInt64
+	}
+	return count.Int64()
+}
+
+// count notes a point, with the time taken to set each column and to run it.
+func (m *meter) count(st step, setting []time.Duration, running time.Duration, failed bool) {
+	m.Ran, m.Left, m.running = m.Ran+1, m.Left-1, m.running+running
+	if failed {
+		m.Failed++
+	}
+	for column, took := range setting {
+		if axis := &m.axes[column]; st.from == nil {
+			axis.first = took
+		} else {
+			axis.moving += took
+			axis.moved += float64(m.commands.notches(st, column))
+		}
+	}
+}
+
+func (a axisMeter) perNotch() time.Duration {
+	if a.moved == 0 {
+		return a.first
+	}
+	return time.Duration(float64(a.moving) / a.moved)
+}
+
+// progress estimates each axis apart, since the rarest changes take longest.
+func (m *meter) progress() Progress {
+	p := m.Progress
+	if p.Ran > 0 && p.Left > 0 {
+		left := float64(m.running) / float64(p.Ran) * float64(p.Left)
+		for _, axis := range m.axes {
+			left += float64(axis.perNotch()) * max(0, axis.planned-axis.moved)
+		}
+		p.TimeLeft = time.Duration(min(left, math.MaxInt64/2))
+	}
+	return p
+}
+
+func (m *meter) summary(past *history) *Summary {
+	s := &Summary{Progress: m.progress(), FailedEarlier: int64(past.failureCount()), Note: m.note}
+	for i, column := range m.commands.columns {
+		if m.Ran > 0 && !column.Carried() {
+			s.Changes = append(s.Changes, Change{column.Name(), m.axes[i].perNotch()})
+		}
+	}
+	return s
+}

@@ -1,0 +1,109 @@
+// Package run carries out a sweep: it sets the axes that change, runs a command
+// at each point, and records what happened. A sweep that is stopped, or killed,
+// resumes where it was.
+//
+// In any word of a command, {axis} stands for that axis's value, and {{ and }}
+// for braces. The value is also in the environment, as HAPAX_AXIS. No shell is
+// involved, so a value always stays text.
+package run
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"example.com/hapax/tour"
+)
+
+// A Job says what to do at the points of a plan.
+type Job struct {
+	Command []string // the program and its arguments, run at every point
+	Setters []Setter
+	Finally string // run however the sweep ends; quoted like a Setter's, with no axes
+
+	// Results names the JSON Lines file that each point is added to. Points
+	// that it already has are not run again.
+	Results string
+	// Shard labels the results, if the plan is one part of a sweep. A file with
+	// another part's results is refused.
+	Shard string
+
+	Timeout     time.Duration // for each attempt of Command; 0 for none
+	Retries     int           // further attempts at a point that fails
+	RetryFailed bool          // run again the points that Results has as failed
+	FailFast    bool          // stop at the first point that fails
+
+	// Log takes all that the commands print, but for Command's standard output.
+	// It may be nil. Make it an *os.File if a command leaves a server running.
+	Log io.Writer
+	// Progress, if not nil, is called before the first point and after each.
+	Progress func(Progress)
+}
+
+// A Setter is a command that runs before the first point, and whenever its axis changes.
+type Setter struct {
+	Axis    string
+	Command string // split into words by POSIX quoting, before values go in
+}
+
+// Run carries out the points of the plan that Results lacks. A point that fails
+// is not an error; the Summary counts it. A Setter that fails is, since the
+// rig's state is then unknown. If ctx ends, the command in flight is stopped,
+// with its children. The Summary is nil only if the job was refused before
+// anything ran.
+func (j Job) Run(ctx context.Context, plan *tour.Plan) (*Summary, error) {
+	commands, err := newScript(j, plan)
+	if err != nil {
+		return nil, err
+	}
+	log, err := openJournal(j.Results)
+	if err != nil {
+		return nil, err
+	}
+	defer log.close()
+	past, left, err := j.resume(ctx, plan, log.file)
+	if err != nil {
+		return nil, err
+	}
+	if err := log.mend(past.whole); err != nil {
+		return nil, err
+	}
+
+	w := walk{Job: j, commands: commands, journal: log, past: past, meter: newMeter(commands, plan, left)}
+	err = w.visitAll(ctx, left)
+	if parking := w.park(context.WithoutCancel(ctx)); parking != nil {
+		err = errors.Join(err, parking)
+	}
+	return w.meter.summary(past), err
+}
+
+// DryRun writes the commands that Run would start, one a line, quoted for a
+// POSIX shell. It changes nothing, and Results may be empty.
+func (j Job) DryRun(ctx context.Context, plan *tour.Plan, w io.Writer) error {
+	commands, err := newScript(j, plan)
+	if err != nil {
+		return err
+	}
+	left, err := j.preview(ctx, plan)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	for step := range commands.steps(left) {
+		values := plan.Values(step.point)
+		for _, s := range step.setters {
+			fmt.Fprintln(out, quote(s.command.fill(values)))
+		}
+		_, err := fmt.Fprintln(out, quote(commands.main.fill(values)))
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+	}
+	if commands.finally != nil {
+		fmt.Fprintln(out, quote(commands.finally.fill(nil)))
+	}
+	return out.Flush()
+}

@@ -24,6 +24,7 @@ type builder struct {
 
 	functions map[string]function
 	words     words
+	arrays    map[graph.ID]bool // the inputs that have been given subscripts
 	memory    memory
 	folded    map[graph.Node]graph.ID
 	lists     [][]syntax.Value // a list's ID is its index here
@@ -78,7 +79,8 @@ func (b *builder) read(w *word) (syntax.Value, error) {
 	case name == b.imaginaryUnit:
 		return syntax.Value{}, fmt.Errorf("%s is the imaginary unit, and only real numbers are supported", name)
 	default:
-		w.value.ID, w.isInput = b.g.Input(w.text), true
+		w.value.ID = b.g.Input(b.portable(w.text))
+		w.input = w.value.ID
 	}
 	return w.value, nil
 }
@@ -167,7 +169,7 @@ func (b *builder) function(name string) function {
 			}
 		}
 		b.given.Calls++
-		return syntax.Value{ID: b.g.Call(name, b.numbers(arguments)...)}, nil
+		return syntax.Value{ID: b.g.Call(b.portableFunction(name), b.numbers(arguments)...)}, nil
 	}}
 }
 
@@ -179,7 +181,7 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, _ syntax.S
 	if !ok {
 		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number")
 	}
-	b.words.named(b.g.Name(base.ID)).isArray = true
+	b.arrays[base.ID] = true
 	return b.read(element)
 }
 

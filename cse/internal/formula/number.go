@@ -3,7 +3,6 @@ package formula
 import (
 	"cmp"
 	"fmt"
-	"math/big"
 	"strings"
 	"unicode"
 
@@ -46,7 +45,8 @@ func (b *builder) literal(text string) (graph.ID, error) {
 func (b *builder) fold(n graph.Node) graph.ID {
 	id, known := b.folded[n]
 	if !known {
-		if exact := b.exactly(n); exact != nil {
+		x, y := b.g.Value(n.A), b.g.Value(n.B)
+		if exact := n.Op.Exact(x.Exact, y.Exact); exact != nil && !x.IsFloat && !y.IsFloat {
 			id = b.g.Number(exact, false)
 		} else {
 			id = b.g.Apply(n)
@@ -54,39 +54,4 @@ func (b *builder) fold(n graph.Node) graph.ID {
 		b.folded[n] = id
 	}
 	return id
-}
-
-// mostExactBits keeps a folded number within the range of floating point.
-const mostExactBits = 1000
-
-// exactly returns the value of an operation on two numbers, or nil.
-func (b *builder) exactly(n graph.Node) *big.Rat {
-	x, y := b.g.Value(n.A), b.g.Value(n.B)
-	bits := func(r *big.Rat) int { return max(r.Num().BitLen(), r.Denom().BitLen()) }
-	exponent, whole := b.g.SmallInteger(n.B)
-	result := new(big.Rat)
-	switch {
-	case x.IsFloat || y.IsFloat:
-		return nil
-	case n.Op == graph.Add:
-		result.Add(x.Exact, y.Exact)
-	case n.Op == graph.Sub:
-		result.Sub(x.Exact, y.Exact)
-	case n.Op == graph.Mul:
-		result.Mul(x.Exact, y.Exact)
-	case n.Op == graph.Div && y.Exact.Sign() != 0:
-		result.Quo(x.Exact, y.Exact)
-	case n.Op == graph.Pow && whole && x.Exact.Sign() != 0 && max(exponent, -exponent)*int64(bits(x.Exact)-1) <= mostExactBits:
-		size := big.NewInt(max(exponent, -exponent))
-		result.SetFrac(new(big.Int).Exp(x.Exact.Num(), size, nil), new(big.Int).Exp(x.Exact.Denom(), size, nil))
-		if exponent < 0 {
-			result.Inv(result)
-		}
-	default:
-		return nil
-	}
-	if bits(result) > mostExactBits {
-		return nil
-	}
-	return result
 }

@@ -21,7 +21,7 @@ type Formulas struct {
 	Graph  *graph.Graph
 	Names  []string // of the results, in the order of the text
 	Roots  []graph.ID
-	Inputs []string     // all that the text reads, in order of appearance
+	Inputs []string     // all that the text reads, sorted
 	Given  graph.Counts // the operations as they are written
 }
 
@@ -46,7 +46,7 @@ type reader struct {
 func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) {
 	r := &reader{temporaries: options.Temporaries, builder: builder{
 		Notation: options.Notation, text: text, g: graph.New(), functions: options.Notation.functions(),
-		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
+		arrays: map[graph.ID]bool{}, folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
 	}}
 	r.words.byText = map[string]*word{}
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
@@ -68,10 +68,12 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given}
 	uses := r.g.Uses(r.roots)
 	for _, w := range r.words.all {
-		if w.isInput && (!w.isArray || uses[r.g.Input(w.text)] > 0) {
-			formulas.Inputs = append(formulas.Inputs, w.text)
+		if w.input != 0 && (!r.arrays[w.input] || uses[w.input] > 0) {
+			formulas.Inputs = append(formulas.Inputs, r.g.Name(w.input))
 		}
 	}
+	slices.Sort(formulas.Inputs)
+	formulas.Inputs = slices.Compact(formulas.Inputs) // θ and \[Theta] are one
 	return formulas, nil
 }
 
@@ -207,7 +209,7 @@ func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, 
 	case w.result > 0:
 		r.roots[w.result-1] = root
 	default:
-		r.names, r.roots = append(r.names, name), append(r.roots, root)
+		r.names, r.roots = append(r.names, r.portable(name)), append(r.roots, root)
 		w.result = len(r.roots)
 	}
 	return nil

@@ -3,6 +3,7 @@ package formula
 import (
 	"encoding/binary"
 
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
 )
 
@@ -12,11 +13,10 @@ type word struct {
 	value    syntax.Value // its ID is 0 until the word is read or assigned
 	function *function    // nil until it is called
 
-	isInput bool // it was read before anything was assigned to it
-	isArray bool // it was read with a subscript
-	isList  bool // a list was assigned to it
-	unread  bool // nothing has used what was last assigned to it
-	result  int  // its place among the results, from 1; 0 if it is not one
+	input  graph.ID // if it was read before anything was assigned to it
+	isList bool     // a list was assigned to it
+	unread bool     // nothing has used what was last assigned to it
+	result int      // its place among the results, from 1; 0 if it is not one
 }
 
 // words finds each word by its text. Generated formulas repeat a few short words

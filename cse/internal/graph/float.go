@@ -9,19 +9,30 @@ import (
 // Evaluate computes the given nodes, which come from Needed, into values, which
 // is indexed by ID and already holds the inputs. A condition is 1 or 0, and an
 // unknown function is some smooth function that depends on its name.
-func (g *Graph) Evaluate(needed []ID, values []float64) {
+func (g *Graph) Evaluate(needed []ID, values []float64) { g.evaluate(needed, values, false) }
+
+// EvaluateSingle is like Evaluate, but rounds every value to 32 bits.
+func (g *Graph) EvaluateSingle(needed []ID, values []float64) { g.evaluate(needed, values, true) }
+
+func (g *Graph) evaluate(needed []ID, values []float64, single bool) {
 	for _, id := range needed {
 		switch n := g.nodes[id]; n.Op {
 		case Input:
 		case Number:
 			values[id] = g.numbers[n.A].Float
 		case Function:
-			values[id] = float64(HashName(g.Name(id))>>11) / (1 << 53)
+			values[id] = StandIn(g.Name(id))
 		default:
 			values[id] = n.Op.Float(values[n.A], values[n.B], values[n.C])
 		}
+		if single {
+			values[id] = float64(float32(values[id]))
+		}
 	}
 }
+
+// StandIn returns the value of a Function: a number from 0 to 1 that tells it from others.
+func StandIn(name string) float64 { return float64(HashName(name)>>11) / (1 << 53) }
 
 // HashName returns a hash that is the same in every run.
 func HashName(name string) uint64 { return xxh3.HashString(name) }

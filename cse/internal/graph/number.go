@@ -93,3 +93,45 @@ func (g *Graph) SmallInteger(id ID) (n int64, ok bool) {
 	}
 	return int64(value.Float), true
 }
+
+// HasDigits reports whether the nearest double takes at least so many digits to write.
+func (v Value) HasDigits(digits int) bool {
+	shorter, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float, 'e', digits-2, 64), 64)
+	return shorter != v.Float
+}
+
+// mostExactBits keeps what Exact returns within the range of floating point.
+const mostExactBits = 1000
+
+// Exact returns the result of arithmetic on fractions, or nil if that is not a
+// fraction of modest size. The second operand may be nil.
+func (op Op) Exact(x, y *big.Rat) *big.Rat {
+	bits := func(r *big.Rat) int64 { return int64(max(r.Num().BitLen(), r.Denom().BitLen())) }
+	result := new(big.Rat)
+	switch {
+	case op == Neg:
+		result.Neg(x)
+	case y == nil:
+		return nil
+	case op == Add:
+		result.Add(x, y)
+	case op == Sub:
+		result.Sub(x, y)
+	case op == Mul:
+		result.Mul(x, y)
+	case op == Div && y.Sign() != 0:
+		result.Quo(x, y)
+	case op == Pow && x.Sign() != 0 && y.IsInt() && bits(y) < 16 && (bits(x)-1)<<(max(bits(y), 1)-1) <= mostExactBits:
+		size := new(big.Int).Abs(y.Num())
+		result.SetFrac(new(big.Int).Exp(x.Num(), size, nil), new(big.Int).Exp(x.Denom(), size, nil))
+		if y.Sign() < 0 {
+			result.Inv(result)
+		}
+	default:
+		return nil
+	}
+	if bits(result) > mostExactBits {
+		return nil
+	}
+	return result
+}

@@ -1,0 +1,215 @@
+package verify
+
+import (
+	"math"
+	"math/big"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// A ball is a number to about 32 digits, high + low, with a bound on how far the
+// true value may be from it. Arithmetic adds next to nothing to the radius; it
+// comes from float literals, and from functions, which are good to 16 digits.
+type ball struct{ high, low, radius float64 }
+
+var (
+	undefined = ball{high: math.NaN()}    // certainly outside a function's domain
+	unknown   = ball{radius: math.Inf(1)} // as after an overflow, or near a jump
+)
+
+func (x ball) isUndefined() bool { return math.IsNaN(x.high) }
+
+const (
+	doubleRounding = 0x1p-52
+	ballRounding   = 0x1p-100
+	underflow      = 1e-290 // below this, low loses its digits
+	// A float literal may have been rounded to a double or, if it is long, to 15
+	// digits and then merged with one like it.
+	longLiteralRounding = 1e-14
+	longLiteralDigits   = 13
+	singleRounding      = 0x1p-22
+)
+
+func ballOf(v graph.Value, single bool) ball {
+	x := ball{high: v.Float}
+	if nearest := new(big.Rat).SetFloat64(v.Float); nearest != nil {
+		x.low, _ = nearest.Sub(v.Exact, nearest).Float64()
+	}
+	switch {
+	case v.IsFloat && single:
+		x.radius = singleRounding
+	case v.IsFloat && v.HasDigits(longLiteralDigits):
+		x.radius = longLiteralRounding
+	case v.IsFloat:
+		x.radius = doubleRounding
+	case x.low != 0:
+		x.radius = ballRounding
+	}
+	x.radius *= math.Abs(v.Float)
+	return x.checked()
+}
+
+func (x ball) checked() ball {
+	if sum := x.high + x.low + x.radius; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return unknown
+	}
+	return x
+}
+
+// exactSum returns a + b with no rounding error (Knuth's two-sum).
+func exactSum(a, b, radius float64) ball {
+	high := a + b
+	part := high - a
+	return ball{high, (a - (high - part)) + (b - part), radius}.checked()
+}
+
+func (x ball) neg() ball { return ball{-x.high, -x.low, x.radius} }
+
+func (x ball) add(y ball) ball {
+	sum := exactSum(x.high, y.high, x.radius+y.radius+ballRounding*(math.Abs(x.high)+math.Abs(y.high)))
+	return exactSum(sum.high, sum.low+x.low+y.low, sum.radius)
+}
+
+func (x ball) mul(y ball) ball {
+	high := float64(x.high * y.high) // the conversion keeps the compiler from fusing it
+	low := math.FMA(x.high, y.high, -high) + x.high*y.low + x.low*y.high
+	spread := math.Abs(x.high)*y.radius + math.Abs(y.high)*x.radius + x.radius*y.radius
+	return exactSum(high, low, spread+ballRounding*math.Abs(high)+underflow)
+}
+
+func (x ball) inverse() ball {
+	size := math.Abs(x.high)
+	if size <= 2*x.radius {
+		return unknown
+	}
+	high := 1 / x.high
+	rest := math.FMA(-x.high, high, 1) - x.low*high
+	return exactSum(high, float64(rest*high), (x.radius/(size-x.radius)+ballRounding)/size+underflow)
+}
+
+func (x ball) power(n int64) ball {
+	if n < 0 {
+		x, n = x.inverse(), -n
+	}
+	result := ball{high: 1}
+	for ; n > 0; n, x = n/2, x.mul(x) {
+		if n%2 == 1 {
+			result = result.mul(x)
+		}
+	}
+	return result
+}
+
+// reach is how far from high the true value may be.
+func (x ball) reach() float64 {
+	if x.low == 0 && x.radius == 0 {
+		return 0
+	}
+	return x.radius + 2*doubleRounding*math.Abs(x.high)
+}
+
+// function takes the radius from the values at the ends of its operands'
+// ranges, which needs no derivatives and sees jumps.
+func function(op graph.Op, x, y ball) ball {
+	middle := op.Float(x.high, y.high, 0)
+	result := ball{high: middle}
+	if !op.IsCondition() {
+		result.radius = 8*doubleRounding*math.Abs(middle) + underflow
+	}
+	outside := math.IsNaN(middle)
+	for _, step := range [...][2]float64{{x.reach(), 0}, {-x.reach(), 0}, {0, y.reach()}, {0, -y.reach()}} {
+		if step != [2]float64{} {
+			end := op.Float(x.high+step[0], y.high+step[1], 0)
+			result.radius += math.Abs(end - middle)
+			outside = outside && math.IsNaN(end)
+		}
+	}
+	// An exponent that is nearly whole may be meant to be.
+	if outside && !(op == graph.Pow && math.Abs(y.high-math.Round(y.high)) <= y.reach()) {
+		return undefined
+	}
+	// The ends of a wide range say nothing of what lies between them.
+	if isWide(x) || isWide(y) || op.IsCondition() && result.radius > 0 {
+		return unknown
+	}
+	return result.checked()
+}
+
+func isWide(x ball) bool { return x.reach() > 0.1 }
+
+// A sampler evaluates the roots of a graph in balls.
+type sampler struct {
+	g      *graph.Graph
+	needed []graph.ID
+	inputs []graph.ID
+	balls  []ball
+}
+
+func newSampler(g *graph.Graph, roots []graph.ID, single bool) *sampler {
+	s := &sampler{g: g, needed: g.Needed(roots), balls: make([]ball, g.Len())}
+	for _, id := range s.needed {
+		switch op := g.Op(id); op {
+		case graph.Input:
+			s.inputs = append(s.inputs, id)
+		case graph.Number:
+			s.balls[id] = ballOf(g.Value(id), single)
+		case graph.Pi:
+			s.balls[id] = ball{math.Pi, math.Sin(math.Pi), doubleRounding}
+		case graph.Function:
+			s.balls[id].high = graph.StandIn(g.Name(id))
+		case graph.NaN, graph.True:
+			s.balls[id].high = op.Float(0, 0, 0)
+		}
+	}
+	return s
+}
+
+// evaluate computes every ball at a point, which has a value for each input.
+func (s *sampler) evaluate(point []float64) {
+	for i, id := range s.inputs {
+		s.balls[id] = ball{high: point[i]}
+	}
+	for _, id := range s.needed {
+		if n := s.g.Node(id); n.Op.Arity() > 0 {
+			s.balls[id] = s.operation(n)
+		}
+	}
+}
+
+func (s *sampler) operation(n graph.Node) ball {
+	x, y := s.balls[n.A], s.balls[n.B]
+	switch {
+	case x == unknown:
+		return unknown
+	case n.Op == graph.Select && x.high == 0:
+		return s.balls[n.C]
+	case n.Op == graph.Select, n.Op == graph.And && x.high != 0, n.Op == graph.Or && x.high == 0:
+		return y
+	case n.Op == graph.And, n.Op == graph.Or:
+		return x
+	case y == unknown:
+		return unknown
+	case x.isUndefined() || y.isUndefined():
+		if n.Op.IsCondition() || n.Op == graph.Min || n.Op == graph.Max { // languages differ
+			return unknown
+		}
+		return undefined
+	}
+	switch n.Op {
+	case graph.Add:
+		return x.add(y)
+	case graph.Sub:
+		return x.add(y.neg())
+	case graph.Mul:
+		return x.mul(y)
+	case graph.Div:
+		return x.mul(y.inverse())
+	case graph.Neg:
+		return x.neg()
+	case graph.Pow:
+		if exponent, whole := s.g.SmallInteger(n.B); whole {
+			return x.power(exponent)
+		}
+	}
+	return function(n.Op, x, y)
+}

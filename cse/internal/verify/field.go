@@ -1,0 +1,162 @@
+// Package verify decides whether two sets of formulas compute the same results.
+//
+// The exact test evaluates both at a random point of a large finite field. Calls
+// are uninterpreted there: each is a hash of its arguments, shaped so that a few
+// identities hold. If the values agree, the formulas are equal, but for a chance
+// of about their degree in 2⁶². If they do not, the formulas may still be equal
+// by another identity, or up to rounded literals; the numeric test settles that.
+package verify
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/optimize/field"
+)
+
+// A fieldPoint evaluates a graph at one point of the field.
+type fieldPoint struct {
+	g *graph.Graph
+	// number returns the value to take for a constant, or nil for its own.
+	number func(graph.ID) *big.Rat
+
+	values    []field.Residue
+	constants map[graph.ID]*big.Rat // the nodes that are arithmetic on numbers
+}
+
+// residues returns the values of the roots at the point, which depends only on
+// the names of the inputs.
+func residues(g *graph.Graph, roots []graph.ID, number func(graph.ID) *big.Rat) []field.Residue {
+	p := fieldPoint{g: g, number: number, values: make([]field.Residue, g.Len()), constants: map[graph.ID]*big.Rat{}}
+	for _, id := range g.Needed(roots) {
+		if n := g.Node(id); n.Op.Arity() == 0 {
+			p.values[id] = p.leaf(id)
+		} else {
+			p.values[id] = p.operation(n)
+			p.noteConstant(id, n)
+		}
+	}
+	return graph.Pick(p.values, roots)
+}
+
+func (p *fieldPoint) leaf(id graph.ID) field.Residue {
+	op := p.g.Op(id)
+	if op == graph.Input || op == graph.Function {
+		return hash(op, field.Of(graph.HashName(p.g.Name(id))), 0)
+	}
+	var exact *big.Rat
+	if p.number != nil && (op == graph.Number || op == graph.Pi) {
+		exact = p.number(id)
+	}
+	if exact == nil && op == graph.Number {
+		exact = p.g.Value(id).Exact
+	}
+	if exact == nil {
+		return hash(op, 0, 0)
+	}
+	p.constants[id] = exact
+	return field.OfRat(exact)
+}
+
+// noteConstant works out exponents such as 1.0/3.0.
+func (p *fieldPoint) noteConstant(id graph.ID, n graph.Node) {
+	if a := p.constants[n.A]; a != nil {
+		if exact := n.Op.Exact(a, p.constants[n.B]); exact != nil {
+			p.constants[id] = exact
+		}
+	}
+}
+
+func (p *fieldPoint) operation(n graph.Node) field.Residue {
+	a, b := p.values[n.A], p.values[n.B]
+	switch n.Op {
+	case graph.Add:
+		return a.Add(b)
+	case graph.Sub:
+		return a.Sub(b)
+	case graph.Mul:
+		return a.Mul(b)
+	case graph.Div:
+		return a.Mul(b.Inverse())
+	case graph.Neg:
+		return a.Neg()
+	case graph.Sqrt:
+		return rationalPower(a, big.NewRat(1, 2))
+	case graph.Pow:
+		if exponent := p.constants[n.B]; exponent != nil {
+			return rationalPower(a, exponent)
+		}
+	case graph.Sin, graph.Cos, graph.Tan:
+		return circular(n.Op, a)
+	case graph.Asin, graph.Atan, graph.Sinh, graph.Tanh, graph.Asinh, graph.Atanh, graph.Erf, graph.Cbrt, graph.Sign:
+		return odd(n.Op, a)
+	case graph.Cosh, graph.Abs:
+		a = a.Unsigned()
+	case graph.Equal, graph.NotEqual:
+		a, b = min(a, b), max(a, b)
+	case graph.Select: // the condition is neither 0 nor 1, so one point tests both branches
+		return a.Mul(b).Add(field.One.Sub(a).Mul(p.values[n.C]))
+	}
+	return hash(n.Op, a, b)
+}
+
+func hash(op graph.Op, a, b field.Residue) field.Residue {
+	return field.Of(rand.NewPCG(rand.NewPCG(uint64(op), uint64(a)).Uint64(), uint64(b)).Uint64())
+}
+
+func odd(op graph.Op, x field.Residue) field.Residue { return x.Mul(hash(op, x.Unsigned(), 0)) }
+
+// circular takes the tangent of half the angle to be some odd function. The
+// parities of sine and cosine follow, and so does sin² + cos² = 1.
+func circular(op graph.Op, angle field.Residue) field.Residue {
+	t := odd(graph.Tan, angle)
+	top, bottom := t.Add(t), field.One.Add(t.Mul(t))
+	switch op {
+	case graph.Cos:
+		top = field.One.Sub(t.Mul(t))
+	case graph.Tan:
+		bottom = field.One.Sub(t.Mul(t))
+	}
+	return top.Mul(bottom.Inverse())
+}
+
+// rationalPower takes x^(n + p/q) to be x^n times the pth power of an
+// uninterpreted qth root.
+func rationalPower(x field.Residue, exponent *big.Rat) field.Residue {
+	whole, rest := new(big.Int).QuoRem(new(big.Int).Abs(exponent.Num()), exponent.Denom(), new(big.Int))
+	result := power(x, whole)
+	if rest.Sign() != 0 {
+		root := hash(graph.Sqrt, x, field.OfRat(new(big.Rat).SetInt(exponent.Denom())))
+		result = result.Mul(power(root, rest))
+	}
+	if exponent.Sign() < 0 {
+		return result.Inverse()
+	}
+	return result
+}
+
+func power(x field.Residue, n *big.Int) field.Residue {
+	result := field.One
+	for bit := n.BitLen() - 1; bit >= 0; bit-- {
+		if result = result.Mul(result); n.Bit(bit) == 1 {
+			result = result.Mul(x)
+		}
+	}
+	return result
+}
+
+// rounded gives every constant the value that a program would hold.
+func rounded(g *graph.Graph, single bool) func(graph.ID) *big.Rat {
+	return func(id graph.ID) *big.Rat {
+		x := math.Pi
+		if g.Op(id) == graph.Number {
+			x = g.Value(id).Float
+		}
+		if single {
+			x = float64(float32(x))
+		}
+		return new(big.Rat).SetFloat64(x)
+	}
+}

@@ -6,5 +6,6 @@ func contestCommand() *cobra.Command {
 	return group("contest", "Solve the three contest problems, in their judges' formats",
 		contestHyperclockCommand(),
 		contestSudokuCommand(),
+		contestCSECommand(),
 	)
 }

@@ -179,7 +179,7 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, _ syntax.S
 	}
 	element, ok := b.element(b.g.Name(base.ID), subscripts)
 	if !ok {
-		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number")
+		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number; if this is a call in Mathematica's syntax, use --from mathematica")
 	}
 	b.arrays[base.ID] = true
 	return b.read(element)

@@ -4,7 +4,6 @@ package formula
 import (
 	"bytes"
 	"context"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,14 +28,14 @@ type Formulas struct {
 type Options struct {
 	File        string // for messages
 	Notation    *Notation
-	Temporaries []string // patterns for path.Match; names that start with _ need none
+	IsTemporary func(name string) bool // besides names that start with _; may be nil
 }
 
 // A reader takes a text statement by statement. Statements run in order, so a
 // name means what was last assigned to it, and is an input before that.
 type reader struct {
 	builder
-	temporaries []string
+	isTemporary func(string) bool
 	names       []string
 	roots       []graph.ID
 	unnamed     []syntax.Value
@@ -44,7 +43,7 @@ type reader struct {
 
 // Read returns the formulas of a text under 2 GiB.
 func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) {
-	r := &reader{temporaries: options.Temporaries, builder: builder{
+	r := &reader{isTemporary: options.IsTemporary, builder: builder{
 		Notation: options.Notation, text: text, g: graph.New(), functions: options.Notation.functions(),
 		arrays: map[graph.ID]bool{}, folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
 	}}
@@ -171,10 +170,7 @@ const mostDimensions = 16
 
 // assign gives a name its value. The entries of a list M become M_0, M_1 and so on.
 func (r *reader) assign(name string, value syntax.Value, at int) error {
-	temporary := strings.HasPrefix(name, "_") || slices.ContainsFunc(r.temporaries, func(pattern string) bool {
-		matches, _ := path.Match(pattern, name)
-		return matches
-	})
+	temporary := strings.HasPrefix(name, "_") || r.isTemporary != nil && r.isTemporary(name)
 	if _, isConstant := r.constants[name]; isConstant {
 		return r.parser.Errorf(at, "%s is a constant, and cannot be assigned to", name)
 	}

@@ -21,8 +21,7 @@ func (n Node) Operands() []ID { return []ID{n.A, n.B, n.C}[:n.Op.Arity()] }
 
 // A Graph only grows. Any number of goroutines may read it while none adds to it.
 type Graph struct {
-	nodes []Node
-	slots []ID // an open-addressing table of the nodes, at most half full
+	table
 
 	names     []string
 	nameIndex map[string]ID
@@ -33,12 +32,9 @@ type Graph struct {
 
 // New returns an empty graph.
 func New() *Graph {
-	return &Graph{
-		nodes:       make([]Node, 1, 128),
-		slots:       make([]ID, 256),
-		nameIndex:   map[string]ID{},
-		numberIndex: map[numberKey]ID{},
-	}
+	g := &Graph{nameIndex: map[string]ID{}, numberIndex: map[numberKey]ID{}}
+	g.reset(0)
+	return g
 }
 
 // Len returns the length of a slice that can be indexed by every ID so far.
@@ -136,46 +132,4 @@ func (g *Graph) AsCondition(id ID) ID {
 		return id
 	}
 	return g.Binary(NotEqual, id, g.Integer(0))
-}
-
-// intern returns the ID of n, adding it if it is new. Commuting operands match
-// in either order, and keep the order in which they came first.
-func (g *Graph) intern(n Node) ID {
-	swapped := n
-	if n.Op.commutes() {
-		swapped.A, swapped.B = n.B, n.A
-	}
-	mask := len(g.slots) - 1
-	slot := n.hash() & mask
-	for ; g.slots[slot] != 0; slot = (slot + 1) & mask {
-		if id := g.slots[slot]; g.nodes[id] == n || g.nodes[id] == swapped {
-			return id
-		}
-	}
-	id := ID(len(g.nodes))
-	g.nodes, g.slots[slot] = append(g.nodes, n), id
-	if 2*len(g.nodes) > len(g.slots) {
-		g.grow()
-	}
-	return id
-}
-
-// hash does not depend on the order of A and B.
-func (n Node) hash() int {
-	const golden = 0x9e3779b97f4a7c15
-	h := (uint64(min(n.A, n.B))<<32 | uint64(max(n.A, n.B))) * golden
-	h = (h ^ h>>32 + uint64(n.C)<<8 + uint64(n.Op)) * golden
-	return int(h >> 33)
-}
-
-func (g *Graph) grow() {
-	g.slots = make([]ID, 4*len(g.slots))
-	mask := len(g.slots) - 1
-	for id := 1; id < len(g.nodes); id++ {
-		slot := g.nodes[id].hash() & mask
-		for g.slots[slot] != 0 {
-			slot = (slot + 1) & mask
-		}
-		g.slots[slot] = ID(id)
-	}
 }

@@ -1,0 +1,99 @@
+package cse
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/verify"
+)
+
+// A Comparison says whether two inputs compute the same results.
+type Comparison struct {
+	Same bool `json:"same"`
+	// Exact is set if they are equal as formulas. Otherwise they were seen to agree
+	// up to the last digits of their float literals and functions.
+	Exact bool `json:"exact"`
+
+	// If they are not the same: a result that differs, why, and a point that shows
+	// it. There is no point if one of them lacks the result.
+	Result string             `json:"result,omitempty"`
+	Reason string             `json:"reason,omitempty"`
+	Point  map[string]float64 `json:"point,omitempty"`
+}
+
+// Check compares two inputs, matching their results and inputs by name. It
+// returns an error if some result can be neither proved equal nor evaluated.
+func Check(ctx context.Context, a, b Input) (Comparison, error) {
+	first, err := a.read(ctx)
+	if err != nil {
+		return Comparison{}, err
+	}
+	second, err := b.read(ctx)
+	if err != nil {
+		return Comparison{}, err
+	}
+	a.Name, b.Name = cmp.Or(a.Name, "the first"), cmp.Or(b.Name, "the second")
+	matched, lacking := second.rootsNamed(first.Names)
+	has, lacks := a.Name, b.Name
+	if lacking == "" {
+		_, lacking = first.rootsNamed(second.Names)
+		has, lacks = lacks, has
+	}
+	if lacking != "" {
+		return Comparison{Result: lacking, Reason: fmt.Sprintf("%s is a result of %s, but not of %s", lacking, has, lacks)}, nil
+	}
+
+	g := first.Graph
+	c, err := verify.Compare(ctx, g, first.Roots, g.Import(second.Graph, matched), first.single || second.single)
+	switch name := first.Names[c.Root]; {
+	case err != nil:
+		return Comparison{}, err
+	case c.Verdict == verify.Undecided:
+		return Comparison{}, fmt.Errorf("cannot tell whether %s is the same: its formulas differ, and no sample point gave both a precise value", name)
+	case c.Verdict == verify.Different:
+		return Comparison{Result: name, Reason: describe(name, c, a.Name, b.Name), Point: c.Point}, nil
+	}
+	return Comparison{Same: true, Exact: c.Verdict == verify.Equal}, nil
+}
+
+// rootsNamed returns the roots of the given results, or else a name that p lacks.
+func (p *program) rootsNamed(names []string) (roots []graph.ID, lacking string) {
+	byName := make(map[string]graph.ID, len(p.Names))
+	for i, name := range p.Names {
+		byName[name] = p.Roots[i]
+	}
+	for _, name := range names {
+		if byName[name] == 0 {
+			return nil, name
+		}
+		roots = append(roots, byName[name])
+	}
+	return roots, ""
+}
+
+func describe(result string, c verify.Comparison, a, b string) string {
+	value := func(x float64) string {
+		if math.IsNaN(x) {
+			return "undefined"
+		}
+		return fmt.Sprint(x)
+	}
+	text := fmt.Sprintf("%s is %s in %s, and %s in %s", result, value(c.Values[0]), a, value(c.Values[1]), b)
+	if c.Values[0] == c.Values[1] {
+		text = fmt.Sprintf("%s differs by %.2g in exact arithmetic", result, c.Gap)
+	}
+	var coordinates []string
+	for _, name := range slices.SortedFunc(maps.Keys(c.Point), compareNaturally) {
+		coordinates = append(coordinates, fmt.Sprint(name, " = ", c.Point[name]))
+	}
+	if len(coordinates) > 0 {
+		text += ", at " + strings.Join(coordinates, ", ")
+	}
+	return text
+}

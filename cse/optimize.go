@@ -1,0 +1,130 @@
+package cse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/hapax/cse/internal/emit"
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/optimize"
+	"example.com/hapax/cse/internal/verify"
+)
+
+// A Result is optimised code, and a report on it.
+type Result struct {
+	Text            []byte
+	Inputs, Results []string // in the order of the function's arguments; nil for a rewritten file
+
+	Before, After Counts
+	// ErrorBefore and ErrorAfter are the largest rounding errors seen at sample
+	// points, each relative to the size of its result.
+	ErrorBefore, ErrorAfter float64
+
+	Notes []string // what a user should know of how the input was read, a sentence each
+}
+
+// ErrInternal means that a result failed verification, and so was withheld.
+var ErrInternal = errors.New("internal error: the result failed verification, so nothing was written")
+
+// Optimize returns code that computes what the input does in fewer operations.
+// The same input and options always give the same bytes.
+func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	p, err := in.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Results: p.Names, Before: Counts(p.Given), Notes: p.notes()}
+	if result.Inputs, err = options.arguments(p.Inputs); err != nil {
+		return nil, err
+	}
+	roots, err := result.improve(ctx, p.Graph, p.Roots, options)
+	if err != nil {
+		return nil, err
+	}
+	result.After = Counts(p.Graph.Count(roots))
+	function := emit.Program{Graph: p.Graph, Inputs: result.Inputs, Names: p.Names, Roots: roots}
+	if result.Text, err = emit.Function(function, options.target()); err != nil {
+		return nil, err
+	}
+	if err := result.readBack(ctx, function, options.target()); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// improve returns verified roots that take fewer operations, and notes their rounding errors.
+func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, o Options) ([]graph.ID, error) {
+	improved := optimize.Result{Roots: roots}
+	if o.Math != Exact {
+		var err error
+		improved, err = optimize.Run(ctx, g, roots, optimize.Options{
+			Fast: o.Math == Fast, Effort: max(cmp.Or(o.Effort, 1), 0), Threads: o.Threads, Progress: o.Progress,
+		})
+		if err != nil {
+			return nil, err
+		}
+		if err := verify.Optimized(g, roots, improved.Roots, improved.Literals); err != nil {
+			return nil, fmt.Errorf("%w: %v", ErrInternal, err)
+		}
+	}
+	before, after := verify.RoundingErrors(g, roots, improved.Roots, o.Float32)
+	r.ErrorBefore, r.ErrorAfter = max(r.ErrorBefore, before), max(r.ErrorAfter, after)
+	return improved.Roots, nil
+}
+
+// readBack checks the printer, by parsing what it wrote.
+func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit.Options) error {
+	if target.Language != "formula" {
+		return nil
+	}
+	read, err := Input{Name: "the result", Text: r.Text}.read(ctx)
+	if err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("%w: %v", ErrInternal, err))
+	}
+	r.After = Counts(read.Given) // with any guards
+	if !slices.Equal(read.Names, printed.Names) {
+		return fmt.Errorf("%w: the text has other results", ErrInternal)
+	}
+	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, printed.Graph.Import(read.Graph, read.Roots), false)
+	if comparison.Verdict == verify.Different {
+		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, printed.Names[comparison.Root])
+	}
+	return err
+}
+
+// notes tells of names that may not mean what their author thought.
+func (p *program) notes() (notes []string) {
+	var lookConstant, assigned, unknown []string
+	isResult := map[string]bool{}
+	for _, name := range p.Names {
+		isResult[name] = true
+	}
+	for _, name := range p.Inputs {
+		if slices.Contains([]string{"E", "I", "Pi", "PI", "oo", "zoo", "nan", "inf", "EulerGamma", "GoldenRatio", "Catalan", "Degree", "Infinity", "infinity"}, name) {
+			lookConstant = append(lookConstant, name)
+		}
+		if isResult[name] {
+			assigned = append(assigned, name)
+		}
+	}
+	for _, id := range p.Graph.Needed(p.Roots) {
+		if p.Graph.Op(id) == graph.Function {
+			unknown = append(unknown, p.Graph.Name(id))
+		}
+	}
+	note := func(label string, names []string) {
+		if len(names) > 0 {
+			notes = append(notes, label+": "+someOf(names)+".")
+		}
+	}
+	note("Taken as inputs, not constants", lookConstant)
+	note("Read before they are assigned, and so inputs as well as results", assigned)
+	note("Unknown functions, taken to have no effects", unknown)
+	return notes
+}

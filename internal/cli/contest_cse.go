@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/internal/contest"
+	"example.com/hapax/internal/stream"
+)
+
+func contestCSECommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "cse [FILE]",
+		Short: "Common Subexpression Elimination (NWERC 2009): number the repeated subtrees",
+		Long: `The input has the number of trees, and then a tree a line: f or f(E,E), with
+names of one to four small letters. The output has each tree with its written
+nodes numbered from 1, and every repeated subtree replaced by its number.`,
+		Example: "  hapax contest cse contest-cse.in",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			in, err := stream.Open(cmd.Context(), inputNames(args)[0])
+			if err != nil {
+				return err
+			}
+			defer in.Close()
+			return writeOutput(cmd, func(w io.Writer) error { return contest.CSE(cmd.Context(), in.Name, in, w) })
+		},
+	}
+	addOutputFlag(cmd)
+	return cmd
+}

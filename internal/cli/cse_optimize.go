@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/cse"
+)
+
+func cseOptimizeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "optimize [FILE]",
+		Aliases: []string{"optimise"},
+		Short:   "Rewrite formulas or a source file to take fewer operations",
+		Long: `Rewrite formulas or a source file to take fewer operations. The result is checked
+against the input before anything is written.
+
+Formula text has one "name = expression" a line, in SymPy's syntax. It comes out
+as formula text unless --to names a language. A C, C++ or MATLAB file comes out
+as the same file, rewritten. --math says what may change:
+
+  exact  nothing: only repeats are shared, and results are bit for bit the same
+  safe   the last digits, within the same order of error
+  fast   anything that holds for real numbers where the input is defined`,
+		Example: `  hapax cse optimize pendulum.txt
+  hapax cse optimize pendulum.txt --to c --name dynamics -o dynamics.c
+  hapax cse optimize rotation.wl --math fast --effort 3 --to numpy --inputs a,b,c`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	addOutputFlag(cmd)
+	var options cse.Options
+	formulas, flags := addFormulaFlags(cmd), cmd.Flags()
+	flags.StringVar((*string)(&options.Math), "math", string(cse.Safe), "what may change: `MODE` exact, safe or fast")
+	effort := flags.Uint("effort", 1, "search `N` times as long; 0 is greedy only")
+	flags.StringVar(&options.To, "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab or formula")
+	flags.StringVar(&options.Name, "name", "", "call the function `F` (default: evaluate, or a MATLAB file's own name)")
+	flags.StringVar(&options.Package, "package", "", "put a Go function in package `P` (default: formulas)")
+	inputs := flags.String("inputs", "", "the arguments in order, as `a,b` (default: natural order, q2 before q10)")
+	flags.BoolVar(&options.Float32, "float32", false, "compute in 32 bits")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if options.Effort = int(min(*effort, cse.MaxEffort+1)); *effort == 0 {
+			options.Effort = cse.Greedy
+		}
+		if *inputs != "" {
+			options.Inputs = splitNames(*inputs)
+		}
+		// MATLAB finds a function by the name of its file.
+		if output, _ := flags.GetString("output"); options.To == "matlab" && options.Name == "" && filepath.Ext(output) == ".m" {
+			options.Name = strings.TrimSuffix(filepath.Base(output), ".m")
+		}
+		in, err := formulas.read(cmd, inputNames(args)[0])
+		if err != nil {
+			return err
+		}
+		var result *cse.Result
+		// The output is opened first, so that a bad path does not waste a long search.
+		err = writeOutput(cmd, func(w io.Writer) error {
+			if result, err = optimizeWithProgress(cmd, in, options); err == nil {
+				_, err = w.Write(result.Text)
+			}
+			return err
+		})
+		if err == nil {
+			summarize(cmd, "%s", describeOptimized(result))
+		}
+		return err
+	}
+	return cmd
+}
+
+// splitNames splits at commas, but not those of a subscript such as M[0,1].
+func splitNames(list string) (names []string) {
+	for part := range strings.SplitSeq(strings.ReplaceAll(list, " ", ""), ",") {
+		if last := len(names) - 1; last >= 0 && strings.LastIndexAny(names[last], "[(") > strings.LastIndexAny(names[last], "])") {
+			names[last] += "," + part
+		} else {
+			names = append(names, part)
+		}
+	}
+	return names
+}
+
+func optimizeWithProgress(cmd *cobra.Command, in cse.Input, options cse.Options) (*cse.Result, error) {
+	// The bar starts before the length of the search is known.
+	const whole = 1000
+	var done atomic.Int64
+	options.Progress = func(steps, total int64) { done.Store(whole * steps / max(total, 1)) }
+	defer showProgress("optimising", func() (int64, int64) { return done.Load(), whole })()
+	return cse.Optimize(cmd.Context(), in, options)
+}
+
+func describeOptimized(r *cse.Result) string {
+	var text strings.Builder
+	row := func(label, before, after string) { fmt.Fprintf(&text, "%-17s %11s %9s\n", label, before, after) }
+	count := func(label string, before, after int64) { row(label, humanize.Comma(before), humanize.Comma(after)) }
+	row("", "before", "after")
+	count("operations", r.Before.Total(), r.After.Total())
+	count("  additions", r.Before.Additions, r.After.Additions)
+	count("  multiplications", r.Before.Multiplications, r.After.Multiplications)
+	count("  divisions", r.Before.Divisions, r.After.Divisions)
+	count("  calls", r.Before.Calls, r.After.Calls)
+	row("rounding error", fmt.Sprintf("%.1g", r.ErrorBefore), fmt.Sprintf("%.1g", r.ErrorAfter))
+	return text.String() + strings.Join(append([]string{"Verified against the input."}, r.Notes...), "\n")
+}

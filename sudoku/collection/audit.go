@@ -99,7 +99,8 @@ func (a *auditor) run(ctx context.Context, in Input, memory int64) (err error) {
 	}
 	f := families{
 		ctx: ctx, threads: in.Threads, slabLength: int(max(memory/bytesPerMember, shortSlab)),
-		references: a.count, audited: a.report.Against.Records, findings: spill.NewScatter[finding](a.store, a.count),
+		references: a.count, audited: a.report.Against.Records,
+		findings: spill.NewScatter[finding](a.store, a.count), withTransforms: a.Pairs != nil,
 	}
 	if len(a.Against.Files) > 0 {
 		f.references = f.audited

@@ -70,7 +70,9 @@ type families struct {
 	slabLength int
 	references int64 // the records below this number are looked for
 	audited    int64 // among those from this number on
-	findings   *spill.Scatter[finding]
+
+	findings       *spill.Scatter[finding]
+	withTransforms bool
 
 	canon         sudoku.Canonicalizer
 	solution      sudoku.Grid
@@ -171,7 +173,10 @@ func (f *families) answer(queries *[]query) error {
 		q := &(*queries)[i]
 		match, toForm := f.closest(q)
 		other := &f.slab[match.Number]
-		q.found = finding{q.line, other.number, other.line, match.Relation, other.toForm.Then(toForm.Inverse())}
+		q.found = finding{line: q.line, other: other.number, otherLine: other.line, relation: match.Relation}
+		if f.withTransforms {
+			q.found.transform = other.toForm.Then(toForm.Inverse())
+		}
 	}
 	return nil
 }

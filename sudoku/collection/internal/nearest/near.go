@@ -58,7 +58,7 @@ func (tables *nearTables) find(query cells.Set, limit int) int {
 		t := &tables[i]
 		hash := t.hash(query)
 		for j := t.starts[hash]; j < t.starts[hash+1] && int(t.numbers[j]) < limit; j++ {
-			if query.Without(t.sets[j]).Len() <= sudoku.NearCopyClues && relate(t.sets[j], query) == sudoku.NearCopy {
+			if sudoku.AlignedRelation(onlyIn(&t.sets[j], &query), onlyIn(&query, &t.sets[j])) == sudoku.NearCopy {
 				limit = int(t.numbers[j])
 			}
 		}

@@ -3,6 +3,8 @@
 package nearest
 
 import (
+	"math/bits"
+
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/internal/cells"
 )
@@ -55,8 +57,8 @@ func New(sets []cells.Set) Index {
 // and otherwise best. Equal sets are Equivalent.
 func (x *Index) Closest(query cells.Set, count int, best Match) Match {
 	if x.first == nil {
-		for i, set := range x.sets[:count] {
-			if match := (Match{relate(set, query), i}); match.Beats(best) {
+		for i := range x.sets[:count] {
+			if match := (Match{sudoku.AlignedRelation(onlyIn(&x.sets[i], &query), onlyIn(&query, &x.sets[i])), i}); match.Beats(best) {
 				best = match
 			}
 		}
@@ -80,16 +82,16 @@ func (x *Index) Closest(query cells.Set, count int, best Match) Match {
 		}
 		return limit
 	})
-	try(sudoku.Subset, func(limit int) int { return x.tree.findAvoiding(present, everyCell.Without(query), query.Len(), limit) })
-	try(sudoku.Superset, func(limit int) int { return x.tree.findAvoiding(absent, query, allCells-query.Len(), limit) })
+	try(sudoku.Subset, func(limit int) int { return x.tree.find(present, everyCell.Without(query), limit) })
+	try(sudoku.Superset, func(limit int) int { return x.tree.find(absent, query, limit) })
 	try(sudoku.NearCopy, func(limit int) int { return x.near.find(query, limit) })
 	try(sudoku.SameSolution, func(int) int { return 0 })
 	return best
 }
 
-func relate(set, query cells.Set) sudoku.Relation {
-	return sudoku.AlignedRelation(set.Without(query).Len(), query.Without(set).Len())
-}
+// onlyIn counts the cells of a that b lacks. Unlike Set's methods it copies no
+// array, which would take most of a scan's time.
+func onlyIn(a, b *cells.Set) int { return bits.OnesCount64(a[0]&^b[0]) + bits.OnesCount64(a[1]&^b[1]) }
 
 const allCells = len(sudoku.Grid{})
 

@@ -88,43 +88,55 @@ func evenestCell(sets []cells.Set, numbers []int32) (best int) {
 	return best
 }
 
-// findAvoiding returns the earliest set below limit that has none of the given
-// cells in the state, or limit. The query has inState cells in it, and must not
-// be among the sets below limit, so only sets with fewer can pass.
-func (n *node) findAvoiding(state int, avoided cells.Set, inState, limit int) int {
-	if int(n.earliest) >= limit || int(n.fewest[state]) >= inState {
-		return limit
-	}
-	if n.columns != nil {
-		return n.searchLeaf(state, avoided, limit)
-	}
-	limit = n.children[1-state].findAvoiding(state, avoided, inState, limit)
-	if has(avoided, int(n.cell)) == absent {
-		limit = n.children[state].findAvoiding(state, avoided, inState, limit)
-	}
-	return limit
+// find returns the earliest set below limit that has none of the avoided cells
+// in the state, or limit. No set below limit may have all the other cells in it:
+// that is the query itself.
+func (n *node) find(state int, avoided cells.Set, limit int) int {
+	s := search{state: state, allowed: uint8(allCells - avoided.Len()), limit: int32(limit)}
+	s.visit(n, avoided[0], avoided[1])
+	return int(s.limit)
 }
 
-func (n *node) searchLeaf(state int, avoided cells.Set, limit int) int {
-	flip := -uint64(state) // turns a column into the sets that are not in the state
-	for first := 0; first < len(n.numbers) && int(n.numbers[first]) < limit; first += 4 * 64 {
-		// Four words in variables, since Go keeps no array in registers.
-		var passing [4]uint64
-		for i := range passing {
-			passing[i] = 1<<max(len(n.numbers)-first-64*i, 0) - 1
+type search struct {
+	state   int
+	allowed uint8 // how many cells may be in the state
+	limit   int32
+}
+
+// visit is given the words of the avoided cells that the nodes above have not settled.
+func (s *search) visit(n *node, low, high uint64) {
+	for n.earliest < s.limit && n.fewest[s.state] < s.allowed {
+		if n.columns != nil {
+			s.visitLeaf(n, low, high)
+			return
 		}
-		a, b, c, d := passing[0], passing[1], passing[2], passing[3]
-		for half, word := range avoided {
-			for ; word != 0 && a|b|c|d != 0; word &= word - 1 {
-				words := (*[4]uint64)(n.columns[64*half+bits.TrailingZeros64(word)][first/64:])
+		lowBit, highBit := uint64(1)<<n.cell, uint64(1)<<(n.cell-64) // the other word's is shifted out
+		if low&lowBit|high&highBit == 0 {
+			s.visit(n.children[s.state], low, high)
+		}
+		n, low, high = n.children[1-s.state], low&^lowBit, high&^highBit
+	}
+}
+
+// visitLeaf works on four words in variables, since Go keeps no array in registers.
+func (s *search) visitLeaf(n *node, low, high uint64) {
+	flip := -uint64(s.state) // turns a column into the sets that are not in the state
+	for first := 0; first < len(n.numbers) && n.numbers[first] < s.limit; first += 4 * 64 {
+		lanes := func(word int) uint64 { return 1<<max(len(n.numbers)-first-64*word, 0) - 1 }
+		a, b, c, d := lanes(0), lanes(1), lanes(2), lanes(3)
+		for half, avoided := range [2]uint64{low, high} {
+			for ; avoided != 0 && a|b|c|d != 0; avoided &= avoided - 1 {
+				words := (*[4]uint64)(n.columns[64*half+bits.TrailingZeros64(avoided)][first/64:])
 				a, b, c, d = a&(words[0]^flip), b&(words[1]^flip), c&(words[2]^flip), d&(words[3]^flip)
 			}
 		}
-		for i, word := range [4]uint64{a, b, c, d} {
-			if word != 0 {
-				return min(limit, int(n.numbers[first+64*i+bits.TrailingZeros64(word)]))
+		if a|b|c|d == 0 {
+			continue
+		}
+		for i, passed := range [4]uint64{a, b, c, d} {
+			if passed != 0 {
+				s.limit = min(s.limit, n.numbers[first+64*i+bits.TrailingZeros64(passed)])
 			}
 		}
 	}
-	return limit
 }

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/stream"
 	"example.com/hapax/sudoku/collection"
 )
 
@@ -21,8 +23,10 @@ func sudokuConvertCommand() *cobra.Command {
 		Example: `  hapax sudoku convert --to grid puzzles.txt
   hapax sudoku convert --to jsonl bank.csv -o bank.jsonl.gz`,
 	}
-	to := cmd.Flags().String("to", string(collection.Line), "the `FORMAT`: line, grid, csv or jsonl")
+	to := cmd.Flags().String("to", "", "the `FORMAT`: line, grid, csv or jsonl (default: line, unless -o ends in .csv or .jsonl)")
 	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {
-		return collection.Convert(cmd.Context(), w, in, collection.Format(*to))
+		byExtension := map[string]collection.Format{".csv": collection.CSV, ".jsonl": collection.JSONL}
+		format := cmp.Or(collection.Format(*to), byExtension[stream.Extension(cmd.Flag("output").Value.String())], collection.Line)
+		return collection.Convert(cmd.Context(), w, in, format)
 	})
 }

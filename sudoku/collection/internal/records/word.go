@@ -50,7 +50,7 @@ func nextWord(text []byte, start int) word {
 func (w word) isGrid() bool {
 	const hexHash, hexGrid = 64, 16 * 16
 	switch cells := w.digits + w.dots + w.marks; {
-	case w.size() < nearlyPuzzle, w.digits+w.letters == 0 && w.marks > 0:
+	case w.size() < nearlyPuzzle, w.digits == 0 && w.marks > w.dots:
 		return false
 	case w.size() <= hexHash || w.size() > 2*gridCells-hexHash && w.size() < hexGrid:
 		return cells*10 >= w.size()*9 || w.dots*3 >= w.size()

@@ -33,5 +33,8 @@ func Solve(puzzle Grid) (Grid, Solvability) {
 // is shorter than puzzles. It runs on the calling goroutine: to use more cores,
 // or to stop early, call it on one batch at a time.
 func SolveAll(puzzles, solutions []Grid, solvability []Solvability) {
-	solver.SolveAll(puzzles, solutions[:len(puzzles)], solvability[:len(puzzles)])
+	if len(solutions) < len(puzzles) || len(solvability) < len(puzzles) {
+		panic("sudoku: SolveAll has fewer results than puzzles")
+	}
+	solver.SolveAll(puzzles, solutions, solvability)
 }

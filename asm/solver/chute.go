@@ -44,8 +44,8 @@ func (k kernel) collectLine(d direction, line, triads cursor) {
 	var present, fixed [3]vector
 	for box := range 3 {
 		cells := k.loadTriad(d, line, box)
-		present[box] = k.union(cells[0], cells[1], cells[2])
 		fixed[box] = k.union(k.single(cells[0]), k.single(cells[1]), k.single(cells[2]))
+		present[box] = k.union(cells[0], cells[1], cells[2])
 	}
 	for box := range 3 {
 		possible := k.without(present[box], fixed[(box+1)%3], fixed[(box+2)%3])
@@ -70,10 +70,10 @@ func (k kernel) restrictLine(d direction, line, triads cursor) {
 	}
 	for box := range 3 {
 		next, last := (box+1)%3, (box+2)%3
-		elsewhere := k.andOr(second[next], third[last], k.and(second[last], third[next]))
+		elsewhere := k.orAnd(k.and(second[last], third[next]), second[next], third[last])
 		allowed[box] = k.and(elsewhere, k.at(triads.Register, box))
 	}
-	k.move(k.and(k.placeable, k.union(allowed[0], allowed[1], allowed[2])), k.placeable)
+	k.bitwise(build.VPAND, build.VPANDD)(k.or(k.or(allowed[0], allowed[1]), allowed[2]), k.placeable, k.placeable)
 
 	for box := range 3 {
 		if !d.hiddenSingles {
@@ -86,9 +86,9 @@ func (k kernel) restrictLine(d direction, line, triads cursor) {
 		required := k.without(allowed[box], allowed[(box+1)%3], allowed[(box+2)%3])
 		for i, cell := range cells {
 			hidden := k.without(required, cells[(i+1)%3], cells[(i+2)%3])
-			// Unless hidden is 0, its negation is larger than any cell.
-			unlessHidden := k.apply(build.VPSUBUSW, cell, k.apply(build.VPSUBW, k.zero, hidden))
-			reduced := k.andOr(unlessHidden, allowed[box], hidden)
+			negated := k.apply(build.VPSUBW, k.zero, hidden) // 0, or larger than any cell
+			unlessHidden := k.apply(build.VPSUBUSW, cell, negated)
+			reduced := k.orAnd(k.and(hidden, negated), unlessHidden, allowed[box])
 			k.move(reduced, k.cellAt(d, line, box, i))
 			build.VPADDW(reduced, k.total, k.total)
 		}

@@ -20,13 +20,11 @@ import (
 
 // The layout of solver.board, in 16-bit words.
 const (
-	cellWords    = 81
-	viableWord   = 81
-	progressWord = 82
-	openWord     = 88
-	wideWord     = 96
-	boardWords   = 104
-	boardBytes   = 2 * boardWords
+	cellWords  = 81
+	openWord   = 88
+	wideWord   = 96
+	boardWords = 104
+	boardBytes = 2 * boardWords
 )
 
 const (
@@ -56,7 +54,7 @@ type kernel struct {
 }
 
 func (k kernel) emit() {
-	build.TEXT("propagate"+k.String(), 0, "func(boards *[32]struct{})")
+	build.TEXT("propagate"+k.String(), 0, "func(boards *[32]struct{}) (failed, stalled uint32)")
 	k.boards, k.frame = build.Load(build.Param("boards"), build.GP64()), build.GP64()
 	build.LEAQ(build.AllocLocal((frameVectors+1)*int(k.width)).Offset(int(k.width)), k.frame)
 	build.ANDQ(operand.I8(-k.width), k.frame)
@@ -64,15 +62,15 @@ func (k kernel) emit() {
 	k.gather()
 	k.zero, k.minusOne = k.constant(0), k.constant(0xffff)
 	k.placeable, k.total = k.constant(allDigits), k.copyOf(k.zero)
-	progress := k.at(k.frame, progressWord)
+	before := k.at(k.frame, cellWords) // a spare word
 	repeat("sweep", sweeps, func() {
-		k.move(k.total, progress)
+		k.move(k.total, before)
 		k.move(k.zero, k.total)
 		k.reduceChutes(direction{name: "stack", chute: 3, line: 1, cell: 9})
 		k.reduceChutes(direction{name: "band", chute: 27, line: 9, cell: 1, hiddenSingles: true})
 	})
-	k.move(k.xor(k.total, progress), progress)
-	k.survey()
+	build.Store(k.zeroLanes(k.xor(k.total, before)), build.Return("stalled"))
+	build.Store(k.zeroLanes(k.survey()), build.Return("failed"))
 	k.scatter()
 	build.VZEROUPPER()
 	build.RET()
@@ -108,9 +106,10 @@ func (k kernel) scatter() {
 	}, from, to)
 }
 
-// survey fills in viable, open and wide. It shifts the cells into the two sets
-// from the last to the first, and so finishes a word at every sixteenth.
-func (k kernel) survey() {
+// survey fills in open and wide, and returns a vector that is 0 for the boards
+// that have failed. It shifts the cells into the two sets from the last to the
+// first, and so finishes a word at every sixteenth.
+func (k kernel) survey() vector {
 	build.Comment("Survey the cells.")
 	one := k.constant(1)
 	viable := k.apply(build.VPSUBUSW, k.placeable, k.constant(allDigits-1))
@@ -136,5 +135,5 @@ func (k kernel) survey() {
 		repeat("survey_cell", 16, shiftIn, cell)
 		storeWords()
 	}, word)
-	k.move(viable, k.at(k.frame, viableWord))
+	return viable
 }

@@ -84,34 +84,50 @@ func (w width) xor(a vector, b operand.Op) vector {
 // The truth tables of VPTERNLOG's three inputs.
 const inputA, inputB, inputC = 0xf0, 0xcc, 0xaa
 
-func (w width) ternary(table uint8, a, b, c vector) vector {
-	result := w.copyOf(a)
-	build.VPTERNLOGD(operand.U8(table), c, b, result)
-	return result
+// union returns a | b | c, and spoils a.
+func (w width) union(a, b, c vector) vector {
+	if w == avx2 {
+		return w.or(w.or(a, b), c)
+	}
+	build.VPTERNLOGD(operand.U8(inputA|inputB|inputC), c, b, a)
+	return a
 }
 
-// union returns a | b | c.
-func (w width) union(a, b, c vector) vector {
-	if w == avx512 {
-		return w.ternary(inputA|inputB|inputC, a, b, c)
+// orAnd returns a | b&c, and spoils a.
+func (w width) orAnd(a, b, c vector) vector {
+	if w == avx2 {
+		return w.or(a, w.and(b, c))
 	}
-	return w.or(w.or(a, b), c)
+	build.VPTERNLOGD(operand.U8(inputA|inputB&inputC), c, b, a)
+	return a
 }
 
 // without returns a &^ (b | c).
 func (w width) without(a, b, c vector) vector {
-	if w == avx512 {
-		return w.ternary(inputA&^(inputB|inputC), a, b, c)
+	result := w.register()
+	if w == avx2 {
+		build.VPANDN(a, w.or(b, c), result)
+		return result
 	}
-	return w.apply(w.bitwise(build.VPANDN, nil), w.or(b, c), a)
+	w.move(a, result)
+	build.VPTERNLOGD(operand.U8(inputA&^(inputB|inputC)), c, b, result)
+	return result
 }
 
-// andOr returns a&b | c.
-func (w width) andOr(a, b, c vector) vector {
+// zeroLanes returns a bit for each lane, set where v is 0.
+func (w width) zeroLanes(v vector) reg.Register {
+	lanes := build.GP32()
 	if w == avx512 {
-		return w.ternary(inputA&inputB|inputC, a, b, c)
+		mask := build.K()
+		build.VPTESTNMW(v, v, mask)
+		build.KMOVD(mask, lanes)
+		return lanes
 	}
-	return w.or(w.and(a, b), c)
+	words, bytes := w.apply(build.VPCMPEQW, w.constant(0), v), build.XMM()
+	build.VEXTRACTI128(operand.U8(1), words, bytes)
+	build.VPACKSSWB(bytes, words.AsX(), bytes)
+	build.VPMOVMSKB(bytes, lanes)
+	return lanes
 }
 
 // loadPieces fills a vector with 128-bit pieces that lie stride bytes apart.

@@ -1,8 +1,8 @@
 package solver
 
 import (
-	"iter"
 	"math/bits"
+	"sync"
 )
 
 // allDigits is the set of all nine digits. Bit 0 stands for the digit 1.
@@ -11,15 +11,13 @@ const allDigits = 1<<9 - 1
 // candidates holds the digits that each cell may still take.
 type candidates [81]uint16
 
-// A board is what a lane works on, and what propagation reports about it.
-// The generator in asm/solver knows this layout.
+// A board is what a lane works on. A kernel fills in the two sets when the
+// board stalls. The generator in asm/solver knows this layout.
 type board struct {
-	cells    candidates
-	viable   uint16 // 0 if the board has no solution; nothing else then has meaning
-	progress uint16 // 0 if the rules have no more to remove; only then are the sets valid
-	_        [5]uint16
-	open     cellSet // the cells with two candidates or more
-	wide     cellSet // the cells with three or more
+	cells candidates
+	_     [7]uint16
+	open  cellSet // the cells with two candidates or more
+	wide  cellSet // the cells with three or more
 }
 
 // clueCandidates gives a blank every digit, and a value above 9 none.
@@ -41,13 +39,9 @@ func (c *candidates) store(solution *[81]uint8) {
 // A cellSet has a bit for each cell.
 type cellSet struct{ low, high uint64 }
 
-// shiftIn moves each member to the next cell, and says whether cell 0 is one.
-func (s cellSet) shiftIn(member bool) cellSet {
-	var bit uint64
-	if member {
-		bit = 1
-	}
-	return cellSet{s.low<<1 | bit, s.high<<1 | s.low>>63}
+func (s *cellSet) add(cell int) {
+	s.low |= 1 << uint(cell)
+	s.high |= 1 << uint(cell-64)
 }
 
 func (s cellSet) empty() bool { return s.low|s.high == 0 }
@@ -60,14 +54,19 @@ func (s cellSet) countShared(other cellSet) int {
 	return bits.OnesCount64(s.low&other.low) + bits.OnesCount64(s.high&other.high)
 }
 
-func (s cellSet) all() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for half, word := range [2]uint64{s.low, s.high} {
-			for ; word != 0; word &= word - 1 {
-				if !yield(64*half + bits.TrailingZeros64(word)) {
-					return
-				}
-			}
-		}
+// peers holds, for each cell, the cells of its row, column and box. It is filled
+// in when the first workspace is made.
+var peers [81]cellSet
+
+var findPeers = sync.OnceFunc(func() {
+	var rows, columns, boxes [9]cellSet
+	for cell := range peers {
+		rows[cell/9].add(cell)
+		columns[cell%9].add(cell)
+		boxes[cell/27*3+cell%9/3].add(cell)
 	}
-}
+	for cell := range peers {
+		row, column, box := rows[cell/9], columns[cell%9], boxes[cell/27*3+cell%9/3]
+		peers[cell] = cellSet{row.low | column.low | box.low, row.high | column.high | box.high}
+	}
+})

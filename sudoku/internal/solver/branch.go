@@ -1,33 +1,84 @@
 package solver
 
-import (
-	"math/bits"
-	"sync"
-)
+import "math/bits"
 
-// peers returns, for each cell, the cells of its row, column and box.
-var peers = sync.OnceValue(func() *[81]cellSet {
-	var sets [81]cellSet
-	for cell := range sets {
-		for other := 80; other >= 0; other-- {
-			sameBox := cell/27 == other/27 && cell%9/3 == other%9/3
-			sets[cell] = sets[cell].shiftIn(sameBox || cell/9 == other/9 || cell%9 == other%9)
+// patience is the number of failures after which a search is taken to be
+// thrashing. Few proper puzzles fail that often.
+const patience = 400
+
+// A history records where the search of one puzzle fails, to choose its guesses.
+//
+// A sparse puzzle can hold a small contradiction that propagation does not
+// see. Guesses elsewhere would then be refuted in all their millions of
+// combinations. So once patience runs out, the cells whose guesses fail most
+// often go first, as in the failure-rate heuristics of constraint solvers.
+type history struct {
+	failures int
+	cells    [81]struct{ splits, failures float32 } // counted after patience has run out
+}
+
+func (h *history) thrashing() bool { return h.failures > patience }
+
+func (h *history) reset() {
+	if h.thrashing() {
+		clear(h.cells[:])
+	}
+	h.failures = 0
+}
+
+// blame notes that a board failed right after the cell was split.
+func (h *history) blame(cell uint8) {
+	if h.failures++; h.thrashing() {
+		h.cells[cell].failures++
+	}
+}
+
+// choose returns the open cell to split.
+func (h *history) choose(b *board) int {
+	if !h.thrashing() {
+		return b.mostTelling()
+	}
+	best, bestScore := 0, float32(0)
+	for cell, record := range &h.cells {
+		if count := bits.OnesCount16(b.cells[cell]); count > 1 {
+			// An untried cell counts as one whose two branches both failed.
+			rate := (record.failures + 2) / (record.splits + 1)
+			if score := rate * rate / float32(count-1); score > bestScore {
+				best, bestScore = cell, score
+			}
 		}
 	}
-	return &sets
-})
+	h.cells[best].splits++
+	return best
+}
 
 // mostTelling returns the cell whose value says most about the rest: of those
 // with the fewest candidates, the one with the most open peers.
 func (b *board) mostTelling() int {
-	choices, peers := b.open.without(b.wide), peers()
+	open := b.open
+	choices := open.without(b.wide)
 	if choices.empty() {
-		choices = b.open
+		choices = b.narrowest()
 	}
-	best := 0
-	for cell := range choices.all() {
-		score := (9-bits.OnesCount16(b.cells[cell]))<<5 + peers[cell].countShared(b.open)
-		best = max(best, score<<7|cell)
+	best := 0 // a number of peers, then a cell
+	for half, word := range [2]uint64{choices.low, choices.high} {
+		for ; word != 0; word &= word - 1 {
+			cell := 64*half + bits.TrailingZeros64(word)
+			best = max(best, peers[cell].countShared(open)<<7|cell)
+		}
 	}
 	return best & 127
+}
+
+// narrowest returns the open cells with the fewest candidates.
+func (b *board) narrowest() cellSet {
+	var byCount [10]cellSet
+	for cell, digits := range &b.cells {
+		byCount[bits.OnesCount16(digits)].add(cell)
+	}
+	count := 2
+	for byCount[count].empty() {
+		count++
+	}
+	return byCount[count]
 }

@@ -1,32 +1,36 @@
 package solver
 
-import "math/bits"
+import (
+	"math/bits"
+	"math/rand/v2"
+)
+
+type grid = [81]uint8
 
 // plainSearch is backtracking by the book.
 type plainSearch struct {
-	cells, solution      [81]uint8
+	cells, first         grid
 	rows, columns, boxes [9]uint16 // the digits used
-	count                int
+	count                uint8
 }
 
-func plainSolve(puzzle [81]uint8) (solution [81]uint8, count int) {
+// plainSolve counts solutions up to two, and returns the first that it finds.
+func plainSolve(puzzle grid) (first grid, count uint8) {
 	var s plainSearch
 	for cell, digit := range puzzle {
 		if digit != 0 {
 			if s.candidates(cell)>>digit&1 == 0 {
-				return solution, 0
+				return grid{}, none
 			}
 			s.toggle(cell, digit)
 		}
 	}
-	if s.search(); s.count == 1 {
-		solution = s.solution
-	}
-	return solution, s.count
+	s.search()
+	return s.first, s.count
 }
 
 func (s *plainSearch) candidates(cell int) uint16 {
-	return 0x3fe &^ (s.rows[cell/9] | s.columns[cell%9] | s.boxes[cell/27*3+cell%9/3])
+	return allDigits << 1 &^ (s.rows[cell/9] | s.columns[cell%9] | s.boxes[cell/27*3+cell%9/3])
 }
 
 func (s *plainSearch) toggle(cell int, digit uint8) {
@@ -46,14 +50,46 @@ func (s *plainSearch) search() {
 		}
 	}
 	if best < 0 {
-		s.solution = s.cells
-		s.count++
+		if s.count++; s.count == one {
+			s.first = s.cells
+		}
 		return
 	}
-	for left := s.candidates(best); left != 0 && s.count < 2; left &= left - 1 {
+	for left := s.candidates(best); left != 0 && s.count < several; left &= left - 1 {
 		digit := uint8(bits.TrailingZeros16(left))
 		s.toggle(best, digit)
 		s.search()
 		s.toggle(best, digit)
 	}
+}
+
+// randomClues returns clues that do not clash, though they may have no solution.
+func randomClues(random *rand.Rand, clues int) grid {
+	var s plainSearch
+	for clues > 0 {
+		if cell, digit := random.IntN(81), uint8(1+random.IntN(9)); s.cells[cell] == 0 && s.candidates(cell)>>digit&1 != 0 {
+			s.toggle(cell, digit)
+			clues--
+		}
+	}
+	return s.cells
+}
+
+// randomPuzzle returns 24 to 81 cells of a solved grid, mostly few. One time in
+// three a cell is then overwritten, with a digit that may clash or be too large.
+func randomPuzzle(random *rand.Rand) grid {
+	var diagonal grid // three boxes that share no line
+	for box := range 3 {
+		for i, digit := range random.Perm(9) {
+			diagonal[30*box+i/3*9+i%3] = uint8(1 + digit)
+		}
+	}
+	puzzle, _ := plainSolve(diagonal)
+	for _, cell := range random.Perm(81)[:57-random.IntN(1+random.IntN(58))] {
+		puzzle[cell] = 0
+	}
+	if random.IntN(3) == 0 {
+		puzzle[random.IntN(81)] = uint8(1 + random.IntN(10))
+	}
+	return puzzle
 }

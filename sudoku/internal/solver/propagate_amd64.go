@@ -18,7 +18,7 @@ func kernels() []kernel {
 }
 
 //go:noescape
-func propagateAVX2(boards *[maxLanes]board)
+func propagateAVX2(boards *[maxLanes]board) (failed, stalled laneSet)
 
 //go:noescape
-func propagateAVX512(boards *[maxLanes]board)
+func propagateAVX512(boards *[maxLanes]board) (failed, stalled laneSet)

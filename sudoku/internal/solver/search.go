@@ -2,10 +2,15 @@
 //
 // It is a depth-first search with a puzzle in each lane of a vector. In every
 // round a kernel propagates all the lanes' boards at once. Then each lane on
-// its own goes on, guesses, backtracks or takes the next puzzle.
+// its own goes on, guesses, backtracks or takes the next puzzle. When no
+// puzzle is left, idle lanes take over branches from busy ones.
 package solver
 
-import "sync"
+import (
+	"math/bits"
+	"slices"
+	"sync"
+)
 
 // The counts of solutions.
 const none, one, several = 0, 1, 2
@@ -14,110 +19,142 @@ const none, one, several = 0, 1, 2
 // where there is exactly one, and a blank grid elsewhere, so the results do not
 // depend on the path that the search takes. Solutions may be puzzles itself.
 func SolveAll[Grid ~[81]uint8, Count ~uint8](puzzles, solutions []Grid, counts []Count) {
-	available := kernels()
-	solveWith(available[len(available)-1], puzzles, solutions, counts)
+	solveWith(kernelFor(len(puzzles)), puzzles, solutions, counts)
 }
 
-// A branch is the part of a puzzle's search in which a guess was wrong.
-type branch struct {
-	cells  candidates
-	puzzle int
+// A laneSet has a bit for each lane.
+type laneSet uint32
+
+// take removes the first lane and returns it.
+func (s *laneSet) take() int {
+	lane := bits.TrailingZeros32(uint32(*s))
+	*s &= *s - 1
+	return lane % maxLanes
 }
 
-// A lane is one depth-first search.
-type lane struct {
-	busy    bool
+// An origin says how the search came to a board.
+type origin struct {
 	puzzle  int
-	pending []branch
+	history uint8 // the index of the puzzle's history
+	guessed uint8 // the cell that was split last
 }
 
-// A workspace is the memory of a search, kept from one batch to the next.
+// A branch is a board that waits its turn: the one in which a guess is wrong.
+type branch struct {
+	cells candidates
+	origin
+}
+
+// A workspace holds each lane's state, and is kept from one batch to the next.
 type workspace struct {
-	boards [maxLanes]board
-	lanes  [maxLanes]lane
+	boards    [maxLanes]board
+	origins   [maxLanes]origin
+	pending   [maxLanes][]branch
+	histories [maxLanes]history // of the puzzle that the lane started last
 }
 
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+var workspaces = sync.Pool{New: func() any {
+	findPeers()
+	return new(workspace)
+}}
 
 type search[Grid ~[81]uint8, Count ~uint8] struct {
 	*workspace
 	puzzles, solutions []Grid
 	counts             []Count
 	started            int // the number of puzzles that lanes have taken
-	waiting            int // the number of pending branches in all lanes
-	donor              int
 }
 
 func solveWith[Grid ~[81]uint8, Count ~uint8](k kernel, puzzles, solutions []Grid, counts []Count) {
 	s := search[Grid, Count]{workspace: workspaces.Get().(*workspace), puzzles: puzzles, solutions: solutions, counts: counts}
-	for s.refill(k.lanes) {
-		k.propagate(&s.boards)
-		for i := range k.lanes {
-			s.advance(&s.lanes[i], &s.boards[i])
+	all := laneSet(1)<<k.lanes - 1
+	for idle := s.refill(all, k.lanes); idle != all; idle = s.refill(idle, k.lanes) {
+		failed, stalled := k.propagate(&s.boards)
+		for fresh := failed &^ idle; fresh != 0; {
+			from := &s.origins[fresh.take()]
+			s.histories[from.history].blame(from.guessed)
+		}
+		idle |= failed
+		for stalled &^= idle; stalled != 0; {
+			if lane := stalled.take(); !s.advance(lane) {
+				idle |= 1 << lane
+			}
 		}
 	}
 	workspaces.Put(s.workspace)
 }
 
-// advance acts on what propagation found.
-func (s *search[Grid, Count]) advance(l *lane, b *board) {
+// advance takes the next step on a board that propagation cannot reduce, and
+// reports whether the lane is still busy.
+func (s *search[Grid, Count]) advance(lane int) bool {
+	puzzle, b := s.origins[lane].puzzle, &s.boards[lane]
 	switch {
-	case !l.busy || b.viable == 0 || s.counts[l.puzzle] == several:
-		l.busy = false
-	case b.progress != 0:
-	case b.open.empty():
-		l.busy = false
-		if s.counts[l.puzzle]++; s.counts[l.puzzle] == one {
-			b.cells.store((*[81]uint8)(s.solutions[l.puzzle][:]))
-		} else {
-			s.solutions[l.puzzle] = Grid{}
-		}
+	case s.counts[puzzle] == several: // other lanes have settled it
+	case !b.open.empty():
+		s.guess(lane)
+		return true
+	case s.counts[puzzle] == none:
+		s.counts[puzzle] = one
+		b.cells.store((*[81]uint8)(s.solutions[puzzle][:]))
 	default:
-		cell := b.mostTelling()
-		guess := b.cells[cell] & -b.cells[cell]
-		b.cells[cell] &^= guess
-		l.pending = append(l.pending, branch{b.cells, l.puzzle})
-		s.waiting++
-		b.cells[cell] = guess
+		s.counts[puzzle], s.solutions[puzzle] = several, Grid{}
 	}
+	return false
 }
 
-// refill finds work for idle lanes, and reports whether any lane has some.
-func (s *search[Grid, Count]) refill(lanes int) (working bool) {
-	for i := range lanes {
-		l, b := &s.lanes[i], &s.boards[i]
-		l.busy = l.busy || s.resume(l, b, l) || s.start(l, b)
-		for !l.busy && s.waiting > 0 {
-			s.donor = (s.donor + 1) % lanes
-			l.busy = s.resume(l, b, &s.lanes[s.donor])
+// guess gives an open cell its lowest candidate, and puts the others by.
+func (w *workspace) guess(lane int) {
+	b, from := &w.boards[lane], &w.origins[lane]
+	cell := w.histories[from.history].choose(b)
+	from.guessed = uint8(cell)
+
+	depth := len(w.pending[lane])
+	w.pending[lane] = slices.Grow(w.pending[lane], 1)[:depth+1]
+	other := &w.pending[lane][depth]
+	other.cells, other.origin = b.cells, *from
+	lowest := b.cells[cell] & -b.cells[cell]
+	other.cells[cell], b.cells[cell] = b.cells[cell]^lowest, lowest
+}
+
+// refill finds work for idle lanes, and returns those that have none.
+func (s *search[Grid, Count]) refill(idle laneSet, lanes int) laneSet {
+	for left := idle; left != 0; {
+		if lane := left.take(); s.resume(lane, lane) || s.start(lane) {
+			idle &^= 1 << lane
 		}
-		working = working || l.busy
 	}
-	return working
+	// Only once every puzzle has started do lanes share, so a shared history stays its puzzle's.
+	for donor := 0; donor < lanes && idle != 0; donor++ {
+		for left := idle; left != 0 && s.resume(left.take(), donor); {
+			idle = left
+		}
+	}
+	return idle
 }
 
-// resume moves the donor's latest branch that still matters to a lane.
-func (s *search[Grid, Count]) resume(l *lane, b *board, donor *lane) bool {
-	for len(donor.pending) > 0 {
-		latest := &donor.pending[len(donor.pending)-1]
-		donor.pending = donor.pending[:len(donor.pending)-1]
-		s.waiting--
+// resume gives a lane the donor's latest branch that still matters, if any.
+func (s *search[Grid, Count]) resume(lane, donor int) bool {
+	for pending := &s.pending[donor]; len(*pending) > 0; {
+		latest := &(*pending)[len(*pending)-1]
+		*pending = (*pending)[:len(*pending)-1]
 		if s.counts[latest.puzzle] != several {
-			l.puzzle, b.cells = latest.puzzle, latest.cells
+			s.boards[lane].cells, s.origins[lane] = latest.cells, latest.origin
 			return true
 		}
 	}
 	return false
 }
 
-// start gives a lane the next puzzle.
-func (s *search[Grid, Count]) start(l *lane, b *board) bool {
-	if s.started == len(s.puzzles) {
+// start gives a lane the next puzzle, if any.
+func (s *search[Grid, Count]) start(lane int) bool {
+	puzzle := s.started
+	if puzzle == len(s.puzzles) {
 		return false
 	}
-	l.puzzle = s.started
 	s.started++
-	b.cells.load((*[81]uint8)(s.puzzles[l.puzzle][:]))
-	s.solutions[l.puzzle], s.counts[l.puzzle] = Grid{}, none
+	s.boards[lane].cells.load((*[81]uint8)(s.puzzles[puzzle][:]))
+	s.origins[lane] = origin{puzzle: puzzle, history: uint8(lane)}
+	s.histories[lane].reset()
+	s.solutions[puzzle], s.counts[puzzle] = Grid{}, none
 	return true
 }

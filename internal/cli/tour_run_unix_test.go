@@ -185,6 +185,13 @@ func TestRunIsNotBlockedByAServerThatASetterLeft(t *testing.T) {
 	r.expect(r.start(sweep), 0, "ran 1 point")
 }
 
+func TestRunDoesNotBlameAPointForAShutdown(t *testing.T) {
+	r := newRig(t)
+	const sweep = `exec hapax tour run x=1 --results r.jsonl -- sh -c '[ -e down ] || {{ : >down; kill $PPID $$; }}'`
+	r.expect(r.start(sweep), exitInterrupted, "ran 0 points, 1 left")
+	r.expect(r.start(sweep), 0, "ran 1 point")
+}
+
 func TestInterruptStopsChildrenAndLosesNothing(t *testing.T) {
 	for name, prelude := range map[string]string{"willing": "", "stubborn": `trap "" TERM; `} {
 		t.Run(name, func(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 const (
 	ink, faintInk, gridInk = "#222", "#666", "#e4e4e4"
-	lineInk                = "#31688e"
+	lineInk, bandInk       = "#31688e", "#9dbbd1"
 
 	letterWidth  = 7.0 // about, in pixels
 	lineHeight   = 16.0

@@ -2,10 +2,8 @@ package plot
 
 import (
 	"io"
+	"math"
 	"slices"
-
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 )
 
 const (
@@ -15,7 +13,7 @@ const (
 	// An axis with more than mostLegible changes is a blur at full length, so
 	// its first detailChanges are drawn again, enlarged.
 	mostLegible   = 240
-	detailChanges = 40
+	detailChanges = 80
 	detailWidth   = 300.0
 	detailMargin  = 36.0
 )
@@ -38,8 +36,7 @@ func drawTimeline(w io.Writer, title string, tracks []*track) error {
 	for _, t := range tracks {
 		heading := panel.top - lineHeight
 		c.text(spot{left, heading}, "start", ink, `font-weight="bold"`, shorten(t.column.Name()))
-		changes := humanize.Comma(int64(len(t.changes))) + " " + english.PluralWord(len(t.changes), "change", "")
-		c.text(spot{left + panelWidth, heading}, "end", faintInk, "", changes)
+		c.text(spot{left + panelWidth, heading}, "end", faintInk, "", counted(len(t.changes), "change"))
 		c.labelLeft(panel, valueTicks(t), 10)
 		drawTrack(c, panel, t, len(t.values))
 		if blurred(t) {
@@ -54,19 +51,28 @@ func drawTimeline(w io.Writer, title string, tracks []*track) error {
 }
 
 // drawTrack draws the first steps of a track as a staircase. All the changes
-// that fall in one pixel are one stroke, from their lowest value to their highest.
+// that fall in one grain of the picture are one stroke, from their lowest value
+// to their highest.
 func drawTrack(c canvas, f frame, t *track, steps int) {
 	c.labelBelow(f, roundTicks(0, float64(steps), 1, 60/f.width), lineHeight)
 	along := func(step int32) float64 { return float64(step) / float64(steps) }
-	pixel := func(step int32) int { return int(along(step) * f.width) }
+	count, _ := slices.BinarySearch(t.changes, int32(steps))
+	grain, colour, width := 1.0, lineInk, 1.2
+	switch {
+	case t.travel(count) > f.width/3:
+		// It swings too often to follow. A band shows its range, without moiré.
+		grain, colour, width = 4, bandInk, 7
+	case 8*count < int(f.width):
+		width = 2
+	}
+	grainOf := func(step int32) int { return int(along(step) * f.width / grain) }
 
 	var o outline
 	x, y := 0.0, t.at(0)
-	count, _ := slices.BinarySearch(t.changes, int32(steps))
 	for changes := t.changes[:count]; len(changes) > 0; {
 		first, low, high := changes[0], y, y
 		o.line(f.at(x, y), f.at(along(first), y))
-		for ; len(changes) > 0 && pixel(changes[0]) == pixel(first); changes = changes[1:] {
+		for ; len(changes) > 0 && grainOf(changes[0]) == grainOf(first); changes = changes[1:] {
 			y = t.at(int(changes[0]))
 			low, high = min(low, y), max(high, y)
 		}
@@ -74,9 +80,14 @@ func drawTrack(c canvas, f frame, t *track, steps int) {
 		o.line(f.at(x, low), f.at(x, high))
 	}
 	o.line(f.at(x, y), f.at(1, y))
-	width := 2.0
-	if 8*count > int(f.width) {
-		width = 1.2
+	c.stroke(&o, colour, width, "")
+}
+
+// travel returns how many times a track's first changes cross its range.
+func (t *track) travel(changes int) float64 {
+	var sum float64
+	for _, step := range t.changes[:changes] {
+		sum += math.Abs(t.at(int(step)) - t.at(int(step)-1))
 	}
-	c.stroke(&o, lineInk, width, "")
+	return sum
 }

@@ -13,10 +13,15 @@ import (
 const (
 	timedOut    = 124
 	cannotStart = 127
+	signalled   = 128 // plus the signal's number
 )
 
-// lingering is how long output is awaited from processes that a command leaves behind.
-const lingering = time.Second
+const (
+	// lingering is how long output is awaited from processes that a command leaves behind.
+	lingering = time.Second
+	// signalSpread is how far apart the signals of one request to stop may come.
+	signalSpread = 100 * time.Millisecond
+)
 
 // A child is one run of a command.
 type child struct {
@@ -47,27 +52,44 @@ func (c child) run(ctx context.Context, timeout time.Duration) (ending, error) {
 		return ending{cannotStart, fmt.Sprintf("cannot start: %v", err)}, nil
 	}
 
-	limited := ctx
+	var exit error
+	exited := make(chan struct{})
+	go func() {
+		exit = cmd.Wait()
+		close(exited)
+	}()
+	var overdue <-chan time.Time
 	if timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
+		overdue = time.After(timeout)
 	}
-	stopped := make(chan struct{})
-	spare := context.AfterFunc(limited, func() {
-		family.stop()
-		close(stopped)
-	})
-	err = cmd.Wait()
-	if !spare() {
-		<-stopped
-		return ending{timedOut, fmt.Sprintf("timed out after %v", timeout)}, ctx.Err()
+	select {
+	case <-exited:
+		return endingFrom(ctx, exit)
+	case <-overdue:
+	case <-ctx.Done():
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return endingOf(exit), nil
-	}
+	family.stop(exited)
+	<-exited
+	return ending{timedOut, fmt.Sprintf("timed out after %v", timeout)}, ctx.Err()
+}
+
+// endingFrom interprets the result of waiting for a command.
+func endingFrom(ctx context.Context, err error) (ending, error) {
 	if errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
+		return ending{}, nil
 	}
-	return ending{}, err
+	exit, failed := errors.AsType[*exec.ExitError](err)
+	if !failed {
+		return ending{}, err
+	}
+	// A batch scheduler or a shutdown signals the command and us together. That
+	// is no failure of the point, though its signal may have come first.
+	end := endingOf(exit)
+	if end.status > signalled {
+		select {
+		case <-ctx.Done():
+		case <-time.After(signalSpread):
+		}
+	}
+	return end, ctx.Err()
 }

@@ -12,9 +12,6 @@ import (
 	"time"
 )
 
-// signalled, plus the signal's number, is the status of a command that one ended.
-const signalled = 128
-
 // grace is how long a command has between SIGTERM and SIGKILL.
 const grace = 3 * time.Second
 
@@ -55,17 +52,27 @@ func (f *family) start(cmd *exec.Cmd) error {
 }
 
 // stop asks the family to end, and kills what is left of it after the grace.
-func (f *family) stop() {
+func (f *family) stop(leaderExited <-chan struct{}) {
 	syscall.Kill(-f.leader, syscall.SIGTERM)
-	for end := time.Now().Add(grace); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
-		if syscall.Kill(-f.leader, 0) != nil {
-			return
+	deadline := time.Now().Add(grace)
+	select {
+	case <-leaderExited:
+	case <-time.After(grace):
+	}
+	// The lock tells when the rest have ended. Asking after the process group
+	// would count zombies too, which in a container may never be reaped.
+	f.lock.Close()
+	for ; time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if survives, _ := familySurvives(f.lock.Name()); !survives {
+			break
 		}
 	}
 	syscall.Kill(-f.leader, syscall.SIGKILL)
+	os.Remove(f.lock.Name()) // we can no longer unlock it for a server that has left the family
 }
 
 // release unlocks the file for any server that the command has left running.
+// After stop, the file is closed and this does nothing.
 func (f *family) release() {
 	flock(f.lock, syscall.LOCK_UN)
 	f.lock.Close()

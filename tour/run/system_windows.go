@@ -55,7 +55,7 @@ func (f *family) start(cmd *exec.Cmd) error {
 	})
 }
 
-func (f *family) stop() { windows.TerminateJobObject(f.job, timedOut) }
+func (f *family) stop(<-chan struct{}) { windows.TerminateJobObject(f.job, timedOut) }
 
 // release spares any server that the command has left running.
 func (f *family) release() {

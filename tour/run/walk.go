@@ -113,7 +113,7 @@ func (w *walk) execute(ctx context.Context, words, environment []string, stdout 
 
 // explain says what an error means for the sweep, unless it was asked to stop.
 func explain(err error, format string, args ...any) error {
-	if err == nil || errors.Is(err, context.Canceled) {
+	if err == nil || err == context.Canceled {
 		return err
 	}
 	return fmt.Errorf(format+": %w", append(args, err)...)

@@ -6,7 +6,6 @@ import (
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/field"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
 
 // An atomKey is either a node of the graph taken as it is, or an operation on
@@ -53,14 +52,12 @@ func (l *lowering) atom(key atomKey) circuit.Ref {
 	return l.atoms[key]
 }
 
-var trueInverse = tune.Int("INV", 1) > 0
-
 // imposeIdentities gives an atom a value that obeys d * (1/d) = 1 or
 // sin² + cos² = 1. Forms that are equal by those laws then get equal values.
 func (l *lowering) imposeIdentities(key atomKey, symbol *circuit.Symbol) {
 	switch key.op {
 	case reciprocalOp:
-		if !l.guarded && trueInverse {
+		if !l.guarded {
 			symbol.Value = l.c.Value(key.args[0]).Inverse()
 		}
 	case graph.Sin, graph.Cos:

@@ -6,7 +6,6 @@ import (
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/dice"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
 
 // A source is the input, with what is known of it before any rewriting.
@@ -14,7 +13,7 @@ type source struct {
 	*graph.Graph
 	roots, needed []graph.ID
 	uses          []int32
-	fast          bool
+	fast, float32 bool
 	guarded       bool             // some of it is computed only under a condition
 	verbatim      []bool           // computed exactly as written
 	sealed        []bool           // sums computed whole
@@ -22,9 +21,9 @@ type source struct {
 	literals      map[graph.ID]*big.Rat
 }
 
-func newSource(g *graph.Graph, roots []graph.ID, fast bool) *source {
-	s := &source{Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: fast, radicals: map[graph.ID]int{}}
-	if fast {
+func newSource(g *graph.Graph, roots []graph.ID, options Options) *source {
+	s := &source{Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: options.Fast, float32: options.Float32, radicals: map[graph.ID]int{}}
+	if s.fast {
 		s.verbatim, s.sealed = make([]bool, g.Len()), make([]bool, g.Len())
 	} else {
 		s.verbatim, s.sealed = findVerbatim(g, s.needed), findSealed(g, s.needed)
@@ -51,9 +50,9 @@ func (s *source) exact(id graph.ID) *big.Rat {
 
 // How much one step may raise a node's magnitude. Safe allows only for rounding
 // in the magnitudes themselves. Fast lets terms cancel, but not huge ones.
-var (
-	safeTolerance = 1 + 1e-10 + float64(tune.Int("STOL", 0))/100
-	fastTolerance = float64(tune.Int("FTOL", 16))
+const (
+	safeTolerance = 1 + 1e-10
+	fastTolerance = 100
 )
 
 // A lowering turns a source into a circuit.
@@ -167,7 +166,7 @@ func (l *lowering) reciprocal(r circuit.Ref) circuit.Ref {
 
 // Powers beyond these stay calls: a chain's error grows with its exponent.
 const (
-	largestPower = 256
+	largestPower = 1024
 	deepestRoot  = 6
 )
 
@@ -178,12 +177,12 @@ func (l *lowering) power(base, exponent circuit.Ref, shareRoot bool) circuit.Ref
 		return l.call(graph.Pow, base, exponent)
 	}
 	fraction := l.c.Book.Exact(l.c.Value(exponent))
-	if fraction.Num().CmpAbs(big.NewInt(largestPower)) > 0 || fraction.Denom().Cmp(big.NewInt(deepestRoot)) > 0 {
+	if fraction == nil || fraction.Num().CmpAbs(big.NewInt(largestPower)) > 0 || fraction.Denom().Cmp(big.NewInt(deepestRoot)) > 0 {
 		return l.call(graph.Pow, base, exponent)
 	}
 	numerator, denominator := int(fraction.Num().Int64()), int(fraction.Denom().Int64())
 	count := max(numerator, -numerator)
-	if denominator > 1 && numerator != 1 && !shareRoot || l.c.Node(base).Op == circuit.Const && count > 8 {
+	if denominator > 1 && numerator != 1 && !shareRoot {
 		return l.call(graph.Pow, base, exponent)
 	}
 	whole, root := base, circuit.One

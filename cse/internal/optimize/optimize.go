@@ -13,15 +13,13 @@ import (
 	"math/big"
 
 	"example.com/hapax/cse/internal/graph"
-	"example.com/hapax/cse/internal/optimize/anneal"
 	"example.com/hapax/cse/internal/optimize/circuit"
-	"example.com/hapax/cse/internal/optimize/greedy"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
 
-// Options steer the optimiser. Only Fast and Effort affect the result.
+// Options steer the optimiser. Threads and Progress do not affect the result.
 type Options struct {
 	Fast    bool // allow all that holds for real numbers
+	Float32 bool // keep constants within its range
 	Effort  int  // multiplies the length of the search; 0 is greedy only
 	Threads int  // 0 for every core
 
@@ -39,16 +37,15 @@ type Result struct {
 // Run adds to g a cheaper form of the roots. If it finds none, it returns the
 // roots themselves. It fails only if ctx ends.
 func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) (Result, error) {
-	s := newSource(g, roots, options.Fast)
+	s := newSource(g, roots, options)
 	given := s.lower()
-	tune.Log("lowered", operations(given))
-	quick := greedy.Run(given)
-	tune.Log("greedy", operations(quick))
-	quick = anneal.Run(quick, anneal.Schedule{Steps: tune.Int("DESC", 20) * operations(quick)}, 0, func(int) bool { return ctx.Err() == nil })
-	tune.Log("descent", operations(quick))
-	candidates := []*circuit.Circuit{quick}
-	if options.Effort > 0 {
-		candidates = append(candidates, newSearch(ctx, options).run(given, quick))
+	if given.Spoiled() {
+		return Result{Roots: roots}, nil
+	}
+	search := &search{Options: options, ctx: ctx}
+	candidates := []*circuit.Circuit{search.greedyStart(given)}
+	if options.Effort > 0 && ctx.Err() == nil {
+		candidates = append(candidates, search.improve(given, candidates[0]))
 	}
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
@@ -69,5 +66,3 @@ func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options)
 func compareCounts(a, b graph.Counts) int {
 	return cmp.Or(cmp.Compare(a.Total(), b.Total()), cmp.Compare(a.Divisions+a.Calls, b.Divisions+b.Calls))
 }
-
-func operations(c *circuit.Circuit) int { return len(c.Operations()) }

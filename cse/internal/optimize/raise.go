@@ -22,10 +22,12 @@ type raising struct {
 	c     *circuit.Circuit
 	forms []form // by node index
 
-	given     map[field.Residue]form // the input's numbers, and the reciprocals of those it divides by
+	divisors  map[field.Residue]form // the reciprocals of the numbers that must stay divisors
 	hasFloats bool
 	divisions map[graph.ID]int // how often each denominator is divided by
-	overflows bool
+
+	smallest, largest float64 // the range that constants must keep to
+	overflows         bool
 }
 
 // sharedReciprocal is the number of divisions by one denominator from which fast
@@ -35,7 +37,10 @@ const sharedReciprocal = 5
 // raise returns the results of c as nodes of the graph. It fails if a constant
 // has been folded out of the range of floating point.
 func (s *source) raise(c *circuit.Circuit) (roots []graph.ID, ok bool) {
-	r := &raising{source: s, c: c, forms: make([]form, c.Size()), given: map[field.Residue]form{}}
+	if c.Spoiled() {
+		return nil, false
+	}
+	r := &raising{source: s, c: c, forms: make([]form, c.Size()), divisors: map[field.Residue]form{}}
 	r.noteNumbers()
 	roots = r.write()
 	if s.fast && !s.guarded {
@@ -60,14 +65,19 @@ func (s *source) isOne(id graph.ID) bool {
 }
 
 func (r *raising) noteNumbers() {
+	r.smallest, r.largest = 0x1p-1022, math.MaxFloat64
+	if r.float32 {
+		r.smallest, r.largest = 0x1p-126, math.MaxFloat32
+	}
 	for _, id := range r.needed {
 		n := r.Node(id)
-		if n.Op == graph.Number {
-			r.hasFloats = r.hasFloats || r.Value(id).IsFloat
+		if n.Op == graph.Number && r.Value(id).Float != 0 {
+			size := math.Abs(r.Value(id).Float)
+			r.smallest, r.largest, r.hasFloats = min(r.smallest, size), max(r.largest, size), r.hasFloats || r.Value(id).IsFloat
 		}
 		if n.Op == graph.Div && r.Op(n.B) == graph.Number && !r.fast && r.exact(n.B).Sign() != 0 {
 			divisor := new(big.Rat).Abs(r.exact(n.B))
-			r.given[field.OfRat(divisor).Inverse()] = form{id: r.Number(divisor, r.Value(n.B).IsFloat), inverted: true}
+			r.divisors[field.OfRat(divisor).Inverse()] = form{id: r.Number(divisor, r.Value(n.B).IsFloat), inverted: true}
 		}
 	}
 }
@@ -120,7 +130,7 @@ func (r *raising) node(ref circuit.Ref) form {
 
 func (r *raising) constant(exact *big.Rat) form {
 	size := new(big.Rat).Abs(exact)
-	f, known := r.given[field.OfRat(size)]
+	f, known := r.divisors[field.OfRat(size)]
 	if !known || size.IsInt() {
 		// Beside float literals, only short fractions such as 2/21 are kept as fractions.
 		const shortBits = 10
@@ -128,8 +138,7 @@ func (r *raising) constant(exact *big.Rat) form {
 		isShort := size.Num().BitLen() <= shortBits && size.Denom().BitLen() <= shortBits
 		f = form{id: r.Number(size, r.hasFloats && (!isShort || isDecimal && !size.IsInt()))}
 	}
-	const smallestNormal = 0x1p-1022
-	if nearest := r.Value(f.id).Float; size.Sign() != 0 && (nearest < smallestNormal || nearest > math.MaxFloat64) {
+	if nearest := r.Value(f.id).Float; size.Sign() != 0 && (nearest < r.smallest || nearest > r.largest) {
 		r.overflows = true
 	}
 	f.negated = exact.Sign() < 0

@@ -2,162 +2,130 @@ package optimize
 
 import (
 	"cmp"
-	"context"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/hapax/cse/internal/optimize/anneal"
+	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/diagram"
-	"example.com/hapax/cse/internal/optimize/dice"
-	"example.com/hapax/cse/internal/optimize/tune"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/cse/internal/optimize/greedy"
 )
 
-// A search runs in stages, each made of independent seeded attempts. Their
-// number and length follow from the input and the effort alone, so the cores
-// only decide how many run at once.
-type search struct {
-	Options
-	ctx  context.Context
-	dice dice.Dice
+// The budgets, for a circuit of so many operations. They give a few lines
+// milliseconds, and at an effort of 1 give any input seconds at most. Steps slow
+// down once a circuit outgrows the caches, so the largest get fewer.
 
-	reporting sync.Mutex
-	done      float64 // the fraction of the search that is behind
+func descentSteps(operations int) int { return min(20*operations, 1e6) }
+
+func (s *search) siftingSteps(operations int) int {
+	return s.Effort * min(100*operations*(5+operations), 1e6+900*operations, 6e6)
 }
 
-func newSearch(ctx context.Context, options Options) *search {
-	return &search{Options: options, ctx: ctx, dice: dice.Dice(tune.Int("SEED", 0))}
+func (s *search) annealingSteps(operations int) int {
+	return s.Effort * min(50*operations*(5+operations), 2.5e6+650*operations, 1e12/(1+operations))
 }
 
-var (
-	siftShare  = float64(tune.Int("SIFT", 25)) / 100
-	trialShare = float64(tune.Int("TRIAL", 15)) / 100
-	rounds     = tune.Int("ROUNDS", 8)
-	hot        = float64(tune.Int("HOT", 40)) / 1000
-	margin     = float64(tune.Int("MARGIN", 15)) / 100
+// lanes is how many attempts share a budget. One long attempt does a little
+// better than several short ones, so lanes are added only as the effort grows.
+func (s *search) lanes() int { return min(2+2*(s.Effort/8), 16) }
+
+// The shares of the stages in the progress.
+const (
+	siftingShare  = 0.3
+	auditionShare = 0.1
+	coolingShare  = 0.6
 )
 
-// steps returns the budget for a circuit of so many operations: milliseconds
-// for a few lines, and seconds at most.
-func (s *search) steps(operations int) int {
-	return s.Effort * min(100*operations*(10+operations), 2.5e6+650*operations, 40e6) * tune.Int("BUDGET", 100) / 100
+// greedyStart returns the best that c becomes with no step that makes it worse.
+func (s *search) greedyStart(c *circuit.Circuit) *circuit.Circuit {
+	c = greedy.Run(s.ctx, c)
+	return runStage(s, stage{1, descentSteps(operations(c)), 0}, func(_ int, b *budget.Budget) *circuit.Circuit {
+		return anneal.Run(c, 0, 0, b)
+	})[0]
 }
 
-// lanes returns how many attempts a stage has.
-func (s *search) lanes() int { return min(2*(1+s.Effort/8), 16) * tune.Int("LANES", 2) / 2 }
-
-// run searches from the circuit as given, and from its greedy form.
-func (s *search) run(given, quick *circuit.Circuit) *circuit.Circuit {
+// improve searches from the circuit as given, and from its greedy start.
+func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	starts := append(s.hornerSchemes(given, operations(quick)), quick)
-	steps := s.steps(operations(slices.MinFunc(starts, byPrice)))
-	return s.cool(s.audition(starts, steps), steps)
+	steps := s.annealingSteps(operations(cheapest(starts)))
+	runners := s.audition(starts, steps/7)
+
+	// On a huge circuit steps are scarce, so only a promising one is worth heating.
+	const huge = 20000
+	if best := cheapest(runners); operations(best) > huge && 100*best.Price() > 99*quick.Price() {
+		s.advance(coolingShare, 1)
+		return best
+	}
+	return s.cool(runners, steps)
 }
 
-func byPrice(a, b *circuit.Circuit) int { return cmp.Compare(a.Price(), b.Price()) }
-
-func byCost(a, b *diagram.Scheme) int { return cmp.Compare(a.Cost(), b.Cost()) }
-
-// hopeless is how many times larger than the best one a start must be for no
-// annealing to make up for it.
-const hopeless = 3
-
-// hornerSchemes returns a circuit for each promising view of c. The best circuit
-// so far has so many operations.
-func (s *search) hornerSchemes(c *circuit.Circuit, operations int) (circuits []*circuit.Circuit) {
-	var systems []*diagram.System
-	for _, view := range []diagram.View{diagram.Expanded, diagram.Nested, diagram.Reduced} {
-		if system := diagram.NewSystem(c, view); system != nil {
-			systems = append(systems, system)
-		}
+// hornerSchemes returns a circuit for each view of c that could overtake a rival
+// of so many operations. Each view is sifted from two orders, and then every
+// lane tries to improve the better one.
+func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit {
+	const hopeless = 3 // times the size of the best
+	systems, steps, lanes := diagram.Views(c), s.siftingSteps(rival), s.lanes()
+	schemes := bestOfEach(2, runStage(s, stage{2 * len(systems), steps, siftingShare * 2 / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
+		return systems[i/2].Sift(i%2 == 1, b)
+	}))
+	for _, scheme := range schemes {
+		rival = min(rival, scheme.Cost())
 	}
-	work := s.Effort * min(200*operations*(10+operations), 1e6+900*operations, 6e6) * tune.Int("BUDGET", 100) / 100
-	firsts := stage(s, 2*len(systems), 2*len(systems)*work, siftShare/2, func(i int, effort diagram.Effort) *diagram.Scheme {
-		return systems[i/2].Search(i%2 == 1, effort)
-	})
-	var schemes []*diagram.Scheme
-	for pair := range slices.Chunk(firsts, 2) {
-		if pair = found(pair); len(pair) > 0 {
-			schemes = append(schemes, slices.MinFunc(pair, byCost))
-			operations = min(operations, schemes[len(schemes)-1].Cost())
-			tune.Log("first", pair[0].Cost(), pair[len(pair)-1].Cost())
-		}
-	}
-	schemes = slices.DeleteFunc(schemes, func(scheme *diagram.Scheme) bool { return scheme.Cost() > hopeless*operations })
-	improved := stage(s, s.lanes()*len(schemes), len(schemes)*work, siftShare/2, func(i int, effort diagram.Effort) *diagram.Scheme {
-		return schemes[i/s.lanes()].Improve(effort)
-	})
-	return found(stage(s, len(schemes), 0, 0, func(i int, _ diagram.Effort) *circuit.Circuit {
-		best := slices.MinFunc(improved[i*s.lanes():][:s.lanes()], byCost)
-		tune.Log("diagram", best.Cost())
-		return best.Circuit(work)
+	schemes = slices.DeleteFunc(schemes, func(scheme *diagram.Scheme) bool { return scheme.Cost() > hopeless*rival })
+	schemes = bestOfEach(lanes, runStage(s, stage{lanes * len(schemes), steps / lanes, siftingShare / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
+		return schemes[i/lanes].Improve(b)
+	}))
+	return withoutNil(runStage(s, stage{len(schemes), steps, 0}, func(i int, b *budget.Budget) *circuit.Circuit {
+		return schemes[i].Circuit(b)
 	}))
 }
 
-// audition anneals each start briefly, and returns the outcomes.
-func (s *search) audition(starts []*circuit.Circuit, steps int) []*circuit.Circuit {
-	return stage(s, len(starts), int(trialShare*float64(steps)), trialShare, func(i int, effort diagram.Effort) *circuit.Circuit {
-		c := anneal.Run(starts[i], anneal.Schedule{Steps: effort.Work, From: hot / 4}, effort.Seed, effort.Spend)
-		tune.Log("trial", operations(starts[i]), operations(c))
-		return c
-	})
-}
-
-// cool anneals the best few circuits side by side, in rounds. One that falls too
-// far behind gives its lane to a copy of the leader.
-func (s *search) cool(field []*circuit.Circuit, steps int) *circuit.Circuit {
-	left := func(round int) float64 { return float64(rounds-round) / float64(rounds) }
-	heat := func(round int) float64 { return hot * left(round) * left(round) }
-	best := slices.MinFunc(field, byPrice)
-	for round := range rounds {
-		slices.SortStableFunc(field, byPrice)
-		cutoff := field[0].Price() + int(float64(field[0].Price())*margin*left(round)*left(round))
-		runners := slices.DeleteFunc(field, func(c *circuit.Circuit) bool { return c.Price() > cutoff })
-		field = stage(s, s.lanes(), steps/rounds, (1-siftShare-trialShare)/float64(rounds), func(i int, effort diagram.Effort) *circuit.Circuit {
-			schedule := anneal.Schedule{Steps: effort.Work, From: heat(round), To: heat(round + 1)}
-			return anneal.Run(runners[i%len(runners)], schedule, effort.Seed, effort.Spend)
-		})
-		best = slices.MinFunc(append([]*circuit.Circuit{best}, field...), byPrice)
-		tune.Log("round", round, operations(field[0]), operations(field[1]))
+// bestOfEach returns the best scheme, if any, of each group of the given size.
+func bestOfEach(size int, schemes []*diagram.Scheme) (best []*diagram.Scheme) {
+	for group := range slices.Chunk(schemes, size) {
+		if group = withoutNil(group); len(group) > 0 {
+			best = append(best, slices.MinFunc(group, func(a, b *diagram.Scheme) int { return cmp.Compare(a.Cost(), b.Cost()) }))
+		}
 	}
 	return best
 }
 
-func found[T any](outcomes []*T) []*T {
-	return slices.DeleteFunc(outcomes, func(outcome *T) bool { return outcome == nil })
+// fullHeat is the chance of accepting one more operation when cooling starts.
+const fullHeat = 0.04
+
+// audition anneals each start briefly, since their sizes say little of how far
+// they will shrink.
+func (s *search) audition(starts []*circuit.Circuit, steps int) []*circuit.Circuit {
+	return runStage(s, stage{len(starts), steps / len(starts), auditionShare}, func(i int, b *budget.Budget) *circuit.Circuit {
+		return anneal.Run(starts[i], fullHeat/4, 0, b)
+	})
 }
 
-// stage divides some work among count attempts, and returns their outcomes.
-// Together they are the given share of the search.
-func stage[T any](s *search, count, work int, share float64, attempt func(index int, effort diagram.Effort) T) []T {
-	end := s.done + share
-	spend := func(spent int) bool {
-		s.advance(share*float64(spent)/float64(work+1), end)
-		return s.ctx.Err() == nil
-	}
-	outcomes := make([]T, count)
-	var group errgroup.Group
-	group.SetLimit(stream.Threads(s.Threads))
-	for i := range outcomes {
-		effort := diagram.Effort{Seed: dice.Dice(s.dice.Uint64()), Work: work / count, Spend: spend}
-		group.Go(func() error {
-			outcomes[i] = attempt(i, effort)
-			return nil
+// cool anneals the best few circuits side by side, in rounds. One that falls
+// behind by more than a shrinking margin gives its lane to a copy of a better one.
+func (s *search) cool(runners []*circuit.Circuit, steps int) *circuit.Circuit {
+	const rounds, firstMargin = 8, 0.15
+	warmth := func(round int) float64 { return float64((rounds-round)*(rounds-round)) / (rounds * rounds) }
+	best := cheapest(runners)
+	for round := 0; round < rounds && s.ctx.Err() == nil; round++ {
+		slices.SortStableFunc(runners, byPrice)
+		lead := runners[0].Price()
+		margin := int(firstMargin * warmth(round) * float64(lead))
+		ahead := slices.DeleteFunc(runners, func(c *circuit.Circuit) bool { return c.Price() > lead+margin })
+		runners = runStage(s, stage{s.lanes(), steps / rounds / s.lanes(), coolingShare / rounds}, func(i int, b *budget.Budget) *circuit.Circuit {
+			return anneal.Run(ahead[i%len(ahead)], fullHeat*warmth(round), fullHeat*warmth(round+1), b)
 		})
+		best = slices.MinFunc([]*circuit.Circuit{best, cheapest(runners)}, byPrice)
 	}
-	group.Wait()
-	s.advance(share, end)
-	return outcomes
+	return best
 }
 
-func (s *search) advance(fraction, end float64) {
-	const total = 1000
-	s.reporting.Lock()
-	defer s.reporting.Unlock()
-	s.done = min(s.done+fraction, end)
-	if s.Progress != nil {
-		s.Progress(int64(s.done*total+0.5), total)
-	}
+func operations(c *circuit.Circuit) int { return len(c.Operations()) }
+
+func byPrice(a, b *circuit.Circuit) int { return cmp.Compare(a.Price(), b.Price()) }
+
+func cheapest(circuits []*circuit.Circuit) *circuit.Circuit { return slices.MinFunc(circuits, byPrice) }
+
+func withoutNil[T any](items []*T) []*T {
+	return slices.DeleteFunc(items, func(item *T) bool { return item == nil })
 }

@@ -7,17 +7,10 @@ package anneal
 import (
 	"math"
 
+	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/dice"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
-
-// A Schedule is a stretch of annealing. Heat is the chance of accepting a
-// definition that costs one operation more.
-type Schedule struct {
-	Steps    int
-	From, To float64 // the heat at the start and at the end
-}
 
 // batch is how many steps run at one heat, between two reports.
 const batch = 4096
@@ -31,14 +24,14 @@ type annealer struct {
 	odds [4 * circuit.OperationPrice]uint64
 }
 
-// Run returns an annealed copy of start. It reports the steps that it takes to
-// spend, and stops early if that returns false.
-func Run(start *circuit.Circuit, schedule Schedule, seed dice.Dice, spend func(steps int) bool) *circuit.Circuit {
-	a := &annealer{Circuit: start.Copy(), dice: seed}
+// Run returns an annealed copy of start. The heat, which is the chance of
+// accepting one more operation, falls evenly from hot to cold.
+func Run(start *circuit.Circuit, hot, cold float64, b *budget.Budget) *circuit.Circuit {
+	a := &annealer{Circuit: start.Copy(), dice: b.Seed}
 	a.indexLeads()
-	steps := min(batch, schedule.Steps/16+1)
-	for done := 0; done < schedule.Steps && len(a.Operations()) > 0 && spend(steps); done += steps {
-		a.setHeat(schedule.From + (schedule.To-schedule.From)*float64(done)/float64(schedule.Steps))
+	steps := min(batch, b.Steps/16+1)
+	for more := len(a.Operations()) > 0 && b.Steps > 0; more; more = b.Take(steps) {
+		a.setHeat(cold + float64((hot-cold)*b.Left()))
 		for range steps {
 			a.step()
 		}
@@ -82,11 +75,12 @@ func (a *annealer) step() {
 // nothing is the proposal of a move that does not apply.
 var nothing circuit.Definition
 
-// How often each move is tried, in percent of the steps that get that far.
-var (
-	resubstituteShare = tune.Int("RESUB", 50)
-	regroupShare      = tune.Int("REGROUP", 35)
-	distributeShare   = tune.Int("DIST", 25)
+// How often each move is tried, in percent. Half of the steps resubstitute. Of
+// the others, those left over factor a sum or regroup a product.
+const (
+	resubstituteShare = 50
+	regroupShare      = 35
+	distributeShare   = 25
 )
 
 func (a *annealer) propose(r circuit.Ref) circuit.Definition {

@@ -2,24 +2,23 @@ package anneal
 
 import (
 	"example.com/hapax/cse/internal/optimize/circuit"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
 
 // The moves in this file follow the laws of algebra, a few levels down from a
 // node. Each takes the node's operands x and y, in a random order.
 
 // How far down the moves look.
-var (
-	regroupDepth = tune.Int("RDEPTH", 3)
-	factorDepth  = tune.Int("FDEPTH", 4)
+const (
+	regroupDepth = 3
+	factorDepth  = 4
 )
 
 // The chance, in percent, that a move looks inside a node. Opening a shared
 // node saves nothing at once, since its other users keep it.
-var (
-	regroupPrivate = tune.Int("P1", 70)
-	regroupShared  = tune.Int("P2", 30)
-	divideShared   = tune.Int("P3", 40)
+const (
+	regroupPrivate = 70
+	regroupShared  = 30
+	divideShared   = 40
 )
 
 func sum(x, y circuit.Ref) circuit.Definition { return circuit.Definition{Op: circuit.Add, A: x, B: y} }

@@ -7,7 +7,6 @@ import (
 
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/field"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
 
 // Resubstitution computes a node from others anywhere in the circuit. It is one
@@ -17,11 +16,14 @@ import (
 // A multiple is coefficient * multiplier * base.
 type multiple struct{ coefficient, multiplier, base circuit.Ref }
 
-var (
-	matchAttempts  = tune.Int("ATT", 6)
-	largestInteger = tune.Int("MC", 5)
-	walkShare      = tune.Int("WALK", 40)
-	atomShare      = tune.Int("ATOM", 35)
+const (
+	matchAttempts  = 6
+	largestInteger = 5 // that a remainder is divided by
+
+	// How often, in percent, the multiplier is an atom, or a node from within.
+	// Otherwise it is 1.
+	atomShare   = 35
+	withinShare = 40
 )
 
 func (a *annealer) enterIntegers() {
@@ -45,8 +47,9 @@ func (a *annealer) resubstitute(r circuit.Ref) circuit.Definition {
 				return product(atom.ref, quotient)
 			}
 			multiplier = atom.ref
-		} else if share < atomShare+walkShare {
-			multiplier, _ = a.pickFactor(a.Node(r).A ^ (a.Node(r).A^a.Node(r).B)&-circuit.Ref(a.dice.Uint64()&1))
+		} else if share < atomShare+withinShare {
+			operand, _ := a.shuffledOperands(r)
+			multiplier, _ = a.pickFactor(operand)
 		}
 		if m, ok := a.matchLead(r, multiplier, end); ok {
 			return a.complete(r, m)

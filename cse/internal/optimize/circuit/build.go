@@ -156,7 +156,8 @@ func (c *Circuit) Factors(factors []Ref, r Ref) []Ref {
 			continue
 		}
 		a, b := c.Operands(factors[i])
-		factors[i], factors = a, append(factors, b)
+		factors[i] = a
+		factors = append(factors, b)
 	}
 	return factors
 }

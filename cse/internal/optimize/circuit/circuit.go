@@ -127,6 +127,7 @@ type Circuit struct {
 	price      int   // of the operations in use
 
 	closed  bool
+	spoiled bool
 	vacant  []Ref
 	pending []Ref // nodes that the current proposal has made or let go of
 	born    []Ref // nodes that the last proposal added
@@ -170,6 +171,9 @@ func (c *Circuit) Results() []Ref { return c.results }
 
 // Operations lists the sums and products in use, in no particular order.
 func (c *Circuit) Operations() []Ref { return c.operations }
+
+// Spoiled reports whether the circuit needs a constant that its Book has lost.
+func (c *Circuit) Spoiled() bool { return c.spoiled }
 
 // Price is what the sums and products cost.
 func (c *Circuit) Price() int { return c.price }

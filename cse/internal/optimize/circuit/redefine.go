@@ -22,7 +22,8 @@ func (c *Circuit) SetResults(results []Ref) {
 		case Atom:
 			n.Uses = pinned
 		case Const:
-			c.Book.Exact(n.Value) // so that copies may be taken concurrently
+			// Working out every fraction now also lets copies be taken concurrently.
+			c.spoiled = c.Book.Exact(n.Value) == nil || c.spoiled
 		}
 	}
 }

@@ -18,11 +18,16 @@ type Book struct {
 	entries []entry
 }
 
+// maxBits bounds the length of a fraction that is made, since repeated squaring
+// would fill any memory. A longer one is lost, and so is all that is made from it.
+const maxBits = 8192
+
 type entry struct {
 	residue field.Residue
 	inverse field.Residue // 0 until it is needed
 	approx  float64
 	exact   *big.Rat // nil until it is needed
+	bits    int      // about the length of exact, or more
 
 	// The recipe for exact.
 	operation   func(z, x, y *big.Rat) *big.Rat
@@ -54,8 +59,8 @@ func (b *Book) write(e entry) {
 func (b *Book) Enter(x *big.Rat) field.Residue {
 	r := field.OfRat(x)
 	if !b.knows(r) {
-		approx, _ := x.Float64()
-		b.write(entry{residue: r, approx: approx, exact: x})
+		b.write(entry{residue: r})
+		b.lookUp(r).setExact(x)
 	}
 	return r
 }
@@ -64,8 +69,7 @@ func (b *Book) Enter(x *big.Rat) field.Residue {
 // or asked for exactly, adopting it only reads the other book.
 func (b *Book) Adopt(from *Book, r field.Residue) {
 	if !b.knows(r) {
-		e := *from.resolve(r)
-		b.write(e)
+		b.write(*from.resolve(r))
 	}
 }
 
@@ -74,7 +78,7 @@ func (b *Book) Add(x, y field.Residue) field.Residue {
 	sum := x.Add(y)
 	if !b.knows(sum) {
 		approx := b.Approx(x) + b.Approx(y)
-		b.write(entry{residue: sum, approx: approx, operation: (*big.Rat).Add, left: x, right: y})
+		b.derive(sum, approx, (*big.Rat).Add, x, y)
 		if cancelled := math.Abs(approx) < math.Abs(b.Approx(x))/16; cancelled {
 			b.resolve(sum)
 		}
@@ -86,7 +90,7 @@ func (b *Book) Add(x, y field.Residue) field.Residue {
 func (b *Book) Mul(x, y field.Residue) field.Residue {
 	product := x.Mul(y)
 	if !b.knows(product) {
-		b.write(entry{residue: product, approx: b.Approx(x) * b.Approx(y), operation: (*big.Rat).Mul, left: x, right: y})
+		b.derive(product, b.Approx(x)*b.Approx(y), (*big.Rat).Mul, x, y)
 	}
 	return product
 }
@@ -95,9 +99,32 @@ func (b *Book) Mul(x, y field.Residue) field.Residue {
 func (b *Book) Quo(x, y field.Residue) field.Residue {
 	quotient := x.Mul(b.Inverse(y))
 	if !b.knows(quotient) {
-		b.write(entry{residue: quotient, approx: b.Approx(x) / b.Approx(y), operation: (*big.Rat).Quo, left: x, right: y})
+		b.derive(quotient, b.Approx(x)/b.Approx(y), (*big.Rat).Quo, x, y)
 	}
 	return quotient
+}
+
+// derive writes the recipe for r. If r may be too long, it finds out now, so
+// that no later arithmetic is ever done on long fractions.
+func (b *Book) derive(r field.Residue, approx float64, operation func(z, x, y *big.Rat) *big.Rat, x, y field.Residue) {
+	left, right := b.lookUp(x), b.lookUp(y)
+	if left.lost() || right.lost() {
+		b.write(lost(r))
+		return
+	}
+	b.write(entry{residue: r, approx: approx, bits: left.bits + right.bits, operation: operation, left: x, right: y})
+	if b.lookUp(r).bits > maxBits && b.resolve(r).bits > maxBits {
+		*b.lookUp(r) = lost(r)
+	}
+}
+
+func lost(r field.Residue) entry { return entry{residue: r, approx: math.NaN()} }
+
+func (e *entry) lost() bool { return e.exact == nil && e.operation == nil }
+
+func (e *entry) setExact(x *big.Rat) {
+	e.exact, e.bits = x, x.Num().BitLen()+x.Denom().BitLen()
+	e.approx, _ = x.Float64()
 }
 
 // Inverse returns the residue of 1/r, without entering it.
@@ -112,7 +139,7 @@ func (b *Book) Inverse(r field.Residue) field.Residue {
 	return e.inverse
 }
 
-// Approx returns a constant to about 14 digits.
+// Approx returns a constant to about 14 digits, or NaN if it is lost.
 func (b *Book) Approx(r field.Residue) float64 {
 	e := b.lookUp(r)
 	if e.residue != r {
@@ -121,10 +148,11 @@ func (b *Book) Approx(r field.Residue) float64 {
 	return e.approx
 }
 
-// Exact returns a constant as a fraction, which the caller must not change.
+// Exact returns a constant as a fraction, which the caller must not change,
+// or nil if it is lost.
 func (b *Book) Exact(r field.Residue) *big.Rat {
 	e := b.resolve(r)
-	if e.residue != r {
+	if e.residue != r && !e.lost() {
 		return new(big.Rat).Neg(e.exact)
 	}
 	return e.exact
@@ -133,9 +161,8 @@ func (b *Book) Exact(r field.Residue) *big.Rat {
 // resolve returns the entry of r or of -r, with its fraction worked out.
 func (b *Book) resolve(r field.Residue) *entry {
 	e := b.lookUp(r)
-	if e.exact == nil {
-		e.exact = e.operation(new(big.Rat), b.Exact(e.left), b.Exact(e.right))
-		e.approx, _ = e.exact.Float64()
+	if e.exact == nil && !e.lost() {
+		e.setExact(e.operation(new(big.Rat), b.Exact(e.left), b.Exact(e.right)))
 	}
 	return e
 }

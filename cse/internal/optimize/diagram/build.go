@@ -3,12 +3,13 @@ package diagram
 import (
 	"math/bits"
 
+	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/constant"
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// A builder does arithmetic on polynomials, until its work passes a limit.
+// A builder does arithmetic on polynomials, until it is exhausted.
 // After that every answer is 0.
 type builder struct {
 	*diagram
@@ -28,7 +29,7 @@ type memo struct {
 
 // build returns the diagram of a system, with a root for each of its roots that
 // is an operation, in order. It returns nil if that takes more work than limit.
-func (s *System) build(order []int32, book *constant.Book, limit int) *diagram {
+func (s *System) build(order []int32, book *constant.Book, limit int, allowance *budget.Budget) *diagram {
 	b := &builder{
 		diagram: newDiagram(order, book), limit: limit, squareOf: s.squareOf,
 		cache: make([]memo, 1<<min(18, bits.Len(uint(8*len(s.nodes))))), inverses: map[field.Residue]field.Residue{},
@@ -41,7 +42,8 @@ func (s *System) build(order []int32, book *constant.Book, limit int) *diagram {
 		}
 		return e
 	}
-	for _, r := range s.nodes {
+	const checkEvery = 256 // nodes, for cancellation
+	for i, r := range s.nodes {
 		var e edge
 		n := s.circuit.Node(r)
 		switch n.Op {
@@ -57,7 +59,7 @@ func (s *System) build(order []int32, book *constant.Book, limit int) *diagram {
 				e = b.reduce(e)
 			}
 		}
-		if b.work > limit {
+		if b.exhausted() || i%checkEvery == 0 && !allowance.Take(0) {
 			return nil
 		}
 		if s.isRoot[r.Index()] && n.IsOperation() {
@@ -68,9 +70,18 @@ func (s *System) build(order []int32, book *constant.Book, limit int) *diagram {
 		}
 		polynomials[r.Index()] = e
 	}
-	packed := b.packed()
-	packed.work = b.work
-	return packed
+	allowance.Take(b.work)
+	return b.packed()
+}
+
+// Past these, a diagram takes too much memory, or a single swap too much time.
+const (
+	maxNodes  = 1 << 22
+	maxDegree = 1024
+)
+
+func (b *builder) exhausted() bool {
+	return b.work > b.limit || len(b.nodes) > maxNodes || b.highestDegree > maxDegree
 }
 
 func (b *builder) variable(x int32) edge { return b.join(x, edge{}, edge{unit, one}) }
@@ -108,7 +119,7 @@ func (b *builder) add(p, q edge) edge {
 		p, q = q, p
 	}
 	switch {
-	case b.work > b.limit:
+	case b.exhausted():
 		return edge{}
 	case p.node == zero:
 		return q
@@ -135,7 +146,7 @@ func (b *builder) mul(p, q edge) edge {
 		p, q = q, p
 	}
 	switch {
-	case p.node == zero || b.work > b.limit:
+	case p.node == zero || b.exhausted():
 		return edge{}
 	case p.node == one:
 		return b.scaled(q, p.weight)
@@ -153,7 +164,7 @@ func (b *builder) mul(p, q edge) edge {
 
 // reduce rewrites every x*x in e that squareOf has a rule for.
 func (b *builder) reduce(e edge) edge {
-	if e.node <= one || b.work > b.limit {
+	if e.node <= one || b.exhausted() {
 		return e
 	}
 	b.reduced = append(b.reduced, make([]edge, len(b.nodes)-len(b.reduced))...)

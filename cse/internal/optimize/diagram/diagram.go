@@ -56,8 +56,9 @@ type diagram struct {
 
 	// book, if not nil, notes how every weight is made. Only the last diagram
 	// of a search needs that: shapes depend on residues alone.
-	book *constant.Book
-	work int // nodes looked at so far
+	book          *constant.Book
+	highestDegree int32
+	work          int // steps not yet charged to a budget
 }
 
 func newDiagram(order []int32, book *constant.Book) *diagram {
@@ -137,6 +138,7 @@ func (d *diagram) define(i, x int32, low, high edge) {
 	n.lowWeight, n.low, n.highWeight, n.high = low.weight, low.node, high.weight, high.node
 	d.nodes[n.low].uses++
 	d.nodes[n.high].uses++
+	d.highestDegree = max(d.highestDegree, n.degree)
 	d.link(i)
 	d.byVariable[x] = append(d.byVariable[x], i)
 }

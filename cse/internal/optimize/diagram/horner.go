@@ -67,7 +67,7 @@ func (h *horner) sum(low, high multiple) multiple {
 	const largestNumerator, largestDenominator = 10000, 200
 	c, ratio := h.target, h.book.Quo(low.scale, high.scale)
 	switch exact := h.book.Exact(ratio); {
-	case exact.Num().CmpAbs(big.NewInt(largestNumerator)) <= 0 && exact.Denom().Cmp(big.NewInt(largestDenominator)) <= 0:
+	case exact != nil && exact.Num().CmpAbs(big.NewInt(largestNumerator)) <= 0 && exact.Denom().Cmp(big.NewInt(largestDenominator)) <= 0:
 		denominator := h.book.Enter(new(big.Rat).SetInt(exact.Denom()))
 		numerator := h.book.Mul(ratio, denominator)
 		return multiple{h.book.Quo(high.scale, denominator), c.Add(c.Mul(h.constant(numerator), low.ref), c.Mul(h.constant(denominator), high.ref))}

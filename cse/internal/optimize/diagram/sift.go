@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/constant"
 	"example.com/hapax/cse/internal/optimize/dice"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
 
 // A Scheme is a system's diagram in one order of the variables. It never
@@ -17,16 +17,13 @@ type Scheme struct {
 	sifter *sifter
 }
 
-// An Effort is what a search may do.
-type Effort struct {
-	Seed  dice.Dice
-	Work  int                 // nodes to look at
-	Spend func(work int) bool // told of work as it is done; false stops the search
-}
+// growths are the percentages of the best size at which a moving block turns
+// back. Small ones suit many variables, and large ones get out of deeper ruts.
+var growths = [...]int{105, 102, 110, 130}
 
-// Search sifts the variables, starting from their order of use or its reverse.
-// It returns nil if the diagram is too large to build with that effort.
-func (s *System) Search(reversed bool, effort Effort) *Scheme {
+// Sift sifts the variables, starting from their order of use or its reverse.
+// It returns nil if the diagram is too large to build on half of the budget.
+func (s *System) Sift(reversed bool, b *budget.Budget) *Scheme {
 	order := make([]int32, len(s.variables))
 	for i := range order {
 		order[i] = int32(i)
@@ -34,28 +31,27 @@ func (s *System) Search(reversed bool, effort Effort) *Scheme {
 	if reversed {
 		slices.Reverse(order)
 	}
-	d := s.build(order, nil, effort.Work/2)
+	d := s.build(order, nil, b.Steps/2, b)
 	if d == nil {
 		return nil
 	}
-	search := search{sifter: newSifter(d), Effort: effort}
+	search := &search{sifter: newSifter(d), Budget: b}
 	search.sift(growths[0])
 	return &Scheme{s, search.sifter}
 }
 
-// Improve shakes the best order and sifts again, for as long as that pays.
-func (s *Scheme) Improve(effort Effort) *Scheme {
+// Improve sifts again, shaking the best order whenever that fails, for as long
+// as it pays.
+func (s *Scheme) Improve(b *budget.Budget) *Scheme {
 	patience := 4 + len(s.system.variables)/2
-	best, search := s.sifter, search{Effort: effort}
-	for failures, work := 0, 0; failures < patience && !search.stopped; failures++ {
-		search.sifter = newSifter(best.packed())
-		search.work = work
-		if failures > 0 {
+	best, search := s.sifter, &search{Budget: b}
+	for failures := 0; failures < patience && !search.stopped; {
+		if search.sifter = newSifter(best.packed()); failures > 0 {
 			search.shake()
 			search.shake()
 		}
-		search.sift(growths[search.Seed.Below(len(growths))])
-		if work = search.work; search.cost < best.cost {
+		search.sift(growths[b.Seed.Below(len(growths))])
+		if failures++; search.cost < best.cost {
 			failures = 0
 		}
 		if search.cost <= best.cost {
@@ -68,30 +64,31 @@ func (s *Scheme) Improve(effort Effort) *Scheme {
 // Cost estimates the scheme's operations. It leaves out those with constants.
 func (s *Scheme) Cost() int { return s.sifter.cost }
 
-// Circuit returns the Horner scheme, or nil if building it in this order takes
-// more than so much work.
-func (s *Scheme) Circuit(work int) *circuit.Circuit {
-	d := s.system.build(s.sifter.order, constant.NewBook(), work)
+// Circuit returns the Horner scheme. It returns nil if building it in this order
+// is beyond the budget, or takes constants that are too long.
+func (s *Scheme) Circuit(b *budget.Budget) *circuit.Circuit {
+	d := s.system.build(s.sifter.order, constant.NewBook(), b.Steps, b)
 	if d == nil {
 		return nil
 	}
-	return s.system.toCircuit(d)
+	if c := s.system.toCircuit(d); !c.Spoiled() {
+		return c
+	}
+	return nil
 }
-
-// growths are the percentages of its best size at which a block turns back.
-// Small ones suit many variables, and large ones get out of deeper ruts.
-var growths = [...]int{tune.Int("GROW", 105), 102, 110, 130}
 
 type search struct {
 	*sifter
-	Effort
-	reported int
-	stopped  bool
+	*budget.Budget
+	stopped bool
 }
 
+// mayGoOn charges the diagram's work to the budget, a batch at a time.
 func (s *search) mayGoOn() bool {
-	s.stopped = s.stopped || !s.Spend(s.work-s.reported) || s.work > s.Work
-	s.reported = s.work
+	const batch = 1000
+	if s.work > batch {
+		s.stopped, s.work = !s.Take(s.work), 0
+	}
 	return !s.stopped
 }
 
@@ -134,7 +131,7 @@ func (s *search) siftBlock(start, width, growth int) {
 	top, bestTop, bestCost := start, start, s.cost
 	direction := 2*s.Seed.Below(2) - 1
 	for range 2 {
-		for top+direction >= 0 && top+direction+width <= len(s.order) {
+		for top+direction >= 0 && top+direction+width <= len(s.order) && s.mayGoOn() {
 			s.shift(top, width, direction)
 			top += direction
 			if s.cost < bestCost || s.cost == bestCost && s.Seed.Percent(50) {

@@ -4,22 +4,21 @@ import (
 	"slices"
 
 	"example.com/hapax/cse/internal/optimize/circuit"
-	"example.com/hapax/cse/internal/optimize/tune"
 )
 
-// A View is a way to see a circuit as polynomials. No one view suits every input.
-type View int
+// A view is a way to see a circuit as polynomials. No one view suits every input.
+type view int
 
 const (
-	// Expanded multiplies out everything but atoms and sealed sums.
-	Expanded View = iota
+	// expanded multiplies out everything but atoms and sealed sums.
+	expanded view = iota
 
-	// Nested also keeps whole the sums that have many uses.
-	Nested
+	// nested also keeps whole the sums that have many uses.
+	nested
 
-	// Reduced is Expanded with the square of one of each two partners rewritten
+	// reduced is expanded with the square of one of each two partners rewritten
 	// as 1 minus the other's, which lets sin² + cos² = 1 cancel terms.
-	Reduced
+	reduced
 )
 
 // A System is a circuit seen as polynomials, its roots, in some variables.
@@ -37,29 +36,35 @@ const none = -1
 // maxVariables is where a round of sifting, which is quadratic, gets too slow.
 const maxVariables = 1000
 
-var manyUses = int32(tune.Int("MANY", 6))
+// Views returns the different systems that c can be seen as, leaving out those
+// with too many variables.
+func Views(c *circuit.Circuit) (systems []*System) {
+	nodes := c.Order()
+	for _, v := range []view{expanded, nested, reduced} {
+		if s, distinct := newSystem(c, nodes, v); distinct && len(s.variables) <= maxVariables {
+			systems = append(systems, s)
+		}
+	}
+	return systems
+}
 
-// NewSystem returns a view of c. It returns nil if there are too many variables,
-// or if the view would only repeat Expanded.
-func NewSystem(c *circuit.Circuit, view View) *System {
-	s := &System{circuit: c, nodes: c.Order(), isRoot: c.Roots(), variableOf: slices.Repeat([]int32{none}, c.Size())}
-	distinct := view == Expanded
+func newSystem(c *circuit.Circuit, nodes []circuit.Ref, v view) (s *System, distinct bool) {
+	const manyUses = 4
+	s = &System{circuit: c, nodes: nodes, isRoot: c.Roots(), variableOf: slices.Repeat([]int32{none}, c.Size())}
+	distinct = v == expanded
 	for _, r := range s.nodes {
 		n := c.Node(r)
-		popular := view == Nested && n.Op == circuit.Add && !n.Sealed && n.Uses >= manyUses
+		popular := v == nested && n.Op == circuit.Add && !n.Sealed && n.Uses >= manyUses
 		if n.Op != circuit.Atom && !n.Sealed && !popular {
 			continue
 		}
 		square := int32(none)
-		if partner := c.Partner(r); view == Reduced && partner != circuit.None {
+		if partner := c.Partner(r); v == reduced && partner != circuit.None {
 			square = s.variableOf[partner.Index()] // none for the first of the two
 		}
 		distinct = distinct || popular || square != none
 		s.isRoot[r.Index()], s.variableOf[r.Index()] = true, int32(len(s.variables))
 		s.variables, s.squareOf = append(s.variables, r), append(s.squareOf, square)
 	}
-	if !distinct || len(s.variables) > maxVariables {
-		return nil
-	}
-	return s
+	return s, distinct
 }

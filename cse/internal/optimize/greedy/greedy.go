@@ -4,23 +4,25 @@
 package greedy
 
 import (
+	"context"
 	"slices"
 
 	"example.com/hapax/cse/internal/optimize/circuit"
 )
 
-// Run repeats the passes until they gain under 3%. It may return c itself.
-func Run(c *circuit.Circuit) *circuit.Circuit {
-	for {
+// Run repeats the passes until they gain under 3%, or ctx ends. It may return c itself.
+func Run(ctx context.Context, c *circuit.Circuit) *circuit.Circuit {
+	for ctx.Err() == nil {
 		next := sharePairs(factor(c))
 		switch {
-		case next.Price() >= c.Price():
+		case next.Price() >= c.Price() || next.Spoiled():
 			return c
 		case 100*next.Price() > 97*c.Price():
 			return next
 		}
 		c = next
 	}
+	return c
 }
 
 // chains is a circuit seen as sums and products of any number of operands. It
@@ -60,7 +62,8 @@ func appendTerms(terms []circuit.Ref, c *circuit.Circuit, sum circuit.Ref) []cir
 			continue
 		}
 		a, b = c.Operands(terms[i])
-		terms[i], terms = a, append(terms, b)
+		terms[i] = a
+		terms = append(terms, b)
 	}
 	return terms
 }

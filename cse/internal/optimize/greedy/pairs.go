@@ -29,6 +29,7 @@ func pairOf(op circuit.Op, a, b circuit.Ref) (p pair, sign circuit.Ref) {
 type pairing struct {
 	circuit  *circuit.Circuit
 	operands chains
+	loners   chains
 	pairs    []pair
 	names    map[pair]circuit.Ref
 	counts   map[pair]int32
@@ -42,18 +43,38 @@ const window = 32
 // A round counts the pairs, and replaces those near the highest count.
 func sharePairs(c *circuit.Circuit) *circuit.Circuit {
 	p := &pairing{circuit: c, operands: flatten(c), names: map[pair]circuit.Ref{}, counts: map[pair]int32{}}
-	var open []circuit.Ref // the heads of the chains that may still share something
-	for i, chain := range p.operands {
-		if chain != nil {
-			open = append(open, circuit.Ref(2*i))
-		}
-	}
+	open := p.setLonersAside() // the heads of the chains that may still share something
 	for least := int32(1 << 30); len(open) > 0; {
 		highest := p.count(open)
 		least = max(2, min(least*2/3, highest*2/3))
 		open = slices.DeleteFunc(open, func(head circuit.Ref) bool { return !p.replace(head, least) })
 	}
 	return p.rebuild()
+}
+
+// setLonersAside moves out the operands that occur only once, which no shared
+// pair can have. It returns the heads of the chains that still have a pair.
+func (p *pairing) setLonersAside() (heads []circuit.Ref) {
+	occurrences := make([]int32, len(p.operands))
+	for _, chain := range p.operands {
+		for _, r := range chain {
+			occurrences[r.Index()]++
+		}
+	}
+	p.loners = make(chains, len(p.operands))
+	for i, chain := range p.operands {
+		kept := 0
+		for j, r := range chain {
+			if occurrences[r.Index()] > 1 {
+				chain[j], chain[kept] = chain[kept], r
+				kept++
+			}
+		}
+		if p.operands[i], p.loners[i] = chain[:kept], chain[kept:]; kept > 1 {
+			heads = append(heads, circuit.Ref(2*i))
+		}
+	}
+	return heads
 }
 
 // count counts the pairs in the open chains, and returns the highest count.
@@ -137,6 +158,7 @@ func (p *pairing) rebuild() *circuit.Circuit {
 		if chain == nil {
 			return circuit.None
 		}
+		chain = append(chain, p.loners[old.Index()]...)
 		for i, r := range chain {
 			chain[i] = image(b, r)
 		}

@@ -1,0 +1,37 @@
+package field
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestModulusIsPrime(t *testing.T) {
+	if !big.NewInt(prime).ProbablyPrime(20) {
+		t.Fatal("the modulus is composite")
+	}
+}
+
+func TestResiduesFollowFractions(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	fraction := func() *big.Rat {
+		return big.NewRat(random.Int64()>>random.IntN(64)-random.Int64()>>random.IntN(64), 1+random.Int64()>>(1+random.IntN(63)))
+	}
+	for range 2000 {
+		x, y := fraction(), fraction()
+		a, b := OfRat(x), OfRat(y)
+		for want, got := range map[*big.Rat]Residue{
+			new(big.Rat).Add(x, y): a.Add(b),
+			new(big.Rat).Sub(x, y): a.Sub(b),
+			new(big.Rat).Mul(x, y): a.Mul(b),
+			new(big.Rat).Neg(x):    a.Neg(),
+		} {
+			if got != OfRat(want) {
+				t.Fatalf("from %v and %v: wrong residue for %v", x, y, want)
+			}
+		}
+		if a != 0 && a.Mul(a.Inverse()) != One {
+			t.Fatalf("wrong inverse of %v", x)
+		}
+	}
+}

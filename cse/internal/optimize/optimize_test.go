@@ -1,0 +1,218 @@
+package optimize
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/hapax/cse/internal/formula"
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/verify"
+)
+
+var (
+	safe = Options{Effort: 1}
+	fast = Options{Effort: 1, Fast: true}
+)
+
+func read(t *testing.T, text string) *formula.Formulas {
+	t.Helper()
+	f, err := formula.Read(t.Context(), []byte(strings.ReplaceAll(text, "; ", "\n")), formula.Options{Notation: formula.SymPy()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// optimised returns the graph of some text, and its roots before and after,
+// having checked that they are equal and that nothing was lost.
+func optimised(t *testing.T, text string, options Options) (g *graph.Graph, before, after []graph.ID) {
+	t.Helper()
+	f := read(t, text)
+	result, err := Run(t.Context(), f.Graph, f.Roots, options)
+	if err == nil {
+		err = verify.Optimized(f.Graph, f.Roots, result.Roots, result.Literals)
+	}
+	if err != nil {
+		t.Fatalf("%.2000s\nwith %+v: %v", text, options, err)
+	}
+	if got, exact := f.Graph.Count(result.Roots).Total(), f.Graph.Count(f.Roots).Total(); got > exact {
+		t.Fatalf("%.2000s\ntakes %d operations, and only %d as written", text, got, exact)
+	}
+	return f.Graph, f.Roots, result.Roots
+}
+
+func evaluate(g *graph.Graph, roots []graph.ID, at map[string]float64) []float64 {
+	needed, values := g.Needed(roots), make([]float64, g.Len())
+	for _, id := range needed {
+		if g.Op(id) == graph.Input {
+			values[id] = at[g.Name(id)]
+		}
+	}
+	g.Evaluate(needed, values)
+	return graph.Pick(values, roots)
+}
+
+// determinant returns the expanded determinant of the last columns of some rows.
+func determinant(rows []int, size int) (terms []string) {
+	if len(rows) == 0 {
+		return []string{"1"}
+	}
+	for i, row := range rows {
+		for _, minor := range determinant(slices.Delete(slices.Clone(rows), i, i+1), size) {
+			terms = append(terms, fmt.Sprintf("%d*a%d%d*%s", 1-2*(i%2), row, size-len(rows), minor))
+		}
+	}
+	return terms
+}
+
+var determinant5 = "d = " + strings.Join(determinant([]int{0, 1, 2, 3, 4}, 5), " + ")
+
+func TestCounts(t *testing.T) {
+	for _, c := range []struct {
+		text       string
+		safe, fast int64
+	}{
+		{"u = x*(a - b); v = y*(b - a)", 3, 3},
+		{"y = a*x + a*w + a*b", 3, 3},
+		{"y = x**5 + x**4 + x**3 + x**2", 5, 5},
+		{"y = E*I*x", 2, 2},
+		{"u = a + b + c; v = d + c + b", 3, 3},
+		{"y = a/d + b/d + c/d", 3, 3},
+		{"y = 2*x*3*w/6", 1, 1},
+		{"y = exp(a*x + a*w) + exp(a*(w + x))", 4, 4},
+		{"y = foo(x, a*b) + foo(x, b*a)", 3, 3},
+		{"u = sin(a - b); v = sin(b - a); w = cos(-a + b) + cos(a - b)", 4, 4},
+		{"y = a*sin(x)**2 + a*cos(x)**2", 6, 0},
+		{"y = (x - w)**2 - x**2 - w**2", 6, 2},
+		{"y = a*x/(b*x)", 3, 1},
+		{"y = a*x**(1/3) + a*x**(4/3) + a*x**(7/3)", 6, 6},
+		{"y = Piecewise((a*x/w + b*x/w, w > 0), (0, True))", 5, 5},
+		{"y = floor(a*x + a*w)", 4, 3},
+		{"y = 0.1234567890123457*a*x + 0.3703703670370371*a*w + 0.1234567890123457*a*b + 0.3703703670370371*b; z = 0.1234567890123457*a", 9, 9},
+		{determinant5, 124, 124}, // expansion by shared minors
+	} {
+		for options, want := range map[*Options]int64{&safe: c.safe, &fast: c.fast} {
+			if g, _, after := optimised(t, c.text, *options); g.Count(after).Total() > want {
+				t.Errorf("%.80s, fast %v: %+v, want at most %d in all", c.text, options.Fast, g.Count(after), want)
+			}
+		}
+	}
+}
+
+// Each case has a second result that tempts the optimiser to spoil the first.
+func TestSafeKeepsAccuracy(t *testing.T) {
+	type point = map[string]float64
+	for _, c := range []struct {
+		text string
+		at   point
+	}{
+		{"y = (x - w)**4; u = x**4 - 4*x**3*w + 6*x**2*w**2 - 4*x*w**3 + w**4", point{"x": 1.00001, "w": 1}},
+		{"_e = x*x - 2*x*w + w*w; y = (x - w)*(x - w); u = _e", point{"x": 1.0000001, "w": 1}},
+		{"y = (1 - z)*(1 + z); u = 1 - z*z", point{"z": 1 - 0x1p-40}},
+		{"y = k*(1 - z); u = k*z", point{"k": 0.7, "z": 1 - 0x1p-40}},
+		{"y = (a - b) + c; u = a + c", point{"a": 1e17, "b": 1e17, "c": 1}},
+		{"y = (-a + b) + c; u = b + c; v = c - a", point{"a": 1e17, "b": 1e17, "c": 1}},
+		{"y = (a - 2*b) + c; u = a + c", point{"a": 2e17, "b": 1e17, "c": 1}},
+		{"y = (a*b - c*d)*(e*f - g*h); u = a*b*(e*f - g*h); v = c*d*e*f; w = c*d*g*h", point{"a": 3, "b": 1, "c": 2, "d": 1, "e": 1 + 0x1p-45, "f": 1, "g": 1, "h": 1}},
+		{"y = a*x + b*w; u = (a + b)*x; v = b*(w - x)", point{"a": 1e-20, "b": 1, "x": 1e17, "w": 1}},
+		{"y = sqrt(a*b); u = sqrt(a)*sqrt(b)", point{"a": -2, "b": -3}},
+		{"y = sqrt(x**2); u = x*a + x*b", point{"x": -2}},
+		{"y = log(a*b); u = log(a) + log(b)", point{"a": -2, "b": -3}},
+		{"y = a*b + c; u = a*d*b/d + c; v = c*a + c*b", point{"a": 2, "b": 3, "c": 1, "d": 0}},
+	} {
+		g, before, after := optimised(t, c.text, Options{Effort: 4})
+		want, got := evaluate(g, before, c.at)[0], evaluate(g, after, c.at)[0]
+		if !(math.Abs(got-want) <= 1e-14*math.Abs(want)) {
+			t.Errorf("%s: y is %v, want %v", c.text, got, want)
+		}
+	}
+}
+
+func TestSafeKeepsDecisiveDigits(t *testing.T) {
+	const gain = "; z = p*q + p*r" // so that the optimised form is chosen
+	at := map[string]float64{"x": 49, "w": 49, "n": 7, "m": 7, "d": 49, "a": 1}
+	for text, want := range map[string]float64{
+		"y = floor(x/w); v = a/w":                           1,
+		"y = x/w; u = 1/w; v = a/w; s = n/w; r2 = m/w":      1,
+		"y = x/49; v = a/49":                                1,
+		"y = acos(d/(n*m)); u = 1/n; v = d/m":               0,
+		"y = sign(x*a/w - a); u = a/w":                      0,
+		"y = Piecewise((1, x*a/w < 1), (0, True)); u = a/w": 0,
+	} {
+		if g, _, after := optimised(t, text+gain, safe); evaluate(g, after, at)[0] != want {
+			t.Errorf("%s: y is %v, want %v", text, evaluate(g, after, at)[0], want)
+		}
+	}
+}
+
+func TestOnlyFastSharesReciprocals(t *testing.T) {
+	const text = "y1 = a/w; y2 = b/w; y3 = c/w; y4 = d/w; y5 = e/w; z = p*q + p*r + p*s"
+	for options, want := range map[*Options]int64{&safe: 5, &fast: 1} {
+		if g, _, after := optimised(t, text, *options); g.Count(after).Divisions != want {
+			t.Errorf("fast %v: %+v, want %d divisions", options.Fast, g.Count(after), want)
+		}
+	}
+}
+
+func TestConstantsStayInRange(t *testing.T) {
+	at := map[string]float64{"x": 1e-200, "w": 1e-200}
+	if g, _, after := optimised(t, "y = (1e200*x)*(1e200*w)", safe); evaluate(g, after, at)[0] != 1 {
+		t.Errorf("y is %v, want 1", evaluate(g, after, at)[0])
+	}
+	if _, before, after := optimised(t, "y = (1e30*x)*(1e30*w); z = p*q + p*r", Options{Float32: true}); !slices.Equal(before, after) {
+		t.Error("1e60 does not fit 32 bits")
+	}
+}
+
+func TestRepeatedSquaringEnds(t *testing.T) {
+	for _, start := range []string{"1.1", "3*x", "x + 1"} {
+		text := "_t0 = " + start
+		for i := range 70 {
+			text += fmt.Sprintf("; _t%d = _t%d*_t%[2]d", i+1, i)
+		}
+		optimised(t, text+"; y = w*_t70", Options{})
+	}
+}
+
+func TestThreadsDoNotMatter(t *testing.T) {
+	var outcomes [][]graph.Node
+	for _, threads := range []int{1, 2, 5} {
+		g, _, after := optimised(t, determinant5, Options{Effort: 1, Threads: threads})
+		var nodes []graph.Node
+		for _, id := range g.Needed(after) {
+			nodes = append(nodes, g.Node(id))
+		}
+		if outcomes = append(outcomes, nodes); !slices.Equal(nodes, outcomes[0]) {
+			t.Errorf("the result on %d threads differs from that on one", threads)
+		}
+	}
+}
+
+func TestProgressRisesToTheEnd(t *testing.T) {
+	var reports []float64
+	optimised(t, determinant5, Options{Effort: 1, Progress: func(done, total int64) {
+		reports = append(reports, float64(done)/float64(total))
+	}})
+	if len(slices.Compact(reports)) < 20 || !slices.IsSorted(reports[:20]) || slices.Max(reports) != 1 {
+		t.Errorf("progress went %v", reports)
+	}
+}
+
+func TestCancelling(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	f, reports := read(t, determinant5), 0
+	_, err := Run(ctx, f.Graph, f.Roots, Options{Effort: 1000, Progress: func(int64, int64) {
+		if reports++; reports == 50 {
+			cancel()
+		}
+	}})
+	if !errors.Is(err, context.Canceled) || reports > 200 {
+		t.Errorf("got %v after %d reports", err, reports)
+	}
+}

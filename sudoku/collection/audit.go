@@ -97,18 +97,23 @@ func (a *auditor) run(ctx context.Context, in Input, memory int64) (err error) {
 	if a.report.Tally, err = a.read(ctx, in, &a.report.Improper); err != nil {
 		return err
 	}
-	f := families{
-		ctx: ctx, threads: in.Threads, slabLength: int(max(memory/bytesPerMember, shortSlab)),
-		references: a.count, audited: a.report.Against.Records,
-		findings: spill.NewScatter[finding](a.store, a.count), withTransforms: a.Pairs != nil,
-	}
+	references := a.count
 	if len(a.Against.Files) > 0 {
-		f.references = f.audited
+		references = a.report.Against.Records
 	}
-	if err := a.groups.Drain(f.relate); err != nil {
+	findings := spill.NewScatter[finding](a.store, a.count)
+	relaters := make([]func(*spill.Group[member]), visitors(in))
+	for i := range relaters {
+		relaters[i] = (&families{
+			ctx: ctx, threads: in.Threads, slabLength: int(max(memory/int64(len(relaters)*bytesPerMember), shortSlab)),
+			references: references, audited: a.report.Against.Records,
+			findings: findings.Putter(), withTransforms: a.Pairs != nil,
+		}).relate
+	}
+	if err := a.groups.Drain(relaters...); err != nil {
 		return err
 	}
-	return f.findings.Drain((*finding).beats, func(number int64, found *finding) error {
+	return findings.Drain((*finding).beats, func(number int64, found *finding) error {
 		if a.report.count(found.relation); a.Pairs == nil {
 			return nil
 		}

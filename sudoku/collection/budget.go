@@ -5,6 +5,7 @@ import (
 	"github.com/shirou/gopsutil/v4/mem"
 
 	"example.com/hapax/internal/stream"
+	"example.com/hapax/sudoku/collection/internal/spill"
 )
 
 // A Budget is the room that work on a whole collection may take. It changes the
@@ -26,6 +27,9 @@ func (b Budget) usable(in Input) int64 {
 	}
 	return max(memory-programBytes-threadBytes*int64(stream.Threads(in.Threads)), memory/4)
 }
+
+// visitors is how many cores work on groups at once.
+func visitors(in Input) int { return min(stream.Threads(in.Threads), spill.MostVisitors) }
 
 // freeMemory is the machine's, or the container's limit if that is less.
 func freeMemory() int64 {

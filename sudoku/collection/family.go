@@ -71,7 +71,7 @@ type families struct {
 	references int64 // the records below this number are looked for
 	audited    int64 // among those from this number on
 
-	findings       *spill.Scatter[finding]
+	findings       *spill.Putter[finding]
 	withTransforms bool
 
 	canon         sudoku.Canonicalizer

@@ -42,7 +42,7 @@ func Split(ctx context.Context, train, test io.Writer, in Input, options SplitOp
 	}
 	err := s.read(ctx, in)
 	if err == nil {
-		err = s.choose()
+		err = s.choose(visitors(in))
 	}
 	if err == nil {
 		err = s.write()
@@ -82,26 +82,44 @@ func (s *splitter) read(ctx context.Context, in Input) (err error) {
 	return err
 }
 
+// A membership is the first record, and the size, of a record's group.
+type membership struct{ first, size int64 }
+
+// group returns each record's membership, and the number of groups of each size.
+func (s *splitter) group(cores int) (*spill.Scatter[membership], map[int64]int64, error) {
+	memberships := spill.NewScatter[membership](s.store, s.report.Records)
+	counters, counts := make([]func(*spill.Group[int64]), cores), make([]map[int64]int64, cores)
+	for i := range counters {
+		putter := memberships.Putter()
+		counts[i] = map[int64]int64{}
+		counters[i] = func(group *spill.Group[int64]) {
+			counts[i][group.Len]++
+			first := int64(math.MaxInt64)
+			for record := range group.Values {
+				first = min(first, *record)
+				putter.Put(*record, membership{first, group.Len})
+			}
+		}
+	}
+	err := s.groups.Drain(counters...)
+	groupsOfSize := map[int64]int64{}
+	for _, count := range counts {
+		for size, groups := range count {
+			groupsOfSize[size] += groups
+			s.report.Groups += groups
+			s.report.LargestGroup = max(s.report.LargestGroup, size)
+		}
+	}
+	return memberships, groupsOfSize, err
+}
+
 // choose settles how many groups of each size go to the test side, and then
 // draws which. It draws in input order, since the order of groups is not fixed.
-func (s *splitter) choose() error {
-	type membership struct{ first, size int64 }
-	memberships := spill.NewScatter[membership](s.store, s.report.Records)
-	groupsOfSize := map[int64]int64{}
-	err := s.groups.Drain(func(group *spill.Group[int64]) {
-		groupsOfSize[group.Len]++
-		s.report.Groups++
-		s.report.LargestGroup = max(s.report.LargestGroup, group.Len)
-		first := int64(math.MaxInt64)
-		for record := range group.Values {
-			first = min(first, *record)
-			memberships.Put(*record, membership{first, group.Len})
-		}
-	})
+func (s *splitter) choose(cores int) error {
+	memberships, groupsOfSize, err := s.group(cores)
 	if err != nil {
 		return err
 	}
-
 	random := rand.New(rand.NewPCG(s.Seed, 0))
 	quotas := setQuotas(groupsOfSize, int64(math.Round(s.TestShare*float64(s.report.Records))), random)
 	return memberships.Drain(nil, func(record int64, m *membership) error {

@@ -62,6 +62,9 @@ func isHeading(content []byte) bool {
 	return names >= 9
 }
 
+// otherSides are the other sizes of Sudoku. Sixteen cells are more often a row than a puzzle.
+var otherSides = []int{16, 25, 12, 6, 4}
+
 // miscount says why a line of cells is neither a row nor a puzzle.
 func (l *line) miscount(text []byte, cells, letters int) *fault {
 	if isRounded(text[l.start:]) {
@@ -79,7 +82,7 @@ func (l *line) miscount(text []byte, cells, letters int) *fault {
 		words++
 	}
 	for _, count := range []int{words, cells} {
-		for _, side := range []int{16, 25, 12, 6, 4} {
+		for _, side := range otherSides {
 			if count == side || count == side*side {
 				return faultAt(l.start, "found %d cells, as in a %d×%d puzzle; only 9×9 is supported", count, side, side)
 			}

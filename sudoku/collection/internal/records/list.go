@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"slices"
 
 	"example.com/hapax/sudoku"
 )
@@ -15,7 +16,7 @@ type cellList struct {
 // listedCells reads a list in JSON's or Python's notation, where null, None and
 // an empty string are blanks. It returns false if value is no grid of any size.
 func listedCells(value []byte) (list cellList, isList bool) {
-	const smallestGrid, longestRow = 4 * 4, 25
+	const longestRow = 25
 	if len(value) == 0 || value[0] != '[' {
 		return list, false
 	}
@@ -54,7 +55,9 @@ func listedCells(value []byte) (list cellList, isList bool) {
 			list.cells = append(list.cells, cellOf(value[start:i+1]))
 		}
 	}
-	return list, len(list.cells) >= smallestGrid && len(list.cells) <= longestRow*longestRow
+	count := len(list.cells)
+	isSquare := func(side int) bool { return count == side*side }
+	return list, count >= nearlyPuzzle && count <= 2*gridCells-nearlyPuzzle || slices.ContainsFunc(otherSides, isSquare)
 }
 
 // cellOf returns the character for one entry of a list.

@@ -38,8 +38,9 @@ func (f *File) recognize(head []byte, whole bool, options Options) error {
 func (f *File) setEmpty(text []byte) { f.format, f.kind, f.header = &textFormat{}, "", text }
 
 // startsWithRow reports whether the first line is a row of a grid, as when a
-// program prints each row as a list.
+// program prints each row as a list, and does not open a JSON list of them.
 func startsWithRow(text []byte) bool {
-	cells, even := gatherCells(nil, text[:lineEnd(text, 0)])
-	return even && len(cells) == 9 && !bytes.HasPrefix(text, []byte("[["))
+	first := text[:lineEnd(text, 0)]
+	cells, even := gatherCells(nil, first)
+	return even && len(cells) == 9 && !(bytes.HasPrefix(first, []byte("[[")) && bytes.Contains(first, []byte(",")))
 }

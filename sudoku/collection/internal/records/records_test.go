@@ -221,6 +221,7 @@ func TestOptionsSettleWhatIsRead(t *testing.T) {
 		{Options{}, lines(puzzleA, solutionA, puzzleB, "Puzzle has no solution."), []string{puzzleA, puzzleB}},
 		{Options{AllGrids: true}, lines(puzzleA, solutionA), []string{puzzleA, solutionA}},
 		{Options{}, "c1,c2,c3,c4,c5,c6,c7,c8,c9\n" + regexp.MustCompile(`\d`).ReplaceAllString(rows("c,c,c,c,c,c,c,c,c\n", "", "\n", "")(puzzleA), "$0.0"), []string{puzzleA}},
+		{Options{}, "[" + rows("[c c c c c c c c c]\n ", "0", "", "")(puzzleA) + "]", []string{puzzleA}},
 		{Options{}, "id,puzzle\n", nil},
 		{Options{}, "# nothing\n", nil},
 		{Options{}, `{"puzzles": [ ]}`, nil},

@@ -4,6 +4,8 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"example.com/hapax/sudoku/collection/internal/keyset"
 )
@@ -71,38 +73,55 @@ func (g *Group[T]) Values(yield func(*T) bool) {
 	}
 }
 
-// Drain visits each group, in no fixed order, and leaves g empty.
-func (g *Groups[T]) Drain(visit func(*Group[T])) error {
-	g.drain(new(table[T]), visit)
+// MostVisitors is how many visitors the store has memory for.
+const MostVisitors = 4
+
+// Drain gives each group to one of the visitors, which run at the same time, in
+// no fixed order. It leaves g empty.
+func (g *Groups[T]) Drain(visitors ...func(*Group[T])) error {
+	const fewestThatFit, mostThatFit, tableBytes = 16, 1 << 29, 24
+	fit := min(max(g.store.workBytes/int64(len(visitors)*(sizeOf[entry[T]]()+tableBytes)), fewestThatFit), mostThatFit)
+	var taken atomic.Int32
+	var running sync.WaitGroup
+	for _, visit := range visitors {
+		running.Go(func() {
+			t := table[T]{fit: fit, visit: visit}
+			for i := taken.Add(1) - 1; i < fanOut; i = taken.Add(1) - 1 {
+				t.drain(&g.parts[i])
+			}
+		})
+	}
+	running.Wait()
 	return g.store.Err()
 }
 
-func (g *Groups[T]) drain(t *table[T], visit func(*Group[T])) {
-	const fewestThatFit, tableBytes = 16, 24
-	fit := min(max(g.store.workBytes/int64(sizeOf[entry[T]]()+tableBytes), fewestThatFit), 1<<29)
-	for i := range g.parts {
-		switch p := &g.parts[i]; {
-		case p.length == 0 || g.store.Err() != nil:
-		case p.length <= fit:
-			t.entries = p.Cursor().Take(t.entries[:0], int(p.length))
-			p.release()
-			t.visitGroups(visit)
-		case !p.mixed:
-			visit(&Group[T]{Key: &p.firstKey, Len: p.length, log: &p.Log})
-			p.release()
-		default:
-			smaller := NewGroups[T](g.store)
-			for e := range p.each {
-				smaller.Add(&e.key, e.value)
-			}
-			p.release()
-			smaller.drain(t, visit)
+func (t *table[T]) drain(p *part[T]) {
+	switch {
+	case p.length == 0 || p.store.Err() != nil:
+	case p.length <= t.fit:
+		t.entries = p.Cursor().Take(t.entries[:0], int(p.length))
+		p.release()
+		t.visitGroups()
+	case !p.mixed:
+		t.visit(&Group[T]{Key: &p.firstKey, Len: p.length, log: &p.Log})
+		p.release()
+	default:
+		smaller := NewGroups[T](p.store)
+		for e := range p.each {
+			smaller.Add(&e.key, e.value)
+		}
+		p.release()
+		for i := range smaller.parts {
+			t.drain(&smaller.parts[i])
 		}
 	}
 }
 
 // A table groups entries in memory.
 type table[T any] struct {
+	fit   int64 // the most entries
+	visit func(*Group[T])
+
 	entries []entry[T]
 	links   []link  // for each entry
 	slots   []int32 // by hash: 1 + the earliest entry so far of some key, or 0
@@ -112,7 +131,7 @@ type table[T any] struct {
 // A link leads to the next entry with the same key. Only the first has a count.
 type link struct{ next, count int32 }
 
-func (t *table[T]) visitGroups(visit func(*Group[T])) {
+func (t *table[T]) visitGroups() {
 	size := 2 << bits.Len(uint(len(t.entries)))
 	t.slots, t.links = slices.Grow(t.slots[:0], size)[:size], slices.Grow(t.links[:0], len(t.entries))[:len(t.entries)]
 	clear(t.slots)
@@ -132,7 +151,7 @@ func (t *table[T]) visitGroups(visit func(*Group[T])) {
 	for i, l := range t.links {
 		if l.count > 0 {
 			t.group = Group[T]{Key: &t.entries[i].key, Len: int64(l.count), table: t, first: int32(i)}
-			visit(&t.group)
+			t.visit(&t.group)
 		}
 	}
 }

@@ -7,16 +7,11 @@ import (
 
 // A Log is a list that grows at its end, and is then read from its start.
 type Log[T any] struct {
-	store  *Store
-	blocks []block[T] // each of blockLength values
-	tail   []T
-	length int64
-}
-
-// A block is in memory or, if values is nil, in the file.
-type block[T any] struct {
-	values []T
-	offset int64
+	store    *Store
+	resident [][]T   // the first blocks, each of blockLength values
+	spilled  []int64 // where the blocks after them are in the file
+	tail     []T
+	length   int64
 }
 
 // NewLog returns an empty log.
@@ -54,25 +49,19 @@ func (l *Log[T]) Append(values []T) {
 
 func (l *Log[T]) makeRoom() {
 	const growth = 8 // the first block starts small, since many logs stay short
-	full, size := l.blockLength(), int64(l.store.blockBytes)
-	switch {
+	switch full := l.blockLength(); {
 	case len(l.tail) < full:
 		l.tail = append(make([]T, 0, min(growth*(len(l.tail)+1), full)), l.tail...)
-	case l.store.room >= size:
-		l.store.room -= size
-		l.blocks, l.tail = append(l.blocks, block[T]{values: l.tail}), make([]T, 0, full)
+	case l.spilled == nil && l.store.takeRoom():
+		l.resident, l.tail = append(l.resident, l.tail), make([]T, 0, full)
 	default:
-		l.blocks, l.tail = append(l.blocks, block[T]{offset: l.store.write(bytesOf(l.tail))}), l.tail[:0]
+		l.spilled, l.tail = append(l.spilled, l.store.write(bytesOf(l.tail))), l.tail[:0]
 	}
 }
 
 // release empties the log, and gives its memory back to the store.
 func (l *Log[T]) release() {
-	for _, b := range l.blocks {
-		if b.values != nil {
-			l.store.room += int64(l.store.blockBytes)
-		}
-	}
+	l.store.giveRoom(len(l.resident))
 	*l = Log[T]{store: l.store}
 }
 
@@ -88,22 +77,22 @@ func (l *Log[T]) Cursor() *Cursor[T] { return &Cursor[T]{log: l} }
 
 // next returns some values, which are valid until the next call, or none at the end.
 func (c *Cursor[T]) next() []T {
-	log := c.log
+	log, block := c.log, c.block
 	c.block++
-	switch {
-	case c.block > len(log.blocks)+1 || log.store.Err() != nil:
+	switch spilled := block - len(log.resident); {
+	case spilled > len(log.spilled) || log.store.Err() != nil:
 		return nil
-	case c.block > len(log.blocks):
+	case spilled < 0:
+		return log.resident[block]
+	case spilled == len(log.spilled):
 		return log.tail
-	case log.blocks[c.block-1].values != nil:
-		return log.blocks[c.block-1].values
-	case c.buffer == nil:
-		c.buffer = make([]T, log.blockLength())
+	default:
+		c.buffer = slices.Grow(c.buffer[:0], log.blockLength())[:log.blockLength()]
+		if !log.store.read(bytesOf(c.buffer), log.spilled[spilled]) {
+			return nil
+		}
+		return c.buffer
 	}
-	if log.store.read(bytesOf(c.buffer), log.blocks[c.block-1].offset); log.store.err != nil {
-		return nil
-	}
-	return c.buffer
 }
 
 // Take appends the next n values to values, or as many as are left.

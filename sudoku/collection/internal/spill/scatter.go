@@ -1,11 +1,22 @@
 package spill
 
+import "sync"
+
 // A Scatter is an array that is written in any order, and read in order. Each
 // range of indexes has a log, and is small enough to be laid out in memory.
 type Scatter[T any] struct {
-	store  *Store
-	width  int64 // of a range
-	ranges []Log[placed[T]]
+	store   *Store
+	width   int64 // of a range
+	putters []*Putter[T]
+	ranges  []Log[placed[T]]
+	mutex   sync.Mutex // guards ranges
+}
+
+// A Putter gives values to a Scatter. Each goroutine needs its own.
+type Putter[T any] struct {
+	scatter *Scatter[T]
+	indexes []int64
+	values  []T
 }
 
 type placed[T any] struct {
@@ -24,14 +35,37 @@ func NewScatter[T any](store *Store, length int64) *Scatter[T] {
 	return s
 }
 
+// Putter returns a new Putter.
+func (s *Scatter[T]) Putter() *Putter[T] {
+	p := &Putter[T]{scatter: s}
+	s.putters = append(s.putters, p)
+	return p
+}
+
 // Put gives an index a value.
-func (s *Scatter[T]) Put(index int64, value T) {
-	*s.ranges[index/s.width].Add() = placed[T]{value, int32(index % s.width)}
+func (p *Putter[T]) Put(index int64, value T) {
+	const valuesAtOnce = 1024
+	if p.indexes, p.values = append(p.indexes, index), append(p.values, value); len(p.values) == valuesAtOnce {
+		p.flush()
+	}
+}
+
+func (p *Putter[T]) flush() {
+	s := p.scatter
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for i, index := range p.indexes {
+		*s.ranges[index/s.width].Add() = placed[T]{p.values[i], int32(index % s.width)}
+	}
+	p.indexes, p.values = p.indexes[:0], p.values[:0]
 }
 
 // Drain visits the indexes that have a value, in order, and leaves s empty. Of
 // the values of one index it gives the best; better may be nil if none has several.
 func (s *Scatter[T]) Drain(better func(a, b *T) bool, visit func(index int64, value *T) error) error {
+	for _, p := range s.putters {
+		p.flush()
+	}
 	values, present := make([]T, s.width), make([]bool, s.width)
 	for i := range s.ranges {
 		for p := range s.ranges[i].each {

@@ -12,7 +12,7 @@ import (
 	"example.com/hapax/sudoku/collection/internal/keyset"
 )
 
-var memories = []int64{1 << 10, 64 << 10, 1 << 30}
+var memories = []int64{1 << 10, 32 << 10, 1 << 30}
 
 func TestGroupsMatchAMap(t *testing.T) {
 	for _, memory := range memories {
@@ -48,9 +48,10 @@ func TestScatterKeepsTheBestInOrder(t *testing.T) {
 		defer store.Close()
 		scatter, want, got := NewScatter[int](store, length), make([]int, length), make([]int, length)
 		random := rand.New(rand.NewPCG(2, 2))
-		for range length {
+		putters := []*Putter[int]{scatter.Putter(), scatter.Putter()}
+		for i := range length {
 			index, value := random.IntN(length), 1+random.IntN(100)
-			scatter.Put(int64(index), value)
+			putters[i%2].Put(int64(index), value)
 			want[index] = max(want[index], value)
 		}
 		last := int64(-1)

@@ -7,50 +7,54 @@
 package spill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"sync"
+	"sync/atomic"
 )
 
 // fanOut is how many logs values are dealt out to.
 const fanOut = 256
 
-// A Store is the memory and the file that some logs share. Its first error
-// ends all reading and writing, and is kept for Err.
+// A Store is the memory and the file that some logs share, from any goroutines.
+// Its first error ends all reading and writing, and is kept for Err.
 type Store struct {
 	ctx    context.Context
 	folder string
 
-	// Of the memory, a quarter holds full blocks, and a quarter the log being
+	// Of the memory, a quarter holds full blocks, and a quarter the logs being
 	// worked on. The rest is for unfinished blocks, and for the caller's work.
-	room, workBytes int64
-	blockBytes      int
+	room       atomic.Int64
+	workBytes  int64
+	blockBytes int
 
-	file *os.File
-	size int64
-	err  error
+	mutex sync.Mutex // guards what follows
+	file  *os.File
+	size  int64
+	err   error
 }
 
 // NewStore returns a store that keeps within memory bytes, and makes its file
 // in folder, or the system's temporary one. The caller must Close it.
 func NewStore(ctx context.Context, folder string, memory int64) *Store {
-	const smallestBlock, largestBlock = 512, 64 << 10
-	return &Store{
-		ctx: ctx, folder: folder, room: memory / 4, workBytes: memory / 4,
-		blockBytes: int(min(max(memory/(16*fanOut), smallestBlock), largestBlock)),
-	}
+	const diskPage, largestBlock = 4 << 10, 64 << 10
+	s := &Store{ctx: ctx, folder: cmp.Or(folder, os.TempDir()), workBytes: memory / 4}
+	s.blockBytes = int(min(max(memory/(32*fanOut), diskPage), largestBlock, max(memory/8, 1)))
+	s.room.Store(memory / 4)
+	return s
 }
 
 // Err returns the first error in using the file, or the context's.
 func (s *Store) Err() error {
-	if s.err == nil {
-		s.err = s.ctx.Err()
-	}
-	return s.err
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return cmp.Or(s.err, s.ctx.Err())
 }
 
-// Spilled returns the number of bytes written to the file.
+// Spilled returns the size of the file, once nothing else uses the store.
 func (s *Store) Spilled() int64 { return s.size }
 
 // Close removes the file.
@@ -61,9 +65,22 @@ func (s *Store) Close() {
 	}
 }
 
+// takeRoom reports whether another block may stay in memory.
+func (s *Store) takeRoom() bool {
+	if s.room.Add(-int64(s.blockBytes)) >= 0 {
+		return true
+	}
+	s.giveRoom(1)
+	return false
+}
+
+func (s *Store) giveRoom(blocks int) { s.room.Add(int64(blocks) * int64(s.blockBytes)) }
+
 func (s *Store) write(data []byte) (offset int64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	var err error
 	if s.file == nil && s.err == nil {
-		var err error
 		if s.file, err = os.CreateTemp(s.folder, "hapax-spill-"); err == nil {
 			// Except on Windows, the file lives on without a name, so that not
 			// even a crash leaves it behind.
@@ -71,32 +88,28 @@ func (s *Store) write(data []byte) (offset int64) {
 		}
 		s.note(err)
 	}
-	offset = s.size
 	if s.err == nil {
-		n, err := s.file.WriteAt(data, offset)
-		s.size += int64(n)
+		_, err = s.file.WriteAt(data, s.size)
 		s.note(err)
 	}
-	return offset
+	s.size += int64(len(data))
+	return s.size - int64(len(data))
 }
 
-func (s *Store) read(data []byte, offset int64) {
-	if s.Err() == nil {
-		_, err := s.file.ReadAt(data, offset)
-		s.note(err)
-	}
+// read must not be called once Err has reported a failure.
+func (s *Store) read(data []byte, offset int64) bool {
+	_, err := s.file.ReadAt(data, offset)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.note(err)
+	return err == nil
 }
 
 func (s *Store) note(err error) {
-	if err == nil {
-		return
-	}
 	if path, ok := errors.AsType[*os.PathError](err); ok {
 		err = path.Err
 	}
-	folder := s.folder
-	if folder == "" {
-		folder = os.TempDir()
+	if err != nil && s.err == nil {
+		s.err = fmt.Errorf("cannot spill to %s: %w; give more --memory, or another --temp-dir", s.folder, err)
 	}
-	s.err = fmt.Errorf("cannot spill to %s: %w; give more --memory, or another --temp-dir", folder, err)
 }

@@ -1,7 +1,6 @@
 package sudoku
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -36,8 +35,8 @@ func RandomTransform(random *rand.Rand) Transform {
 	cellMap := random.IntN(2 * orders * orders)
 	rows, columns := cells.LineOrder(cellMap/2%orders), cells.LineOrder(cellMap/2/orders)
 	t := Transform{Transpose: cellMap%2 == 1, Digits: inOrder}
-	addToEach(t.Rows[:], rows[:], 1)
-	addToEach(t.Columns[:], columns[:], 1)
+	cells.AddToEach(t.Rows[:], rows[:], 1)
+	cells.AddToEach(t.Columns[:], columns[:], 1)
 	choices := uint32(random.IntN(relabellings))
 	for n := uint32(9); n > 1; n-- {
 		t.Digits[n-1], t.Digits[choices%n] = t.Digits[choices%n], t.Digits[n-1]
@@ -53,9 +52,9 @@ func (t Transform) Apply(g Grid) (result Grid) {
 		layout.Rows[i] = cells.InOrder[:9][row-1] // so that a row out of range panics
 	}
 	if t.Transpose {
-		addToEach(layout.Rows[:], layout.Rows[:], 9)
+		cells.AddToEach(layout.Rows[:], layout.Rows[:], 9)
 	}
-	addToEach(layout.Columns[:], t.Columns[:], -1)
+	cells.AddToEach(layout.Columns[:], t.Columns[:], -1)
 	copy(layout.Labels[1:], t.Digits[:])
 
 	var lines cells.Lines
@@ -67,15 +66,9 @@ func (t Transform) Apply(g Grid) (result Grid) {
 // setLayout makes t the transform that a search has found.
 func (t *Transform) setLayout(layout *cells.Layout) {
 	t.Transpose = layout.Rows[0] >= 9
-	addToEach(t.Rows[:], layout.Rows[:], 1-int(layout.Rows[0]/9*9))
-	addToEach(t.Columns[:], layout.Columns[:], 1)
+	cells.AddToEach(t.Rows[:], layout.Rows[:], 1-int(layout.Rows[0]/9*9))
+	cells.AddToEach(t.Columns[:], layout.Columns[:], 1)
 	t.Digits = permutation(layout.Labels[1:])
-}
-
-// addToEach copies nine numbers, adding an amount to each, eight of them at once.
-func addToEach(to, from []uint8, amount int) {
-	to[8] = from[8] + uint8(amount)
-	binary.LittleEndian.PutUint64(to, binary.LittleEndian.Uint64(from)+uint64(amount)*0x0101010101010101)
 }
 
 // Then returns the one transform that does t, then next.

@@ -42,16 +42,7 @@ func decode() {
 	}
 	excess := Y(VPSUBUSB, Splat(9), highest)
 	VPTEST(excess, excess)
-	returnIfZero()
-}
-
-// returnIfZero returns the zero flag.
-func returnIfZero() {
-	result := GP8()
-	SETEQ(result)
-	Store(result, ReturnIndex(0))
-	VZEROUPPER()
-	RET()
+	ReturnZeroFlag(ReturnIndex(0))
 }
 
 func encode() {
@@ -120,8 +111,8 @@ func consistent() {
 		clash(boxColumns, Y(VPSHUFB, Shuffle(1, 2, 0, 4, 5, 3, 7, 8, 6), boxColumns))
 		columns = merge(columns, boxColumns)
 	}
-	VPTEST(Table(0, -1, -1, -1, -1, -1, -1, -1, -1, -1), clashes)
-	returnIfZero()
+	VPTEST(Mask(func(i int) bool { return i%16 < 9 }), clashes)
+	ReturnZeroFlag(ReturnIndex(0))
 }
 
 // wholeRow loads a row into both halves of a vector, without reading past the grid.

@@ -16,14 +16,47 @@ const (
 	mixFactor    = 0x6b43
 )
 
-// refine holds the colours of one side in a vector of words, four to a band. A
-// round multiplies that vector by the matrix of the clues' weights.
-func refine() {
-	TEXT("refineAVX2", 0, "func(colours, lines, clueWeights *byte)")
-	colours, lines := Argument("colours"), Argument("lines")
+// colourOrders holds the colours of each side in a vector of words, four to a band.
+func colourOrders() {
+	TEXT("colourOrdersAVX2", 0, "func(orders, lines, clueWeights *byte) (leastRow, leastColumn uint16, strict bool)")
+	colours := AllocLocal(2 * 32)
+	refine(colours, Argument("lines"))
+
+	var positions [2]reg.VecVirtual
+	equal := Y(VMOVDQU, Splat(0))
+	for side, result := range []string{"leastRow", "leastColumn"} {
+		lineRanks, bandColours := rankOfThree(Y(VMOVDQU, colours.Offset(32*side)), equal, func(v reg.VecVirtual) reg.VecVirtual {
+			return Y(VPSHUFB, Shuffle(2, 3, 4, 5, 0, 1, Zero, Zero, 10, 11, 12, 13, 8, 9), v)
+		})
+		bandRanks, least := rankOfThree(bandColours, equal, func(v reg.VecVirtual) reg.VecVirtual {
+			return Y(VPERMQ, Imm(0b11_00_10_01), v)
+		})
+		positions[side] = Y(VPABSW, Y(VPADDW, Y(VPADDW, lineRanks, bandRanks), Y(VPADDW, bandRanks, bandRanks)))
+		Store(R(VMOVD, least.AsX()).As16(), Return(result))
+	}
+	slots := Y(VPERMQ, Imm(0b11_01_10_00), Y(VPACKUSWB, positions[1], positions[0]))
+	VMOVDQU(invert(Y(VPSHUFB, Shuffle(0, 1, 2, 4, 5, 6, 8, 9, 10), slots)), Argument("orders"))
+	VPTEST(Mask(func(i int) bool { return isLine(i / 2) }), equal)
+	ReturnZeroFlag(Return("strict"))
+}
+
+func isLine(slot int) bool { return slot%4 < 3 && slot < 12 }
+
+// rankOfThree compares each colour with the two that next brings round. It
+// returns minus the count of lesser ones and the least of the three, and marks
+// equal ones.
+func rankOfThree(colours, equal reg.VecVirtual, next func(reg.VecVirtual) reg.VecVirtual) (ranks, least reg.VecVirtual) {
+	second := next(colours)
+	third := next(second)
+	VPOR(Y(VPCMPEQW, colours, second), equal, equal)
+	return Y(VPADDW, Y(VPCMPGTW, second, colours), Y(VPCMPGTW, third, colours)), Y(VPMINUW, third, Y(VPMINUW, second, colours))
+}
+
+// refine multiplies the colours by the matrix of the clues' weights, each round.
+func refine(colours, lines Mem) {
 	weights := Y(VPSHUFB, digitCounts(lines), Y(VBROADCASTI128, Argument("clueWeights")))
 	toSlots := Y(VMOVDQU, Bytes(func(i int) int {
-		if slot := i / 2; i%2 == 0 && slot%4 < 3 && slot < 12 {
+		if slot := i / 2; i%2 == 0 && isLine(slot) {
 			return slot - slot/4
 		}
 		return Zero
@@ -56,25 +89,17 @@ func refine() {
 			VMOVDQU(scramble(Y(VPADDW, sum, band)), colours.Offset(32*side))
 		}
 	})
-	VZEROUPPER()
-	RET()
 }
 
 // digitCounts returns how often each digit appears, in both halves. Lane 0 is 0.
 func digitCounts(lines Mem) reg.VecVirtual {
-	// Two digits share a byte, four bits each, and no count is above 9.
 	var rows [5]reg.VecVirtual
 	for i := range rows {
-		rows[i] = Y(VPAND, Bytes(func(lane int) int {
-			if lane%16 < 9 && 2*i+lane/16 < 9 {
-				return 0xff
-			}
-			return 0
-		}), Y(VMOVDQU, lines.Offset(2*i*LineSize)))
+		rows[i] = Y(VPAND, Mask(func(lane int) bool { return lane%16 < 9 && 2*i+lane/16 < 9 }), Y(VMOVDQU, lines.Offset(2*i*LineSize)))
 	}
 	zero := Y(VPXOR, rows[0], rows[0])
 	totals := zero
-	for pair := range 5 {
+	for pair := range 5 { // two digits share a byte, as no count is above 9
 		tally := Y(VMOVDQU, Bytes(func(i int) int { return map[int]int{2*pair + 1: 0x01, 2*pair + 2: 0x10}[i%16] }))
 		sum := Y(VPSHUFB, rows[0], tally)
 		for _, row := range rows[1:] {
@@ -92,5 +117,5 @@ func words(value int) Mem { return Bytes(func(i int) int { return value >> (i % 
 
 func scramble(colours reg.VecVirtual) reg.VecVirtual {
 	product := Y(VPMULLW, words(mixFactor), colours)
-	return Y(VPXOR, product, Y(VPSRLW, Imm(7), product))
+	return Y(VPXOR, Y(VPSRLW, Imm(1), product), Y(VPSRLW, Imm(8), product))
 }

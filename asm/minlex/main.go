@@ -18,6 +18,6 @@ func main() {
 	readRows()
 	describePairs()
 	seed()
-	refine()
+	colourOrders()
 	Generate()
 }

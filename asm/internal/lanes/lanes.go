@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -37,6 +38,16 @@ func Bytes(lane func(i int) int) operand.Mem {
 
 // Splat returns a constant with value in every byte.
 func Splat(value int) operand.Mem { return Bytes(func(int) int { return value }) }
+
+// Mask returns a constant with all bits set in the chosen bytes.
+func Mask(chosen func(i int) bool) operand.Mem {
+	return Bytes(func(i int) int {
+		if chosen(i) {
+			return 0xff
+		}
+		return 0
+	})
+}
 
 // Table returns a constant that starts with values and goes on with rest, in each half.
 func Table(rest int, values ...int) operand.Mem {
@@ -101,4 +112,13 @@ func Repeat(name string, end, step int, body func(counter reg.GPVirtual)) {
 	build.ADDQ(operand.U32(step), counter)
 	build.CMPQ(counter, operand.U32(end))
 	build.JB(operand.LabelRef(name))
+}
+
+// ReturnZeroFlag ends a kernel, with the zero flag as a boolean result.
+func ReturnZeroFlag(result gotypes.Component) {
+	flag := build.GP8()
+	build.SETEQ(flag)
+	build.Store(flag, result)
+	build.VZEROUPPER()
+	build.RET()
 }

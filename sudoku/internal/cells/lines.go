@@ -21,6 +21,12 @@ type Layout struct {
 // InOrder leaves columns or labels as they are.
 var InOrder = Line{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}
 
+// AddToEach copies nine numbers and adds an amount to each, eight of them at once.
+func AddToEach(to, from []uint8, amount int) {
+	to[8] = from[8] + uint8(amount)
+	putWord(to, word(from)+uint64(amount)*ones)
+}
+
 // Load splits a grid into lines.
 func (lines *Lines) Load(grid *[81]uint8) {
 	if UseAVX2 {

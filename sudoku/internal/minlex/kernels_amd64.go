@@ -14,7 +14,7 @@ func describePairsAVX2(pairs *linePairs, lines *cells.Lines)
 func seedAVX2(seeds *candidate, chosen *uint16, count int, orders *[cells.LineOrders]columnOrder, places *cells.Line, firstRows uint16, unused lineSet)
 
 //go:noescape
-func refineAVX2(colours *colours, lines *cells.Lines, clueWeights *cells.Line)
+func colourOrdersAVX2(orders *[2]cells.Line, lines *cells.Lines, clueWeights *cells.Line) (leastRow, leastColumn uint16, strict bool)
 
 //go:noescape
 func readRowsAVX2(rows *[12]uint64, lines *[9]cells.Line, candidate *candidate)

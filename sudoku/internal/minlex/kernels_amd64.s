@@ -427,20 +427,19 @@ nextSeed:
 DATA constant16<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-// func refineAVX2(colours *byte, lines *byte, clueWeights *byte)
+// func colourOrdersAVX2(orders *byte, lines *byte, clueWeights *byte) (leastRow uint16, leastColumn uint16, strict bool)
 // Requires: AVX, AVX2
-TEXT ·refineAVX2(SB), $576-24
-	MOVQ           colours+0(FP), AX
-	MOVQ           lines+8(FP), CX
-	VMOVDQU        (CX), Y0
+TEXT ·colourOrdersAVX2(SB), $640-29
+	MOVQ           lines+8(FP), AX
+	VMOVDQU        (AX), Y0
 	VPAND          constant17<>+0(SB), Y0, Y0
-	VMOVDQU        32(CX), Y1
+	VMOVDQU        32(AX), Y1
 	VPAND          constant17<>+0(SB), Y1, Y1
-	VMOVDQU        64(CX), Y2
+	VMOVDQU        64(AX), Y2
 	VPAND          constant17<>+0(SB), Y2, Y2
-	VMOVDQU        96(CX), Y3
+	VMOVDQU        96(AX), Y3
 	VPAND          constant17<>+0(SB), Y3, Y3
-	VMOVDQU        128(CX), Y4
+	VMOVDQU        128(AX), Y4
 	VPAND          constant18<>+0(SB), Y4, Y4
 	VPXOR          Y0, Y0, Y5
 	VMOVDQU        constant19<>+0(SB), Y6
@@ -516,108 +515,186 @@ TEXT ·refineAVX2(SB), $576-24
 	VPUNPCKLBW     Y1, Y0, Y0
 	VPAND          constant8<>+0(SB), Y0, Y0
 	VPSLLDQ        $0x01, Y0, Y0
-	MOVQ           clueWeights+16(FP), DX
-	VBROADCASTI128 (DX), Y1
+	MOVQ           clueWeights+16(FP), CX
+	VBROADCASTI128 (CX), Y1
 	VPSHUFB        Y0, Y1, Y0
 	VMOVDQU        constant24<>+0(SB), Y1
-	XORL           DX, DX
-
-weighLine:
-	VBROADCASTI128 (CX)(DX*1), Y2
-	VPSHUFB        Y1, Y2, Y2
-	VPSHUFB        Y2, Y0, Y2
-	VMOVDQU        Y2, (SP)(DX*2)
-	ADDQ           $0x00000010, DX
-	CMPQ           DX, $0x00000120
-	JB             weighLine
-	VMOVDQU        constant25<>+0(SB), Y0
-	VMOVDQU        Y0, (AX)
-	VMOVDQU        constant25<>+0(SB), Y0
-	VMOVDQU        Y0, 32(AX)
 	XORL           CX, CX
 
+weighLine:
+	VBROADCASTI128 (AX)(CX*1), Y2
+	VPSHUFB        Y1, Y2, Y2
+	VPSHUFB        Y2, Y0, Y2
+	VMOVDQU        Y2, 64(SP)(CX*2)
+	ADDQ           $0x00000010, CX
+	CMPQ           CX, $0x00000120
+	JB             weighLine
+	VMOVDQU        constant25<>+0(SB), Y0
+	VMOVDQU        Y0, (SP)
+	VMOVDQU        constant25<>+0(SB), Y0
+	VMOVDQU        Y0, 32(SP)
+	XORL           AX, AX
+
 nextRound:
-	VPBROADCASTW 32(AX), Y0
-	VPMULLW      288(SP), Y0, Y0
-	VPBROADCASTW 34(AX), Y1
-	VPMULLW      320(SP), Y1, Y1
-	VPADDW       Y0, Y1, Y1
-	VPBROADCASTW 36(AX), Y0
+	VPBROADCASTW 32(SP), Y0
 	VPMULLW      352(SP), Y0, Y0
-	VPADDW       Y1, Y0, Y0
-	VPBROADCASTW 40(AX), Y1
+	VPBROADCASTW 34(SP), Y1
 	VPMULLW      384(SP), Y1, Y1
 	VPADDW       Y0, Y1, Y1
-	VPBROADCASTW 42(AX), Y0
+	VPBROADCASTW 36(SP), Y0
 	VPMULLW      416(SP), Y0, Y0
 	VPADDW       Y1, Y0, Y0
-	VPBROADCASTW 44(AX), Y1
+	VPBROADCASTW 40(SP), Y1
 	VPMULLW      448(SP), Y1, Y1
 	VPADDW       Y0, Y1, Y1
-	VPBROADCASTW 48(AX), Y0
+	VPBROADCASTW 42(SP), Y0
 	VPMULLW      480(SP), Y0, Y0
 	VPADDW       Y1, Y0, Y0
-	VPBROADCASTW 50(AX), Y1
+	VPBROADCASTW 44(SP), Y1
 	VPMULLW      512(SP), Y1, Y1
 	VPADDW       Y0, Y1, Y1
-	VPBROADCASTW 52(AX), Y0
+	VPBROADCASTW 48(SP), Y0
 	VPMULLW      544(SP), Y0, Y0
 	VPADDW       Y1, Y0, Y0
-	VPBROADCASTW (AX), Y1
-	VPMULLW      (SP), Y1, Y1
-	VPBROADCASTW 2(AX), Y2
-	VPMULLW      32(SP), Y2, Y2
-	VPADDW       Y1, Y2, Y2
-	VPBROADCASTW 4(AX), Y1
+	VPBROADCASTW 50(SP), Y1
+	VPMULLW      576(SP), Y1, Y1
+	VPADDW       Y0, Y1, Y1
+	VPBROADCASTW 52(SP), Y0
+	VPMULLW      608(SP), Y0, Y0
+	VPADDW       Y1, Y0, Y0
+	VPBROADCASTW (SP), Y1
 	VPMULLW      64(SP), Y1, Y1
-	VPADDW       Y2, Y1, Y1
-	VPBROADCASTW 8(AX), Y2
+	VPBROADCASTW 2(SP), Y2
 	VPMULLW      96(SP), Y2, Y2
 	VPADDW       Y1, Y2, Y2
-	VPBROADCASTW 10(AX), Y1
+	VPBROADCASTW 4(SP), Y1
 	VPMULLW      128(SP), Y1, Y1
 	VPADDW       Y2, Y1, Y1
-	VPBROADCASTW 12(AX), Y2
+	VPBROADCASTW 8(SP), Y2
 	VPMULLW      160(SP), Y2, Y2
 	VPADDW       Y1, Y2, Y2
-	VPBROADCASTW 16(AX), Y1
+	VPBROADCASTW 10(SP), Y1
 	VPMULLW      192(SP), Y1, Y1
 	VPADDW       Y2, Y1, Y1
-	VPBROADCASTW 18(AX), Y2
+	VPBROADCASTW 12(SP), Y2
 	VPMULLW      224(SP), Y2, Y2
 	VPADDW       Y1, Y2, Y2
-	VPBROADCASTW 20(AX), Y1
+	VPBROADCASTW 16(SP), Y1
 	VPMULLW      256(SP), Y1, Y1
+	VPADDW       Y2, Y1, Y1
+	VPBROADCASTW 18(SP), Y2
+	VPMULLW      288(SP), Y2, Y2
+	VPADDW       Y1, Y2, Y2
+	VPBROADCASTW 20(SP), Y1
+	VPMULLW      320(SP), Y1, Y1
 	VPADDW       Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y0, Y2
 	VPADDW       Y0, Y2, Y2
 	VPSHUFB      constant26<>+0(SB), Y2, Y3
 	VPADDW       Y2, Y3, Y2
 	VPMULLW      constant28<>+0(SB), Y2, Y2
-	VPSRLW       $0x07, Y2, Y3
-	VPXOR        Y2, Y3, Y2
+	VPSRLW       $0x01, Y2, Y3
+	VPSRLW       $0x08, Y2, Y2
+	VPXOR        Y3, Y2, Y2
 	VPMULLW      constant27<>+0(SB), Y2, Y2
 	VPADDW       Y0, Y2, Y0
 	VPMULLW      constant28<>+0(SB), Y0, Y0
-	VPSRLW       $0x07, Y0, Y2
-	VPXOR        Y0, Y2, Y0
-	VMOVDQU      Y0, (AX)
+	VPSRLW       $0x01, Y0, Y2
+	VPSRLW       $0x08, Y0, Y0
+	VPXOR        Y2, Y0, Y0
+	VMOVDQU      Y0, (SP)
 	VPSHUFD      $0xb1, Y1, Y0
 	VPADDW       Y1, Y0, Y0
 	VPSHUFB      constant26<>+0(SB), Y0, Y2
 	VPADDW       Y0, Y2, Y0
 	VPMULLW      constant28<>+0(SB), Y0, Y0
-	VPSRLW       $0x07, Y0, Y2
-	VPXOR        Y0, Y2, Y0
+	VPSRLW       $0x01, Y0, Y2
+	VPSRLW       $0x08, Y0, Y0
+	VPXOR        Y2, Y0, Y0
 	VPMULLW      constant27<>+0(SB), Y0, Y0
 	VPADDW       Y1, Y0, Y0
 	VPMULLW      constant28<>+0(SB), Y0, Y0
-	VPSRLW       $0x07, Y0, Y1
-	VPXOR        Y0, Y1, Y0
-	VMOVDQU      Y0, 32(AX)
-	ADDQ         $0x00000001, CX
-	CMPQ         CX, $0x00000003
+	VPSRLW       $0x01, Y0, Y1
+	VPSRLW       $0x08, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VMOVDQU      Y0, 32(SP)
+	ADDQ         $0x00000001, AX
+	CMPQ         AX, $0x00000003
 	JB           nextRound
+	VMOVDQU      constant29<>+0(SB), Y0
+	VMOVDQU      (SP), Y1
+	VPSHUFB      constant30<>+0(SB), Y1, Y2
+	VPSHUFB      constant30<>+0(SB), Y2, Y3
+	VPCMPEQW     Y1, Y2, Y4
+	VPOR         Y4, Y0, Y0
+	VPCMPGTW     Y2, Y1, Y4
+	VPCMPGTW     Y3, Y1, Y5
+	VPADDW       Y4, Y5, Y4
+	VPMINUW      Y2, Y1, Y1
+	VPMINUW      Y3, Y1, Y1
+	VPERMQ       $0xc9, Y1, Y2
+	VPERMQ       $0xc9, Y2, Y3
+	VPCMPEQW     Y1, Y2, Y5
+	VPOR         Y5, Y0, Y0
+	VPCMPGTW     Y2, Y1, Y5
+	VPCMPGTW     Y3, Y1, Y6
+	VPADDW       Y5, Y6, Y5
+	VPMINUW      Y2, Y1, Y1
+	VPMINUW      Y3, Y1, Y1
+	VPADDW       Y4, Y5, Y2
+	VPADDW       Y5, Y5, Y3
+	VPADDW       Y2, Y3, Y2
+	VPABSW       Y2, Y2
+	VMOVD        X1, AX
+	MOVW         AX, leastRow+24(FP)
+	VMOVDQU      32(SP), Y1
+	VPSHUFB      constant30<>+0(SB), Y1, Y3
+	VPSHUFB      constant30<>+0(SB), Y3, Y4
+	VPCMPEQW     Y1, Y3, Y5
+	VPOR         Y5, Y0, Y0
+	VPCMPGTW     Y3, Y1, Y5
+	VPCMPGTW     Y4, Y1, Y6
+	VPADDW       Y5, Y6, Y5
+	VPMINUW      Y3, Y1, Y1
+	VPMINUW      Y4, Y1, Y1
+	VPERMQ       $0xc9, Y1, Y3
+	VPERMQ       $0xc9, Y3, Y4
+	VPCMPEQW     Y1, Y3, Y6
+	VPOR         Y6, Y0, Y0
+	VPCMPGTW     Y3, Y1, Y6
+	VPCMPGTW     Y4, Y1, Y7
+	VPADDW       Y6, Y7, Y6
+	VPMINUW      Y3, Y1, Y1
+	VPMINUW      Y4, Y1, Y1
+	VPADDW       Y5, Y6, Y3
+	VPADDW       Y6, Y6, Y4
+	VPADDW       Y3, Y4, Y3
+	VPABSW       Y3, Y3
+	VMOVD        X1, AX
+	MOVW         AX, leastColumn+26(FP)
+	VPACKUSWB    Y3, Y2, Y1
+	VPERMQ       $0xd8, Y1, Y1
+	VPSHUFB      constant31<>+0(SB), Y1, Y1
+	VPSHUFB      Y1, Y1, Y2
+	VPSHUFB      Y2, Y2, Y3
+	VPSHUFB      Y1, Y3, Y1
+	VPSHUFB      Y2, Y1, Y1
+	VPSHUFB      Y1, Y1, Y3
+	VPSHUFB      Y2, Y3, Y2
+	VPSHUFB      Y1, Y2, Y1
+	VPSHUFB      Y2, Y1, Y2
+	VPSHUFB      Y2, Y2, Y2
+	VPSHUFB      Y2, Y2, Y2
+	VPSHUFB      Y2, Y2, Y2
+	VPSHUFB      Y2, Y2, Y2
+	VPSHUFB      Y2, Y2, Y2
+	VPSHUFB      Y2, Y2, Y2
+	VPSHUFB      Y1, Y2, Y1
+	MOVQ         orders+0(FP), AX
+	VMOVDQU      Y1, (AX)
+	VPTEST       constant32<>+0(SB), Y0
+	SETEQ        AL
+	MOVB         AL, strict+28(FP)
 	VZEROUPPER
 	RET
 
@@ -656,3 +733,15 @@ GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
 DATA constant28<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
+
+DATA constant30<>+0(SB)/32, $"\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80"
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
+
+DATA constant31<>+0(SB)/32, $"\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
+
+DATA constant32<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant32<>(SB), RODATA|NOPTR, $32

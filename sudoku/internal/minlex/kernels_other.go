@@ -13,5 +13,8 @@ func seedAVX2(*candidate, *uint16, int, *[cells.LineOrders]columnOrder, *cells.L
 }
 
 func describePairsAVX2(*linePairs, *cells.Lines)           { panic("unreachable") }
-func refineAVX2(*colours, *cells.Lines, *cells.Line)       { panic("unreachable") }
 func readRowsAVX2(*[12]uint64, *[9]cells.Line, *candidate) { panic("unreachable") }
+
+func colourOrdersAVX2(*[2]cells.Line, *cells.Lines, *cells.Line) (_, _ uint16, _ bool) {
+	panic("unreachable")
+}

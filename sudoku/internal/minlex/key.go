@@ -1,7 +1,6 @@
 package minlex
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -18,17 +17,34 @@ import (
 // and both lead to an equivalent, so the key is exact whatever the colours are.
 func (s *Search) Key(form, grid *[81]uint8) *cells.Layout {
 	s.lines.Load(grid)
-	if !s.solved() {
-		var c colours
-		c.refine(&s.lines)
-		s.candidates = slices.Grow(s.candidates[:0], 1)[:1]
-		if layout := &s.candidates[0].Layout; c.sort(layout) {
-			s.number(form, layout)
-			return layout
-		}
+	s.candidates = slices.Grow(s.candidates[:0], 1)[:1]
+	if layout := &s.candidates[0].Layout; !s.solved() && sortByColour(layout, &s.lines) {
+		s.number(form, layout)
+		return layout
 	}
 	s.minimize()
 	return s.finish(form)
+}
+
+// sortByColour sets the rows and columns of a layout, unless colours are equal.
+func sortByColour(layout *cells.Layout, lines *cells.Lines) bool {
+	var orders [2]cells.Line // of the rows, and of the columns
+	var least [2]uint16
+	var strict bool
+	if cells.UseAVX2 {
+		least[0], least[1], strict = colourOrdersAVX2(&orders, lines, &clueWeights)
+	} else {
+		var c colours
+		c.refine(lines)
+		var rowsStrict bool
+		least[0], rowsStrict = sortSide(&orders[0], &c[0])
+		least[1], strict = sortSide(&orders[1], &c[1])
+		strict = strict && rowsStrict
+	}
+	side := bit(least[0] > least[1])
+	cells.AddToEach(layout.Rows[:], orders[side][:], 9*int(side))
+	layout.Columns = orders[1-side]
+	return strict && least[0] != least[1]
 }
 
 // colours has a colour for each row, and for each column. Each band takes four
@@ -50,10 +66,6 @@ var clueWeights = cells.Line{0, 29, 71, 113, 151, 193, 239, 47, 131, 211}
 // refine colours each line by its clues, by the colours of the lines that cross
 // it at those clues, and by the rest of its band, several times over.
 func (c *colours) refine(lines *cells.Lines) {
-	if cells.UseAVX2 {
-		refineAVX2(c, lines, &clueWeights)
-		return
-	}
 	var list [81]struct{ row, column, digit uint8 }
 	var counts cells.Line
 	total := 0
@@ -87,41 +99,32 @@ func (c *colours) refine(lines *cells.Lines) {
 }
 
 // scramble keeps sums of different colours from agreeing by more than chance.
+// Its result has 15 bits, because vectors compare signed numbers.
 func scramble(colour uint16) uint16 {
 	colour *= mixFactor
-	return colour ^ colour>>7
+	return colour>>1 ^ colour>>8
 }
 
-// sort sets the rows and columns of a layout in the order of their colours, and
-// reports whether that order is strict.
-func (c *colours) sort(layout *cells.Layout) bool {
-	across, acrossColour, acrossStrict := sortSide(&c[0])
-	down, downColour, downStrict := sortSide(&c[1])
-	var firstLine uint32
-	if acrossColour > downColour {
-		across, down, firstLine = down, across, 0x090909
-	}
-	for i := range 3 {
-		// The fourth byte of each is overwritten by the next, or spare.
-		binary.LittleEndian.PutUint32(layout.Rows[3*i:], across[i]+firstLine)
-		binary.LittleEndian.PutUint32(layout.Columns[3*i:], down[i])
-	}
-	return acrossStrict && downStrict && acrossColour != downColour
-}
-
-// sortSide sorts the rows or the columns. It returns each band as three bytes,
-// and a colour for the whole. A band has the colour of its first line.
-func sortSide(slots *[16]uint16) (bands [3]uint32, colour uint32, strict bool) {
-	var keys [3]uint32
-	var unsorted [4]uint32
+// sortSide orders the rows or the columns. A band has the least colour of its
+// lines. It returns the least of all, and whether the order is strict.
+func sortSide(order *cells.Line, slots *[16]uint16) (least uint16, strict bool) {
 	var equal uint32
-	for band := range uint32(3) {
-		key := func(i uint32) uint32 { return uint32(slots[4*band+i])<<8 | (3*band + i) }
-		x, y, z := sort3(key(0), key(1), key(2))
+	sorted := func(x, y, z uint32) (_, _, _ uint32) { // each a colour above a line
+		x, y, z = sort3(x, y, z)
 		equal |= bit(x>>8 == y>>8) | bit(y>>8 == z>>8)
-		keys[band], unsorted[band] = x&^0xff|band, x&0xff|y&0xff<<8|z&0xff<<16
+		return x, y, z
 	}
-	x, y, z := sort3(keys[0], keys[1], keys[2])
-	equal |= bit(x>>8 == y>>8) | bit(y>>8 == z>>8)
-	return [3]uint32{unsorted[x%4], unsorted[y%4], unsorted[z%4]}, x >> 8, equal == 0
+	var bands [9][3]uint32 // by their first line
+	var tops [3]uint32
+	for band := range uint32(3) {
+		line := func(i uint32) uint32 { return uint32(slots[4*band+i])<<8 | (3*band + i) }
+		x, y, z := sorted(line(0), line(1), line(2))
+		tops[band], bands[uint8(x)] = x, [3]uint32{x, y, z}
+	}
+	tops[0], tops[1], tops[2] = sorted(tops[0], tops[1], tops[2])
+	for i, top := range &tops {
+		band := &bands[uint8(top)]
+		order[3*i], order[3*i+1], order[3*i+2] = uint8(band[0]), uint8(band[1]), uint8(band[2])
+	}
+	return uint16(tops[0] >> 8), equal == 0
 }

@@ -1,6 +1,10 @@
 package minlex
 
-import "example.com/hapax/sudoku/internal/cells"
+import (
+	"math"
+
+	"example.com/hapax/sudoku/internal/cells"
+)
 
 var sameBand = lineMap{
 	0o7, 0o7, 0o7, 0o70, 0o70, 0o70, 0o700, 0o700, 0o700,
@@ -43,17 +47,27 @@ func patternTwins(lines *cells.Lines) (t twins) {
 // sparsest returns the lines that can make the smallest first row, and the same
 // lines again if they are empty.
 func sparsest(lines *cells.Lines) (best, empty lineSet) {
-	weights := &tables().firstRowWeights
-	var weighed [18]uint8
-	least := uint32(255)
+	table := &tables().firstRowWeights
+	var scores ranking
+	least := uint32(math.MaxUint32)
 	for i, clues := range &lines.Clues {
-		weighed[i] = weights[clues%512]
-		least = min(least, uint32(weighed[i]))
+		scores[i] = uint32(table[clues%512])
+		least = min(least, scores[i])
 	}
-	for i := 17; i >= 0; i-- {
-		best = best*2 + bit(uint32(weighed[i]) == least)
-	}
+	best = scores.linesAt(least)
 	return best, best * bit(least == 0)
+}
+
+// A ranking has a small score for each line.
+type ranking [18]uint32
+
+// linesAt returns the lines whose score is least, the lowest that there is.
+func (r *ranking) linesAt(least uint32) (lines lineSet) {
+	has := func(line int) lineSet { return (r[line] - least - 1) >> 31 }
+	for first := 15; first >= 0; first -= 3 {
+		lines = lines<<3 | has(first+2)<<2 | has(first+1)<<1 | has(first)
+	}
+	return lines
 }
 
 // bit compiles to no branch.

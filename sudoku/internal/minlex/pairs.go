@@ -1,6 +1,7 @@
 package minlex
 
 import (
+	"math/bits"
 	"sync"
 
 	"example.com/hapax/sudoku/internal/cells"
@@ -19,6 +20,7 @@ var secondRows = [...]string{
 const (
 	targetSplits = 56        // ways to share out the columns among the stacks that map to them
 	stackOrders  = 6 * 6 * 6 // ways to order the three images of each stack
+	permutations = targetSplits * stackOrders
 )
 
 // nextInBand goes round the three lines of a band, or columns of a stack.
@@ -30,16 +32,6 @@ type pairCode struct {
 	fromNext uint16 // the column is an image of the stack after its own, going round
 }
 
-// traits returns a permutation's falls, and the fromNext of its inverse.
-func traits(p *[9]uint8) (falls, toNext uint16) {
-	for first, next := 6, uint8(0); first >= 0; first, next = first-3, uint8(first) {
-		a, b, c := p[first], p[first+1], p[first+2]
-		falls = falls<<3 | uint16(bit(a > b)|bit(b > c)<<1|bit(c > a)<<2)
-		toNext = toNext<<3 | uint16(bit(a-next < 3)|bit(b-next < 3)<<1|bit(c-next < 3)<<2)
-	}
-	return falls, toNext
-}
-
 // linePairs describes the pairs of lines of a solved grid.
 type linePairs struct {
 	places [18]cells.Line // where the digits 1 to 9 are in each line
@@ -47,36 +39,46 @@ type linePairs struct {
 	codes [2][18]pairCode
 }
 
-func (pairs *linePairs) describe(lines *cells.Lines) {
+func (pairs *linePairs) describe(lines *cells.Lines, table *pairTable) {
 	if cells.UseAVX2 {
 		describePairsAVX2(pairs, lines)
 		return
 	}
 	for i := range pairs.places {
-		for column, digit := range lines.Cells[i][:9] {
-			pairs.places[i][(digit-1)%16] = uint8(column)
+		line, places := &lines.Cells[i], &pairs.places[i]
+		for column := uint8(0); column < 9; column += 3 {
+			places[(line[column]-1)%16], places[(line[column+1]-1)%16], places[(line[column+2]-1)%16] = column, column+1, column+2
 		}
 	}
 	for i, next := range &nextInBand {
-		var down, up [9]uint8
-		for column, digit := range lines.Cells[next][:9] {
-			image := pairs.places[i][(digit-1)%16]
-			down[column], up[image] = image, uint8(column)
-		}
-		pairs.codes[0][i].falls, pairs.codes[1][i].fromNext = traits(&down)
-		pairs.codes[1][i].falls, pairs.codes[0][i].fromNext = traits(&up)
+		down, up := &pairs.codes[0][i], &pairs.codes[1][i]
+		down.falls, up.fromNext = table.traits(&pairs.places[i], &lines.Cells[next])
+		up.falls, down.fromNext = table.traits(&pairs.places[next], &lines.Cells[i])
 	}
+}
+
+// traits returns the falls of the permutation that a second line makes with the
+// top one, and the fromNext of its inverse.
+func (t *pairTable) traits(topPlaces, second *cells.Line) (falls, toNext uint16) {
+	image := func(column int) uint { return uint(topPlaces[(second[column]-1)%16]) }
+	left := t.stackTraits[(image(0)<<8|image(1)<<4|image(2))%4096]
+	middle := t.stackTraits[(image(3)<<8|image(4)<<4|image(5))%4096]
+	right := t.stackTraits[(image(6)<<8|image(7)<<4|image(8))%4096]
+	return left&7 | middle&7<<3 | right&7<<6, left>>6&7 | middle>>9&7<<3 | right>>3&7<<6
 }
 
 // pairTable knows the class of each permutation, and the orders of columns that
 // turn it into the class's second row.
 type pairTable struct {
-	orders     [cells.LineOrders]columnOrder
-	entries    [targetSplits * stackOrders]pairEntry
-	best       [len(secondRows) * cells.LineOrders]uint16 // indices into orders, listed by entry
-	bestCounts [16]uint16                                 // the length of an entry's list, by class
-	fallsRank  [512]uint8                                 // these two number the codes without gaps
-	splitRank  [512]uint8
+	entries        [permutations]pairEntry
+	classEitherWay [permutations]uint8 // the lesser of a permutation's class and its inverse's
+	orders         [cells.LineOrders]columnOrder
+	best           [len(secondRows) * cells.LineOrders]uint16 // indices into orders, a list for each entry
+
+	fallsRank, splitRank [512]uint16 // their sum numbers the codes without gaps
+	// stackTraits describes three images, of four bits each, in octal digits: from
+	// the lowest, their falls, and which of them lie in each stack.
+	stackTraits [4096]uint16
 }
 
 type columnOrder struct {
@@ -85,22 +87,18 @@ type columnOrder struct {
 }
 
 type pairEntry struct {
-	class          uint8
-	classEitherWay uint8  // the lesser of its class and its inverse's
-	first          uint16 // where its list starts in best
+	first uint16 // where its list starts in best
+	count uint8
+	class uint8
 }
 
-func (t *pairTable) entry(code pairCode) *pairEntry {
-	return &t.entries[int(t.splitRank[code.fromNext%512])*stackOrders+int(t.fallsRank[code.falls%512])]
-}
-
-func (t *pairTable) bestOrders(e *pairEntry) []uint16 {
-	return t.best[e.first:][:t.bestCounts[e.class%16]]
+func (t *pairTable) rank(code pairCode) uint16 {
+	return t.splitRank[code.fromNext%512] + t.fallsRank[code.falls%512]
 }
 
 var pairTables = sync.OnceValue(func() *pairTable {
 	t := new(pairTable)
-	t.numberCodes()
+	t.prepareCodes()
 	for n := range t.orders {
 		order := &t.orders[n]
 		order.columns = cells.LineOrder(n)
@@ -108,59 +106,65 @@ var pairTables = sync.OnceValue(func() *pairTable {
 			order.labels[column] = uint8(position + 1)
 		}
 	}
-	var inverses [len(secondRows)]*pairEntry
+	var inverses [len(secondRows)]uint16
 	for class := range secondRows {
 		inverses[class] = t.addClass(class)
 	}
-	for i := range t.entries {
-		e := &t.entries[i]
-		e.classEitherWay = min(e.class, inverses[e.class].class)
+	for rank, entry := range &t.entries {
+		t.classEitherWay[rank] = min(entry.class, t.entries[inverses[entry.class]].class)
 	}
 	return t
 })
 
-// numberCodes ranks the values that the halves of a code can take.
-func (t *pairTable) numberCodes() {
-	var falls, splits uint8
-	for mask := range 512 {
+// prepareCodes fills the tables that make and rank codes.
+func (t *pairTable) prepareCodes() {
+	for n := range 9 * 9 * 9 {
+		a, b, c := n/81, n/9%9, n%9
+		falls := bit(a > b) | bit(b > c)<<1 | bit(c > a)<<2
+		t.stackTraits[a<<8|b<<4|c] = uint16(falls | 0o10<<(a/3*3) | 0o20<<(b/3*3) | 0o40<<(c/3*3))
+	}
+	var falls, splits uint16
+	for mask := range uint(512) {
 		a, b, c := mask&7, mask>>3&7, mask>>6
 		t.fallsRank[mask], t.splitRank[mask] = falls, splits
 		// Going round a stack, the images neither always fall nor always rise.
-		falls += uint8(bit(a%7 != 0 && b%7 != 0 && c%7 != 0))
+		if a%7 != 0 && b%7 != 0 && c%7 != 0 {
+			falls++
+		}
 		// Each stack sends as many columns one way round as the others do.
-		splits += uint8(bit(onesInOctal[a] == onesInOctal[b] && onesInOctal[b] == onesInOctal[c]))
+		if bits.OnesCount(a) == bits.OnesCount(b) && bits.OnesCount(b) == bits.OnesCount(c) {
+			splits += stackOrders
+		}
 	}
 }
 
-var onesInOctal = [8]int{0, 1, 1, 2, 1, 2, 2, 3}
-
 // addClass files each order of columns under the permutation that it turns into
-// the class's second row. It returns the entry of that row's inverse.
-func (t *pairTable) addClass(class int) (inverse *pairEntry) {
+// the class's second row. It returns the rank of a member's inverse.
+func (t *pairTable) addClass(class int) (inverse uint16) {
+	var second, secondPlaces cells.Line
 	var members [cells.LineOrders]*pairEntry
 	for n := range t.orders {
-		var p, back [9]uint8
-		columns := &t.orders[n].columns
-		for position, digit := range []byte(secondRows[class]) {
-			from, to := columns[position], columns[digit-'1']
-			p[from], back[to] = to, from
+		// These are the two lines before the order is applied to them.
+		top, topPlaces := &t.orders[n].labels, &t.orders[n].columns
+		for position, char := range []byte(secondRows[class]) {
+			second[topPlaces[position]], secondPlaces[char-'1'] = char-'0', topPlaces[position]
 		}
-		falls, toNext := traits(&p)
-		backFalls, fromNext := traits(&back)
-		members[n], inverse = t.entry(pairCode{falls, fromNext}), t.entry(pairCode{backFalls, toNext})
-		t.bestCounts[class] += uint16(bit(members[n] == members[0]))
+		falls, toNext := t.traits(topPlaces, &second)
+		backFalls, fromNext := t.traits(&secondPlaces, top)
+		members[n], inverse = &t.entries[t.rank(pairCode{falls, fromNext})], t.rank(pairCode{backFalls, toNext})
+		members[n].count++
 	}
-	// Lists are given room when first met, and filled from the back.
+	// A list is given room when first met, and filled from the back.
 	end := uint16(class * cells.LineOrders)
-	for _, e := range &members {
-		if e.first == 0 {
-			end += t.bestCounts[class]
-			e.class, e.first = uint8(class), end
+	for _, entry := range &members {
+		if entry.first == 0 {
+			end += uint16(entry.count)
+			entry.class, entry.first = uint8(class), end
 		}
 	}
-	for n, e := range &members {
-		e.first--
-		t.best[e.first] = uint16(n)
+	for n, entry := range &members {
+		entry.first--
+		t.best[entry.first] = uint16(n)
 	}
 	return inverse
 }

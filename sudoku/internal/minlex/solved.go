@@ -13,11 +13,12 @@ import (
 
 // solved reports whether the grid has no blank.
 func (s *Search) solved() bool {
-	full := uint16(0o777)
 	for _, clues := range s.lines.Clues[:9] {
-		full &= clues
+		if clues != 0o777 {
+			return false
+		}
 	}
-	return full == 0o777
+	return true
 }
 
 // Alignments writes the minlex form of a solved grid, and returns the number of
@@ -40,26 +41,22 @@ func (s *Search) minimizeSolved() {
 func (s *Search) seedTwoRows() {
 	table := pairTables()
 	var pairs linePairs
-	pairs.describe(&s.lines)
+	pairs.describe(&s.lines, table)
 
-	var classes [18]uint8
+	var classes ranking
 	least := uint32(len(secondRows))
 	for i, code := range &pairs.codes[0] {
-		classes[i] = table.entry(code).classEitherWay
-		least = min(least, uint32(classes[i]))
-	}
-	var winners uint32
-	for i := 17; i >= 0; i-- {
-		winners = winners*2 + bit(uint32(classes[i]) == least)
+		classes[i] = uint32(table.classEitherWay[table.rank(code)])
+		least = min(least, classes[i])
 	}
 
 	s.candidates = s.candidates[:0]
-	for ; winners != 0; winners &= winners - 1 {
+	for winners := classes.linesAt(least); winners != 0; winners &= winners - 1 {
 		pair := bits.TrailingZeros32(winners)
 		top, second := uint8(pair), nextInBand[pair]
 		for way := range pairs.codes {
-			if entry := table.entry(pairs.codes[way][pair]); uint32(entry.class) == least {
-				s.seed(top, second, &pairs.places[top], table.bestOrders(entry), &table.orders)
+			if entry := table.entries[table.rank(pairs.codes[way][pair])]; uint32(entry.class) == least {
+				s.seed(top, second, &pairs.places[top], table.best[entry.first:][:entry.count], &table.orders)
 			}
 			top, second = second, top
 		}

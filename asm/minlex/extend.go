@@ -11,11 +11,10 @@ import (
 
 // Where the fields of a step and of a sorter are, and the values of ties.
 const (
-	stepSuccessors = 0
-	stepGuide      = 8
-	stepDepth      = 16
-	stepTies       = 24
-	stepTwins      = 28
+	stepGuide = 0
+	stepDepth = 8
+	stepTies  = 16
+	stepTwins = 20
 
 	sorterCells  = 0
 	sorterStacks = 64
@@ -27,7 +26,7 @@ const (
 // extend holds a row as nine bytes, each a label above the position it came
 // from. Sorting the bytes is then stable, and carries the columns along.
 func extend() {
-	TEXT("extendAVX2", NOSPLIT, "func(children, parents *byte, parentCount int, lines, step, sorter *byte) (count int, repeats, freshCells uint32)")
+	TEXT("extendAVX2", NOSPLIT, "func(children, parents *byte, parentCount int, lines, step, successors, sorter *byte) (count int, repeats, freshCells uint32)")
 	child, parent := Argument("children"), Argument("parents")
 	lines, step, sorter := Argument("lines"), Argument("step"), Argument("sorter")
 	end := Load(Param("parentCount"), GP64())
@@ -93,9 +92,7 @@ func extend() {
 // allowedLines returns the lines that a parent may take, and sets the zero flag by them.
 func allowedLines(parent, step Mem) reg.GPVirtual {
 	guide := R(MOVBLZX, Indexed(parent, R(MOVL, step.Offset(stepGuide))).Offset(LayoutRows))
-	successors := GP64()
-	MOVQ(step.Offset(stepSuccessors), successors)
-	next, unused := R(MOVL, Mem{Base: successors, Index: guide, Scale: 4}), R(MOVL, parent.Offset(candidateUnused))
+	next, unused := R(MOVL, Argument("successors").Idx(guide, 4)), R(MOVL, parent.Offset(candidateUnused))
 	ANDL(unused.As32(), next.As32())
 	for i := range 2 {
 		waiting := R(LEAL, Mem{Base: unused, Index: unused, Scale: 1})

@@ -17,36 +17,36 @@ type sortedStack = uint32
 // that makes the smallest row, with its columns sorted within the ties. Equal
 // cells keep their order. Of that row it returns the cells and stacks that
 // repeat the one before, laid out as ties, and the cells that are fresh.
-func (s *Search) extendPortable(children, parents []candidate, step *step) (count int, repeats, freshCells positions) {
+func (s *Search) extendPortable(children, parents []candidate, successors *lineMap) (count int, repeats, freshCells positions) {
 	if len(s.winners) < len(children) {
 		s.winners = make([]winner, 2*len(children))
 	}
-	row, count := s.findWinners(parents, step)
+	row, count := s.findWinners(parents, successors)
 	sources := &portableTables().sources
 	for i, w := range s.winners[:count] {
 		parent, child := &parents[w.parent], &children[i]
 		*child = *parent
-		child.Rows[step.depth] = w.line
+		child.Rows[s.depth] = w.line
 		child.unused &^= 1 << (w.line % 32)
-		if step.ties != 0 {
+		if s.ties != 0 {
 			for stack, origin := range w.stacks {
 				from, to := &sources[origin%32], (*[3]uint8)(child.Columns[3*stack:])
 				to[0], to[1], to[2] = parent.Columns[from[0]%16], parent.Columns[from[1]%16], parent.Columns[from[2]%16]
 			}
 		}
 	}
-	repeats = zeroCells(row^row>>4)&columnTies | bit((row^row>>12)&0xfff_000 == 0)<<3 | bit((row^row>>12)&0xfff == 0)<<6
-	return count, repeats, zeroCells(^row)
+	repeats, freshCells = describeRow(row)
+	return count, repeats, freshCells
 }
 
 // findWinners returns the smallest row, at four bits a cell, and how many lines make it.
-func (s *Search) findWinners(parents []candidate, step *step) (smallest uint64, count int) {
-	sorted, ties, winners := &portableTables().sorted, step.ties, s.winners
+func (s *Search) findWinners(parents []candidate, successors *lineMap) (smallest uint64, count int) {
+	sorted, ties, winners := &portableTables().sorted, s.ties, s.winners
 	left, middle, right := &sorted[ties>>1%4], &sorted[ties>>4%4], &sorted[ties>>7%4]
 	smallest = 1 << 36
 	for i := range parents {
 		c := &parents[i]
-		next := c.unused & step.successors[c.Rows[step.guide]%32] &^ step.twins.waiting(c.unused)
+		next := c.unused & successors[c.Rows[s.guide]%32] &^ s.twins.waiting(c.unused)
 		for ; next != 0; next &= next - 1 {
 			number := bits.TrailingZeros32(next)
 			line := &s.lines.Cells[number]
@@ -84,6 +84,13 @@ func sortWithin[N uint32 | uint64](x, y, z N, firstTie, secondTie bool) (_, _, _
 }
 
 func sort3[N uint32 | uint64](x, y, z N) (_, _, _ N) { return sortWithin(x, y, z, true, true) }
+
+// describeRow returns the repeats and fresh cells of a row at four bits a cell.
+func describeRow(row uint64) (repeats, freshCells positions) {
+	stacks := row ^ row>>12
+	repeats = zeroCells(row^row>>4)&columnTies | bit(stacks&0xfff_000 == 0)<<3 | bit(stacks&0xfff == 0)<<6
+	return repeats, zeroCells(^row)
+}
 
 // zeroCells finds the zeros among nine cells of four bits, the first cell highest.
 func zeroCells(row uint64) positions {

@@ -9,9 +9,16 @@ import (
 
 // Minlex writes the smallest equivalent of grid, and returns a layout that makes it.
 func (s *Search) Minlex(form, grid *[81]uint8) *cells.Layout {
-	s.lines.Load(grid)
+	s.load(grid)
 	s.minimize()
 	return s.finish(form)
+}
+
+func (s *Search) load(grid *[81]uint8) {
+	if s.searchTables == nil {
+		s.searchTables = tables()
+	}
+	s.lines.Load(grid)
 }
 
 // minimize leaves every layout that makes the minlex form as a candidate, but
@@ -21,15 +28,15 @@ func (s *Search) minimize() {
 		s.minimizeSolved()
 		return
 	}
-	best, empty := sparsest(&s.lines)
-	s.openers[0], s.twins = best, twinsAmong(empty)
-	s.start(&allFresh)
-	s.fillRows(0, false)
+	best, empty := s.sparsest()
+	s.twins = twinsAmong(empty)
+	s.meetFresh(0, s.start(best, &allFresh))
+	s.fillRows(1)
 }
 
 // Symmetries counts the cell maps that keep grid as it is, up to relabelling.
 func (s *Search) Symmetries(grid *[81]uint8) int {
-	s.lines.Load(grid)
+	s.load(grid)
 	s.minimize()
 	side := anyLine[s.candidates[0].Rows[0]]
 	// The second of a group doubles the count of its orders, and the third triples it.
@@ -48,31 +55,34 @@ var allAlike = cells.Line{0, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 // Pattern writes the equivalent of grid that has the smallest arrangement of
 // clues and then the smallest digits, and returns a layout that makes it.
 func (s *Search) Pattern(form, grid *[81]uint8) *cells.Layout {
-	s.lines.Load(grid)
+	s.load(grid)
 	if s.solved() {
 		s.minimizeSolved()
 		return s.finish(form)
 	}
-	best, empty := sparsest(&s.lines)
+	best, empty := s.sparsest()
 	alike := patternTwins(&s.lines)
-	s.openers[0], s.twins = best, alike
-	s.start(&allAlike)
-	s.fillRows(0, false)
+	s.twins = alike
+	s.start(best, &allAlike)
+	s.fillRows(1)
 	if s.ties == 0 && (alike[0]|alike[1])&anyLine[s.candidates[0].Rows[0]] == 0 {
 		return s.smallestNumbered(form)
 	}
 
 	// The digits settle what the pattern left open. Each candidate goes through
 	// its rows again, free only to exchange twins and to sort within ties.
+	var substitutes lineMap
 	for line := range uint8(18) {
-		s.openers[line] = alike.of(line)
+		substitutes[line] = alike.of(line)
 	}
 	for i := range s.candidates {
 		c := &s.candidates[i]
 		c.Labels, c.unused = allFresh, rows|columns
 	}
 	s.twins = twinsAmong(empty)
-	s.fillRows(0, true)
+	for depth := range 9 {
+		s.fillRow(depth, &substitutes, depth)
+	}
 	return s.finish(form)
 }
 

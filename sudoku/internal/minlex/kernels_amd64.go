@@ -5,7 +5,7 @@ package minlex
 import "example.com/hapax/sudoku/internal/cells"
 
 //go:noescape
-func extendAVX2(children, parents *candidate, parentCount int, lines *cells.Lines, step *step, sorter *sorter) (count int, repeats, freshCells positions)
+func extendAVX2(children, parents *candidate, parentCount int, lines *cells.Lines, step *step, successors *lineMap, sorter *sorter) (count int, repeats, freshCells positions)
 
 //go:noescape
 func describePairsAVX2(pairs *linePairs, lines *cells.Lines)

@@ -4,18 +4,18 @@
 
 #include "textflag.h"
 
-// func extendAVX2(children *byte, parents *byte, parentCount int, lines *byte, step *byte, sorter *byte) (count int, repeats uint32, freshCells uint32)
+// func extendAVX2(children *byte, parents *byte, parentCount int, lines *byte, step *byte, successors *byte, sorter *byte) (count int, repeats uint32, freshCells uint32)
 // Requires: AVX, BMI, CMOV
-TEXT ·extendAVX2(SB), NOSPLIT, $0-64
+TEXT ·extendAVX2(SB), NOSPLIT, $0-72
 	MOVQ    children+0(FP), AX
 	MOVQ    parents+8(FP), CX
 	MOVQ    lines+24(FP), DX
 	MOVQ    step+32(FP), BX
-	MOVQ    sorter+40(FP), SI
+	MOVQ    sorter+48(FP), SI
 	MOVQ    parentCount+16(FP), DI
 	IMUL3Q  $0x30, DI, DI
 	ADDQ    CX, DI
-	MOVL    16(BX), R8
+	MOVL    8(BX), R8
 	MOVQ    $-1, R9
 	VMOVDQU constant0<>+0(SB), X0
 	VMOVDQU constant1<>+0(SB), X1
@@ -26,19 +26,19 @@ nextParent:
 	VMOVHPS 24(CX), X3, X3
 	VMOVDQU 32(CX), X4
 	VPSLLW  $0x04, X3, X5
-	MOVL    8(BX), R10
+	MOVL    (BX), R10
 	MOVBLZX 32(CX)(R10*1), R10
-	MOVQ    (BX), R11
+	MOVQ    successors+40(FP), R11
 	MOVL    (R11)(R10*4), R10
 	MOVL    44(CX), R11
 	ANDL    R11, R10
 	LEAL    (R11)(R11*1), R12
 	MOVL    R12, R11
-	ANDL    28(BX), R12
+	ANDL    20(BX), R12
 	ANDNL   R10, R12, R10
 	LEAL    (R11)(R11*1), R12
 	MOVL    R12, R11
-	ANDL    32(BX), R12
+	ANDL    24(BX), R12
 	ANDNL   R10, R12, R10
 	JZ      parentDone
 
@@ -49,7 +49,7 @@ nextLine:
 	VPSHUFB X2, X6, X6
 	VPSHUFB X6, X5, X6
 	VMOVDQU X2, X7
-	TESTL   $0x000001fe, 24(BX)
+	TESTL   $0x000001fe, 16(BX)
 	JZ      sorted
 	VPOR    X1, X6, X6
 	VPSHUFB (SI), X6, X7
@@ -60,7 +60,7 @@ nextLine:
 	VPSHUFB 48(SI), X6, X8
 	VPMINUB X8, X6, X6
 	VPMAXUB X7, X6, X6
-	TESTL   $0x00000048, 24(BX)
+	TESTL   $0x00000048, 16(BX)
 	JZ      stacksSorted
 	VPAND   X0, X6, X7
 	VPSHUFB constant2<>+0(SB), X7, X7
@@ -110,7 +110,7 @@ parentDone:
 	SUBQ       children+0(FP), AX
 	IMUL3Q     $0x05555556, AX, AX
 	SHRQ       $0x20, AX
-	MOVQ       AX, count+48(FP)
+	MOVQ       AX, count+56(FP)
 	VMOVQ      R9, X0
 	VPSRLW     $0x04, X0, X1
 	VPUNPCKLBW X1, X0, X0
@@ -130,10 +130,10 @@ parentDone:
 	ANDL       CX, DX
 	ANDL       $0x00000048, DX
 	ORL        DX, AX
-	MOVL       AX, repeats+56(FP)
+	MOVL       AX, repeats+64(FP)
 	VPCMPEQB   constant8<>+0(SB), X0, X0
 	VPMOVMSKB  X0, AX
-	MOVL       AX, freshCells+60(FP)
+	MOVL       AX, freshCells+68(FP)
 	RET
 
 DATA constant0<>+0(SB)/32, $"\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0"

@@ -4,7 +4,7 @@ package minlex
 
 import "example.com/hapax/sudoku/internal/cells"
 
-func extendAVX2(_, _ *candidate, _ int, _ *cells.Lines, _ *step, _ *sorter) (int, positions, positions) {
+func extendAVX2(_, _ *candidate, _ int, _ *cells.Lines, _ *step, _ *lineMap, _ *sorter) (int, positions, positions) {
 	panic("unreachable")
 }
 

@@ -16,7 +16,7 @@ import (
 // back on the minlex form. All equivalent grids take the same of the two roads,
 // and both lead to an equivalent, so the key is exact whatever the colours are.
 func (s *Search) Key(form, grid *[81]uint8) *cells.Layout {
-	s.lines.Load(grid)
+	s.load(grid)
 	s.candidates = slices.Grow(s.candidates[:0], 1)[:1]
 	if layout := &s.candidates[0].Layout; !s.solved() && sortByColour(layout, &s.lines) {
 		s.number(form, layout)

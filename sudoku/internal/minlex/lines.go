@@ -46,12 +46,11 @@ func patternTwins(lines *cells.Lines) (t twins) {
 
 // sparsest returns the lines that can make the smallest first row, and the same
 // lines again if they are empty.
-func sparsest(lines *cells.Lines) (best, empty lineSet) {
-	table := &tables().firstRowWeights
+func (s *Search) sparsest() (best, empty lineSet) {
 	var scores ranking
 	least := uint32(math.MaxUint32)
-	for i, clues := range &lines.Clues {
-		scores[i] = uint32(table[clues%512])
+	for i, clues := range &s.lines.Clues {
+		scores[i] = uint32(s.firstRowRanks[clues%512])
 		least = min(least, scores[i])
 	}
 	best = scores.linesAt(least)

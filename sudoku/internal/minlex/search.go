@@ -25,11 +25,10 @@ type Search struct {
 	lines      cells.Lines
 	candidates []candidate
 	spare      []candidate
-	ties       positions
-	twins      twins
-	labelled   uint8    // how many digits have a label
-	openers    lineMap  // the successors that choose the first row
-	winners    []winner // for the portable kernel
+	step
+	labelled uint8 // how many digits have a label
+	*searchTables
+	winners []winner // for the portable kernel
 }
 
 type candidate struct {
@@ -50,12 +49,10 @@ type lineMap [32]lineSet
 
 // A step is what all candidates have in common as they take their next row.
 type step struct {
-	// A candidate may take the unused lines of successors[Rows[guide]].
-	successors *lineMap
-	guide      int
-	depth      int // the row to fill
-	ties       positions
-	twins      twins
+	guide int // the row whose line decides which may come next
+	depth int // the row to fill
+	ties  positions
+	twins twins
 }
 
 // positions has a bit for each cell of an output row.
@@ -74,61 +71,71 @@ const fresh = 15
 
 var allFresh = cells.Line{0, fresh, fresh, fresh, fresh, fresh, fresh, fresh, fresh, fresh}
 
-// start makes one candidate of the rows and one of the columns, with everything tied.
-func (s *Search) start(labels *cells.Line) {
-	s.candidates = slices.Grow(s.candidates[:0], 2)[:2]
-	for i, unused := range [...]lineSet{rows, columns} {
-		c := &s.candidates[i]
-		c.Columns, c.Labels, c.Rows[0], c.unused = cells.InOrder, *labels, 0, unused
+// start takes the first row, which depends only on where a line's clues are.
+// It returns the cells that hold them.
+func (s *Search) start(openers lineSet, labels *cells.Line) (clues positions) {
+	openers &^= s.twins.waiting(rows | columns)
+	count := bits.OnesCount32(openers)
+	s.candidates = slices.Grow(s.candidates[:0], count)[:count]
+	var row *firstRow
+	for i := range s.candidates {
+		c, line := &s.candidates[i], bits.TrailingZeros32(openers)
+		openers &= openers - 1
+		row = &s.firstRows[s.lines.Clues[line]%512]
+		c.Columns, c.Labels, c.Rows[0], c.unused = row.columns, *labels, uint8(line), anyLine[line]&^(1<<(line%32))
 	}
-	s.ties, s.labelled = stackTies|columnTies, 0
+	s.ties, s.labelled = row.repeats, 0
+	return row.clues
 }
 
 // successorsAt takes each row from the band in hand, or from any band once that is used up.
 var successorsAt = [9]*lineMap{1: &sameBand, &sameBand, &anyLine, &sameBand, &sameBand, &anyLine, &sameBand, &sameBand}
 
+// fillRows runs the search from the given row to the last.
+func (s *Search) fillRows(first int) {
+	for depth := first; depth < 9; depth++ {
+		if len(s.candidates) == 1 && s.ties == 0 && depth <= lastRowToSort && s.sortRest(&s.candidates[0], depth) {
+			return
+		}
+		s.fillRow(depth, successorsAt[depth], depth-1)
+	}
+}
+
 // mostLines is how many lines one candidate can try at each depth.
 var mostLines = [9]int{9, 2, 1, 6, 2, 1, 3, 2, 1}
 
-// fillRows runs the search from the given row to the last. To retrace is to
-// let each candidate take only the openers of the row that it has already.
-func (s *Search) fillRows(first int, retrace bool) {
-	sorters := &tables().sorters
-	candidates, spare := s.candidates, s.spare
-	var step step
-	step.ties, step.twins[0], step.twins[1] = s.ties, s.twins[0], s.twins[1]
-	for depth := first; depth < 9; depth++ {
-		if len(candidates) == 1 && step.ties == 0 && depth <= lastRowToSort && !retrace && s.sortRest(&candidates[0], depth) {
-			break
-		}
-		step.depth, step.guide, step.successors = depth, depth-1, successorsAt[depth]
-		if depth == 0 || retrace {
-			step.guide, step.successors = depth, &s.openers
-		}
-		if room := len(candidates)*mostLines[depth] + 1; cap(spare) < room {
-			spare = make([]candidate, 2*room)
-		}
-
-		var count int
-		var repeats, freshCells positions
-		if cells.UseAVX2 {
-			count, repeats, freshCells = extendAVX2(&spare[:1][0], &candidates[0], len(candidates), &s.lines, &step, &sorters[uint8(step.ties>>1)])
-		} else {
-			count, repeats, freshCells = s.extendPortable(spare[:cap(spare)], candidates, &step)
-		}
-		candidates, spare = spare[:count], candidates
-		step.ties &= repeats
-		if freshCells == 0 {
-			continue
-		}
-		// A sorted stack that has a fresh digit has one in its last cell.
-		if forks := step.ties & (freshCells&columnTies | freshCells>>2&stackTies); forks != 0 {
-			candidates = fork(candidates, forks)
-			step.ties &^= forks
-		}
-		s.label(candidates, depth, freshCells)
+// fillRow replaces the candidates with those that are one row longer. Each may
+// take the successors of the line in its row guide.
+func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
+	parents, children := s.candidates, s.spare[:cap(s.spare)]
+	if room := len(parents)*mostLines[depth] + 1; len(children) < room {
+		children = make([]candidate, 2*room)
 	}
-	s.candidates, s.spare, s.ties = candidates, spare, step.ties
+	step := &s.step
+	step.depth, step.guide = depth, guide
+
+	var count int
+	var repeats, freshCells positions
+	if cells.UseAVX2 {
+		count, repeats, freshCells = extendAVX2(&children[0], &parents[0], len(parents), &s.lines, step, successors, &s.sorters[uint8(s.ties>>1)])
+	} else {
+		count, repeats, freshCells = s.extendPortable(children, parents, successors)
+	}
+	s.candidates, s.spare = children[:count], parents
+	s.ties &= repeats
+	if freshCells != 0 {
+		s.meetFresh(depth, freshCells)
+	}
+}
+
+// meetFresh forks where the fresh digits of a row are tied, and labels them.
+func (s *Search) meetFresh(depth int, freshCells positions) {
+	// A sorted stack that has a fresh digit has one in its last cell.
+	if forks := s.ties & (freshCells&columnTies | freshCells>>2&stackTies); forks != 0 {
+		s.candidates = fork(s.candidates, forks)
+		s.ties &^= forks
+	}
+	s.label(s.candidates, depth, freshCells)
 }
 
 // fork tries every order of the tied columns, and then of the tied stacks. Each

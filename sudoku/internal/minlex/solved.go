@@ -34,7 +34,7 @@ func (s *Search) Alignment(i int) *cells.Layout { return &s.candidates[i].Layout
 func (s *Search) minimizeSolved() {
 	s.ties, s.twins, s.labelled = 0, twins{}, 9
 	s.seedTwoRows()
-	s.fillRows(2, false)
+	s.fillRows(2)
 }
 
 // seedTwoRows makes a candidate of each layout that gives the smallest second row.

@@ -10,22 +10,45 @@ import (
 type searchTables struct {
 	// sorters has the vector kernel's shuffles for each set of ties, shifted right by 1.
 	sorters [256]sorter
-	// firstRowWeights ranks lines, by their clue bits, as first rows.
-	firstRowWeights [512]uint8
+	// These two are indexed by the clue bits of a line. A lower rank is a smaller row.
+	firstRows     [512]firstRow
+	firstRowRanks [512]uint8
 }
 
 var tables = sync.OnceValue(func() *searchTables {
 	t := new(searchTables)
-	for clues := range t.firstRowWeights {
-		count := func(stack int) uint32 { return uint32(bits.OnesCount(uint(clues >> (3 * stack) & 7))) }
-		x, y, z := sort3(count(0), count(1), count(2))
-		t.firstRowWeights[clues] = uint8(x<<4 | y<<2 | z)
+	for clues := range uint32(512) {
+		t.firstRows[clues], t.firstRowRanks[clues] = newFirstRow(clues)
 	}
 	for i := range t.sorters {
 		t.sorters[i] = newSorter(positions(i << 1))
 	}
 	return t
 })
+
+// A firstRow is a line with its clues moved as far right as they go.
+type firstRow struct {
+	columns        cells.Line
+	clues, repeats positions
+}
+
+func newFirstRow(clues uint32) (row firstRow, rank uint8) {
+	stack := func(i uint32) uint32 { return uint32(bits.OnesCount32(clues>>(3*i)&7))<<2 | i }
+	cell := func(column uint32) uint32 { return clues>>column&1<<4 | column }
+	var stacks, sorted [3]uint32
+	var marks uint64
+	stacks[0], stacks[1], stacks[2] = sort3(stack(0), stack(1), stack(2))
+	for i, stack := range stacks {
+		first := stack % 4 * 3
+		sorted[0], sorted[1], sorted[2] = sort3(cell(first), cell(first+1), cell(first+2))
+		for j, cell := range sorted {
+			row.columns[3*i+j], marks = uint8(cell%16), marks<<4|uint64(cell>>4)*fresh
+		}
+		rank = rank<<2 | uint8(stack>>2)
+	}
+	row.repeats, row.clues = describeRow(marks)
+	return row, rank
+}
 
 // A sorter is an insertion sort within ties, as byte shuffles. Its two passes
 // insert the second and the third of each group.

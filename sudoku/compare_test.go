@@ -115,3 +115,15 @@ func TestCompareNamesTheInvalidPuzzle(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRelationNamesRoundTrip(t *testing.T) {
+	for want := range sudoku.Unrelated + 1 {
+		var got sudoku.Relation
+		if name, _ := want.MarshalText(); got.UnmarshalText(name) != nil || got != want {
+			t.Errorf("%s was read as %v", name, got)
+		}
+	}
+	if new(sudoku.Relation).UnmarshalText([]byte("cousin")) == nil {
+		t.Error("an unknown name was accepted")
+	}
+}

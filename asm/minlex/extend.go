@@ -37,7 +37,8 @@ func extend() {
 	labelBits, positions := X(VMOVDQU, Splat(0xf0)), X(VMOVDQU, Shuffle(0, 1, 2, 3, 4, 5, 6, 7, 8))
 
 	Label("nextParent")
-	columns, labels := X(VMOVDQU, parent.Offset(LayoutColumns)), X(VMOVHPS, parent.Offset(LayoutLabels+8), X(VMOVQ, parent.Offset(LayoutLabels)))
+	columns := X(VMOVDQU, parent.Offset(LayoutColumns))
+	labels := X(VMOVHPS, parent.Offset(LayoutLabels+8), X(VMOVQ, parent.Offset(LayoutLabels))) // as Go stores them
 	history, highLabels := X(VMOVDQU, parent.Offset(LayoutRows)), X(VPSLLW, Imm(4), labels)
 	next := allowedLines(parent, step)
 	JZ(LabelRef("parentDone"))
@@ -158,7 +159,8 @@ func readRows() {
 	VPOR(Shuffle(0, 0, 0, 0, 0, 0, 0, 0, 0), backwards, backwards)
 	placeValues := Y(VMOVDQU, Bytes(func(i int) int { return 1 << (i % 2 * 4) }))
 	pack := func(twoLines reg.VecVirtual) reg.VecVirtual {
-		return Y(VPMADDUBSW, placeValues, Y(VPSHUFB, Y(VPSHUFB, backwards, twoLines), labels))
+		row := Y(VPSHUFB, Y(VPSHUFB, backwards, twoLines), labels)
+		return Y(VPMADDUBSW, placeValues, Y(VPOR, Table(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1), row))
 	}
 	for first := 0; first < 8; first += 4 {
 		low, high := pack(Y(VMOVDQU, lines.Offset(first*LineSize))), pack(Y(VMOVDQU, lines.Offset((first+2)*LineSize)))

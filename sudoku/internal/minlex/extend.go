@@ -2,6 +2,9 @@ package minlex
 
 import "math/bits"
 
+// A row is compared as a number with four bits a cell, the first cell highest.
+const rowBits = 9 * 4
+
 // A winner is a line that made the smallest row so far.
 type winner struct {
 	parent uint32
@@ -13,10 +16,9 @@ type winner struct {
 // they came from: the stack, times 8, plus an index into cells.OrdersOfThree.
 type sortedStack = uint32
 
-// extendPortable tries each candidate's next lines, and writes a child for each line
+// extendPortable tries each parent's next lines, and writes a child for each
 // that makes the smallest row, with its columns sorted within the ties. Equal
-// cells keep their order. Of that row it returns the cells and stacks that
-// repeat the one before, laid out as ties, and the cells that are fresh.
+// cells keep their order. It also describes that row.
 func (s *Search) extendPortable(children, parents []candidate, successors *lineMap) (count int, repeats, freshCells positions) {
 	if len(s.winners) < len(children) {
 		s.winners = make([]winner, 2*len(children))
@@ -39,11 +41,11 @@ func (s *Search) extendPortable(children, parents []candidate, successors *lineM
 	return count, repeats, freshCells
 }
 
-// findWinners returns the smallest row, at four bits a cell, and how many lines make it.
+// findWinners returns the smallest row, and how many lines make it.
 func (s *Search) findWinners(parents []candidate, successors *lineMap) (smallest uint64, count int) {
 	sorted, ties, winners := &portableTables().sorted, s.ties, s.winners
 	left, middle, right := &sorted[ties>>1%4], &sorted[ties>>4%4], &sorted[ties>>7%4]
-	smallest = 1 << 36
+	smallest = 1 << rowBits
 	for i := range parents {
 		c := &parents[i]
 		next := c.unused & successors[c.Rows[s.guide]%32] &^ s.twins.waiting(c.unused)
@@ -69,30 +71,15 @@ func (s *Search) findWinners(parents []candidate, successors *lineMap) (smallest
 	return smallest, count
 }
 
-// sortWithin sorts three values, of which only tied neighbours may pass each other.
-func sortWithin[N uint32 | uint64](x, y, z N, firstTie, secondTie bool) (_, _, _ N) {
-	if firstTie {
-		x, y = min(x, y), max(x, y)
-	}
-	if secondTie {
-		y, z = min(y, z), max(y, z)
-		if firstTie {
-			x, y = min(x, y), max(x, y)
-		}
-	}
-	return x, y, z
-}
-
-func sort3[N uint32 | uint64](x, y, z N) (_, _, _ N) { return sortWithin(x, y, z, true, true) }
-
-// describeRow returns the repeats and fresh cells of a row at four bits a cell.
+// describeRow returns the cells and stacks that repeat the one before, laid out
+// as ties, and the cells that are fresh.
 func describeRow(row uint64) (repeats, freshCells positions) {
 	stacks := row ^ row>>12
 	repeats = zeroCells(row^row>>4)&columnTies | bit(stacks&0xfff_000 == 0)<<3 | bit(stacks&0xfff == 0)<<6
 	return repeats, zeroCells(^row)
 }
 
-// zeroCells finds the zeros among nine cells of four bits, the first cell highest.
+// zeroCells finds the cells of a row whose four bits are all zero.
 func zeroCells(row uint64) positions {
 	row |= row >> 2
 	flags := ^(row | row>>1) & 0x111_111_111

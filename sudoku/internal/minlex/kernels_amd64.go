@@ -17,4 +17,4 @@ func seedAVX2(seeds *candidate, chosen *uint16, count int, orders *[cells.LineOr
 func colourOrdersAVX2(orders *[2]cells.Line, lines *cells.Lines, clueWeights *cells.Line) (leastRow, leastColumn uint16, strict bool)
 
 //go:noescape
-func readRowsAVX2(rows *[12]uint64, lines *[9]cells.Line, candidate *candidate)
+func readRowsAVX2(rows *lineKeys, lines *[9]cells.Line, candidate *candidate)

@@ -180,10 +180,12 @@ TEXT ·readRowsAVX2(SB), NOSPLIT, $0-24
 	VMOVDQU        (CX), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VPSHUFB        Y3, Y0, Y3
+	VPOR           constant12<>+0(SB), Y3, Y3
 	VPMADDUBSW     Y2, Y3, Y3
 	VMOVDQU        32(CX), Y4
 	VPSHUFB        Y1, Y4, Y4
 	VPSHUFB        Y4, Y0, Y4
+	VPOR           constant12<>+0(SB), Y4, Y4
 	VPMADDUBSW     Y2, Y4, Y4
 	VPACKUSWB      Y4, Y3, Y3
 	VPERMQ         $0xd8, Y3, Y3
@@ -191,10 +193,12 @@ TEXT ·readRowsAVX2(SB), NOSPLIT, $0-24
 	VMOVDQU        64(CX), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VPSHUFB        Y3, Y0, Y3
+	VPOR           constant12<>+0(SB), Y3, Y3
 	VPMADDUBSW     Y2, Y3, Y3
 	VMOVDQU        96(CX), Y4
 	VPSHUFB        Y1, Y4, Y4
 	VPSHUFB        Y4, Y0, Y4
+	VPOR           constant12<>+0(SB), Y4, Y4
 	VPMADDUBSW     Y2, Y4, Y4
 	VPACKUSWB      Y4, Y3, Y3
 	VPERMQ         $0xd8, Y3, Y3
@@ -202,6 +206,7 @@ TEXT ·readRowsAVX2(SB), NOSPLIT, $0-24
 	VBROADCASTI128 128(CX), Y3
 	VPSHUFB        Y1, Y3, Y1
 	VPSHUFB        Y1, Y0, Y0
+	VPOR           constant12<>+0(SB), Y0, Y0
 	VPMADDUBSW     Y2, Y0, Y0
 	VPACKUSWB      Y0, Y0, Y0
 	VMOVDQU        Y0, 64(AX)
@@ -214,19 +219,22 @@ GLOBL constant10<>(SB), RODATA|NOPTR, $32
 DATA constant11<>+0(SB)/32, $"\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10"
 GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
+DATA constant12<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00"
+GLOBL constant12<>(SB), RODATA|NOPTR, $32
+
 // func describePairsAVX2(pairs *byte, lines *byte)
 // Requires: AVX, AVX2
 TEXT ·describePairsAVX2(SB), NOSPLIT, $0-16
 	MOVQ    pairs+0(FP), AX
 	MOVQ    lines+8(FP), CX
 	LEAQ    288(AX), DX
-	VMOVDQU constant12<>+0(SB), Y0
+	VMOVDQU constant13<>+0(SB), Y0
 	XORL    BX, BX
 
 nextBand:
 	VBROADCASTI128 (CX)(BX*1), Y1
 	VINSERTI128    $0x01, 144(CX)(BX*1), Y1, Y1
-	VPSUBB         constant13<>+0(SB), Y1, Y1
+	VPSUBB         constant14<>+0(SB), Y1, Y1
 	VPSHUFB        Y1, Y1, Y2
 	VPSHUFB        Y2, Y2, Y3
 	VPSHUFB        Y1, Y3, Y3
@@ -246,7 +254,7 @@ nextBand:
 	VEXTRACTI128   $0x01, Y2, 144(AX)(BX*1)
 	VBROADCASTI128 16(CX)(BX*1), Y3
 	VINSERTI128    $0x01, 160(CX)(BX*1), Y3, Y3
-	VPSUBB         constant13<>+0(SB), Y3, Y3
+	VPSUBB         constant14<>+0(SB), Y3, Y3
 	VPSHUFB        Y3, Y3, Y4
 	VPSHUFB        Y4, Y4, Y5
 	VPSHUFB        Y3, Y5, Y5
@@ -266,7 +274,7 @@ nextBand:
 	VEXTRACTI128   $0x01, Y4, 160(AX)(BX*1)
 	VBROADCASTI128 32(CX)(BX*1), Y5
 	VINSERTI128    $0x01, 176(CX)(BX*1), Y5, Y5
-	VPSUBB         constant13<>+0(SB), Y5, Y5
+	VPSUBB         constant14<>+0(SB), Y5, Y5
 	VPSHUFB        Y5, Y5, Y6
 	VPSHUFB        Y6, Y6, Y7
 	VPSHUFB        Y5, Y7, Y7
@@ -286,10 +294,10 @@ nextBand:
 	VEXTRACTI128   $0x01, Y6, 176(AX)(BX*1)
 	VPSHUFB        Y3, Y2, Y7
 	VPSHUFB        Y1, Y4, Y8
-	VPSHUFB        constant14<>+0(SB), Y7, Y9
+	VPSHUFB        constant15<>+0(SB), Y7, Y9
 	VPCMPGTB       Y9, Y7, Y9
 	VPSHUFB        Y7, Y0, Y7
-	VPCMPEQB       constant15<>+0(SB), Y7, Y7
+	VPCMPEQB       constant16<>+0(SB), Y7, Y7
 	VPMOVMSKB      Y9, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, (DX)
@@ -300,10 +308,10 @@ nextBand:
 	MOVW           SI, 74(DX)
 	SHRL           $0x10, SI
 	MOVW           SI, 110(DX)
-	VPSHUFB        constant14<>+0(SB), Y8, Y7
+	VPSHUFB        constant15<>+0(SB), Y8, Y7
 	VPCMPGTB       Y7, Y8, Y7
 	VPSHUFB        Y8, Y0, Y8
-	VPCMPEQB       constant15<>+0(SB), Y8, Y8
+	VPCMPEQB       constant16<>+0(SB), Y8, Y8
 	VPMOVMSKB      Y7, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 72(DX)
@@ -316,10 +324,10 @@ nextBand:
 	MOVW           SI, 38(DX)
 	VPSHUFB        Y5, Y4, Y4
 	VPSHUFB        Y3, Y6, Y3
-	VPSHUFB        constant14<>+0(SB), Y4, Y7
+	VPSHUFB        constant15<>+0(SB), Y4, Y7
 	VPCMPGTB       Y7, Y4, Y7
 	VPSHUFB        Y4, Y0, Y4
-	VPCMPEQB       constant15<>+0(SB), Y4, Y4
+	VPCMPEQB       constant16<>+0(SB), Y4, Y4
 	VPMOVMSKB      Y7, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 4(DX)
@@ -330,10 +338,10 @@ nextBand:
 	MOVW           SI, 78(DX)
 	SHRL           $0x10, SI
 	MOVW           SI, 114(DX)
-	VPSHUFB        constant14<>+0(SB), Y3, Y4
+	VPSHUFB        constant15<>+0(SB), Y3, Y4
 	VPCMPGTB       Y4, Y3, Y4
 	VPSHUFB        Y3, Y0, Y3
-	VPCMPEQB       constant15<>+0(SB), Y3, Y3
+	VPCMPEQB       constant16<>+0(SB), Y3, Y3
 	VPMOVMSKB      Y4, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 76(DX)
@@ -346,10 +354,10 @@ nextBand:
 	MOVW           SI, 42(DX)
 	VPSHUFB        Y1, Y6, Y1
 	VPSHUFB        Y5, Y2, Y2
-	VPSHUFB        constant14<>+0(SB), Y1, Y3
+	VPSHUFB        constant15<>+0(SB), Y1, Y3
 	VPCMPGTB       Y3, Y1, Y3
 	VPSHUFB        Y1, Y0, Y1
-	VPCMPEQB       constant15<>+0(SB), Y1, Y1
+	VPCMPEQB       constant16<>+0(SB), Y1, Y1
 	VPMOVMSKB      Y3, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 8(DX)
@@ -360,10 +368,10 @@ nextBand:
 	MOVW           SI, 82(DX)
 	SHRL           $0x10, SI
 	MOVW           SI, 118(DX)
-	VPSHUFB        constant14<>+0(SB), Y2, Y1
+	VPSHUFB        constant15<>+0(SB), Y2, Y1
 	VPCMPGTB       Y1, Y2, Y1
 	VPSHUFB        Y2, Y0, Y2
-	VPCMPEQB       constant15<>+0(SB), Y2, Y2
+	VPCMPEQB       constant16<>+0(SB), Y2, Y2
 	VPMOVMSKB      Y1, SI
 	ANDL           $0x01ff01ff, SI
 	MOVW           SI, 80(DX)
@@ -381,17 +389,17 @@ nextBand:
 	VZEROUPPER
 	RET
 
-DATA constant12<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant12<>(SB), RODATA|NOPTR, $32
-
-DATA constant13<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
+DATA constant13<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
+DATA constant14<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+DATA constant15<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant15<>(SB), RODATA|NOPTR, $32
+
+DATA constant16<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
 // func seedAVX2(seeds *byte, chosen *uint16, count int, orders *byte, places *byte, firstRows uint16, unused uint32)
 // Requires: AVX
@@ -403,7 +411,7 @@ TEXT ·seedAVX2(SB), NOSPLIT, $0-48
 	MOVQ    places+32(FP), SI
 	VMOVDQU (SI), X0
 	VPSLLDQ $0x01, X0, X0
-	VPOR    constant16<>+0(SB), X0, X0
+	VPOR    constant17<>+0(SB), X0, X0
 	MOVL    unused+44(FP), SI
 	MOVWLZX firstRows+40(FP), DI
 	VMOVD   DI, X1
@@ -424,25 +432,25 @@ nextSeed:
 	JNZ     nextSeed
 	RET
 
-DATA constant16<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
+DATA constant17<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
+GLOBL constant17<>(SB), RODATA|NOPTR, $32
 
 // func colourOrdersAVX2(orders *byte, lines *byte, clueWeights *byte) (leastRow uint16, leastColumn uint16, strict bool)
 // Requires: AVX, AVX2
 TEXT ·colourOrdersAVX2(SB), $640-29
 	MOVQ           lines+8(FP), AX
 	VMOVDQU        (AX), Y0
-	VPAND          constant17<>+0(SB), Y0, Y0
+	VPAND          constant18<>+0(SB), Y0, Y0
 	VMOVDQU        32(AX), Y1
-	VPAND          constant17<>+0(SB), Y1, Y1
+	VPAND          constant18<>+0(SB), Y1, Y1
 	VMOVDQU        64(AX), Y2
-	VPAND          constant17<>+0(SB), Y2, Y2
+	VPAND          constant18<>+0(SB), Y2, Y2
 	VMOVDQU        96(AX), Y3
-	VPAND          constant17<>+0(SB), Y3, Y3
+	VPAND          constant18<>+0(SB), Y3, Y3
 	VMOVDQU        128(AX), Y4
-	VPAND          constant18<>+0(SB), Y4, Y4
+	VPAND          constant19<>+0(SB), Y4, Y4
 	VPXOR          Y0, Y0, Y5
-	VMOVDQU        constant19<>+0(SB), Y6
+	VMOVDQU        constant20<>+0(SB), Y6
 	VPSHUFB        Y0, Y6, Y7
 	VPSHUFB        Y1, Y6, Y8
 	VPADDB         Y8, Y7, Y7
@@ -455,7 +463,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y7, Y6
 	VPSLLQ         $0x00, Y6, Y6
 	VPOR           Y5, Y6, Y6
-	VMOVDQU        constant20<>+0(SB), Y7
+	VMOVDQU        constant21<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -468,7 +476,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x08, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant21<>+0(SB), Y7
+	VMOVDQU        constant22<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -481,7 +489,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x10, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant22<>+0(SB), Y7
+	VMOVDQU        constant23<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -494,7 +502,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x18, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant23<>+0(SB), Y7
+	VMOVDQU        constant24<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y0
 	VPSHUFB        Y1, Y7, Y1
 	VPADDB         Y1, Y0, Y0
@@ -518,7 +526,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	MOVQ           clueWeights+16(FP), CX
 	VBROADCASTI128 (CX), Y1
 	VPSHUFB        Y0, Y1, Y0
-	VMOVDQU        constant24<>+0(SB), Y1
+	VMOVDQU        constant25<>+0(SB), Y1
 	XORL           CX, CX
 
 weighLine:
@@ -529,9 +537,9 @@ weighLine:
 	ADDQ           $0x00000010, CX
 	CMPQ           CX, $0x00000120
 	JB             weighLine
-	VMOVDQU        constant25<>+0(SB), Y0
+	VMOVDQU        constant26<>+0(SB), Y0
 	VMOVDQU        Y0, (SP)
-	VMOVDQU        constant25<>+0(SB), Y0
+	VMOVDQU        constant26<>+0(SB), Y0
 	VMOVDQU        Y0, 32(SP)
 	XORL           AX, AX
 
@@ -590,30 +598,30 @@ nextRound:
 	VPADDW       Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y0, Y2
 	VPADDW       Y0, Y2, Y2
-	VPSHUFB      constant26<>+0(SB), Y2, Y3
+	VPSHUFB      constant27<>+0(SB), Y2, Y3
 	VPADDW       Y2, Y3, Y2
-	VPMULLW      constant28<>+0(SB), Y2, Y2
+	VPMULLW      constant29<>+0(SB), Y2, Y2
 	VPSRLW       $0x01, Y2, Y3
 	VPSRLW       $0x08, Y2, Y2
 	VPXOR        Y3, Y2, Y2
-	VPMULLW      constant27<>+0(SB), Y2, Y2
+	VPMULLW      constant28<>+0(SB), Y2, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant28<>+0(SB), Y0, Y0
+	VPMULLW      constant29<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y2
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y2, Y0, Y0
 	VMOVDQU      Y0, (SP)
 	VPSHUFD      $0xb1, Y1, Y0
 	VPADDW       Y1, Y0, Y0
-	VPSHUFB      constant26<>+0(SB), Y0, Y2
+	VPSHUFB      constant27<>+0(SB), Y0, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant28<>+0(SB), Y0, Y0
+	VPMULLW      constant29<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y2
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y2, Y0, Y0
-	VPMULLW      constant27<>+0(SB), Y0, Y0
-	VPADDW       Y1, Y0, Y0
 	VPMULLW      constant28<>+0(SB), Y0, Y0
+	VPADDW       Y1, Y0, Y0
+	VPMULLW      constant29<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y1
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y1, Y0, Y0
@@ -621,10 +629,10 @@ nextRound:
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, $0x00000003
 	JB           nextRound
-	VMOVDQU      constant29<>+0(SB), Y0
+	VMOVDQU      constant30<>+0(SB), Y0
 	VMOVDQU      (SP), Y1
-	VPSHUFB      constant30<>+0(SB), Y1, Y2
-	VPSHUFB      constant30<>+0(SB), Y2, Y3
+	VPSHUFB      constant31<>+0(SB), Y1, Y2
+	VPSHUFB      constant31<>+0(SB), Y2, Y3
 	VPCMPEQW     Y1, Y2, Y4
 	VPOR         Y4, Y0, Y0
 	VPCMPGTW     Y2, Y1, Y4
@@ -648,8 +656,8 @@ nextRound:
 	VMOVD        X1, AX
 	MOVW         AX, leastRow+24(FP)
 	VMOVDQU      32(SP), Y1
-	VPSHUFB      constant30<>+0(SB), Y1, Y3
-	VPSHUFB      constant30<>+0(SB), Y3, Y4
+	VPSHUFB      constant31<>+0(SB), Y1, Y3
+	VPSHUFB      constant31<>+0(SB), Y3, Y4
 	VPCMPEQW     Y1, Y3, Y5
 	VPOR         Y5, Y0, Y0
 	VPCMPGTW     Y3, Y1, Y5
@@ -674,7 +682,7 @@ nextRound:
 	MOVW         AX, leastColumn+26(FP)
 	VPACKUSWB    Y3, Y2, Y1
 	VPERMQ       $0xd8, Y1, Y1
-	VPSHUFB      constant31<>+0(SB), Y1, Y1
+	VPSHUFB      constant32<>+0(SB), Y1, Y1
 	VPSHUFB      Y1, Y1, Y2
 	VPSHUFB      Y2, Y2, Y3
 	VPSHUFB      Y1, Y3, Y1
@@ -692,56 +700,56 @@ nextRound:
 	VPSHUFB      Y1, Y2, Y1
 	MOVQ         orders+0(FP), AX
 	VMOVDQU      Y1, (AX)
-	VPTEST       constant32<>+0(SB), Y0
+	VPTEST       constant33<>+0(SB), Y0
 	SETEQ        AL
 	MOVB         AL, strict+28(FP)
 	VZEROUPPER
 	RET
 
-DATA constant17<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant17<>(SB), RODATA|NOPTR, $32
-
-DATA constant18<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant18<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
-DATA constant19<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant19<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant20<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant21<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
-DATA constant22<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
+DATA constant22<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
+DATA constant23<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
+DATA constant24<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
+DATA constant25<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
 
-DATA constant26<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
+DATA constant26<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
 GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
+DATA constant27<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
 GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
+DATA constant28<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-DATA constant29<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant29<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
 GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
-DATA constant30<>+0(SB)/32, $"\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80"
+DATA constant30<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/32, $"\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80"
+DATA constant31<>+0(SB)/32, $"\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80"
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant32<>+0(SB)/32, $"\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
+
+DATA constant33<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant33<>(SB), RODATA|NOPTR, $32

@@ -12,8 +12,8 @@ func seedAVX2(*candidate, *uint16, int, *[cells.LineOrders]columnOrder, *cells.L
 	panic("unreachable")
 }
 
-func describePairsAVX2(*linePairs, *cells.Lines)           { panic("unreachable") }
-func readRowsAVX2(*[12]uint64, *[9]cells.Line, *candidate) { panic("unreachable") }
+func describePairsAVX2(*linePairs, *cells.Lines)         { panic("unreachable") }
+func readRowsAVX2(*lineKeys, *[9]cells.Line, *candidate) { panic("unreachable") }
 
 func colourOrdersAVX2(*[2]cells.Line, *cells.Lines, *cells.Line) (_, _ uint16, _ bool) {
 	panic("unreachable")

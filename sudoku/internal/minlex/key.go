@@ -2,7 +2,6 @@ package minlex
 
 import (
 	"math/bits"
-	"slices"
 
 	"example.com/hapax/sudoku/internal/cells"
 )
@@ -17,10 +16,9 @@ import (
 // and both lead to an equivalent, so the key is exact whatever the colours are.
 func (s *Search) Key(form, grid *[81]uint8) *cells.Layout {
 	s.load(grid)
-	s.candidates = slices.Grow(s.candidates[:0], 1)[:1]
-	if layout := &s.candidates[0].Layout; !s.solved() && sortByColour(layout, &s.lines) {
-		s.number(form, layout)
-		return layout
+	if !s.solved() && sortByColour(&s.byColour, s.lines) {
+		s.number(form, &s.byColour)
+		return &s.byColour
 	}
 	s.minimize()
 	return s.finish(form)
@@ -105,26 +103,13 @@ func scramble(colour uint16) uint16 {
 	return colour>>1 ^ colour>>8
 }
 
-// sortSide orders the rows or the columns. A band has the least colour of its
-// lines. It returns the least of all, and whether the order is strict.
+// sortSide orders the rows or the columns. It returns their least colour, and
+// whether the order is strict.
 func sortSide(order *cells.Line, slots *[16]uint16) (least uint16, strict bool) {
-	var equal uint32
-	sorted := func(x, y, z uint32) (_, _, _ uint32) { // each a colour above a line
-		x, y, z = sort3(x, y, z)
-		equal |= bit(x>>8 == y>>8) | bit(y>>8 == z>>8)
-		return x, y, z
+	var keys lineKeys
+	for line, slot := range slotOfLine[:9] {
+		keys[line] = uint64(slots[slot%16]) << rowBits
 	}
-	var bands [9][3]uint32 // by their first line
-	var tops [3]uint32
-	for band := range uint32(3) {
-		line := func(i uint32) uint32 { return uint32(slots[4*band+i])<<8 | (3*band + i) }
-		x, y, z := sorted(line(0), line(1), line(2))
-		tops[band], bands[uint8(x)] = x, [3]uint32{x, y, z}
-	}
-	tops[0], tops[1], tops[2] = sorted(tops[0], tops[1], tops[2])
-	for i, top := range &tops {
-		band := &bands[uint8(top)]
-		order[3*i], order[3*i+1], order[3*i+2] = uint8(band[0]), uint8(band[1]), uint8(band[2])
-	}
-	return uint16(tops[0] >> 8), equal == 0
+	strict = sortLines((*[9]uint8)(order[:]), &keys, 0)
+	return slots[slotOfLine[order[0]%16]%16], strict
 }

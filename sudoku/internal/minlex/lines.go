@@ -6,11 +6,24 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
+// A lineSet has a bit for each of the 18 lines.
+type lineSet = uint32
+
+const (
+	rows    lineSet = 0o777
+	columns lineSet = 0o777_000
+)
+
+// A lineMap gives a set for each line. Its size spares the bounds checks.
+type lineMap [32]lineSet
+
+// sameBand has the lines of each line's band.
 var sameBand = lineMap{
 	0o7, 0o7, 0o7, 0o70, 0o70, 0o70, 0o700, 0o700, 0o700,
 	0o7_000, 0o7_000, 0o7_000, 0o70_000, 0o70_000, 0o70_000, 0o700_000, 0o700_000, 0o700_000,
 }
 
+// anyLine has the lines of each line's orientation.
 var anyLine = lineMap{
 	rows, rows, rows, rows, rows, rows, rows, rows, rows,
 	columns, columns, columns, columns, columns, columns, columns, columns, columns,
@@ -67,12 +80,4 @@ func (r *ranking) linesAt(least uint32) (lines lineSet) {
 		lines = lines<<3 | has(first+2)<<2 | has(first+1)<<1 | has(first)
 	}
 	return lines
-}
-
-// bit compiles to no branch.
-func bit(set bool) uint32 {
-	if set {
-		return 1
-	}
-	return 0
 }

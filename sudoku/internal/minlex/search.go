@@ -12,7 +12,6 @@
 package minlex
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -22,30 +21,21 @@ import (
 // A Search holds the working memory. The zero value is ready for use. Layouts
 // that its methods return are valid until the next call.
 type Search struct {
-	lines      cells.Lines
+	lines *cells.Lines // allocated alone, which aligns it for vectors
+	*searchTables
+	step
+	labelled   uint8 // how many digits have a label
 	candidates []candidate
 	spare      []candidate
-	step
-	labelled uint8 // how many digits have a label
-	*searchTables
-	winners []winner // for the portable kernel
+	winners    []winner     // for the portable kernel
+	byColour   cells.Layout // for Key
 }
 
+// The vector kernels know where the fields of a candidate and of a step are.
 type candidate struct {
 	cells.Layout
 	unused lineSet
 }
-
-// A lineSet has a bit for each of the 18 lines.
-type lineSet = uint32
-
-const (
-	rows    lineSet = 0o777
-	columns lineSet = 0o777_000
-)
-
-// A lineMap gives a set for each line. Its size spares the bounds checks.
-type lineMap [32]lineSet
 
 // A step is what all candidates have in common as they take their next row.
 type step struct {
@@ -66,19 +56,27 @@ const (
 	columnTies positions = 0o666
 )
 
-// fresh is the label of a digit that has none yet.
-const fresh = 15
+func (s *Search) load(grid *[81]uint8) {
+	if s.searchTables == nil {
+		s.searchTables, s.lines = tables(), new(cells.Lines)
+	}
+	s.lines.Load(grid)
+	s.candidates = s.candidates[:0]
+}
 
-var allFresh = cells.Line{0, fresh, fresh, fresh, fresh, fresh, fresh, fresh, fresh, fresh}
+// addCandidates returns room for more, which holds anything.
+func (s *Search) addCandidates(count int) []candidate {
+	end := len(s.candidates)
+	s.candidates = slices.Grow(s.candidates, count)[:end+count]
+	return s.candidates[end:]
+}
 
 // start takes the first row, which depends only on where a line's clues are.
 // It returns the cells that hold them.
 func (s *Search) start(openers lineSet, labels *cells.Line) (clues positions) {
 	openers &^= s.twins.waiting(rows | columns)
-	count := bits.OnesCount32(openers)
-	s.candidates = slices.Grow(s.candidates[:0], count)[:count]
 	var row *firstRow
-	for i := range s.candidates {
+	for i := range s.addCandidates(bits.OnesCount32(openers)) {
 		c, line := &s.candidates[i], bits.TrailingZeros32(openers)
 		openers &= openers - 1
 		row = &s.firstRows[s.lines.Clues[line]%512]
@@ -111,13 +109,13 @@ func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
 	if room := len(parents)*mostLines[depth] + 1; len(children) < room {
 		children = make([]candidate, 2*room)
 	}
-	step := &s.step
-	step.depth, step.guide = depth, guide
+	s.depth, s.guide = depth, guide
 
 	var count int
 	var repeats, freshCells positions
 	if cells.UseAVX2 {
-		count, repeats, freshCells = extendAVX2(&children[0], &parents[0], len(parents), &s.lines, step, successors, &s.sorters[uint8(s.ties>>1)])
+		sorter := &s.sorters[uint8(s.ties>>1)]
+		count, repeats, freshCells = extendAVX2(&children[0], &parents[0], len(parents), s.lines, &s.step, successors, sorter)
 	} else {
 		count, repeats, freshCells = s.extendPortable(children, parents, successors)
 	}
@@ -128,67 +126,6 @@ func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
 	}
 }
 
-// meetFresh forks where the fresh digits of a row are tied, and labels them.
-func (s *Search) meetFresh(depth int, freshCells positions) {
-	// A sorted stack that has a fresh digit has one in its last cell.
-	if forks := s.ties & (freshCells&columnTies | freshCells>>2&stackTies); forks != 0 {
-		s.candidates = fork(s.candidates, forks)
-		s.ties &^= forks
-	}
-	s.label(s.candidates, depth, freshCells)
-}
-
-// fork tries every order of the tied columns, and then of the tied stacks. Each
-// in turn stays, or changes places with one that it is tied to.
-func fork(candidates []candidate, ties positions) []candidate {
-	for width, group := 1, ties&columnTies; width <= 3; width, group = 3*width, ties&stackTies {
-		for rest := group; rest != 0; rest &= rest - 1 {
-			last, originals := bits.TrailingZeros32(rest), len(candidates)
-			for other := last - width; ; other -= width {
-				end := len(candidates)
-				candidates = slices.Grow(candidates, originals)[:end+originals]
-				for i := range originals {
-					candidates[end+i].copySwapped(&candidates[i], last, other, width)
-				}
-				if group>>(other&15)&1 == 0 {
-					break
-				}
-			}
-		}
-	}
-	return candidates
-}
-
-// copySwapped copies a candidate with some columns at p and q exchanged.
-func (c *candidate) copySwapped(from *candidate, p, q, width int) {
-	*c = *from
-	for i := range width {
-		c.Columns[(p+i)&15], c.Columns[(q+i)&15] = from.Columns[(q+i)&15], from.Columns[(p+i)&15]
-	}
-}
-
-// label gives the next labels to the fresh digits of a row. It changes whole
-// words, because a processor is slow to load a vector over a newly stored byte.
-func (s *Search) label(candidates []candidate, depth int, freshCells positions) {
-	for i := range candidates {
-		c := &candidates[i]
-		line := &s.lines.Cells[c.Rows[depth]]
-		low, high := binary.LittleEndian.Uint64(c.Labels[:]), binary.LittleEndian.Uint64(c.Labels[8:])
-		drop := uint64(fresh - s.labelled)
-		for rest := freshCells; rest != 0; rest &= rest - 1 {
-			drop--
-			unit := &labelUnits[line[c.Columns[bits.TrailingZeros32(rest)%16]%16]%16]
-			low, high = low-drop*unit[0], high-drop*unit[1]
-		}
-		binary.LittleEndian.PutUint64(c.Labels[:], low)
-		binary.LittleEndian.PutUint64(c.Labels[8:], high)
-	}
-	s.labelled += uint8(bits.OnesCount32(freshCells))
-}
-
-// labelUnits has a 1 in each digit's byte of the two words of labels.
-var labelUnits = [16][2]uint64{{1}, {1 << 8}, {1 << 16}, {1 << 24}, {1 << 32}, {1 << 40}, {1 << 48}, {1 << 56}, {0, 1}, {0, 1 << 8}}
-
 // finish writes the form that the candidates agree on.
 func (s *Search) finish(form *[81]uint8) *cells.Layout {
 	layout := &s.candidates[0].Layout
@@ -198,4 +135,12 @@ func (s *Search) finish(form *[81]uint8) *cells.Layout {
 		s.number(form, layout)
 	}
 	return layout
+}
+
+// number completes a layout with the best labels, and writes the grid that it makes.
+func (s *Search) number(form *[81]uint8, layout *cells.Layout) {
+	layout.Labels = cells.InOrder
+	s.lines.Arrange(form, layout)
+	cells.Number(&layout.Labels, form)
+	s.lines.Arrange(form, layout)
 }

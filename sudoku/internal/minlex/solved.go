@@ -2,7 +2,6 @@ package minlex
 
 import (
 	"math/bits"
-	"slices"
 
 	"example.com/hapax/sudoku/internal/cells"
 )
@@ -41,7 +40,7 @@ func (s *Search) minimizeSolved() {
 func (s *Search) seedTwoRows() {
 	table := pairTables()
 	var pairs linePairs
-	pairs.describe(&s.lines, table)
+	pairs.describe(s.lines, table)
 
 	var classes ranking
 	least := uint32(len(secondRows))
@@ -50,7 +49,6 @@ func (s *Search) seedTwoRows() {
 		least = min(least, classes[i])
 	}
 
-	s.candidates = s.candidates[:0]
 	for winners := classes.linesAt(least); winners != 0; winners &= winners - 1 {
 		pair := bits.TrailingZeros32(winners)
 		top, second := uint8(pair), nextInBand[pair]
@@ -66,12 +64,10 @@ func (s *Search) seedTwoRows() {
 // seed adds a candidate with the given two rows for each of the chosen orders.
 // Places has the column of each digit in the top row.
 func (s *Search) seed(top, second uint8, places *cells.Line, chosen []uint16, orders *[cells.LineOrders]columnOrder) {
-	end := len(s.candidates)
-	s.candidates = slices.Grow(s.candidates, len(chosen))[:end+len(chosen)]
-	seeds := s.candidates[end:]
-	firstRows, unused := uint16(top)|uint16(second)<<8, anyLine[top%32]&^(1<<(top%32)|1<<(second%32))
+	seeds := s.addCandidates(len(chosen))
+	unused := anyLine[top%32] &^ (1<<(top%32) | 1<<(second%32))
 	if cells.UseAVX2 {
-		seedAVX2(&seeds[0], &chosen[0], len(chosen), orders, places, firstRows, unused)
+		seedAVX2(&seeds[0], &chosen[0], len(chosen), orders, places, uint16(top)|uint16(second)<<8, unused)
 		return
 	}
 	for i, n := range chosen {

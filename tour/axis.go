@@ -24,12 +24,19 @@ type Axis struct {
 
 // A progression is a range of numbers. It works them out as they are needed.
 type progression struct {
-	first, step exact.Number
+	first, step exact.Number // whole numbers of the last decimal place
 	count       int
 	decimals    int
 }
 
-func (p *progression) at(i int) exact.Number { return p.first.Add(p.step.Mul(exact.Int(int64(i)))) }
+func (p *progression) scaled(i int) exact.Number { return p.first.Add(p.step.Mul(exact.Int(int64(i)))) }
+func (p *progression) at(i int) exact.Number     { return p.scaled(i).Mul(exact.Ten(-p.decimals)) }
+
+// index returns the place of a number, and whether the progression has it.
+func (p *progression) index(n exact.Number) (int, bool) {
+	steps, whole := n.Mul(exact.Ten(p.decimals)).Sub(p.first).Quo(p.step).Int64()
+	return int(steps), whole && steps >= 0 && steps < int64(p.count)
+}
 
 func (a Axis) len() int {
 	if a.span != nil {
@@ -40,7 +47,7 @@ func (a Axis) len() int {
 
 func (a Axis) reversed() Axis {
 	if p := a.span; p != nil {
-		a.span = &progression{p.at(p.count - 1), p.step.Neg(), p.count, p.decimals}
+		a.span = &progression{p.scaled(p.count - 1), p.step.Neg(), p.count, p.decimals}
 	}
 	a.values = slices.Clone(a.values)
 	slices.Reverse(a.values)
@@ -159,5 +166,7 @@ func parseRange(text string) (*progression, error) {
 		return nil, fmt.Errorf("it has more values than the limit of %d", mostValues)
 	}
 	count, _ := steps.Int64()
-	return &progression{start, step, int(count) + 1, max(startDecimals, stepDecimals)}, nil
+	decimals := max(startDecimals, stepDecimals)
+	scale := exact.Ten(decimals)
+	return &progression{start.Mul(scale).Floor(), step.Mul(scale).Floor(), int(count) + 1, decimals}, nil
 }

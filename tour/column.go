@@ -11,6 +11,10 @@ import (
 	"example.com/hapax/tour/internal/exact"
 )
 
+// mostKeptValues is for how many values of a column it pays to keep what is
+// worked out from them. A range may have far more.
+const mostKeptValues = 1 << 16
+
 // Column is an axis of a Plan, or a column of its points that is carried along.
 // Its values are numbered from 0, and a Point holds those numbers.
 type Column struct {
@@ -121,7 +125,7 @@ func (c *Column) Value(i int) string {
 
 func (c *Column) appendValue(text []byte, i int) []byte {
 	if span := c.axis.span; span != nil {
-		return span.at(i).AppendFixed(text, span.decimals)
+		return span.scaled(i).AppendScaled(text, span.decimals)
 	}
 	return append(text, c.axis.values[i]...)
 }
@@ -158,12 +162,10 @@ func (c *Column) Find(text string) (i int, found bool) {
 		i, found = c.byNumber()[numberKey(text)]
 		return i, found
 	}
-	n, _, ok := exact.Parse(text)
-	if !ok {
-		return 0, false
+	if n, _, ok := exact.Parse(text); ok {
+		return span.index(n)
 	}
-	steps, whole := n.Sub(span.first).Quo(span.step).Int64()
-	return int(steps), whole && steps >= 0 && steps < int64(span.count)
+	return 0, false
 }
 
 // Carried reports whether the column only rides along with the points, and is no axis.
@@ -220,7 +222,7 @@ func (c *Column) direction() int {
 func (c *Column) spacing() (step exact.Number, even bool) {
 	switch {
 	case c.axis.span != nil:
-		return c.axis.span.step, true
+		return c.number(1).Sub(c.number(0)), true
 	case c.Notches() < 2:
 		return exact.Int(1), true
 	}

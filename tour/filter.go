@@ -71,7 +71,16 @@ func (sp *space) variable(name string) (where.Column, error) {
 	c := &sp.columns[i]
 	variable := where.Column{Index: i, Text: func(value int32) string { return c.Value(int(value)) }}
 	if c.Numeric() {
-		variable.Number = func(value int32) exact.Number { return c.number(int(value)) }
+		kept := make([]exact.Number, min(c.Len(), mostKeptValues))
+		for value := range kept {
+			kept[value] = c.number(value)
+		}
+		variable.Number = func(value int32) exact.Number {
+			if int(value) < len(kept) {
+				return kept[value]
+			}
+			return c.number(int(value))
+		}
 	}
 	return variable, err
 }

@@ -4,13 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/hapax/tour/internal/exact"
 	"example.com/hapax/tour/internal/grid"
@@ -136,9 +137,6 @@ func (sp *space) objects() rowLayout {
 }
 
 func appendJSONString(text []byte, s string) []byte {
-	buffer := bytes.NewBuffer(text)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(s) // cannot fail for a string
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+	text, _ = jsontext.AppendQuote(text, s) // it mends invalid UTF-8, which is its only error
+	return text
 }

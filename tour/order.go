@@ -60,14 +60,7 @@ func (o listed) slice(from, to *big.Int) order {
 	return listed{cost.Points{Width: o.points.Width, Notches: o.points.Notches[from.Int64()*width : to.Int64()*width]}}
 }
 
-// permuted returns the points with the given numbers.
-func (o listed) permuted(numbers []int32) listed {
-	points := cost.Points{Width: o.points.Width, Notches: make([]int32, 0, len(numbers)*o.points.Width)}
-	for _, i := range numbers {
-		points.Notches = append(points.Notches, o.points.At(i)...)
-	}
-	return listed{points}
-}
+func (o listed) permuted(numbers []int32) listed { return listed{o.points.Permuted(numbers)} }
 
 // walk yields the points of an order, and stops early if ctx is done.
 func walk(ctx context.Context, o order) iter.Seq[[]int32] {

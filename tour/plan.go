@@ -55,7 +55,8 @@ func (p *Plan) All() iter.Seq[Point] {
 	return func(yield func(Point) bool) {
 		point, next := p.stretches()
 		for changes := next(); changes != nil; changes = next() {
-			for _, change := range changes {
+			for i := range changes {
+				change := &changes[i]
 				if point[change.Axis] = int(change.Value); change.Arrives && !yield(point) {
 					return
 				}

@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/hapax/tour/internal/cost"
@@ -24,6 +25,7 @@ func quantize(tariffs []tariff) (axes []cost.Axis, unit exact.Number) {
 	for !fits(scale) {
 		scale = scale.Quo(ten)
 	}
+	// A dry run meets every amount, and refines the scale for each.
 	finer := fits(scale.Mul(ten))
 	for i := range tariffs {
 		tariffs[i].axis(func(amount exact.Number) int64 {
@@ -95,33 +97,33 @@ func (t *tariff) axis(units func(exact.Number) int64) cost.Axis {
 	return a
 }
 
-// addTravel lays the notches out by value, with the first at 0.
+// addTravel lays the notches out by value.
 func (t *tariff) addTravel(a *cost.Axis, units func(way exact.Number) int64) {
 	c := t.column
 	step, even := c.spacing()
-	first, forward := c.numberAt(0), exact.Int(1)
-	if step.Sign() < 0 {
-		forward = exact.Int(-1)
+	even = even && (t.turn == nil || t.turn.Cmp(step.Abs().Mul(exact.Int(int64(a.Size)))) == 0)
+	zero, forward := c.numberAt(0), exact.Int(int64(cmp.Or(step.Sign(), 1)))
+	if !even && c.numbers != nil {
+		// Any number will do to measure from, and a short one keeps the arithmetic quick.
+		zero = slices.MinFunc(c.numbers, func(a, b exact.Number) int { return a.Bits() - b.Bits() })
 	}
-	place := func(value exact.Number) int64 { return units(value.Sub(first).Mul(forward)) }
+	place := func(value exact.Number) int64 { return units(value.Sub(zero).Mul(forward)) }
+	switch {
+	case a.Size == 1:
+	case even:
+		a.Spacing = units(step.Abs())
+	default:
+		a.Places = make([]int64, a.Size)
+		for notch := range a.Places {
+			a.Places[notch] = place(c.numberAt(notch))
+		}
+	}
 	if a.Origin != nil {
 		a.Origin.Place = place(t.start)
 	}
-	closesEvenly := t.turn == nil || t.turn.Cmp(step.Abs().Mul(exact.Int(int64(a.Size)))) == 0
-	if even && closesEvenly && a.Size > 1 {
-		a.Spacing = units(step.Abs())
-		if t.turn != nil {
-			a.Around += int64(a.Size) * a.Spacing
-		}
-		return
-	}
-	if t.turn != nil {
+	if t.turn != nil && a.Spacing > 0 {
+		a.Around += int64(a.Size) * a.Spacing
+	} else if t.turn != nil {
 		a.Around += units(*t.turn)
-	}
-	if a.Size > 1 {
-		a.Places = make([]int64, a.Size)
-	}
-	for notch := range a.Places {
-		a.Places[notch] = place(c.numberAt(notch))
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -79,25 +79,19 @@ func (t *Table) read(r io.Reader) (err error) {
 
 func (t *Table) readResults(r io.Reader) error {
 	t.results = true
-	var cells []string
+	var names, cells []string
 	_, err := results.Read(t.name, r, func(record *results.Record) error {
 		if record.Retry {
 			return nil // its point is listed already
 		}
-		if t.header == nil {
-			var names []string
-			for _, setting := range record.Point {
-				names = append(names, setting.Name)
-			}
-			if err := t.add(record.Line, names); err != nil {
-				return err
-			}
-		}
-		cells = cells[:0]
+		names, cells = names[:0], cells[:0]
 		for _, setting := range record.Point {
-			cells = append(cells, setting.Value)
+			names, cells = append(names, setting.Name), append(cells, setting.Value)
 		}
-		return t.add(record.Line, cells)
+		if t.header != nil && !slices.Equal(names, t.header) {
+			return diag.At(t.name, record.Line, 0, "expected the same axes as on the first line: %s", strings.Join(t.header, ", "))
+		}
+		return t.addWithNames(record.Line, names, cells)
 	})
 	return err
 }
@@ -105,34 +99,15 @@ func (t *Table) readResults(r io.Reader) error {
 func (t *Table) readJSONLines(r io.Reader) error {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, mostLine)
-	object := make(map[string]json.RawMessage)
-	var cells []string
+	var objects objectReader
 	for line := 1; lines.Scan(); line++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
-		clear(object)
-		if err := json.Unmarshal(lines.Bytes(), &object); err != nil {
-			return diag.At(t.name, line, 0, "expected one JSON object on the line: %v", err)
+		if err := objects.read(lines.Bytes()); err != nil {
+			return diag.At(t.name, line, 0, "%v", err)
 		}
-		if t.header == nil {
-			if err := t.add(line, keysInOrder(lines.Bytes())); err != nil {
-				return err
-			}
-		}
-		cells = cells[:0]
-		for _, name := range t.header {
-			raw, found := object[name]
-			if !found || len(object) != len(t.header) {
-				return diag.At(t.name, line, 0, "expected the same keys as on the first line: %s", strings.Join(t.header, ", "))
-			}
-			cell := string(raw)
-			if raw[0] == '"' {
-				json.Unmarshal(raw, &cell) // valid, since the whole line was
-			}
-			cells = append(cells, cell)
-		}
-		if err := t.add(line, cells); err != nil {
+		if err := t.addWithNames(line, objects.keys, objects.cells); err != nil {
 			return err
 		}
 	}
@@ -142,14 +117,14 @@ func (t *Table) readJSONLines(r io.Reader) error {
 	return nil
 }
 
-// keysInOrder returns the keys of a valid JSON object.
-func keysInOrder(object []byte) (keys []string) {
-	decoder := json.NewDecoder(bytes.NewReader(object))
-	for decoder.Token(); decoder.More(); decoder.Decode(new(json.RawMessage)) {
-		key, _ := decoder.Token()
-		keys = append(keys, key.(string))
+// addWithNames takes a row of a file that has no header line.
+func (t *Table) addWithNames(line int, names, cells []string) error {
+	if t.header == nil {
+		if err := t.add(line, names); err != nil {
+			return err
+		}
 	}
-	return keys
+	return t.add(line, cells)
 }
 
 // add takes the header, and then each row.

@@ -10,9 +10,6 @@ import (
 // tileBytes is about the most text that one tile makes. A few fit in a core's cache.
 const tileBytes = 256 << 10
 
-// mostKeptCells is how many values of a column have their cell kept once it is made.
-const mostKeptCells = 1 << 16
-
 // A rowWriter turns tiles into rows of text. It spells out a tile of a grid only
 // once. When the tile comes again it patches the columns of the outer axes, which
 // is mostly one byte a row.
@@ -45,7 +42,7 @@ func newRowWriter(columns []Column, layout rowLayout) *rowWriter {
 	w := &rowWriter{layout: layout, starts: make([]int, len(columns)+1)}
 	for column := range columns {
 		count := columns[column].Len()
-		w.cells = append(w.cells, make([][]byte, min(count, mostKeptCells)))
+		w.cells = append(w.cells, make([][]byte, min(count, mostKeptValues)))
 		if count > 0 {
 			w.setCell(column, int32(count-1))
 		}
@@ -58,7 +55,7 @@ func (w *rowWriter) tileSize() int { return tileBytes/(len(w.row)+1) + 1 }
 
 // cell returns the text for a value, valid until the next call.
 func (w *rowWriter) cell(column int, value int32) []byte {
-	if value >= mostKeptCells {
+	if value >= mostKeptValues {
 		w.spare = w.layout.cell(w.spare[:0], column, int(value))
 		return w.spare
 	}

@@ -128,3 +128,12 @@ func (p Points) Len() int { return len(p.Notches) / p.Width }
 
 // At returns the i-th point.
 func (p Points) At(i int32) []int32 { return p.Notches[int(i)*p.Width:][:p.Width] }
+
+// Permuted returns the points with the given numbers.
+func (p Points) Permuted(numbers []int32) Points {
+	notches := make([]int32, 0, len(numbers)*p.Width)
+	for _, i := range numbers {
+		notches = append(notches, p.At(i)...)
+	}
+	return Points{p.Width, notches}
+}

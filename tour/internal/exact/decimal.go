@@ -1,8 +1,8 @@
 package exact
 
 import (
+	"math"
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,7 +13,15 @@ const (
 )
 
 // Ten returns a power of ten.
-func Ten(power int) Number { return Int(10).Pow(power) }
+func Ten(power int) Number {
+	switch {
+	case power > wordDigits || power < -wordDigits:
+		return Int(10).Pow(power)
+	case power < 0:
+		return Number{num: 1, den: int64(math.Pow10(-power))}
+	}
+	return Int(int64(math.Pow10(power)))
+}
 
 // Parse reads a decimal such as -3.10 or 2e-9. It also returns how many digits
 // follow the point when the number is written without an exponent.
@@ -38,6 +46,10 @@ func Parse(text string) (n Number, decimals int, ok bool) {
 		n = n.Neg()
 	}
 	exponent -= len(fraction)
+	if n.large == nil && -wordDigits <= exponent && exponent < 0 {
+		// Left uncancelled, the numbers of a column mostly share a denominator.
+		return Number{num: n.num, den: Ten(exponent).den}, -exponent, true
+	}
 	return n.Mul(Ten(exponent)), max(0, -exponent), true
 }
 
@@ -45,7 +57,7 @@ func parseDigits(digits string) (Number, bool) {
 	if digits == "" || len(digits) > mostDigits || strings.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' }) {
 		return Number{}, false
 	}
-	if len(digits) <= wordDigits {
+	if len(strings.TrimLeft(digits, "0")) <= wordDigits {
 		n, _ := strconv.ParseInt(digits, 10, 64)
 		return Int(n), true
 	}
@@ -59,24 +71,30 @@ func IsNumber(text string) bool {
 	return ok
 }
 
-// AppendFixed appends a with the given number of digits after the point.
-func (a Number) AppendFixed(text []byte, decimals int) []byte {
-	scaled, fits := a.Mul(Ten(decimals)).Int64()
-	if !fits {
-		return append(text, a.Rat().FloatString(decimals)...)
+// AppendScaled appends a whole number with a point before its last digits:
+// 250 with two decimals is 2.50.
+func (a Number) AppendScaled(text []byte, decimals int) []byte {
+	if a.Sign() < 0 {
+		text, a = append(text, '-'), a.Neg()
 	}
-	if scaled < 0 {
-		text, scaled = append(text, '-'), -scaled
+	var buffer [wordDigits + 1]byte
+	digits := buffer[:0]
+	if n, fits := a.Int64(); fits {
+		digits = strconv.AppendInt(digits, n, 10)
+	} else {
+		digits = []byte(a.Rat().RatString())
 	}
-	start := len(text)
-	text = strconv.AppendInt(text, scaled, 10)
-	if decimals == 0 {
-		return text
+	whole := len(digits) - decimals
+	if whole <= 0 {
+		text = append(text, '0')
 	}
-	for len(text)-start <= decimals {
-		text = slices.Insert(text, start, '0')
+	if text = append(text, digits[:max(whole, 0)]...); decimals > 0 {
+		text = append(text, '.')
 	}
-	return slices.Insert(text, len(text)-decimals, '.')
+	for ; whole < 0; whole++ {
+		text = append(text, '0')
+	}
+	return append(text, digits[whole:]...)
 }
 
 // String returns a as its shortest decimal, which is exact if there is one.

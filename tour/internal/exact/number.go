@@ -4,7 +4,6 @@ package exact
 
 import (
 	"cmp"
-	"math"
 	"math/big"
 	"math/bits"
 )
@@ -40,6 +39,18 @@ func product(a, b int64) (int64, bool) {
 	return a * b, high|low>>62 == 0
 }
 
+// Below small, a denominator is not worth cancelling.
+const small = 1 << 20
+
+// cancel divides a and a positive b by their greatest common divisor.
+func cancel(a, b int64) (int64, int64) {
+	divisor, rest := b, max(a, -a)
+	for rest != 0 {
+		divisor, rest = rest, divisor%rest
+	}
+	return a / divisor, b / divisor
+}
+
 // align returns the numerators of a and b over one denominator, if all fit.
 func align(a, b Number) (left, right, den int64, fits bool) {
 	if a.large != nil || b.large != nil {
@@ -48,9 +59,13 @@ func align(a, b Number) (left, right, den int64, fits bool) {
 	if a.den == b.den {
 		return a.num, b.num, a.den, (max(a.num, -a.num)|max(b.num, -b.num))>>62 == 0
 	}
-	left, leftFits := product(a.num, b.den)
-	right, rightFits := product(b.num, a.den)
-	den, denFits := product(a.den, b.den)
+	aPart, bPart := a.den, b.den
+	if aPart|bPart >= small {
+		aPart, bPart = cancel(aPart, bPart)
+	}
+	left, leftFits := product(a.num, bPart)
+	right, rightFits := product(b.num, aPart)
+	den, denFits := product(a.den, bPart)
 	return left, right, den, leftFits && rightFits && denFits
 }
 
@@ -83,10 +98,16 @@ func (a Number) Abs() Number {
 
 // Mul returns a × b.
 func (a Number) Mul(b Number) Number {
-	num, numFits := product(a.num, b.num)
-	den, denFits := product(a.den, b.den)
-	if a.large == nil && b.large == nil && numFits && denFits {
-		return Number{num: num, den: den}
+	if a.large == nil && b.large == nil {
+		if a.den|b.den >= small {
+			a.num, b.den = cancel(a.num, b.den)
+			b.num, a.den = cancel(b.num, a.den)
+		}
+		num, numFits := product(a.num, b.num)
+		den, denFits := product(a.den, b.den)
+		if numFits && denFits {
+			return Number{num: num, den: den}
+		}
 	}
 	return FromRat(new(big.Rat).Mul(a.Rat(), b.Rat()))
 }
@@ -143,20 +164,27 @@ func (a Number) Sign() int {
 
 // Cmp returns the sign of a - b.
 func (a Number) Cmp(b Number) int {
-	if left, right, _, fits := align(a, b); fits {
-		return cmp.Compare(left, right)
+	if a.large != nil || b.large != nil {
+		return a.Rat().Cmp(b.Rat())
 	}
-	// Floats are good to a few last digits, which settles all but near ties.
-	if x, y := a.Float(), b.Float(); math.Abs(x-y) > 1e-14*math.Abs(x)+1e-300 && !math.IsInf(x-y, 0) {
-		return cmp.Compare(x, y)
+	if a.den == b.den || (a.num < 0) != (b.num < 0) {
+		return cmp.Compare(a.num, b.num)
 	}
-	return a.Rat().Cmp(b.Rat())
+	if a.num < 0 {
+		a, b = b.Neg(), a.Neg()
+	}
+	leftHigh, leftLow := bits.Mul64(uint64(a.num), uint64(b.den))
+	rightHigh, rightLow := bits.Mul64(uint64(b.num), uint64(a.den))
+	return cmp.Or(cmp.Compare(leftHigh, rightHigh), cmp.Compare(leftLow, rightLow))
 }
 
-// Int64 returns a, and whether it is a whole number of at most 62 bits.
+// Int64 returns a, and whether it is a whole number that fits.
 func (a Number) Int64() (int64, bool) {
 	if a.large != nil {
 		return 0, false
+	}
+	if a.den == 1 {
+		return a.num, true
 	}
 	return a.num / a.den, a.num%a.den == 0
 }

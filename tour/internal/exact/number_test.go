@@ -44,7 +44,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		want, _ := new(big.Rat).SetString(text)
-		if got := string(n.AppendFixed(nil, decimals)); want == nil || strings.ContainsAny(text, "x/_") || n.Rat().Cmp(want) != 0 || got != want.FloatString(decimals) {
+		if got := string(n.Mul(Ten(decimals)).AppendScaled(nil, decimals)); want == nil || strings.ContainsAny(text, "x/_") || n.Rat().Cmp(want) != 0 || got != want.FloatString(decimals) {
 			t.Errorf("%q reads as %s", text, got)
 		}
 	})

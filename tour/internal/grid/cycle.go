@@ -7,6 +7,10 @@ import (
 	"example.com/hapax/tour/internal/cost"
 )
 
+// shallow is how many dimensions deep a lane can be the cheapest way to close.
+// It doubles the moves of all dimensions outside it.
+const shallow = 4
+
 // cycle builds a closed tour one dimension at a time, from the outside in.
 //
 // Picture the tour so far as a row of columns, and the new dimension as their
@@ -17,29 +21,47 @@ import (
 func (g *Grid) cycle(model *cost.Model, dims []*dimension) Route {
 	tour := g.route(nil)
 	path := tour // the plain snake, which need not close
+	odd, allowed := true, false
 	for i, d := range dims {
-		up := d.pass()
-		if i == 0 || i > 1 && tour.Len().Bit(0) == 0 && !model.Directed() {
-			tour, path = tour.nest(up), path.nest(up)
-			continue
+		columns, up := tour, d.pass()
+		if i > 0 && odd && !up.rewinds {
+			var mended bool
+			tour, mended = mend(model.Unanchored(), columns, dims[i-1], up)
+			allowed = allowed && mended
+		} else {
+			tour = columns.nest(up)
 		}
-		best := contest{model: model}
-		best.enter(tour.nest(up))
-		best.enter(path.nest(up))
-		up.rewinds = false
-		if tour.Len().Bit(0) == 1 {
-			columns, run := tour.fromLongestRun(dims[i-1])
-			best.enter(triangle(columns, up))
-			best.enter(spiral(columns, up))
-			best.enter(zigzag(columns, up))
-			best.enter(detour(columns, run, up, Route.nest))
-			best.enter(detour(columns, run, up, zigzag))
+		if i > 0 && (i < shallow || !allowed && !d.oddLine()) {
+			best := contest{model: model}
+			best.enter(columns.nest(up))
+			best.enter(tour)
+			best.enter(path.nest(up))
+			best.enter(lane(path, up, Route.nest))
+			best.enter(lane(path, up, zigzag))
+			tour, allowed = best.route, best.tally.Allowed()
 		}
-		best.enter(lane(path, up, Route.nest))
-		best.enter(lane(path, up, zigzag))
-		tour, path = best.route, path.nest(d.pass())
+		path, odd = path.nest(up), odd && d.size%2 == 1
 	}
 	return tour
+}
+
+// mend nests a loop in a cycle of odd length. It finds the cheapest way for the
+// first few columns to end at the bottom, and reports whether that keeps the
+// rules. The rest are even in number, and simply snake.
+func mend(open *cost.Model, cycle Route, innermost *dimension, up loop) (Route, bool) {
+	columns, run := cycle.fromLongestRun(innermost)
+	head, rest := columns.cut(max(run.count, up.count, 3) | 1)
+	exit := box{base: slices.Concat(rest, head).first()}
+	best := contest{model: open}
+	for _, way := range []Route{
+		head.nest(up), triangle(head, up), spiral(head, up), zigzag(head, up),
+		detour(head, run, up, Route.nest), detour(head, run, up, zigzag),
+	} {
+		if way != nil {
+			best.enter(append(way, exit))
+		}
+	}
+	return append(best.route[:len(best.route)-1], rest.nest(up)...), best.tally.Allowed()
 }
 
 // fromLongestRun rotates a cycle to begin with its longest run along d, the

@@ -71,10 +71,10 @@ func (s *Subset) bit(point []int32) (bit int) {
 	return bit
 }
 
-func (s *Subset) isSet(bit int) bool { return s.bits[bit>>6]>>(bit&63)&1 == 1 }
+func isSet(words []uint64, bit int) bool { return words[bit>>6]>>(bit&63)&1 == 1 }
 
 // Has reports whether a point of the grid is in the subset.
-func (s *Subset) Has(point []int32) bool { return s.isSet(s.bit(point)) }
+func (s *Subset) Has(point []int32) bool { return isSet(s.bits, s.bit(point)) }
 
 // Add puts in a point, with all that share its bit.
 func (s *Subset) Add(point []int32) {
@@ -107,15 +107,20 @@ func (s *Subset) Sift(route Route) Tiles {
 			if tile == nil {
 				return nil
 			}
-			point, bit := slices.Clone(tile.First), s.bit(tile.First)
-			for _, change := range changes.Of(tile) {
-				bit += s.strides[change.Axis] * int(change.Value-point[change.Axis])
-				if point[change.Axis] = change.Value; change.Arrives && s.isSet(bit) {
-					kept.Add(point)
-				}
-			}
+			s.siftTile(&kept, slices.Clone(tile.First), changes.Of(tile))
 		}
 		return &kept
+	}
+}
+
+func (s *Subset) siftTile(kept *Tile, point []int32, changes []Change) {
+	bit, strides, words := s.bit(point), s.strides[:len(point)], s.bits
+	for i := range changes {
+		change := &changes[i]
+		bit += strides[change.Axis] * int(change.Value-point[change.Axis])
+		if point[change.Axis] = change.Value; isSet(words, bit) && change.Arrives {
+			kept.Add(point)
+		}
 	}
 }
 

@@ -48,8 +48,10 @@ func Sorted(model *cost.Model, points cost.Points, axes []int) []int32 {
 // neighbours while that helps. Then it tries to start each axis at its far end.
 // If ordered is set, the points as they stand compete too.
 func Best(ctx context.Context, model *cost.Model, points cost.Points, ordered bool) ([]int32, error) {
-	t := trials{ctx: ctx, model: model, points: points, left: budget / (len(points.Notches) + 1)}
+	// The trials read the points many times, which is far quicker if they are nearly in order.
 	axes := model.DearestFirst()
+	sorted := Sorted(model, points, axes)
+	t := trials{ctx: ctx, model: model, points: points.Permuted(sorted), left: budget / (len(points.Notches) + 1)}
 	t.try(axes, nil)
 	t.try(byMeanChange(model, axes), nil)
 	if model.Directed() {
@@ -65,6 +67,9 @@ func Best(ctx context.Context, model *cost.Model, points cost.Points, ordered bo
 		if given := Sorted(model, points, nil); !t.best.total.below(price(model, points, given)) {
 			return given, ctx.Err()
 		}
+	}
+	for i, point := range t.best.order {
+		t.best.order[i] = sorted[point]
 	}
 	return t.best.order, ctx.Err()
 }

@@ -42,7 +42,7 @@ func (c *Condition) binary(node *ast.BinaryNode) term {
 		equal := c.equal(node, c.compile(node.Left), c.compile(node.Right))
 		return term{truth: func() bool { return !equal() }}
 	case "<", "<=", ">", ">=":
-		left, right := c.number(node.Left), c.number(node.Right)
+		left, right := c.operands(node)
 		accepts := [3]bool{node.Operator[0] == '<', len(node.Operator) == 2, node.Operator[0] == '>'}
 		return term{truth: func() bool { return accepts[left().Cmp(right())+1] }}
 	case "in":
@@ -60,7 +60,7 @@ func (c *Condition) binary(node *ast.BinaryNode) term {
 }
 
 func (c *Condition) arithmetic(node *ast.BinaryNode) func() exact.Number {
-	left, right := c.number(node.Left), c.number(node.Right)
+	left, right := c.operands(node)
 	switch node.Operator {
 	case "+":
 		return func() exact.Number { return left().Add(right()) }

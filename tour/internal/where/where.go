@@ -24,11 +24,11 @@ type Column struct {
 
 // Condition is a compiled expression. It is not safe for concurrent use.
 type Condition struct {
-	Columns []int // those that it reads
+	Columns []int // those that it reads, with repeats
 
 	holds func() bool
 	point []int32
-	fault error // of the evaluation under way
+	fault error
 
 	source []rune
 	lookUp func(name string) (Column, error)
@@ -56,9 +56,9 @@ func Compile(source string, lookUp func(name string) (Column, error)) (c *Condit
 	return c, nil
 }
 
-// Holds evaluates the condition at a point.
+// Holds evaluates the condition at a point. After an error it must not be used again.
 func (c *Condition) Holds(point []int32) (bool, error) {
-	c.point, c.fault = point, nil
+	c.point = point
 	holds := c.holds()
 	return holds, c.fault
 }
@@ -175,19 +175,46 @@ func (c *Condition) column(node ast.Node, name string) term {
 	if err != nil {
 		c.refuse(node, "%v; put a word in quotes, as in %q", err, name)
 	}
-	if !slices.Contains(c.Columns, column.Index) {
-		c.Columns = append(c.Columns, column.Index)
-	}
+	c.Columns = append(c.Columns, column.Index)
 	t := term{text: func() string { return column.Text(c.point[column.Index]) }}
 	if column.Number != nil {
-		// Outer axes keep their value for long, so remember the last.
-		value, number := int32(-1), exact.Int(0)
-		t.number = func() exact.Number {
-			if current := c.point[column.Index]; current != value {
-				value, number = current, column.Number(current)
-			}
-			return number
-		}
+		t.number = func() exact.Number { return column.Number(c.point[column.Index]) }
 	}
 	return t
+}
+
+// operands compiles the two sides of an operator. Points come with the later
+// columns changing faster, so a side that reads only earlier ones than the
+// other keeps its value for long, and is remembered.
+func (c *Condition) operands(node *ast.BinaryNode) (left, right func() exact.Number) {
+	start := len(c.Columns)
+	left = c.number(node.Left)
+	middle := len(c.Columns)
+	right = c.number(node.Right)
+	if leftReads, rightReads := c.Columns[start:middle], c.Columns[middle:]; len(leftReads) > 0 && len(rightReads) > 0 {
+		if slices.Max(leftReads) < slices.Max(rightReads) {
+			left = c.remembered(left, leftReads)
+		} else if slices.Max(rightReads) < slices.Max(leftReads) {
+			right = c.remembered(right, rightReads)
+		}
+	}
+	return left, right
+}
+
+// remembered works a number out again only if a column that it reads has changed.
+func (c *Condition) remembered(evaluate func() exact.Number, reads []int) func() exact.Number {
+	var number exact.Number
+	values := slices.Repeat([]int32{-1}, len(reads))
+	return func() exact.Number {
+		stale := false
+		for i, column := range reads {
+			if c.point[column] != values[i] {
+				stale, values[i] = true, c.point[column]
+			}
+		}
+		if stale {
+			number = evaluate()
+		}
+		return number
+	}
 }

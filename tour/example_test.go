@@ -1,0 +1,67 @@
+package tour_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	"example.com/hapax/tour"
+)
+
+func Example() {
+	sweep, err := tour.Parse("filter=red,green", "temp=20:40:10")
+	if err != nil {
+		log.Fatal(err)
+	}
+	sweep.Cost = map[string]string{"temp": "10m", "filter": "5s"}
+	plan, err := sweep.Plan(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for point := range plan.All() {
+		fmt.Println(plan.Values(point))
+	}
+	fmt.Println(must(plan.Score(context.Background())))
+	// Output:
+	// [red 20]
+	// [green 20]
+	// [green 30]
+	// [red 30]
+	// [red 40]
+	// [green 40]
+	// 6 points, cost 20m15s (the least possible); nested loops cost 1h5s
+}
+
+// A strict closed tour of rings is a cyclic Gray code, whatever their sizes.
+func ExampleSweep_grayCode() {
+	sweep := must(tour.Parse("3", "3"))
+	sweep.Ring, sweep.Strict, sweep.Closed = []string{"a1", "a2"}, true, true
+	for point := range must(sweep.Plan(context.Background())).All() {
+		fmt.Print(point)
+	}
+	// Output: [0 0][0 1][0 2][1 2][1 0][1 1][2 1][2 2][2 0]
+}
+
+func ExampleNewTable() {
+	sweep := tour.Sweep{
+		Points: must(tour.NewTable([]string{"sample", "x"}, []string{"A", "7.5"}, []string{"B", "0"}, []string{"C", "2"})),
+		Carry:  []string{"sample"},
+	}
+	must(sweep.Plan(context.Background())).Write(context.Background(), os.Stdout, tour.JSONL)
+	// Output:
+	// {"sample":"B","x":0}
+	// {"sample":"C","x":2}
+	// {"sample":"A","x":7.5}
+}
+
+func ExamplePlan_Shard() {
+	plan := must(must(tour.Parse("1000000", "1000000", "1000000", "1000000")).Plan(context.Background()))
+	shard := must(plan.Shard(2, 3))
+	for point := range shard.All() {
+		rank, _ := plan.Rank(point)
+		fmt.Println(point, rank)
+		break
+	}
+	// Output: [333333 666666 333333 666666] 333333333333333333333333
+}

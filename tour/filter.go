@@ -113,22 +113,24 @@ func (sp *space) skip(ctx context.Context, points order, table *Table) (order, e
 			}
 		}
 	}
-	return sp.drop(ctx, points, rows, sp.identity(reading), !table.results)
+	return sp.drop(ctx, points, rows, sp.identity(reading.has), !table.results)
 }
 
 // An identity gives the same bytes for the same point, valid until its next call.
 type identity func(point []int32) []byte
 
-// identity tells points apart by their notches, and by those carried columns
-// that a table has. A nil reading stands for a table that has them all.
-func (sp *space) identity(r *reading) identity {
+func allCarried(int) bool { return true }
+func noCarried(int) bool  { return false }
+
+// identity tells points apart by their notches, and by the carried columns that count.
+func (sp *space) identity(counts func(column int) bool) identity {
 	var key []byte
 	return func(point []int32) []byte {
 		key = key[:0]
 		for i, value := range point {
 			if c := &sp.columns[i]; !c.carried {
 				key = binary.AppendUvarint(key, uint64(c.Notch(int(value))))
-			} else if r == nil || r.sources[i] >= 0 {
+			} else if counts(i) {
 				key = binary.AppendUvarint(key, uint64(value))
 			}
 		}

@@ -46,7 +46,7 @@ func (s *Sweep) Follow(ctx context.Context, rows *Table) (*Plan, *Mismatch, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	register := sp.newRegister(members, sp.identity(reading))
+	register := sp.newRegister(members, sp.identity(reading.has))
 	followed, point := listed{cost.Points{Width: len(sp.columns)}}, make([]int32, len(sp.columns))
 	mismatch, visited := new(Mismatch), 0
 	for row := range rows.lines {

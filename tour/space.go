@@ -47,7 +47,7 @@ func (sp *space) addNames(s *Sweep) error {
 	case s.Points != nil && len(s.Axes) > 0:
 		return errors.New("give axes or --points, not both")
 	case s.Points != nil:
-		if err := s.Points.checkHeader(); err != nil {
+		if err := s.Points.checkPoints(); err != nil {
 			return err
 		}
 		sp.names = s.Points.header

@@ -70,7 +70,7 @@ func (t *Table) read(r io.Reader) (err error) {
 		return err
 	case bytes.HasPrefix(sample, []byte(results.Prefix)):
 		return t.readResults(text)
-	case bytes.HasPrefix(bytes.TrimSpace(sample), []byte("{")):
+	case bytes.HasPrefix(bytes.TrimLeft(sample, "[ \t\r\n"), []byte("{")):
 		return t.readJSONLines(text)
 	}
 	t.separator, err = sheet.Read(t.name, text, t.add)

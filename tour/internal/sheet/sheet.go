@@ -26,7 +26,7 @@ const sampleRows = 40
 func Read(name string, text *bufio.Reader, add func(line int, cells []string) error) (separator byte, err error) {
 	sample, _ := text.Peek(SampleSize)
 	if bytes.Contains(sample, []byte("\r")) && !bytes.Contains(sample, []byte("\n")) {
-		return 0, diag.At(name, 1, 0, "lines end in a bare carriage return; save the file with Unix or Windows line ends")
+		return Read(name, bufio.NewReaderSize(macLines{text}, SampleSize), add)
 	}
 	separator, headerLine := layout(sample)
 	reader, width := newReader(text, separator), 0
@@ -58,6 +58,14 @@ func Read(name string, text *bufio.Reader, add func(line int, cells []string) er
 			return 0, err
 		}
 	}
+}
+
+// macLines reads a file whose lines end in a carriage return, as Excel's "CSV (Macintosh)" has them.
+type macLines struct{ io.Reader }
+
+func (r macLines) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	return copy(p, bytes.ReplaceAll(p[:n], []byte("\r"), []byte("\n"))), err
 }
 
 func newReader(r io.Reader, separator byte) *csv.Reader {

@@ -60,14 +60,18 @@ func (b *board) mostTelling() int {
 	if choices.empty() {
 		choices = b.narrowest()
 	}
-	best := 0 // a number of peers, then a cell
-	for half, word := range [2]uint64{choices.low, choices.high} {
-		for ; word != 0; word &= word - 1 {
-			cell := 64*half + bits.TrailingZeros64(word)
-			best = max(best, peers[cell].countShared(open)<<7|cell)
-		}
+	return max(bestAmong(choices.low, 0, open), bestAmong(choices.high, 64, open)) & 127
+}
+
+// bestAmong returns the highest number of open peers times 128, plus its cell,
+// among the cells that word holds from the given first.
+func bestAmong(word uint64, first int, open cellSet) (best int) {
+	for ; word != 0; word &= word - 1 {
+		// TrailingZeros64 would compile to BSF, which waits for the turn before.
+		cell := first + bits.OnesCount64((word-1)&^word)
+		best = max(best, peers[cell].countShared(open)<<7|cell)
 	}
-	return best & 127
+	return best
 }
 
 // narrowest returns the open cells with the fewest candidates.

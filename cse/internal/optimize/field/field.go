@@ -71,3 +71,21 @@ func (a Residue) Inverse() Residue {
 
 // Unsigned returns the same one of a and -a for both.
 func (a Residue) Unsigned() Residue { return min(a, prime-a) }
+
+// Fraction returns the fraction that a is the residue of, if its numerator and
+// denominator are both below 2^20, and otherwise nil. It runs Euclid's algorithm
+// on a and the prime until the remainder is that small.
+func (a Residue) Fraction() *big.Rat {
+	const limit = 1 << 20
+	previous, numerator := int64(prime), int64(a.Mul(1))
+	previousDenominator, denominator := int64(0), int64(1)
+	for numerator >= limit {
+		quotient := previous / numerator
+		previous, numerator = numerator, previous-quotient*numerator
+		previousDenominator, denominator = denominator, previousDenominator-quotient*denominator
+	}
+	if max(denominator, -denominator) >= limit {
+		return nil
+	}
+	return big.NewRat(numerator, denominator)
+}

@@ -35,3 +35,14 @@ func TestResiduesFollowFractions(t *testing.T) {
 		}
 	}
 }
+
+func TestFractionFindsOnlySmallOnes(t *testing.T) {
+	for _, x := range []*big.Rat{big.NewRat(0, 1), big.NewRat(-7, 3), big.NewRat(1<<20-1, 1<<20-2), big.NewRat(-1, 1)} {
+		if got := OfRat(x).Fraction(); got == nil || got.Cmp(x) != 0 {
+			t.Errorf("got %v, want %v", got, x)
+		}
+	}
+	if got := Of(1 << 20).Fraction(); got != nil {
+		t.Errorf("got %v for a large number", got)
+	}
+}

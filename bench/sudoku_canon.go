@@ -16,7 +16,7 @@ import (
 	"example.com/hapax/sudoku/collection"
 )
 
-func init() { suites = append(suites, sudokuCanon) }
+func init() { suites = append(suites, sudokuCanon, sudokuSingleCalls) }
 
 // A canonRace is one canonical form and its fastest peer.
 type canonRace struct {
@@ -56,6 +56,30 @@ func sudokuCanon(b *bench) {
 	})
 	b.job("sudoku canon, solution form, exchange-diabolical", func() {
 		canonRace{"solution", "gridchecker", []string{"--solve", "--groupbygrid"}, 5, canonSolutionForms}.run(b, b.canonPuzzles(ordinary))
+	})
+}
+
+// sudokuSingleCalls times the entry points that have no peer.
+func sudokuSingleCalls(b *bench) {
+	b.job("sudoku library, one call on a 17-clue puzzle", func() {
+		puzzles := b.canonScramble(b.canonPuzzles("17-clue.txt.zst"), 1)
+		each := func(call func(g *sudoku.Grid)) string {
+			return seconds(b.timeCall(func() {
+				for i := range puzzles {
+					call(&puzzles[i])
+				}
+			}) / time.Duration(len(puzzles)))
+		}
+		var c sudoku.Canonicalizer
+		var text []byte
+		random := canonRandom()
+		b.report(row{variant: "Key", ours: each(func(g *sudoku.Grid) { c.Key(g) }), note: fmt.Sprintf(
+			"Symmetries %s; Compare with the first %s; a random disguise %s; printing and parsing %s",
+			each(func(g *sudoku.Grid) { c.Symmetries(g) }),
+			each(func(g *sudoku.Grid) { must(sudoku.Compare(puzzles[0], *g)) }),
+			each(func(g *sudoku.Grid) { sudoku.RandomTransform(random).Apply(*g) }),
+			each(func(g *sudoku.Grid) { text, _ = g.AppendText(text[:0]); check(g.UnmarshalText(text)) }),
+		)})
 	})
 }
 

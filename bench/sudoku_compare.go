@@ -38,16 +38,25 @@ func sudokuWorstCases(b *bench) {
 		}, func(i int) string { return fmt.Sprintf("%d clues", grids[i/2].Clues()) })
 	})
 	b.job("sudoku library, slowest comparison of such grids", func() {
-		grids := awkwardGrids(canonRandom(), 6_000)
+		// The first pair was found by climbing toward slow subset searches. The
+		// second has a puzzle that simple solvers are slow to prove unsolvable.
+		grids := append([]sudoku.Grid{
+			must(sudoku.Parse("...8...9...1.......9.........6...............4...............5......1......2.7..3")),
+			must(sudoku.Parse(mostSymmetricGrid)),
+			must(sudoku.Parse(".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........")),
+			must(sudoku.Parse(mostSymmetricGrid)),
+		}, awkwardGrids(canonRandom(), 4_000)...)
 		slowest(10*time.Millisecond, len(grids)/2, func(i int) { must(sudoku.Compare(grids[2*i], grids[2*i+1])) },
 			func(i int) string { return fmt.Sprintf("%d and %d clues", grids[2*i].Clues(), grids[2*i+1].Clues()) })
 	})
 }
 
+const mostSymmetricGrid = "123456789456789123789123456231564897564897231897231564312645978645978312978312645"
+
 // awkwardGrids lack whole lines, boxes or digits, or any number of random cells.
 // Half come from the solution with 648 symmetries.
 func awkwardGrids(random *rand.Rand, n int) []sudoku.Grid {
-	symmetric := must(sudoku.Parse("123456789456789123789123456231564897564897231897231564312645978645978312978312645"))
+	symmetric := must(sudoku.Parse(mostSymmetricGrid))
 	masks := []int{0o777, 0o777, 0o777, 0o777, 0o777, 0o776, 0o770, 0o700, 0o666, 0o111, 0o421, 0o356, 0o660}
 	some := func() int { return masks[random.IntN(len(masks))] }
 	grids := puzzlegen.Solutions(8, n)

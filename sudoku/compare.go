@@ -74,7 +74,12 @@ func (c *Comparison) relateBySolutions(canon *Canonicalizer, solutionA, solution
 	}
 }
 
+// fitWithin finds a transform that puts the clues of one grid within another,
+// and prefers the identity.
 func fitWithin(small, large *Grid) (t Transform, ok bool) {
+	if outside, _ := differences(*small, *large); outside == nil {
+		return Identity(), true
+	}
 	layout, ok := subset.Find(small.array(), large.array())
 	if ok {
 		t.setLayout(&layout)

@@ -110,6 +110,13 @@ func TestPartsOfAnyGridAreFound(t *testing.T) {
 	}
 }
 
+func TestPlainSubsetNeedsNoTransform(t *testing.T) {
+	large := keep(seeded(), parse(t, largestGrid), 20)
+	if c := compare(t, keep(seeded(), large, 6), large); c.Relation != sudoku.Subset || c.Transform != sudoku.Identity() {
+		t.Errorf("got %v by %v", c.Relation, c.Transform)
+	}
+}
+
 func TestCompareNamesTheInvalidPuzzle(t *testing.T) {
 	if _, err := sudoku.Compare(sudoku.Grid{}, sudoku.Grid{3, 3}); err == nil || !strings.HasPrefix(err.Error(), "second puzzle: two 3s") {
 		t.Errorf("got %v", err)

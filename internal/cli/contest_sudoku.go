@@ -10,23 +10,12 @@ import (
 )
 
 func contestSudokuCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	return judged(&cobra.Command{
 		Use:   "sudoku [FILE]",
 		Short: "Sudoku (NWERC 2006): is the puzzle's solution a disguise of the grid?",
 		Long: `The input has the number of cases and, for each, nine lines of solved grid and
 nine of puzzle, with 0 for a blank. The output has a line for each case: Yes if
 the puzzle's solution is equivalent to the grid, and No otherwise.`,
 		Example: "  hapax contest sudoku contest-sudoku.in",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			in, err := stream.Open(cmd.Context(), inputNames(args)[0])
-			if err != nil {
-				return err
-			}
-			defer in.Close()
-			return writeOutput(cmd, func(w io.Writer) error { return contest.Sudoku(in.Name, in, w) })
-		},
-	}
-	addOutputFlag(cmd)
-	return cmd
+	}, func(in *stream.Input, w io.Writer) error { return contest.Sudoku(in.Name, in, w) })
 }

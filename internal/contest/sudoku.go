@@ -59,6 +59,9 @@ type sudokuInput struct {
 func (in *sudokuInput) line(expected string) (string, error) {
 	for in.lines.Scan() {
 		in.number++
+		if strings.Contains(strings.TrimSpace(in.lines.Text()), "\r") {
+			return "", diag.At(in.name, in.number, 1, "lines end in a carriage return alone; save the file with LF or CRLF")
+		}
 		if text := strings.Join(strings.Fields(in.lines.Text()), ""); text != "" {
 			return text, nil
 		}

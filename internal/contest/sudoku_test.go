@@ -34,6 +34,7 @@ func TestSudokuErrors(t *testing.T) {
 		"in:20:1: text after the last case":                    sudokuCase + "1\n",
 		`in:2:2: "0" cannot be a cell of a solved grid`:        edit("428", "408"),
 		"in:3:1: found 8 cells in a row of a solved grid":      edit("931", "31"),
+		"in:1:1: lines end in a carriage return alone":         strings.ReplaceAll(sudokuCase, "\n", "\r"),
 		"in:11:3: two 1s in row 1":                             edit("010000000", "011000000"),
 		"in:2:1: expected a solved grid, found a line of over": "1\n" + strings.Repeat("1", 1<<17),
 	} {

@@ -43,7 +43,7 @@ type clue struct{ column, digit uint8 }
 // A matcher holds one pass: one orientation of the small grid, and one batch.
 type matcher struct {
 	*batch
-	clues   [9][]clue        // of each row of the small grid
+	clues   [9][]clue        // of each row of the small grid, in the order of matching
 	repeats [9][9][][2]uint8 // for two such rows, the columns of each digit that both have
 	large   *[81]uint8
 	places  [9][9]int8        // the column of each digit in each row of the large grid, or -1
@@ -55,7 +55,7 @@ type matcher struct {
 }
 
 // Find returns a layout that puts every clue of small on an equal clue of large,
-// if there is one. Of all layouts it tries the identity first.
+// if there is one.
 func Find(small, large *[81]uint8) (cells.Layout, bool) {
 	m := &matcher{large: large}
 	for row := range m.places {
@@ -65,14 +65,15 @@ func Find(small, large *[81]uint8) (cells.Layout, bool) {
 	}
 	var lines cells.Lines
 	lines.Load(small)
-	for _, firstLine := range []int{0, 9} {
-		m.listClues(lines.Cells[firstLine:][:9])
+	for _, firstLine := range []uint8{0, 9} {
+		rows := fullestFirst(&lines, firstLine)
+		m.listClues(&lines, rows)
 		for i := range batches() {
 			m.begin(&batches()[i])
 			if orders := m.match(0, 0o777, m.all); orders != 0 {
 				layout := cells.Layout{Columns: cells.LineOrder(64*i + bits.TrailingZeros64(orders))}
 				for row, target := range m.target {
-					layout.Rows[target] = uint8(firstLine + row)
+					layout.Rows[target] = rows[row]
 				}
 				readLabels(&layout, &lines, large)
 				return layout, true
@@ -82,10 +83,28 @@ func Find(small, large *[81]uint8) (cells.Layout, bool) {
 	return cells.Layout{}, false
 }
 
-func (m *matcher) listClues(rows []cells.Line) {
+// fullestFirst orders nine lines, band by band, so that a bad match fails early.
+func fullestFirst(lines *cells.Lines, first uint8) []uint8 {
+	clues := func(group ...uint8) (count int) {
+		for _, line := range group {
+			count += bits.OnesCount16(lines.Clues[line])
+		}
+		return count
+	}
+	var bands [][]uint8
+	for top := first; top < first+9; top += 3 {
+		band := []uint8{top, top + 1, top + 2}
+		slices.SortStableFunc(band, func(a, b uint8) int { return clues(b) - clues(a) })
+		bands = append(bands, band)
+	}
+	slices.SortStableFunc(bands, func(a, b []uint8) int { return clues(b...) - clues(a...) })
+	return slices.Concat(bands...)
+}
+
+func (m *matcher) listClues(lines *cells.Lines, rows []uint8) {
 	for row, line := range rows {
 		m.clues[row] = nil
-		for column, digit := range line[:9] {
+		for column, digit := range lines.Cells[line][:9] {
 			if digit != 0 {
 				m.clues[row] = append(m.clues[row], clue{uint8(column), digit})
 			}
@@ -93,7 +112,7 @@ func (m *matcher) listClues(rows []cells.Line) {
 		for earlier := range row {
 			m.repeats[row][earlier] = nil
 			for _, c := range m.clues[row] {
-				if other := slices.Index(rows[earlier][:9], c.digit); other >= 0 {
+				if other := slices.Index(lines.Cells[rows[earlier]][:9], c.digit); other >= 0 {
 					m.repeats[row][earlier] = append(m.repeats[row][earlier], [2]uint8{c.column, uint8(other)})
 				}
 			}

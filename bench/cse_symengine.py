@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 se: Any = importlib.import_module("symengine")  # it ships no type stubs
-type Expression = Any
-type Matrix = Any
-type Formulas = Iterator[tuple[str, Expression]]
+Expression = Any
+Matrix = Any
+Formulas = Iterator[tuple[str, Expression]]
 
 
 def share(path: str) -> Formulas:

@@ -18,11 +18,11 @@ import (
 func descentSteps(operations int) int { return min(20*operations, 1e6) }
 
 func (s *search) siftingSteps(operations int) int {
-	return s.Effort * min(100*operations*(5+operations), 1e6+900*operations, 6e6)
+	return s.Effort * min(40*operations*(20+operations), 1e6+900*operations, 6e6)
 }
 
 func (s *search) annealingSteps(operations int) int {
-	return s.Effort * min(50*operations*(5+operations), 2.5e6+650*operations, 1e12/(1+operations))
+	return s.Effort * min(20*operations*(20+operations), 1.4e6+900*operations, 1e12/(1+operations))
 }
 
 // lanes is how many attempts share a budget. One long attempt does a little

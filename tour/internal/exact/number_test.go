@@ -11,7 +11,7 @@ func TestArithmeticMatchesBigFractions(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func() int64 { return random.Int64() >> random.IntN(63) }
 	for range 3000 {
-		x, y := big.NewRat(draw()-draw(), draw()|1), big.NewRat(draw()|1, 1+draw()%2)
+		x, y := big.NewRat(draw()*(1-2*random.Int64N(2)), draw()|1), big.NewRat(draw()|1, 1+draw()%2)
 		a, b := FromRat(x).Mul(Int(6)).Quo(Int(6)), FromRat(y)
 		floor := new(big.Rat).SetInt(new(big.Int).Div(x.Num(), x.Denom()))
 		for name, c := range map[string]struct {

@@ -64,7 +64,7 @@ func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, 
 	if o.Math != Exact {
 		var err error
 		improved, err = optimize.Run(ctx, g, roots, optimize.Options{
-			Fast: o.Math == Fast, Effort: max(cmp.Or(o.Effort, 1), 0), Threads: o.Threads, Progress: o.Progress,
+			Fast: o.Math == Fast, Effort: max(cmp.Or(o.Effort, 1), 0), Threads: o.Threads, Float32: o.Float32, Progress: o.Progress,
 		})
 		if err != nil {
 			return nil, err

@@ -8,12 +8,13 @@ import (
 	"example.com/hapax/cse/internal/graph"
 )
 
-// A branch is a chain of conditions under which a node is needed. Branches form
-// a tree, whose root is always taken.
+// A branch is a set of cases in which a node is needed: those of its parent in
+// which a condition holds or fails, or else the union of two earlier branches.
 type branch struct {
 	parent    branchID
-	condition graph.ID
+	condition graph.ID // 0 for a union, whose parent is always
 	holds     bool
+	either    [2]branchID
 }
 
 type branchID int32
@@ -28,9 +29,12 @@ type instance struct {
 }
 
 // A guarder keeps what can trap inside its branch. What is written inline stays
-// there by itself. A temporary t that is needed only in some branches becomes,
-// for each, "t if the branch is taken, else 0". So the code stays flat, however
-// deeply its conditionals nest.
+// there by itself. A temporary t that is needed only in some branches becomes
+// "t if one of them is taken, else 0". So the code stays flat, however deeply
+// its conditionals nest.
+//
+// If a condition depends on t, that guard might depend on t itself. Such a t is
+// copied instead, once for each branch.
 type guarder struct {
 	g         *graph.Graph
 	temporary []bool
@@ -38,13 +42,14 @@ type guarder struct {
 
 	branches []branch
 	ids      map[branch]branchID
+	only     map[graph.ID]branchID // for the nodes that have one instance
 	built    map[instance]graph.ID // has every instance that is needed; 0 until it is built
 	named    []graph.ID            // the temporaries of the result
 	steps    int
 }
 
-// mostGuardSteps bounds the copies: conditionals that share conditionals can
-// multiply the branches without end.
+// mostGuardSteps bounds the copies: conditions that depend on conditionals can
+// multiply them without end.
 const mostGuardSteps = 20_000_000
 
 var errTooManyBranches = errors.New("the conditionals have too many branches in which they share divisions or calls")
@@ -52,7 +57,7 @@ var errTooManyBranches = errors.New("the conditionals have too many branches in 
 // guardTemporaries returns roots of the same value, and their temporaries.
 func guardTemporaries(g *graph.Graph, roots []graph.ID, temporary []bool) ([]graph.ID, []bool, error) {
 	u := &guarder{g: g, temporary: temporary, traps: make([]bool, g.Len()),
-		branches: []branch{always: {}}, ids: map[branch]branchID{}, built: map[instance]graph.ID{}}
+		branches: []branch{always: {}}, ids: map[branch]branchID{}, only: map[graph.ID]branchID{}, built: map[instance]graph.ID{}}
 	needed := g.Needed(roots)
 	if !slices.ContainsFunc(needed, func(id graph.ID) bool { return isLazy(g.Op(id)) }) {
 		return roots, temporary, nil
@@ -88,19 +93,21 @@ func (u *guarder) branchOf(n graph.Node, operand int, b branchID) branchID {
 	if operand == 0 || !isLazy(n.Op) {
 		return b
 	}
-	inner := branch{parent: b, condition: n.A, holds: operand == 1 && n.Op != graph.Or}
-	id, known := u.ids[inner]
+	return u.idOf(branch{parent: b, condition: n.A, holds: operand == 1 && n.Op != graph.Or})
+}
+
+func (u *guarder) idOf(b branch) branchID {
+	id, known := u.ids[b]
 	if !known {
 		id = branchID(len(u.branches))
-		u.branches, u.ids[inner] = append(u.branches, inner), id
+		u.branches, u.ids[b] = append(u.branches, b), id
 	}
 	return id
 }
 
 // findBranches lists the instances, passing the needs down from the roots.
 func (u *guarder) findBranches(roots, needed []graph.ID) {
-	const stepsPerInstance = 10
-	wanted := make([][]branchID, u.g.Len())
+	wanted, decides := make([][]branchID, u.g.Len()), make([]bool, u.g.Len())
 	for _, root := range roots {
 		wanted[root] = []branchID{always}
 	}
@@ -108,14 +115,20 @@ func (u *guarder) findBranches(roots, needed []graph.ID) {
 		if !u.traps[id] || u.steps > mostGuardSteps {
 			continue
 		}
-		n := u.g.Node(id)
-		for _, b := range u.fewest(wanted[id]) {
+		n, branches := u.g.Node(id), u.fewest(wanted[id])
+		for ; len(branches) > 1 && !decides[id]; branches = branches[1:] {
+			branches[1] = u.idOf(branch{either: [2]branchID(branches)})
+		}
+		if len(branches) == 1 {
+			u.only[id] = branches[0]
+		}
+		const stepsPerCopy = 20
+		u.steps += stepsPerCopy * (len(branches) - 1)
+		for _, b := range branches {
 			u.built[instance{id, b}] = 0
-			if b != always {
-				u.steps += stepsPerInstance
-			}
 			for i, operand := range n.Operands() {
 				wanted[operand] = append(wanted[operand], u.branchOf(n, i, b))
+				decides[operand] = decides[operand] || decides[id] || i == 0 && isLazy(n.Op)
 			}
 		}
 	}
@@ -139,20 +152,27 @@ func (u *guarder) fewest(branches []branchID) []branchID {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(member)), func(b branchID) bool {
-		for ; b != always && u.steps <= mostGuardSteps; u.steps++ {
-			if b = u.branches[b].parent; member[b] {
-				return true
-			}
+	covered := maps.Clone(member) // by a member, for the branches passed so far
+	branches = slices.Sorted(maps.Keys(member))
+	first := branches[0]
+	return slices.DeleteFunc(branches, func(b branchID) bool {
+		var passed []branchID
+		answer, known := false, b == always
+		for b = u.branches[b].parent; !known && b >= first; b, u.steps = u.branches[b].parent, u.steps+1 {
+			answer, known = covered[b]
+			passed = append(passed, b)
 		}
-		return false
+		for _, b := range passed {
+			covered[b] = answer
+		}
+		return answer
 	})
 }
 
 // serving returns the instance that computes a node for a branch.
 func (u *guarder) serving(id graph.ID, b branchID) instance {
-	if _, everywhere := u.built[instance{id, always}]; everywhere || !u.traps[id] {
-		return instance{id, always}
+	if only, one := u.only[id]; one || !u.traps[id] {
+		return instance{id, only}
 	}
 	for ; ; b, u.steps = u.branches[b].parent, u.steps+1 {
 		if _, exists := u.built[instance{id, b}]; exists {
@@ -165,6 +185,9 @@ func (u *guarder) serving(id graph.ID, b branchID) instance {
 func (u *guarder) parts(of instance) []instance {
 	if of.node == 0 {
 		b := u.branches[of.branch]
+		if b.condition == 0 {
+			return []instance{{branch: b.either[0]}, {branch: b.either[1]}}
+		}
 		if b.parent == always {
 			return []instance{u.serving(b.condition, always)}
 		}
@@ -202,10 +225,15 @@ func (u *guarder) build(goal instance) graph.ID {
 				stack = append(stack, part)
 			}
 		}
-		if len(stack) == height && top.node == 0 {
-			u.built[top] = u.buildGuard(u.branches[top.branch], parts[0], parts[1])
-		} else if len(stack) == height {
+		switch b := u.branches[top.branch]; {
+		case len(stack) > height:
+		case top.node != 0:
 			u.built[top] = u.buildNode(top, parts)
+		case b.condition != 0:
+			u.built[top] = u.buildGuard(b, parts[0], parts[1])
+		default:
+			u.built[top] = u.g.Binary(graph.Or, parts[0], parts[1])
+			u.named = append(u.named, u.built[top])
 		}
 	}
 	return u.result(goal)

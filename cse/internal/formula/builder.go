@@ -24,7 +24,9 @@ type builder struct {
 
 	functions map[string]function
 	words     words
-	arrays    map[graph.ID]bool // the inputs that have been given subscripts
+	ruleNames map[graph.ID]string // of the lists that are rules
+	// mentioned has the inputs that may be only the name of an array or a rule.
+	mentioned map[graph.ID]bool
 	memory    memory
 	folded    map[graph.Node]graph.ID
 	lists     [][]syntax.Value // a list's ID is its index here
@@ -95,6 +97,8 @@ func (b *builder) withoutModule(name string) string {
 func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax.Span) (syntax.Value, error) {
 	first, last := operands[0], operands[len(operands)-1]
 	switch {
+	case o.Precedence == rule:
+		return b.rule(first, last)
 	case isList(first) || isList(last):
 		return syntax.Value{}, b.refuseLists(operands)
 	case o.Op == graph.None:
@@ -107,6 +111,17 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 		last = syntax.Value{}
 	}
 	return b.apply(o.Op, first, last), nil
+}
+
+// rule builds Mathematica's name -> value, as a list of one item with that name.
+func (b *builder) rule(name, value syntax.Value) (syntax.Value, error) {
+	if isList(name) || b.g.Op(name.ID) != graph.Input {
+		return syntax.Value{}, errors.New("expected a new name before ->")
+	}
+	b.mentioned[name.ID] = true
+	list, err := b.List([]syntax.Value{value}, value.Span)
+	b.ruleNames[list.ID] = b.g.Name(name.ID)
+	return list, err
 }
 
 func (b *builder) refuseLists(values []syntax.Value) error {
@@ -181,7 +196,7 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, _ syntax.S
 	if !ok {
 		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number; if this is a call in Mathematica's syntax, use --from mathematica")
 	}
-	b.arrays[base.ID] = true
+	b.mentioned[base.ID] = true
 	return b.read(element)
 }
 

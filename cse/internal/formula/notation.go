@@ -25,7 +25,8 @@ func Notations() map[string]func() *Notation {
 
 // Precedences that the notations share.
 const (
-	disjunction int8 = iota + 1
+	rule int8 = iota + 1
+	disjunction
 	conjunction
 	negation
 	comparison
@@ -86,12 +87,12 @@ func SymPy() *Notation {
 func mathematica() *Notation {
 	return &Notation{
 		Dialect: syntax.Dialect{
-			Operators: commonOperators("==", "!=", left("", product, graph.Mul),
+			Operators: commonOperators("==", "!=", left("", product, graph.Mul), left("->", rule, graph.None),
 				left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", negation, graph.Not)),
 			CallBracket: '[', IndexBracket: "[[", ListBrackets: "{", NameBytes: "$", WolframTokens: true,
 			BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.EndsIfComplete,
 		},
-		assignments:  []string{":=", "->", "="},
+		assignments:  []string{":=", "="},
 		terminators:  ";",
 		constants:    map[string]graph.Op{"Pi": graph.Pi, `\[Pi]`: graph.Pi, "π": graph.Pi, "True": graph.True, "False": graph.False, "Indeterminate": graph.NaN},
 		functions:    mathematicaFunctions,

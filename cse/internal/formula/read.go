@@ -45,7 +45,8 @@ type reader struct {
 func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) {
 	r := &reader{isTemporary: options.IsTemporary, builder: builder{
 		Notation: options.Notation, text: text, g: graph.New(), functions: options.Notation.functions(),
-		arrays: map[graph.ID]bool{}, folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
+		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
+		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
 	}}
 	r.words.byText = map[string]*word{}
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
@@ -67,7 +68,7 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given}
 	uses := r.g.Uses(r.roots)
 	for _, w := range r.words.all {
-		if w.input != 0 && (!r.arrays[w.input] || uses[w.input] > 0) {
+		if w.input != 0 && (!r.mentioned[w.input] || uses[w.input] > 0) {
 			formulas.Inputs = append(formulas.Inputs, r.g.Name(w.input))
 		}
 	}
@@ -184,6 +185,9 @@ func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, 
 	if isList(value) {
 		if depth == mostDimensions {
 			return r.parser.Errorf(int(value.Start), "lists nest deeper than the limit of %d", mostDimensions)
+		}
+		if name, isRule := r.ruleNames[value.ID]; isRule {
+			return r.assignEntries(name, r.items(value)[0], temporary, at, depth+1)
 		}
 		for i, item := range r.items(value) {
 			if err := r.assignEntries(name+"_"+strconv.Itoa(i), item, temporary, at, depth+1); err != nil {

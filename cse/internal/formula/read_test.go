@@ -84,7 +84,7 @@ func TestErrors(t *testing.T) {
 		{"sympy", "pi = 3", "f:1:1: pi is a constant"},
 		{"sympy", "y = " + strings.Repeat("a + ", 1<<18) + "? + b", "f:1:1048581: expected a number, a name or a bracket, but found '?'\n  ...a + a"},
 		{"mathematica", "y = 2 I", "f:1:7: I is the imaginary unit"},
-		{"mathematica", "y = a (* b", "f:1:7: expected a number, a name or a bracket, but found a comment that is never closed"},
+		{"mathematica", "y = a (* b", "f:1:8: expected a number, a name or a bracket, but found '*'"},
 	} {
 		if _, err := read(t, c.notation, c.text); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%.50s: got %v, want %s", c.text, err, c.want)

@@ -62,7 +62,7 @@ func (c *Counts) Note(g *Graph, n Node, a, b Shape) Shape {
 		}
 	case Pow:
 		return c.notePower(g, n.B)
-	case Argument:
+	case Argument, Not:
 	default:
 		if n.Op.Arity() > 0 {
 			c.Calls++

@@ -104,15 +104,11 @@ func (v Value) HasDigits(digits int) bool {
 const mostExactBits = 1000
 
 // Exact returns the result of arithmetic on fractions, or nil if that is not a
-// fraction of modest size. The second operand may be nil.
+// fraction of modest size.
 func (op Op) Exact(x, y *big.Rat) *big.Rat {
 	bits := func(r *big.Rat) int64 { return int64(max(r.Num().BitLen(), r.Denom().BitLen())) }
 	result := new(big.Rat)
 	switch {
-	case op == Neg:
-		result.Neg(x)
-	case y == nil:
-		return nil
 	case op == Add:
 		result.Add(x, y)
 	case op == Sub:

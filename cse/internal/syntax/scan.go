@@ -260,8 +260,6 @@ func (s *scanner) Describe(i int) string {
 		return "the end of the line"
 	case r == utf8.RuneError:
 		return "a byte that is not UTF-8"
-	case s.has(i, s.BlockComment[0]):
-		return "a comment that is never closed"
 	case s.startsNumber(i):
 		return "a number"
 	case s.NameEnd(i) > i:

@@ -23,19 +23,18 @@ type fieldPoint struct {
 	number func(graph.ID) *big.Rat
 
 	values    []field.Residue
-	constants map[graph.ID]*big.Rat // the nodes that are arithmetic on numbers
+	fractions map[field.Residue]*big.Rat
 }
 
 // residues returns the values of the roots at the point, which depends only on
 // the names of the inputs.
 func residues(g *graph.Graph, roots []graph.ID, number func(graph.ID) *big.Rat) []field.Residue {
-	p := fieldPoint{g: g, number: number, values: make([]field.Residue, g.Len()), constants: map[graph.ID]*big.Rat{}}
+	p := fieldPoint{g: g, number: number, values: make([]field.Residue, g.Len()), fractions: map[field.Residue]*big.Rat{}}
 	for _, id := range g.Needed(roots) {
 		if n := g.Node(id); n.Op.Arity() == 0 {
 			p.values[id] = p.leaf(id)
 		} else {
 			p.values[id] = p.operation(n)
-			p.noteConstant(id, n)
 		}
 	}
 	return graph.Pick(p.values, roots)
@@ -56,17 +55,7 @@ func (p *fieldPoint) leaf(id graph.ID) field.Residue {
 	if exact == nil {
 		return hash(op, 0, 0)
 	}
-	p.constants[id] = exact
 	return field.OfRat(exact)
-}
-
-// noteConstant works out exponents such as 1.0/3.0.
-func (p *fieldPoint) noteConstant(id graph.ID, n graph.Node) {
-	if a := p.constants[n.A]; a != nil {
-		if exact := n.Op.Exact(a, p.constants[n.B]); exact != nil {
-			p.constants[id] = exact
-		}
-	}
 }
 
 func (p *fieldPoint) operation(n graph.Node) field.Residue {
@@ -85,7 +74,7 @@ func (p *fieldPoint) operation(n graph.Node) field.Residue {
 	case graph.Sqrt:
 		return rationalPower(a, big.NewRat(1, 2))
 	case graph.Pow:
-		if exponent := p.constants[n.B]; exponent != nil {
+		if exponent := p.fraction(b); exponent != nil {
 			return rationalPower(a, exponent)
 		}
 	case graph.Sin, graph.Cos, graph.Tan:
@@ -100,6 +89,17 @@ func (p *fieldPoint) operation(n graph.Node) field.Residue {
 		return a.Mul(b).Add(field.One.Sub(a).Mul(p.values[n.C]))
 	}
 	return hash(n.Op, a, b)
+}
+
+// fraction returns the small fraction that has a residue, or nil. An exponent is
+// known by its value, since a formula can simplify to a constant.
+func (p *fieldPoint) fraction(x field.Residue) *big.Rat {
+	fraction, known := p.fractions[x]
+	if !known {
+		fraction = x.Fraction()
+		p.fractions[x] = fraction
+	}
+	return fraction
 }
 
 func hash(op graph.Op, a, b field.Residue) field.Residue {

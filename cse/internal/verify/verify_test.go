@@ -19,7 +19,7 @@ func TestOptimized(t *testing.T) {
 		"[a**(-7/3), 1/(a*a*a**(1/3))]": true, "[a**(1.0/2.0), sqrt(a)]": true, "[sqrt(a*a), a]": false,
 		"[Abs(-a), Abs(a)]": true, "[Abs(a), a]": false, "[Min(a, b), Max(a, b)]": false,
 		"[ITE(a < 0, b, c), ITE(a < 0, b, b)]": false, "[ITE(a < 0, b, c), ITE(a < 0, c, c)]": false,
-		"[a + 1e-300, a]": false,
+		"[a + 1e-300, a]": false, "[a**(b - b + 2), a*a]": true,
 	} {
 		p, err := formula.Read(t.Context(), []byte(pair), formula.Options{Notation: formula.SymPy()})
 		if err != nil {

@@ -24,6 +24,7 @@ type builder struct {
 
 	functions map[string]function
 	words     words
+	listed    int                 // entries in all lists
 	ruleNames map[graph.ID]string // of the lists that are rules
 	// mentioned has the inputs that may be only the name of an array or a rule.
 	mentioned map[graph.ID]bool
@@ -36,6 +37,11 @@ type builder struct {
 }
 
 const listTag = 1 << 8
+
+// isFull bounds the memory that a text can take.
+func (b *builder) isFull() bool { return b.g.Len()+len(b.words.all)+b.listed > 10_000_000 }
+
+var errFull = errors.New("more than the limit of 10 million distinct operations, names and list entries")
 
 func isList(v syntax.Value) bool { return v.Tag == listTag }
 
@@ -97,6 +103,8 @@ func (b *builder) withoutModule(name string) string {
 func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax.Span) (syntax.Value, error) {
 	first, last := operands[0], operands[len(operands)-1]
 	switch {
+	case b.isFull():
+		return syntax.Value{}, errFull
 	case o.Precedence == rule:
 		return b.rule(first, last)
 	case isList(first) || isList(last):
@@ -161,6 +169,9 @@ func (b *builder) Call(name syntax.Span, arguments []syntax.Value, _ syntax.Span
 		w.function = &f
 	}
 	f := w.function
+	if b.isFull() {
+		return syntax.Value{}, errFull
+	}
 	if len(arguments) < f.least || len(arguments) > f.most {
 		return syntax.Value{}, fmt.Errorf("%s cannot take %s", w.text, english.Plural(len(arguments), "argument", ""))
 	}
@@ -220,6 +231,9 @@ func (b *builder) element(array string, subscripts []syntax.Value) (*word, bool)
 }
 
 func (b *builder) List(items []syntax.Value, _ syntax.Span) (syntax.Value, error) {
+	if b.listed += len(items) + 1; b.isFull() {
+		return syntax.Value{}, errFull
+	}
 	b.lists = append(b.lists, slices.Clone(items))
 	return syntax.Value{ID: graph.ID(len(b.lists) - 1), Tag: listTag}, nil
 }

@@ -80,6 +80,9 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 // statement reads the statement at start, and returns its end.
 func (r *reader) statement(start int) (end int, err error) {
 	name, body := r.target(start)
+	if r.isFull() {
+		return 0, r.parser.Errorf(start, "%v", errFull)
+	}
 	if name == "" && len(r.names) > 0 {
 		return 0, r.parser.Errorf(start, "expected a name and %s; a formula that goes on over lines needs brackets around it", r.assignment())
 	}
@@ -95,7 +98,7 @@ func (r *reader) statement(start int) (end int, err error) {
 		return 0, err
 	}
 	if name == "" {
-		r.unnamed = append(r.unnamed, value)
+		r.unnamed, r.listed = append(r.unnamed, value), r.listed+1
 		return end, nil
 	}
 	if len(r.unnamed) > 0 {
@@ -157,7 +160,7 @@ func (r *reader) nameTheUnnamed() error {
 	}
 	value := r.unnamed[0]
 	if len(r.unnamed) > 1 {
-		value, _ = r.List(r.unnamed, syntax.Span{})
+		value, r.lists = syntax.Value{ID: graph.ID(len(r.lists)), Tag: listTag}, append(r.lists, r.unnamed)
 	}
 	name := "result"
 	for r.words.byText[name] != nil {

@@ -7,8 +7,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"example.com/hapax/internal/diag"
 )
 
@@ -40,8 +38,7 @@ type pending struct {
 // cast is the operator of (double)x.
 var cast = Operator{Form: Prefix, Precedence: math.MaxInt8}
 
-// MostNesting is how many brackets and operators may be open at once.
-const MostNesting = 10_000_000
+const mostNesting = 2_000_000
 
 // NewParser returns a parser of a text under 2 GiB. The file's name is for messages.
 func NewParser(file string, text []byte, dialect *Dialect, builder Builder) *Parser {
@@ -90,19 +87,16 @@ func (p *Parser) operand() error {
 		if p.is(i, skippable) {
 			i = p.Skip(i, p.LineEnd != Ends || len(p.brackets) > 0)
 		}
+		if len(p.brackets) > mostNesting || len(p.waiting)+len(p.values) > 4*mostNesting {
+			return p.Errorf(i, "past the limit of 2 million levels of brackets, or 8 million waiting operators and operands")
+		}
 		c := p.at(i)
 		if p.before[c] != nil {
 			if o := p.operator(&p.before, i); o != nil {
 				p.offset = i + len(o.Symbol)
 				p.waiting = append(p.waiting, pending{o, span(i, p.offset)})
-				if len(p.waiting) > MostNesting {
-					return p.tooDeep()
-				}
 				continue
 			}
-		}
-		if len(p.brackets)+len(p.waiting) > MostNesting {
-			return p.tooDeep()
 		}
 		if c == '(' {
 			if p.recall(i) {
@@ -125,10 +119,6 @@ func (p *Parser) operand() error {
 			return p.Errorf(i, "expected a number, a name or a bracket, but found %s", p.Describe(i))
 		}
 	}
-}
-
-func (p *Parser) tooDeep() error {
-	return p.Errorf(p.offset, "nested deeper than the limit of %s", humanize.Comma(MostNesting))
 }
 
 func span(start, end int) Span { return Span{int32(start), int32(end)} }

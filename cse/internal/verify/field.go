@@ -76,6 +76,8 @@ func (p *fieldPoint) operation(n graph.Node) field.Residue {
 	case graph.Pow:
 		if exponent := p.fraction(b); exponent != nil {
 			return rationalPower(a, exponent)
+		} else if b != b.Unsigned() {
+			return hash(n.Op, a, b.Neg()).Inverse()
 		}
 	case graph.Sin, graph.Cos, graph.Tan:
 		return circular(n.Op, a)

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/sheet"
 	"example.com/hapax/internal/stream"
 	"example.com/hapax/sudoku/collection"
 )
@@ -110,7 +111,7 @@ func withPairs(name string, options *collection.AuditOptions, audit func() error
 
 // inertPath names the same file in a way that no spreadsheet takes for a formula.
 func inertPath(name string) string {
-	if strings.ContainsAny(name[:1], "=+-@\t\r") {
+	if sheet.IsFormula(name) {
 		return "./" + name
 	}
 	return name

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
+	"example.com/hapax/internal/sheet"
 	"example.com/hapax/sudoku/collection/internal/records"
 )
 
@@ -115,7 +115,7 @@ func (t *csvTable) add(puzzle string, fields []records.Field) *records.Field {
 	if t.names == nil {
 		t.names, t.row = []string{puzzleField}, []string{puzzleField}
 		for _, field := range fields {
-			t.names, t.row = append(t.names, field.Name), append(t.row, inert(field.Name))
+			t.names, t.row = append(t.names, field.Name), append(t.row, sheet.Defuse(field.Name))
 		}
 		t.out.Write(t.row)
 	}
@@ -126,19 +126,8 @@ func (t *csvTable) add(puzzle string, fields []records.Field) *records.Field {
 		if column < 0 {
 			return &fields[i]
 		}
-		t.row[column] = inert(field.Value)
+		t.row[column] = sheet.Defuse(field.Value)
 	}
 	t.out.Write(t.row)
 	return nil
-}
-
-// inert keeps a spreadsheet from taking text for a formula.
-func inert(text string) string {
-	if text == "" || !strings.Contains("=+-@\t\r", text[:1]) {
-		return text
-	}
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		return text
-	}
-	return "'" + text
 }

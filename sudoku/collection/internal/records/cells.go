@@ -11,7 +11,10 @@ import (
 	"example.com/hapax/sudoku"
 )
 
-const gridCells = len(sudoku.Grid{})
+const (
+	gridCells   = len(sudoku.Grid{})
+	fewestClues = 17 // of a puzzle with one solution
+)
 
 // A class is the part that a character can play in a puzzle.
 type class uint8
@@ -162,6 +165,5 @@ func solves(solution, puzzle *sudoku.Grid) bool {
 
 // isPair reports whether a puzzle is followed by a grid that cannot fit it by chance.
 func isPair(puzzle, next *sudoku.Grid) bool {
-	const fewestClues = 17
 	return solves(next, puzzle) && !isFull(puzzle) && puzzle.Clues() >= fewestClues
 }

@@ -155,6 +155,7 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 		{lines(puzzleA, puzzleB[:80], puzzleA), "f:2:1: found 80 cells"},
 		{lines(puzzleA, "", puzzleB+"."), "f:3:1: found 82 cells"},
 		{lines(puzzleA, puzzleB[:80]+" 5"), "f:2:1: found 80 cells"},
+		{lines(puzzleA, strings.ReplaceAll(puzzleB, ".", "o")), "f:2:1: 'o' is not a cell"},
 		{lines(puzzleA, "4.."), "f:2:1: found 3 cells"},
 		{lines(puzzleA, "0000"), "f:2:1: "},
 		{lines("........", puzzleA), "f:1:1: found 8 cells"},

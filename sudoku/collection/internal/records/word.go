@@ -46,16 +46,17 @@ func nextWord(text []byte, start int) word {
 	return w
 }
 
-// isGrid reports whether the word is meant for a whole grid, of any size.
+// isGrid reports whether the word is meant for a whole grid, of any size. Long
+// ids are in hexadecimal, where three characters in eight are letters.
 func (w word) isGrid() bool {
-	const hexHash, hexGrid = 64, 16 * 16
-	switch cells := w.digits + w.dots + w.marks; {
-	case w.size() < nearlyPuzzle, w.digits == 0 && w.marks > w.dots:
+	const slack, hexGrid = 9, 16 * 16
+	switch size, cells := w.size(), w.digits+w.dots+w.marks; {
+	case size < nearlyPuzzle, w.digits == 0 && w.marks > w.dots:
 		return false
-	case w.size() <= hexHash || w.size() > 2*gridCells-hexHash && w.size() < hexGrid:
-		return cells*10 >= w.size()*9 || w.dots*3 >= w.size()
+	case size >= gridCells-slack && size <= gridCells+slack:
+		return w.digits+w.dots >= fewestClues || cells == size
 	default:
-		return cells*2 >= w.size() || w.size() == hexGrid
+		return cells*10 >= size*9 || w.dots*3 >= size || size == hexGrid
 	}
 }
 
@@ -75,6 +76,7 @@ func looksLikePuzzle(value []byte) bool {
 	if cells, even := gatherCells(nil, value); even && len(cells) >= nearlyPuzzle {
 		return true
 	}
+	const smallestScrap = 6 * 6 // anything shorter may be an id
 	w := nextWord(value, 0)
-	return nextWord(value, w.end).size() == 0 && (w.isGrid() || w.isScrap(value) && w.size() == w.longestRun && w.size() >= 6*6)
+	return nextWord(value, w.end).size() == 0 && (w.isGrid() || w.isScrap(value) && w.size() == w.longestRun && w.size() >= smallestScrap)
 }

@@ -79,7 +79,7 @@ const MostVisitors = 4
 // Drain gives each group to one of the visitors, which run at the same time, in
 // no fixed order. It leaves g empty.
 func (g *Groups[T]) Drain(visitors ...func(*Group[T])) error {
-	const fewestThatFit, mostThatFit, tableBytes = 16, 1 << 29, 24
+	const fewestThatFit, mostThatFit, tableBytes = 1024, 1 << 29, 24
 	fit := min(max(g.store.workBytes/int64(len(visitors)*(sizeOf[entry[T]]()+tableBytes)), fewestThatFit), mostThatFit)
 	var taken atomic.Int32
 	var running sync.WaitGroup

@@ -38,7 +38,7 @@ func sweepFilters(b *bench) {
 		}
 	}
 	b.job("tour plan --where keeps 1%, on two axes", func() { b.reportGrowth("3×10^7 points", where("a2 == a4")) })
-	b.job("tour plan --where keeps 1%, on all axes", func() {
+	b.job("tour plan --where keeps 1%, on all axes, long", func() {
 		b.reportGrowth("3×10^7 points", where("(a1 + 3*a2 + 7*a3 + a4 + a5) % 100 == 0"))
 	})
 }

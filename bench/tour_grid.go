@@ -30,15 +30,23 @@ func gridIterator(b *bench) {
 		b.job(fmt.Sprintf("tour iterator, %d axes of %d", c.axes, c.size), func() {
 			plan := must(must(tour.Parse(gridAxes(c.axes, c.size)...)).Plan(context.Background()))
 			points := plan.Len().Int64()
-			ours := b.timeCall(func() {
+			ours := b.timeCall(func() { expect(countPoints(plan) == int(points), "the count is wrong") })
+			reading := b.timeCall(func() {
 				expect(sumLastAxis(plan) == int(points)*(c.size-1)/2, "the points are wrong")
 			})
 			theirs := b.race(b.rival(c.peer, strconv.Itoa(c.axes), strconv.Itoa(c.size)))[0].cpu
 			r := timeRow(ours, "FXT "+c.peer, theirs)
-			r.target, r.note = 2, fmt.Sprintf("%.0fM points/s, reading one axis of each", float64(points)/ours.Seconds()/1e6)
+			r.target, r.note = 2, fmt.Sprintf("both count the points; reading an axis of each takes %s", seconds(reading))
 			b.report(r)
 		})
 	}
+}
+
+func countPoints(plan *tour.Plan) (count int) {
+	for range plan.All() {
+		count++
+	}
+	return count
 }
 
 func sumLastAxis(plan *tour.Plan) (sum int) {

@@ -1,12 +1,10 @@
 package tour
 
 import (
-	"iter"
 	"math/big"
 	"sync"
 
 	"example.com/hapax/tour/internal/exact"
-	"example.com/hapax/tour/internal/grid"
 )
 
 // Point holds, for each column of a Plan, the number of its value.
@@ -46,40 +44,6 @@ func (p *Plan) Timed() bool { return p.timed }
 
 // Note returns what the user should be told about how the order was found, or "".
 func (p *Plan) Note() string { return p.note }
-
-// All returns the points in order. It yields one slice again and again: do not
-// change it, and clone it to keep it.
-func (p *Plan) All() iter.Seq[Point] {
-	// This is small enough to be inlined with the caller's loop body, which
-	// leaves one store and no call for each point.
-	return func(yield func(Point) bool) {
-		point, next := p.stretches()
-		for changes := next(); changes != nil; changes = next() {
-			for i := range changes {
-				change := &changes[i]
-				if point[change.Axis] = int(change.Value); change.Arrives && !yield(point) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// stretches returns a point, and a function that moves it to the next tile and
-// returns that tile's changes.
-func (p *Plan) stretches() (Point, func() []grid.Change) {
-	const tileSize = 1 << 14
-	point, tiles := make(Point, len(p.columns)), p.order.tiles()
-	var changes grid.ChangeCache
-	return point, func() []grid.Change {
-		tile := tiles(tileSize)
-		if tile == nil {
-			return nil
-		}
-		convert(point[:0], tile.First)
-		return changes.Of(tile)
-	}
-}
 
 // convert appends numbers as another type.
 func convert[To, From int | int32](to []To, from []From) []To {

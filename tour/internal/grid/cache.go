@@ -35,14 +35,14 @@ func (c *Cache[T]) Get(build func() (entry T, bytes int)) (entry T, found bool) 
 	return entry, true
 }
 
-// ChangeCache gives the changes of tiles.
-type ChangeCache struct {
+// changeCache gives the changes of tiles.
+type changeCache struct {
 	cache   Cache[[]Change]
 	scratch []Change
 }
 
-// Of returns what AppendChanges would append, valid until the next call.
-func (c *ChangeCache) Of(tile *Tile) []Change {
+// of returns what AppendChanges would append, valid until the next call.
+func (c *changeCache) of(tile *Tile) []Change {
 	if !tile.Recurs() {
 		return tile.changes
 	}

@@ -100,14 +100,14 @@ func (s *Subset) Len() (n int) {
 func (s *Subset) Sift(route Route) Tiles {
 	next := route.Tiles()
 	var kept Tile
-	var changes ChangeCache
+	var changes changeCache
 	return func(size int) *Tile {
 		for kept.changes = kept.changes[:0]; len(kept.changes) == 0; {
 			tile := next(size)
 			if tile == nil {
 				return nil
 			}
-			s.siftTile(&kept, slices.Clone(tile.First), changes.Of(tile))
+			s.siftTile(&kept, slices.Clone(tile.First), changes.of(tile))
 		}
 		return &kept
 	}

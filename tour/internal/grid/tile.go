@@ -194,10 +194,10 @@ const walkSize = 1 << 12
 func Points(next Tiles) iter.Seq[[]int32] {
 	return func(yield func([]int32) bool) {
 		var point []int32
-		var changes ChangeCache
+		var changes changeCache
 		for tile := next(walkSize); tile != nil; tile = next(walkSize) {
 			point = append(point[:0], tile.First...)
-			for _, change := range changes.Of(tile) {
+			for _, change := range changes.of(tile) {
 				if point[change.Axis] = change.Value; change.Arrives && !yield(point) {
 					return
 				}

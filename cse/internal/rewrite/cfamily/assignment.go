@@ -1,0 +1,117 @@
+package cfamily
+
+import (
+	"errors"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+const assigns source.Set = " = += -= *= /= "
+
+// assignment reads target = value, whose last token, at end, is a semicolon.
+func (r *reader) assignment(start, operator, end int) {
+	a, err := r.parseAssignment(start, operator, end)
+	if err == nil {
+		a.Statement = r.Span(start, end+1)
+		r.add(a)
+		return
+	}
+	target, _ := r.resolve(r.At(r.skipWords(start, " * ")))
+	setsElement := r.At(start) == "*" || r.Contains(operator-1, operator, " ] ) ")
+	mayBorrow := target.borrows || target.cType == cType{}
+	if mayBorrow && (!setsElement || target.depth > 1) {
+		r.relate(target, operator, end)
+	}
+	if target.kind != integer && (target.depth == 0 || setsElement) {
+		r.noteLeft(start, operator, end, err)
+	}
+	r.pass(start, end+1)
+}
+
+func (r *reader) parseAssignment(start, operator, end int) (*source.Assignment, error) {
+	if start == r.afterPragma {
+		return nil, errors.New("a #pragma applies to it")
+	}
+	b := r.formulas
+	root, err := b.parse(start, start, end)
+	if err != nil {
+		return nil, err
+	}
+	if b.nodes[root].op != assignmentOp {
+		return nil, errSyntax
+	}
+	target, value := b.nodes[root].a, b.nodes[root].b
+	if b.nodes[target].place == nil || b.nodes[target].kind == integer {
+		return nil, errors.New("its target is not a floating-point variable or element")
+	}
+	if r.At(operator) == "=" {
+		return b.lower(b.nodes[target].place, b.nodes[target].kind, value, r.Span(operator+1, end))
+	}
+	op := [...]graph.Op{'+': graph.Add, '-': graph.Sub, '*': graph.Mul, '/': graph.Div}[r.At(operator)[0]]
+	both := node{op: op, kind: common(b.nodes[target].kind, b.nodes[value].kind), a: target, b: value, unwritten: true}
+	a, err := b.lower(b.nodes[target].place, b.nodes[target].kind, b.push(both), r.Span(operator+1, end))
+	if err == nil {
+		a.Compound = r.List[operator].Span
+	}
+	return a, err
+}
+
+// initialisation reads the value of a declarator.
+func (r *reader) initialisation(v *symbol, d declarator) (*source.Assignment, error) {
+	if !v.kind.isFloating() || !v.isScalar() {
+		return nil, errorAbout(v.name, notNumber)
+	}
+	value, err := r.formulas.parse(d.name, d.initialiser+1, d.end)
+	if err != nil {
+		return nil, err
+	}
+	return r.formulas.lower(v.Element("", nil, v.name), v.kind, value, r.Span(d.initialiser+1, d.end))
+}
+
+// deduce returns the type of a variable that is declared auto.
+func (r *reader) deduce(d declarator) cType {
+	if d.name == d.from && r.At(d.initialiser) == "=" {
+		if value, err := r.formulas.parse(d.name, d.initialiser+1, d.end); err == nil {
+			return cType{kind: r.formulas.nodes[value].kind}
+		}
+	}
+	return d.cType
+}
+
+func (r *reader) returnStatement(start, end int) {
+	const longestWrapper = 6 // tokens, as in 1.0/sin(x): too few to gain anything
+	returns := r.scope.function.returns
+	isWrapper := r.scope.kind == functionScope && r.At(start-1) == "{" && end-start-1 <= longestWrapper
+	if isWrapper || !returns.isScalar() || !returns.kind.isFloating() {
+		r.pass(start, end+1)
+		return
+	}
+	var a *source.Assignment
+	value, err := r.formulas.parse(start, start+1, end)
+	if err == nil {
+		a, err = r.formulas.lower(nil, returns.kind, value, r.Span(start+1, end))
+	}
+	if err != nil {
+		r.noteLeft(start, start, end, err)
+		r.pass(start, end+1)
+		return
+	}
+	a.Statement = r.Span(start, end+1)
+	r.add(a)
+	r.program.Separate(source.Unknown)
+}
+
+func (r *reader) add(a *source.Assignment) {
+	a.IsBody, a.AfterDeclaration = r.scope.kind == headScope, r.afterDeclaration
+	r.afterDeclaration = false
+	r.program.Add(a)
+	r.scopeOf = append(r.scopeOf, r.scope)
+}
+
+// noteLeft says why a statement stays, if there is arithmetic from its operator on.
+func (r *reader) noteLeft(start, operator, end int, reason error) {
+	if r.Contains(operator, end, " + - * / += -= *= /= ") {
+		r.program.Note(r.Span(start, end+1), reason.Error())
+	}
+}

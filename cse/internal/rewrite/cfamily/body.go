@@ -1,0 +1,220 @@
+package cfamily
+
+import (
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+const typeKeywords source.Set = " struct class union enum "
+
+// definesType reports whether the tokens before a brace start a class or an enumeration.
+func (r *reader) definesType(start, brace int) bool {
+	keyword := r.Find(start, brace, typeKeywords)
+	if keyword == brace || r.parameterList(start, brace) < brace {
+		return false
+	}
+	// struct point p{1, 2} defines a variable.
+	name := r.skipWords(keyword, typeKeywords)
+	return name+2 != brace || r.At(name+1) == "final" || r.Contains(brace, r.Next(brace), " ; ")
+}
+
+// parameterList returns the bracket that opens the parameters of a function
+// whose body starts at the given brace, or else the brace.
+func (r *reader) parameterList(start, brace int) int {
+	found := brace
+	for i := start; i < brace && r.At(i) != ":" && r.At(i) != "->"; i = r.Next(i) {
+		if r.At(i) == "(" && !attributeWords.Has(r.At(i-1)) {
+			found = i
+		}
+	}
+	return found
+}
+
+// openBody enters the braces of a namespace, a type, a function or a macro's loop.
+func (r *reader) openBody(brace int) {
+	start := r.at
+	parameters := r.parameterList(start, brace)
+	switch {
+	case r.Find(start, brace, " namespace ") < brace || r.At(start) == "extern" && brace == start+2:
+		r.openNamespace(brace)
+	case r.Find(start, brace, " enum ") < brace && parameters == brace:
+		r.enumeration(brace)
+		return
+	case r.definesType(start, brace):
+		r.openClass(brace)
+	case parameters < brace && (r.scope.function == nil || parameters > start+1):
+		r.openFunction(parameters, brace)
+		r.at = brace + 1
+		r.program.Pass(r.Span(start, brace))
+		return
+	default:
+		// A macro from a header may declare its arguments, as a loop's counter.
+		r.awaitBody()
+		r.mention(start, brace)
+		for i := parameters; i < brace; i++ {
+			if r.Kind(i) == source.Word {
+				r.declare(r.word(i), variable, cType{})
+			}
+		}
+		r.open(blockScope)
+	}
+	r.pass(start, brace+1)
+}
+
+// openNamespace goes on with the names that a namespace had when it was last closed.
+func (r *reader) openNamespace(brace int) {
+	name := r.At(brace - 1)
+	if name == "namespace" || r.Kind(brace-1) == source.Quoted { // the names belong to the scope around it
+		if r.scope.names == nil {
+			r.scope.names = map[string]*symbol{}
+		}
+		names := r.scope.names
+		r.open(outerScope).names = names
+		return
+	}
+	s := r.scope.names[name]
+	if s == nil || s.role != namespace {
+		s = r.declare(name, namespace, cType{})
+		s.class = &scope{names: map[string]*symbol{}}
+	}
+	r.open(outerScope).names = s.class.names
+}
+
+func (r *reader) enumeration(brace int) {
+	for i, end := brace+1, r.Next(brace)-1; i < end; i = r.Find(i, end, " , ") + 1 {
+		r.declare(r.At(i), variable, cType{kind: integer})
+	}
+	start := r.at
+	r.pass(start, r.Next(brace))
+	r.trailingDeclarators(start, cType{kind: integer})
+}
+
+func (r *reader) openClass(brace int) {
+	class := r.open(classScope)
+	class.isUnion = r.Find(r.at, brace, " union ") < brace
+	class.function = nil
+}
+
+// closeClass declares a class, now that its members are known.
+func (r *reader) closeClass(class *scope) {
+	t := class.element
+	t.class, t.borrows = class, true
+	keyword := r.Find(class.opening, r.at, typeKeywords)
+	if name := r.Find(keyword, r.at, " : { final ") - 1; name > keyword && r.Kind(name) == source.Word {
+		r.declare(r.At(name), typeName, t)
+	} else if r.At(r.at) == ";" { // the members of an anonymous union are plain names
+		for name := range class.names {
+			r.declare(name, variable, cType{})
+		}
+	}
+	r.trailingDeclarators(class.opening, t)
+}
+
+// trailingDeclarators reads what follows the closing brace of a type whose definition began at start.
+func (r *reader) trailingDeclarators(start int, t cType) {
+	end := r.Find(r.at, len(r.List), endsHead)
+	if end > r.at {
+		r.declareAll(specified{from: start, end: start + 1}, r.declarators(t, r.at, end))
+		r.pass(r.at, end)
+	}
+}
+
+func (r *reader) closeBrace() {
+	for r.scope.kind == headScope {
+		r.scope = r.scope.parent
+	}
+	closed := r.scope
+	r.at++
+	if closed.parent != nil {
+		r.scope = closed.parent
+	}
+	r.program.Separate(source.NewScope)
+	if closed.kind != blockScope {
+		r.program.Separate(source.Unknown)
+	}
+	if closed.kind == classScope {
+		r.closeClass(closed)
+	}
+	r.endStatement()
+}
+
+func (r *reader) openFunction(parameters, brace int) {
+	start, outer := r.at, r.scope
+	name := parameters - 1
+	if operator := r.Find(start, parameters, " operator "); operator < parameters {
+		name = operator
+	}
+	first := name
+	for first-2 >= start && r.At(first-1) == "::" {
+		first -= 2
+	}
+	returns := r.returnType(start, first)
+	isConditional := r.hasDirective(start, brace)
+	r.mention(start, parameters)
+
+	var self *symbol
+	switch {
+	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "(":
+		outer.element.kind, outer.element.callable = returns.kind, true
+	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "[":
+		outer.element.kind, outer.element.depth = returns.kind, 1
+	case first == name:
+		isOverloaded := outer.names[r.At(name)] != nil
+		if self = r.declare(r.At(name), function, cType{}); isOverloaded {
+			self = nil
+		}
+	}
+	body := r.open(functionScope)
+	body.returns, body.isMethod = returns, first < name
+	h := &helper{returns: returns}
+	if owner := outer.lookup(r.At(name - 2)); first < name && owner != nil && owner.class != nil {
+		body.members = owner.class.names
+	}
+	for i, end := parameters+1, r.Next(parameters)-1; i < end; {
+		next := r.parameterEnd(i, end)
+		if s, declarators := r.parseDeclaration(i, next); len(declarators) > 0 {
+			d := declarators[0]
+			if d.borrows = d.borrows || d.isArray; isConditional {
+				d.cType = cType{}
+			}
+			d.initialiser, d.end = next, next
+			h.parameters, h.types = append(h.parameters, r.declareOne(s, d).name), append(h.types, d.cType)
+		}
+		i = next + 1
+	}
+	if isConditional {
+		r.mention(parameters, brace)
+	} else if end := r.Next(brace) - 1; self != nil && r.At(brace+1) == "return" && end-brace <= longestHelper &&
+		r.Find(brace+1, end, " ; ") == end-1 && end > brace+3 && outer.kind != classScope {
+		h.body, self.formula = r.Span(brace+2, end-1), h
+	}
+}
+
+// returnType allows for macros before the type, such as INLINE.
+func (r *reader) returnType(start, end int) cType {
+	if r.At(end-1) == "&" {
+		end--
+	}
+	if end <= start || r.Contains(start, end, " long volatile _Complex complex ") {
+		return cType{}
+	}
+	t, _ := r.namedType(r.At(end - 1))
+	return t
+}
+
+// parameterEnd returns the comma after a parameter, past those in template arguments.
+func (r *reader) parameterEnd(i, end int) int {
+	for i = r.Find(i, end, " , < "); i < end && r.At(i) == "<"; {
+		i = r.Find(max(i+1, r.anglesEnd(i, end)), end, " , < ")
+	}
+	return i
+}
+
+// isBareMacro reports a statement such as DUMP or DUMP(), which can only be of
+// use by reading variables that it does not name.
+func (r *reader) isBareMacro(start, end int) bool {
+	name := r.At(start)
+	hasNoArguments := end == start+1 || end == start+3 && r.At(start+1) == "("
+	return hasNoArguments && name == strings.ToUpper(name) && name != "NULL" && r.macros[name] == nil && r.scope.lookup(name) == nil
+}

@@ -1,0 +1,257 @@
+package cfamily
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+	"example.com/hapax/cse/internal/syntax"
+)
+
+// Operations that the graph lacks borrow those that no C expression has.
+const (
+	conversionOp = graph.None
+	verbatimOp   = graph.Function // it has no effect, and stays as it is written
+	assignmentOp = graph.Argument
+	partialOp    = graph.NoArguments // a name that still lacks subscripts
+)
+
+var operators = []syntax.Operator{
+	{Symbol: "=", Form: syntax.Right, Precedence: 1, Op: assignmentOp},
+	{Symbol: "+=", Form: syntax.Right, Precedence: 1, Op: assignmentOp},
+	{Symbol: "-=", Form: syntax.Right, Precedence: 1, Op: assignmentOp},
+	{Symbol: "*=", Form: syntax.Right, Precedence: 1, Op: assignmentOp},
+	{Symbol: "/=", Form: syntax.Right, Precedence: 1, Op: assignmentOp},
+	{Symbol: "?", Form: syntax.Ternary, Precedence: 2, Op: graph.Select},
+	{Symbol: "||", Precedence: 3, Op: graph.Or},
+	{Symbol: "&&", Precedence: 4, Op: graph.And},
+	{Symbol: "==", Precedence: 5, Op: graph.Equal},
+	{Symbol: "!=", Precedence: 5, Op: graph.NotEqual},
+	{Symbol: "<", Precedence: 6, Op: graph.Less},
+	{Symbol: "<=", Precedence: 6, Op: graph.LessEqual},
+	{Symbol: ">", Precedence: 6, Op: graph.Greater},
+	{Symbol: ">=", Precedence: 6, Op: graph.GreaterEqual},
+	{Symbol: "+", Precedence: 7, Op: graph.Add},
+	{Symbol: "-", Precedence: 7, Op: graph.Sub},
+	{Symbol: "*", Precedence: 8, Op: graph.Mul},
+	{Symbol: "/", Precedence: 8, Op: graph.Div},
+	{Symbol: "%", Precedence: 8, Op: verbatimOp},
+	{Symbol: "-", Form: syntax.Prefix, Precedence: 9, Op: graph.Neg},
+	{Symbol: "+", Form: syntax.Prefix, Precedence: 9, Op: conversionOp},
+	{Symbol: "!", Form: syntax.Prefix, Precedence: 9, Op: graph.Not},
+	{Symbol: "*", Form: syntax.Prefix, Precedence: 9},
+	{Symbol: "++", Form: syntax.Prefix, Precedence: 9},
+	{Symbol: "--", Form: syntax.Prefix, Precedence: 9},
+	{Symbol: "++", Form: syntax.Postfix, Precedence: 10},
+	{Symbol: "--", Form: syntax.Postfix, Precedence: 10},
+}
+
+// A node is a typed part of the statement being read. Its operands come before it.
+type node struct {
+	op      graph.Op
+	kind    kind
+	a, b, c graph.ID
+	first   graph.ID // the first node that is a part of it
+	at      source.Span
+	// unwritten means that its span cannot stand for it: it is from a helper's body.
+	unwritten bool
+	place     *source.Place
+	path      *path // for a partialOp
+}
+
+// A builder gives C's types to the parts of an expression.
+type builder struct {
+	*reader
+	text    []byte
+	dialect syntax.Dialect
+	parsers []*syntax.Parser // one for the statement, and one for each helper being expanded
+	calls   []expansion
+
+	nodes    []node
+	usesStd  bool
+	delicate bool
+}
+
+func newBuilder(r *reader, text []byte) *builder {
+	b := &builder{reader: r, text: text}
+	b.dialect = syntax.Dialect{
+		Operators: operators, CallBracket: '(', IndexBracket: "[", NameBytes: "$", Joiners: []string{"::", ".", "->"},
+		LineComment: "//", BlockComment: [2]string{"/*", "*/"}, Continuation: `\`,
+		IsType: func(text []byte) bool { _, ok := b.castType(string(text)); return ok },
+	}
+	return b
+}
+
+var errSyntax = errors.New("it has syntax that is not supported in a formula")
+
+// A refusal says why an expression that parses cannot be rewritten.
+type refusal struct{ name, reason string }
+
+func errorAbout(name, reason string) error { return refusal{name, reason} }
+
+func (e refusal) Error() string { return fmt.Sprintf("%s %s", e.name, e.reason) }
+
+const notNumber = "is not known to be a plain float, double or integer"
+
+// parse reads the expression that fills the tokens from start to end, in a
+// statement that begins at first.
+func (b *builder) parse(first, start, end int) (graph.ID, error) {
+	if start >= end {
+		return 0, errSyntax
+	}
+	if b.hasDirective(start, end) {
+		return 0, errors.New("it has a preprocessor directive inside")
+	}
+	if b.inFragment() {
+		b.chooseFluidKind(first, end)
+	}
+	b.nodes, b.calls, b.usesStd, b.delicate = append(b.nodes[:0], node{}), b.calls[:0], false, false
+	root, err := b.expression(b.Span(start, end))
+	if err == nil && b.nodes[root].op != assignmentOp {
+		err = b.checkValues(syntax.Value{ID: root})
+	}
+	return root, err
+}
+
+func (b *builder) expression(whole source.Span) (graph.ID, error) {
+	if len(b.calls) == len(b.parsers) {
+		b.parsers = append(b.parsers, syntax.NewParser(b.File, b.text, &b.dialect, b))
+		b.parsers[len(b.calls)].Quiet = true
+	}
+	value, err := b.parsers[len(b.calls)].Expression(int(whole.Start), int(whole.End))
+	if err == nil && value.End != whole.End {
+		err = errSyntax
+	}
+	return value.ID, err
+}
+
+func (b *builder) push(n node) graph.ID {
+	id := graph.ID(len(b.nodes))
+	if n.first == 0 {
+		n.first = id
+	}
+	for _, operand := range [...]graph.ID{n.a, n.b, n.c} {
+		if operand != 0 {
+			n.first = min(n.first, b.nodes[operand].first)
+		}
+	}
+	n.unwritten = n.unwritten || len(b.calls) > 0
+	b.nodes = append(b.nodes, n)
+	return id
+}
+
+func (b *builder) value(n node) (syntax.Value, error) { return syntax.Value{ID: b.push(n)}, nil }
+
+// checkValues refuses operands that are not numbers.
+func (b *builder) checkValues(operands ...syntax.Value) error {
+	for _, operand := range operands {
+		switch n := &b.nodes[operand.ID]; n.op {
+		case partialOp:
+			return errorAbout(n.path.name, notNumber)
+		case assignmentOp:
+			return errors.New("it has an assignment inside")
+		}
+	}
+	return nil
+}
+
+// literalKind returns the type of a literal, and its text without a floating suffix.
+func literalKind(literal string) (kind, string) {
+	floatMarks := ".eE"
+	if strings.HasPrefix(literal, "0x") || strings.HasPrefix(literal, "0X") {
+		floatMarks = "pP"
+	}
+	switch last := literal[len(literal)-1]; {
+	case !strings.ContainsAny(literal, floatMarks):
+		if _, err := strconv.ParseUint(strings.TrimRight(literal, "uUlL"), 0, 64); err != nil {
+			return other, literal
+		}
+		return integer, literal
+	case last == 'f' || last == 'F':
+		return single, literal[:len(literal)-1]
+	case last == '.' || source.IsDigit(last):
+		return double, literal
+	}
+	return other, literal
+}
+
+// Literal implements syntax.Builder.
+func (b *builder) Literal(at source.Span) (syntax.Value, error) {
+	k, digits := literalKind(b.program.Slice(at))
+	n := node{op: graph.Number, kind: k, at: at}
+	isDecimal := source.IsDigit(digits[len(digits)-1]) && (digits[0] != '0' || digits == "0")
+	switch {
+	case k == other:
+		return syntax.Value{}, errorAbout(digits, notNumber)
+	case k == integer && !isDecimal:
+		n.op = verbatimOp
+	}
+	return b.value(n)
+}
+
+// Operate implements syntax.Builder.
+func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at source.Span) (syntax.Value, error) {
+	switch {
+	case o.Symbol == "++" || o.Symbol == "--":
+		return syntax.Value{}, errorAbout(o.Symbol, "has an effect")
+	case o.Symbol == "*" && o.Form == syntax.Prefix:
+		return b.subscripted(operands[0], "0", true, at)
+	}
+	if err := b.checkValues(operands...); err != nil {
+		return syntax.Value{}, err
+	}
+	n := b.applied(o.Op, operands, at)
+	switch {
+	case o.Op == graph.Select:
+		n.kind = common(b.nodes[n.b].kind, b.nodes[n.c].kind)
+	case o.Op.IsCondition():
+		n.kind = integer
+	}
+	return b.value(n)
+}
+
+// applied returns a node of the common type of up to three operands.
+func (b *builder) applied(op graph.Op, operands []syntax.Value, at source.Span) node {
+	n := node{op: op, kind: integer, at: at}
+	for i, field := range []*graph.ID{&n.a, &n.b, &n.c}[:len(operands)] {
+		*field = operands[i].ID
+		n.kind = common(n.kind, b.nodes[*field].kind)
+	}
+	return n
+}
+
+// castType returns the type that the text between a cast's brackets names.
+func (b *builder) castType(text string) (cType, bool) {
+	if text = strings.TrimSpace(text); text == "" || !source.IsWordByte(text[0]) || strings.ContainsAny(text, "(+-*/") {
+		return cType{}, false
+	}
+	return b.namedType(text)
+}
+
+// Cast implements syntax.Builder.
+func (b *builder) Cast(typeName source.Span, operand syntax.Value, at source.Span) (syntax.Value, error) {
+	t, _ := b.castType(b.program.Slice(typeName))
+	return b.converted(t, operand, at)
+}
+
+func (b *builder) converted(t cType, operand syntax.Value, at source.Span) (syntax.Value, error) {
+	if err := b.checkValues(operand); err != nil {
+		return syntax.Value{}, err
+	}
+	if !t.isScalar() {
+		return syntax.Value{}, errors.New("it converts to a type that is not a plain number")
+	}
+	n := node{op: conversionOp, kind: t.kind, a: operand.ID, at: at}
+	if t.kind == integer { // the last digit may decide the outcome
+		b.delicate = b.delicate || b.nodes[operand.ID].kind != integer
+	}
+	return b.value(n)
+}
+
+// List implements syntax.Builder. C has no lists.
+func (b *builder) List([]syntax.Value, source.Span) (syntax.Value, error) {
+	return syntax.Value{}, errSyntax
+}

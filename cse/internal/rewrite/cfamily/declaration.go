@@ -1,0 +1,235 @@
+package cfamily
+
+import (
+	"strconv"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A declarator is one name of a declaration, by the indexes of its tokens.
+type declarator struct {
+	cType
+	from, name, end int
+	initialiser     int // where "=", "(" or "{" starts it, or else end
+	isReference     bool
+	isArray         bool
+}
+
+const neverDeclares source.Set = " return goto break continue delete new throw using sizeof static_assert" +
+	" co_return co_yield co_await asm __asm__ operator "
+
+// parseDeclaration reads a range of tokens as a declaration. It returns no
+// declarators if it is something else.
+func (r *reader) parseDeclaration(from, to int) (specified, []declarator) {
+	if s := r.scope.lookup(r.At(from)); neverDeclares.Has(r.At(from)) || s != nil && s.role == variable {
+		return specified{}, nil
+	}
+	start := r.declaratorStart(from, to)
+	if start == from {
+		return specified{}, nil
+	}
+	s := r.specifiers(from, start)
+	if !s.named {
+		return s, nil
+	}
+	return s, r.declarators(s.cType, start, to)
+}
+
+// declaratorStart returns where the specifiers end: at a *, or before the last of several names.
+func (r *reader) declaratorStart(from, to int) int {
+	i, lastName := from, from
+	for i < to {
+		switch word := r.At(i); {
+		case attributeWords.Has(word) || word == "decltype" || word == "typeof" || word == "__typeof__":
+			i = r.Next(i + 1)
+		case word == "[" && r.At(i+1) == "[" || r.Kind(i) == source.Quoted:
+			i = r.Next(i)
+		case r.Kind(i) == source.Word || word == "::":
+			lastName = i
+			i, _ = r.nameEnd(i, to)
+		case word == "*" || word == "&" || word == "&&":
+			return i
+		default:
+			if _, isType := r.namedType(r.At(lastName)); word == "(" && isType && r.Kind(i+1) != source.Number || r.At(lastName) == "auto" {
+				return i // double (*p)[3], or auto [a, b]
+			}
+			return lastName
+		}
+	}
+	return lastName
+}
+
+func (r *reader) declarators(base cType, from, to int) []declarator {
+	var all []declarator
+	for from < to {
+		end := r.Find(from, to, " , ")
+		if r.At(from) == "[" { // a structured binding
+			for i := from + 1; i < r.Next(from); i += 2 {
+				all = append(all, declarator{cType: cType{borrows: true}, from: from, name: i, end: end, initialiser: r.Next(from)})
+			}
+		} else if d, ok := r.declarator(base, from, end); ok {
+			all = append(all, d)
+		}
+		from = end + 1
+	}
+	return all
+}
+
+func (r *reader) declarator(base cType, from, end int) (declarator, bool) {
+	d := declarator{cType: base, from: from, end: end}
+	i, brackets := from, 0
+	for ; i < end && (r.Kind(i) != source.Word || harmlessWords.Has(r.At(i)) || r.At(i) == "volatile"); i++ {
+		switch r.At(i) {
+		case "*":
+			d.cType = d.pointer()
+		case "&", "&&":
+			d.isReference, d.borrows = true, true
+		case "(":
+			brackets++
+		case "volatile":
+			d.cType = cType{borrows: true}
+		default:
+			if r.Kind(i) != source.Word {
+				return d, false
+			}
+		}
+	}
+	if i >= end {
+		return d, false
+	}
+	i, d.name = r.nameEnd(i, end)
+	for ; i < end && (r.At(i) == "[" || r.At(i) == ")" && brackets > 0); i = r.Next(i) {
+		if r.At(i) == "[" {
+			borrows := d.borrows
+			d.cType, d.isArray = d.pointer(), true
+			d.borrows = borrows
+		}
+	}
+	d.initialiser = i
+	if brackets > 0 && r.At(i) == "(" { // a pointer to a function
+		d.cType = cType{}
+	}
+	return d, true
+}
+
+// declareAll adds the names of a declaration to the current scope.
+func (r *reader) declareAll(s specified, declarators []declarator) {
+	for _, d := range declarators {
+		r.declareOne(s, d)
+	}
+}
+
+func (r *reader) declareOne(s specified, d declarator) *symbol {
+	name := r.word(d.name)
+	inFunction := r.scope.function != nil
+	switch {
+	case r.specifies(s, " typedef "):
+		return r.declare(name, typeName, d.cType)
+	case r.At(d.initialiser) == "(" && r.declaresFunction(d):
+		return r.declare(name, function, cType{})
+	}
+	v := r.declare(name, variable, d.cType)
+	outlives := !inFunction && !r.inFragment() || r.specifies(s, " extern ")
+	switch {
+	case d.isReference && d.isScalar():
+		v.Storage = source.Reference
+	case d.isScalar() && outlives && !r.specifies(s, " const constexpr "):
+		v.Storage = source.Scalar
+	case !d.isScalar() && (outlives || d.borrows || !d.isArray):
+		v.Storage = source.Elements
+	}
+	v.HasMany = v.HasMany || d.isArray || d.callable
+	v.Needed = v.Needed || outlives || v.Storage != source.Local || !inFunction && !r.isTemporary(name)
+	if r.specifies(s, " const constexpr ") && d.isScalar() {
+		v.Constant = literalIn(&r.Tokens, d.initialiser+1, d.end)
+	}
+	if d.borrows {
+		r.relate(v, d.initialiser, d.end)
+	}
+	return v
+}
+
+// declaresFunction tells double f(double) from Vector3d v(1, 2, 3).
+func (r *reader) declaresFunction(d declarator) bool {
+	first := r.At(d.initialiser + 1)
+	_, isType := r.namedType(first)
+	return r.scope.function == nil && !r.inFragment() || first == ")" || isType || harmlessWords.Has(first)
+}
+
+// declaration reads a statement that declares names. Its last token, at to, is a semicolon.
+func (r *reader) declaration(s specified, declarators []declarator, to int) {
+	declaration := &source.Declaration{Span: r.Span(s.from, to+1)}
+	understood := r.runsStatements() && r.scope.kind != headScope && !r.hasDirective(s.from, to) && !r.specifies(s, " extern typedef ")
+	// These are initialised once, or must be by a constant.
+	initialises := understood && !r.specifies(s, " static constexpr thread_local _Thread_local ")
+	var assignments []*source.Assignment
+	for _, d := range declarators {
+		if r.specifies(s, " auto ") {
+			d.cType = r.deduce(d)
+		}
+		v := r.declareOne(s, d)
+		declaration.Declarators = append(declaration.Declarators, source.Declarator{Span: r.Span(d.from, d.end), Variable: &v.Variable})
+		if !v.isScalar() {
+			r.program.Separate(source.NewScope)
+		}
+		if d.initialiser == d.end {
+			understood = understood && v.kind.isFloating() && !v.callable && !r.hasWord(d.name+1, d.end)
+			continue
+		}
+		if !initialises || r.At(d.initialiser) != "=" || d.name != d.from || d.isArray || v.kind == integer {
+			understood = false
+			continue
+		}
+		a, err := r.initialisation(v, d)
+		if err != nil {
+			r.noteLeft(s.from, d.initialiser, d.end, err)
+			understood = false
+			continue
+		}
+		a.Statement, a.Declares, a.SharesStatement = declaration.Span, true, len(declarators) > 1
+		assignments = append(assignments, a)
+	}
+	if !understood {
+		r.pass(s.from, to+1)
+		return
+	}
+	r.program.Declarations = append(r.program.Declarations, declaration)
+	r.afterDeclaration = true
+	for _, a := range assignments {
+		r.add(a)
+	}
+}
+
+// specifies reports whether one of the words is among the specifiers.
+func (r *reader) specifies(s specified, words source.Set) bool {
+	return r.Find(s.from, s.end, words) < s.end
+}
+
+// literalIn returns the value of a range of tokens that is a floating literal, and otherwise 0.
+func literalIn(tokens *source.Tokens, from, to int) float64 {
+	for tokens.At(from) == "(" && tokens.At(to-1) == ")" {
+		from, to = from+1, to-1
+	}
+	sign := ""
+	if tokens.At(from) == "-" {
+		sign, from = "-", from+1
+	}
+	if to != from+1 || tokens.Kind(from) != source.Number {
+		return 0
+	}
+	_, digits := literalKind(tokens.At(from))
+	value, _ := strconv.ParseFloat(sign+digits, 64)
+	return value
+}
+
+func (r *reader) hasWord(from, to int) bool      { return r.hasKind(from, to, source.Word) }
+func (r *reader) hasDirective(from, to int) bool { return r.hasKind(from, to, source.Directive) }
+
+func (r *reader) hasKind(from, to int, kind source.Kind) bool {
+	for i := from; i < to; i++ {
+		if r.Kind(i) == kind {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,110 @@
+package cfamily
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+const (
+	opensConditional source.Set = " if ifdef ifndef "
+	opensBranch      source.Set = " else elif elifdef elifndef "
+)
+
+// A macro is what is known of a #define.
+type macro struct {
+	definition string  // its tokens, to tell whether a second one differs
+	formula    *helper // nil unless it can stand in a formula like a number or a function
+	asType     *cType  // nil unless it names a type
+	pastes     bool    // it makes names with ##, so it may read any variable
+}
+
+// directive takes note of the directive at token i.
+func (r *reader) directive(i int) {
+	words := splitDirective(r.Text, int(r.List[i].Start), int(r.List[i].End))
+	switch name := words.At(1); {
+	case opensConditional.Has(name):
+		r.bodyAwaitedAtIf = append(r.bodyAwaitedAtIf, r.scope.kind == headScope)
+	case name == "endif" && len(r.bodyAwaitedAtIf) > 0:
+		r.bodyAwaitedAtIf = r.bodyAwaitedAtIf[:len(r.bodyAwaitedAtIf)-1]
+	case name == "define":
+		r.define(words)
+	case name == "undef" && r.macros[words.At(2)] != nil:
+		r.macros[words.At(2)] = &macro{}
+	case name == "include":
+		r.overloadsPlainNames = r.overloadsPlainNames || words.At(3) == "tgmath"
+		r.hasWolframHeader = r.hasWolframHeader || strings.Contains(r.At(i), "mdefs.")
+		r.needLocals()
+	case name == "pragma":
+		r.afterPragma = i + 1
+		for k := range words.List {
+			r.namesInDirectives[words.At(k)] = true
+		}
+	}
+}
+
+// opensLaterBranch reports whether token i is the #else of an #if that stood
+// where the body of a loop or branch was due.
+func (r *reader) opensLaterBranch(i int) bool {
+	words := splitDirective(r.Text, int(r.List[i].Start), int(r.List[i].End))
+	depth := len(r.bodyAwaitedAtIf)
+	return opensBranch.Has(words.At(1)) && depth > 0 && r.bodyAwaitedAtIf[depth-1]
+}
+
+func (r *reader) define(words source.Tokens) {
+	const nameAt = 2
+	name, body, end := words.At(nameAt), nameAt+1, len(words.List)
+	if body > end {
+		return
+	}
+	takesArguments := words.At(body) == "(" && words.List[body].Start == words.List[nameAt].End
+	var parameters []string
+	if takesArguments {
+		for body++; body < end && words.At(body-1) != ")"; body++ {
+			if words.Kind(body) == source.Word {
+				parameters = append(parameters, words.At(body))
+			}
+		}
+	}
+	m := &macro{definition: r.program.Slice(words.Span(nameAt, end))}
+	for i := body; i < end; i++ {
+		word := words.At(i)
+		m.pastes = m.pastes || word == "##" || r.macros[word] != nil && r.macros[word].pastes
+		if words.Kind(i) == source.Word && (end > longestHelper || !slices.Contains(parameters, word)) {
+			r.namesInDirectives[word] = true
+		}
+	}
+	if t, ok := r.namedType(words.At(body)); ok && end == body+1 && !takesArguments {
+		m.asType = &t
+	} else if body < end && end <= longestHelper && actsAsValue(words, body, parameters) {
+		m.formula = &helper{body: words.Span(body, end), parameters: parameters, isConstant: !takesArguments}
+		r.undeclared(name).Constant = literalIn(&words, body, end)
+	}
+	if earlier := r.macros[name]; r.hiddenNames[name] || earlier != nil && earlier.definition != m.definition {
+		m = &macro{pastes: m.pastes || earlier != nil && earlier.pastes} // which one counts is unknown
+	}
+	r.macros[name] = m
+}
+
+// actsAsValue reports whether a macro's body binds as one operand wherever it
+// stands, and each of its arguments likewise.
+func actsAsValue(words source.Tokens, body int, parameters []string) bool {
+	const before, after source.Set = " ( , ", " ) , "
+	depth := 0
+	for i := body; i < len(words.List); i++ {
+		switch word := words.At(i); {
+		case word == "(":
+			depth++
+		case word == ")":
+			depth--
+		case slices.Contains(parameters, word):
+			if !before.Has(words.At(i-1)) || !after.Has(words.At(i+1)) {
+				return false
+			}
+		case depth == 0 && words.Kind(i) == source.Sign && word != "::" && (word != "-" || i > body):
+			return false
+		}
+	}
+	return true
+}

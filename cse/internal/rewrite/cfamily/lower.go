@@ -1,0 +1,169 @@
+package cfamily
+
+import (
+	"errors"
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A need says whether evaluating a statement evaluates a node.
+type need uint8
+
+const (
+	never need = iota
+	sometimes
+	always
+)
+
+// A lowering turns typed nodes into the terms of one floating type. A part of
+// any other type, such as n/3 or a float product in a double sum, becomes an
+// operand that stays as it is written, so it is rounded as before.
+type lowering struct {
+	*builder
+	kind       kind
+	needs      []need
+	assignment *source.Assignment
+}
+
+func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, slot source.Span) (*source.Assignment, error) {
+	l := lowering{builder: b, kind: b.nodes[root].kind}
+	if targetKind.isFloating() && (!l.kind.isFloating() || b.isLiteral(root)) {
+		l.kind = targetKind
+	}
+	if !l.kind.isFloating() {
+		return nil, errors.New("its type is not known to be float or double")
+	}
+	l.assignment = &source.Assignment{
+		Target: target, Terms: make([]source.Term, 1, root+1), Float32: l.kind == single,
+		Faithful: targetKind == l.kind, Delicate: b.delicate, UsesStd: b.usesStd,
+	}
+	l.findNeeds(root)
+	if err := l.checkOperands(root); err != nil {
+		return nil, err
+	}
+	terms := make([]graph.ID, root+1)
+	for id := graph.ID(1); id <= root; id++ {
+		if l.needs[id] == never {
+			continue
+		}
+		n := &b.nodes[id]
+		term, err := source.Term{Op: n.op, A: terms[n.a], B: terms[n.b], C: terms[n.c]}, error(nil)
+		switch {
+		case !l.isOpen(id, root):
+			term = l.operand(id)
+		case n.op == conversionOp:
+			terms[id] = terms[n.a]
+			continue
+		case n.op == graph.Number:
+			_, digits := literalKind(b.program.Slice(n.at))
+			if term, err = b.program.Number(digits); err != nil {
+				return nil, err
+			}
+		}
+		terms[id] = graph.ID(len(l.assignment.Terms))
+		l.assignment.Terms = append(l.assignment.Terms, term)
+	}
+	l.assignment.Slots = []source.Slot{{Span: slot, Term: terms[root]}}
+	return l.assignment, nil
+}
+
+// isLiteral reports a literal, perhaps with a sign. The integer -0 has no sign, unlike the float.
+func (b *builder) isLiteral(id graph.ID) bool {
+	n := &b.nodes[id]
+	if n.op == graph.Neg {
+		n = &b.nodes[n.a]
+		return n.op == graph.Number && b.program.Slice(n.at) != "0"
+	}
+	return n.op == graph.Number
+}
+
+// isOpen reports whether the optimiser may look into a node.
+func (l *lowering) isOpen(id, root graph.ID) bool {
+	switch n := &l.nodes[id]; {
+	case n.op == graph.Input || n.op == verbatimOp:
+		return false
+	case n.op == graph.And || n.op == graph.Or:
+		return true
+	case n.op == graph.Not:
+		return l.nodes[n.a].kind == l.kind || l.nodes[n.a].op.IsCondition()
+	case n.op.IsCondition():
+		return common(l.nodes[n.a].kind, l.nodes[n.b].kind) == l.kind
+	case l.isLiteral(id):
+		return n.kind == l.kind || n.kind == integer || l.isLiteral(root) && l.kind == single
+	default:
+		return n.kind == l.kind
+	}
+}
+
+func (l *lowering) findNeeds(root graph.ID) {
+	l.needs = make([]need, root+1)
+	l.needs[root] = always
+	for id := root; id > 0; id-- {
+		if l.needs[id] == never || !l.isOpen(id, root) {
+			continue
+		}
+		n, later := &l.nodes[id], l.needs[id]
+		if n.op == graph.Select || n.op == graph.And || n.op == graph.Or {
+			later = sometimes
+		}
+		l.needs[n.a] = max(l.needs[n.a], l.needs[id])
+		l.needs[n.b] = max(l.needs[n.b], later)
+		l.needs[n.c] = max(l.needs[n.c], later)
+	}
+}
+
+// checkOperands refuses operands that have no text, and those that only a
+// condition keeps from faulting, since the rewrite may read them earlier.
+func (l *lowering) checkOperands(root graph.ID) error {
+	var guarded []*source.Place
+	for id := graph.ID(1); id <= root; id++ {
+		switch n := &l.nodes[id]; {
+		case l.needs[id] == never || l.isOpen(id, root):
+		case n.op != graph.Input && n.unwritten:
+			return errors.New("it mixes types in a macro, a function or a compound assignment")
+		case l.needs[id] == always:
+		case n.op != graph.Input:
+			return errGuarded
+		case strings.ContainsAny(n.place.Text, "[(*>"):
+			guarded = append(guarded, n.place)
+		}
+	}
+	if len(guarded) == 0 {
+		return nil
+	}
+	isRead := map[*source.Place]bool{}
+	for id, need := range l.needs {
+		isRead[l.nodes[id].place] = isRead[l.nodes[id].place] || need == always
+	}
+	for _, place := range guarded {
+		if !isRead[place] {
+			return errGuarded
+		}
+	}
+	return nil
+}
+
+var errGuarded = errors.New("a condition guards an element or integer arithmetic")
+
+func (l *lowering) operand(id graph.ID) source.Term {
+	n := &l.nodes[id]
+	if n.op == graph.Input && n.kind == l.kind {
+		return l.program.Read(n.place, source.Operand{})
+	}
+	o := &source.Operand{Text: l.program.Slice(n.at), Converted: n.kind != l.kind, Costly: n.op != graph.Input}
+	if n.op == graph.Input {
+		o.Text, o.Reads = n.place.Text, []*source.Place{n.place}
+		return l.program.Input(o)
+	}
+	for _, part := range l.nodes[n.first:id] {
+		if part.place != nil {
+			o.Reads = append(o.Reads, part.place)
+		}
+	}
+	if o.Converted && n.first < id {
+		l.program.Note(n.at, "a part is not of the statement's floating type, and stays as it is written")
+	}
+	return l.program.Input(o)
+}

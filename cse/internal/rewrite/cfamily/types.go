@@ -1,0 +1,203 @@
+package cfamily
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A kind is what the rewriter must know of a value's type.
+type kind uint8
+
+const (
+	other   kind = iota // it may not be a number, or reading it may have an effect
+	integer             // of any size or sign, or a truth value
+	single
+	double
+	unsure // one of those three
+	fluid  // undeclared in a fragment: the floating type of the statement it is in
+)
+
+func (k kind) isFloating() bool { return k == single || k == double }
+
+// common returns the kind to which C converts the operands of an arithmetic operator.
+func common(a, b kind) kind {
+	if a == double || b == double {
+		return double
+	}
+	return max(a, b)
+}
+
+// A cType describes a variable. Its zero value is a type that no formula can use.
+type cType struct {
+	kind     kind // of what is left after all the subscripts
+	depth    int  // how many subscripts in square brackets that takes
+	callable bool // name(i, j) is an element
+	borrows  bool // it may refer to another variable's storage
+	class    *scope
+}
+
+func (t cType) isScalar() bool { return t.depth == 0 && !t.callable && t.kind != other }
+
+// unknownClass is a type from a header. By assumption, name(1) is an element of it.
+var unknownClass = cType{kind: unsure, callable: true, borrows: true}
+
+func (t cType) pointer() cType {
+	if t.callable {
+		return cType{borrows: true}
+	}
+	t.depth, t.borrows = t.depth+1, true
+	return t
+}
+
+const (
+	integerWords source.Set = " int long short char signed unsigned bool _Bool size_t ssize_t ptrdiff_t int_T int32_T boolean_T" +
+		" int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t "
+	harmlessWords source.Set = " const constexpr static extern register inline typedef thread_local _Thread_local mutable virtual" +
+		" explicit friend struct class union enum typename restrict __restrict __restrict__ "
+	attributeWords source.Set = " __attribute__ __declspec alignas _Alignas noexcept throw requires "
+)
+
+// eigenName matches Eigen's shorthands, such as Vector3d and MatrixXf.
+var eigenName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:Matrix|Vector|RowVector|Array)[0-9X]+(c?[dfi])$`)
+})
+
+// namedType returns the type that one word is known to name.
+func (r *reader) namedType(name string) (cType, bool) {
+	if m := r.macros[name]; m != nil {
+		if m.asType == nil {
+			return cType{}, false
+		}
+		return *m.asType, true
+	}
+	if s := r.scope.lookup(name); s != nil {
+		return s.cType, s.role == typeName
+	}
+	switch {
+	case name == "double" || name == "real_T" || name == "real64_T": // the last two are MATLAB Coder's
+		return cType{kind: double}, true
+	case name == "float" || name == "real32_T":
+		return cType{kind: single}, true
+	case integerWords.Has(name):
+		return cType{kind: integer}, true
+	case name == "void" || name == "auto":
+		return cType{borrows: true}, true
+	}
+	if match := eigenName().FindStringSubmatch(name); match != nil {
+		element := map[string]kind{"d": double, "f": single, "i": integer}[match[1]]
+		return cType{kind: element, depth: 1, callable: true}, true
+	}
+	return cType{}, false
+}
+
+// nameEnd returns the end of the name that starts at token i, with its
+// qualifiers and template arguments, and the index of its last word.
+func (r *reader) nameEnd(i, limit int) (end, last int) {
+	if r.At(i) == "::" {
+		i++
+	}
+	for {
+		last, end = i, i+1
+		if r.At(end) == "<" {
+			end = r.anglesEnd(end, limit)
+		}
+		if r.At(end) != "::" || end+1 >= limit || r.Kind(end+1) != source.Word {
+			return min(end, limit), last
+		}
+		i = end + 1
+	}
+}
+
+// anglesEnd returns the index after the > that closes the < at start, or else start.
+func (r *reader) anglesEnd(start, limit int) int {
+	const mostTokens = 500 // bounds the work on a long comparison
+	depth := 0
+	for i := start; i < min(limit, start+mostTokens); i = r.Next(i) {
+		switch r.At(i) {
+		case "<":
+			depth++
+		case ">":
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return start
+}
+
+// typeNamed returns the type whose name ends with the word at last, and then
+// perhaps template arguments up to end.
+func (r *reader) typeNamed(first, last, end int) cType {
+	const (
+		matrices   source.Set = " Matrix Array Vector RowVector SquareMatrix "
+		containers source.Set = " vector array valarray span "
+		views      source.Set = " Map Ref "
+	)
+	name := r.At(last)
+	if end == last+1 {
+		// Another namespace's type is not the one of that name in this scope.
+		if t, known := r.namedType(name); known && (first == last || r.scope.lookup(name) == nil) {
+			return t
+		}
+		return unknownClass
+	}
+	argument := r.specifiers(last+2, r.Find(last+2, end-1, " , ")).cType
+	if nested, _ := r.nameEnd(r.skipWords(last+2, " const "), end-1); r.At(nested-1) == ">" {
+		argument = r.specifiers(last+2, nested).cType
+	}
+	switch {
+	case views.Has(name):
+		argument.borrows = true
+		return argument
+	case matrices.Has(name) && argument.isScalar():
+		return cType{kind: argument.kind, depth: 1, callable: true}
+	case containers.Has(name) && !argument.callable:
+		return cType{kind: argument.kind, depth: argument.depth + 1, borrows: name == "span"}
+	case argument.isScalar() && name != "function" && !strings.Contains(name, "complex") && r.Contains(last+3, last+4, " , > "):
+		return unknownClass
+	}
+	return cType{borrows: true}
+}
+
+func (r *reader) skipWords(i int, words source.Set) int {
+	for words.Has(r.At(i)) {
+		i++
+	}
+	return i
+}
+
+// specified is what the first part of a declaration says.
+type specified struct {
+	cType
+	from, end int  // its tokens
+	named     bool // it names a type
+}
+
+// specifiers reads a type from a range of tokens that holds nothing else,
+// except perhaps a * or & and what follows.
+func (r *reader) specifiers(from, to int) specified {
+	s := specified{from: from, end: to}
+	for i := from; i < to; {
+		word := r.At(i)
+		switch {
+		case harmlessWords.Has(word) || r.Kind(i) == source.Quoted || word == "[":
+			i = r.Next(i)
+		case attributeWords.Has(word):
+			i = r.Next(i + 1)
+		case r.Kind(i) != source.Word && word != "::":
+			s.cType = cType{borrows: true}
+			return s
+		default:
+			end, last := r.nameEnd(i, to)
+			t := r.typeNamed(i, last, end)
+			if s.named && (s.kind != integer || t.kind != integer) {
+				t = cType{borrows: true} // long double, volatile double, double complex
+			}
+			s.cType, s.named, i = t, true, end
+		}
+	}
+	return s
+}

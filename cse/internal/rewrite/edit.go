@@ -1,0 +1,80 @@
+package rewrite
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// An edit replaces a span of the file.
+type edit struct {
+	source.Span
+	text string
+}
+
+func insertion(at int32, text string) edit { return edit{source.Span{Start: at, End: at}, text} }
+
+// An editor changes spans of a file, and keeps its comments and its layout.
+type editor struct {
+	text      string
+	comments  []source.Comment
+	lineBreak string // the file's first
+	edits     []edit
+}
+
+func newEditor(p *source.Program) *editor {
+	end := source.LineEnd(p.Text, 0)
+	return &editor{text: p.Text, comments: p.Comments, lineBreak: cmp.Or(p.Text[end:source.NextLine(p.Text, end)], "\n")}
+}
+
+// commentsIn returns the comments within a span, as text that code may follow.
+func (e *editor) commentsIn(s source.Span) string {
+	i, _ := slices.BinarySearchFunc(e.comments, s.Start, func(c source.Comment, start int32) int { return cmp.Compare(c.Start, start) })
+	var text strings.Builder
+	for ; i < len(e.comments) && e.comments[i].End <= s.End; i++ {
+		c := e.comments[i]
+		if text.WriteString(c.Marker + e.text[c.Start:c.End]); c.EndsLine {
+			text.WriteString(e.lineBreak)
+		}
+	}
+	return text.String()
+}
+
+// indentAt returns the blanks before an offset, and whether they start a line.
+func (e *editor) indentAt(offset int32) (indent string, startsLine bool) {
+	before := strings.TrimRight(e.text[:offset], " \t")
+	startsLine = before == "" || before == source.ByteOrderMark || strings.ContainsAny(before[len(before)-1:], "\r\n")
+	return e.text[len(before):offset], startsLine
+}
+
+func (e *editor) remove(s source.Span) { e.edits = append(e.edits, edit{s, e.commentsIn(s)}) }
+
+func (e *editor) removeStatement(s source.Span) { e.edits = append(e.edits, e.statementRemoval(s)) }
+
+// statementRemoval takes the blanks after a statement with it, and its line if nothing else is there.
+func (e *editor) statementRemoval(s source.Span) edit {
+	comments := e.commentsIn(s)
+	indent, startsLine := e.indentAt(s.Start)
+	end := len(e.text) - len(strings.TrimLeft(e.text[s.End:], " \t"))
+	if endsLine := end == len(e.text) || e.text[end] == '\n' || e.text[end] == '\r'; startsLine && endsLine && comments == "" {
+		s.Start, end = s.Start-int32(len(indent)), source.NextLine(e.text, end)
+	}
+	return edit{source.Span{Start: s.Start, End: int32(end)}, comments}
+}
+
+// apply returns the edited text. An edit within a larger one is void.
+func (e *editor) apply() []byte {
+	slices.SortStableFunc(e.edits, func(a, b edit) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(min(a.End-a.Start, 1), min(b.End-b.Start, 1)), cmp.Compare(b.End, a.End))
+	})
+	var text []byte
+	done := int32(0)
+	for _, change := range e.edits {
+		if change.Start >= done {
+			text, done = append(append(text, e.text[done:change.Start]...), change.text...), change.End
+		}
+	}
+	return append(text, e.text[done:]...)
+}

@@ -1,0 +1,209 @@
+// Package matlab finds the floating-point assignments of a MATLAB or Octave file.
+//
+// Values have no declared types, so it first surveys every statement for the
+// variables that are always scalar, on which * / and ^ are plain arithmetic, and
+// for those that show a class such as int32. It then reads the assignments.
+package matlab
+
+import (
+	"errors"
+	"strconv"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+type reader struct {
+	lexer
+	program   *source.Program
+	functions map[string]bool // those that the file defines
+	formulas  *builder
+	guards    guards
+}
+
+// Read reads a file. In a script, isTemporary says which names may go.
+func Read(file string, text []byte, isTemporary func(name string) bool) (*source.Program, error) {
+	p := source.NewProgram(text)
+	r := &reader{lexer: lexer{Tokens: source.Tokens{File: file, Text: p.Text}}, program: p, functions: map[string]bool{}}
+	if err := r.run(); err != nil {
+		return nil, err
+	}
+	p.Comments, r.formulas = r.comments, newBuilder(r, text)
+	statements := r.split()
+	r.place(statements)
+	for _, s := range statements {
+		if r.At(s.from) == "function" { // a script may call one that is defined below
+			r.survey(s)
+		}
+	}
+	workspaces := map[*workspace]bool{}
+	for _, s := range statements {
+		r.survey(s)
+		workspaces[s.workspace] = true
+	}
+	for w := range workspaces {
+		for name, v := range w.variables {
+			v.Needed = v.Needed || w.isOpen || w.isScript && !isTemporary(name)
+			if w.isOpen {
+				v.shaped.set()
+			}
+		}
+	}
+	for i, s := range statements {
+		if err := r.statement(s, statements[i+1:]); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (r *reader) statement(s statement, later []statement) error {
+	if r.passesGuard(s, later) {
+		r.program.Unread = append(r.program.Unread, r.Span(s.from, s.to))
+		return nil
+	}
+	operator := r.Find(s.from, s.to, assigns)
+	isCode := s.block != "arguments" && !classSections.Has(s.block)
+	if operator < s.to && isCode && !keywords.Has(r.At(s.from)) {
+		if r.Contains(s.to-1, s.to, " + - * / ^ .* ./ .^ = ") {
+			return r.Errorf(int(r.List[s.to-1].End), "expected a number, a name or a bracket, but the statement ends")
+		}
+		a, err := r.assignment(s, operator)
+		if err == nil {
+			a.Guard = r.guards.passed
+			r.program.Add(a)
+			r.program.IsFragment = r.program.IsFragment || s.workspace.isScript
+			return nil
+		}
+		if r.Contains(operator+2, s.to, " + - * / ^ .* ./ .^ ") && err != errNoFormula {
+			r.program.Note(r.Span(s.from, s.to), err.Error())
+		}
+	}
+	if r.At(s.from) != "function" {
+		r.mention(s.workspace, s.from, s.to)
+	}
+	r.program.Pass(r.Span(s.from, s.to))
+	return nil
+}
+
+func (r *reader) mention(w *workspace, from, to int) {
+	for i := from; i < to; i++ {
+		if r.Kind(i) == source.Word {
+			w.variable(r.At(i)).Needed = true
+		}
+	}
+}
+
+// guards follows generated code such as this, which is one run: whatever is
+// computed in one block is there for the next.
+//
+//	A = ...;
+//	if nargout > 1, B = ...; end
+//	if nargout > 2, C = ...; end
+type guards struct {
+	passed int  // how many have been entered
+	inside bool // one is open, with nothing but assignments in it so far
+	least  int  // the n of its nargout > n
+}
+
+// passesGuard reports whether a run may go on through a statement.
+func (r *reader) passesGuard(s statement, later []statement) bool {
+	g := &r.guards
+	if n, isGuard := r.guard(s); isGuard && !g.inside {
+		g.passed, g.inside, g.least = g.passed+1, true, n
+		return true
+	}
+	if !keywords.Has(r.At(s.from)) {
+		return false
+	}
+	wasInside := g.inside
+	if g.inside = false; !wasInside || !closesBlock.Has(r.At(s.from)) || len(later) == 0 {
+		return false
+	}
+	n, isGuard := r.guard(later[0])
+	return isGuard && n >= g.least
+}
+
+func (r *reader) guard(s statement) (n int, ok bool) {
+	from, to := s.from+1, s.to
+	if r.At(from) == "(" && r.Next(from) == to {
+		from, to = from+1, to-1
+	}
+	if r.At(s.from) != "if" || to != from+3 || r.At(from) != "nargout" || r.At(from+1) != ">" || r.isVariable(s.workspace, "nargout") {
+		return 0, false
+	}
+	n, err := strconv.Atoi(r.At(from + 2))
+	return n, err == nil
+}
+
+var errNoFormula = errors.New("it computes nothing")
+
+func (r *reader) assignment(s statement, operator int) (*source.Assignment, error) {
+	switch {
+	case r.At(s.to) != ";":
+		return nil, errors.New("it prints its value")
+	case s.inTry:
+		return nil, errors.New("an error in a try block would show the order of its work")
+	case r.Contains(s.from, s.to, " ++ -- "):
+		return nil, errors.New("++ and -- have effects in Octave")
+	}
+	target, isExact, err := r.target(s, operator)
+	if err != nil {
+		return nil, err
+	}
+	a := &source.Assignment{Statement: r.Span(s.from, s.to+1), Target: target}
+	var isScalar bool
+	if r.At(operator) == "=" {
+		isScalar, err = r.formulas.read(s.workspace, a, r.Span(operator+1, s.to))
+	} else {
+		a.Compound = r.List[operator].Span
+		isScalar, err = r.formulas.readCompound(s.workspace, a, r.Span(s.from, operator), r.Span(operator+1, s.to))
+	}
+	a.Faithful = !a.Gathers && (operator == s.from+1 || isExact && isScalar)
+	return a, err
+}
+
+// target returns the place that a statement stores to, and whether that is all of it.
+func (r *reader) target(s statement, operator int) (place *source.Place, isExact bool, err error) {
+	w, name := s.workspace, r.At(s.from)
+	if r.Kind(s.from) != source.Word || operator == s.from {
+		return nil, false, errors.New("it has several targets")
+	}
+	v := w.variable(name)
+	if operator == s.from+1 {
+		return v.Place("", name), true, nil
+	}
+	// A store to a part keeps the rest, so the stores before it count too.
+	v.Needed, v.Fixed = true, true
+	text := r.program.Slice(r.Span(s.from, operator))
+	if r.At(s.from+1) == "(" && r.Next(s.from+1) == operator && r.isElement(w, s.from) {
+		var subscripts []string
+		for i := s.from + 2; i < operator; i += 2 {
+			subscripts = append(subscripts, r.At(i))
+		}
+		if place, isElement := element(v, subscripts, text); isElement {
+			return place, !v.exotic.holds, nil
+		}
+	}
+	for i := s.from + 1; i < operator; i++ {
+		if word := r.At(i); r.Kind(i) == source.Word && r.At(i-1) != "." && word != "end" {
+			if !r.isVariable(w, word) {
+				return nil, false, mayHaveEffects(word)
+			}
+			w.variable(word).Needed, w.variable(word).Fixed = true, true
+		}
+	}
+	return v.Place(text, text), false, nil
+}
+
+// element returns the place at subscripts that are all integer literals.
+func element(v *variable, subscripts []string, text string) (*source.Place, bool) {
+	decimals := make([]string, len(subscripts))
+	for i, subscript := range subscripts {
+		n, err := strconv.ParseUint(subscript, 10, 64)
+		if err != nil {
+			return nil, false
+		}
+		decimals[i] = strconv.FormatUint(n, 10)
+	}
+	return v.Element("", decimals, text), true
+}

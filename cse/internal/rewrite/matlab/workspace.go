@@ -1,0 +1,204 @@
+package matlab
+
+import (
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A workspace holds the variables of a function, or of the script.
+type workspace struct {
+	variables map[string]*variable
+	isScript  bool
+	// isOpen means that code which is out of sight may read and write its variables.
+	isOpen bool
+}
+
+func newWorkspace(isScript bool) *workspace {
+	return &workspace{variables: map[string]*variable{}, isScript: isScript}
+}
+
+// A variable is described by what holds of every value that it is ever given.
+type variable struct {
+	source.Variable
+	isDefined bool // else the name may be a function
+	shaped    trait
+	exotic    trait // of a class with its own arithmetic, or a function handle
+}
+
+// A trait passes from a variable to those that are computed from it.
+type trait struct {
+	holds bool
+	heirs []*trait
+}
+
+func (t *trait) set() {
+	for pending := []*trait{t}; len(pending) > 0; {
+		next := pending[len(pending)-1]
+		pending = append(pending[:len(pending)-1], next.heirs...)
+		next.holds, next.heirs = true, nil
+	}
+}
+
+func (t *trait) passTo(heir *trait) {
+	if t.holds {
+		heir.set()
+	} else {
+		t.heirs = append(t.heirs, heir)
+	}
+}
+
+func (w *workspace) variable(name string) *variable {
+	if w.variables[name] == nil {
+		w.variables[name] = &variable{}
+	}
+	return w.variables[name]
+}
+
+const (
+	assigns source.Set = " = += -= *= /= "
+	// opensWorkspace has the functions that reach variables by their names.
+	opensWorkspace source.Set = " eval evalc evalin assignin load save who whos exist clear clearvars keyboard run source input inputname "
+	exoticClasses  source.Set = " int8 int16 int32 int64 uint8 uint16 uint32 uint64 single fi cast typecast imread idivide bitand bitor" +
+		" sym syms vpa tf ss zpk quaternion string datetime duration str2func inline casadi sdpvar Map @ "
+	constants source.Set = " pi eps Inf inf NaN nan "
+)
+
+// survey learns what a statement says of the variables.
+func (r *reader) survey(s statement) {
+	w, first := s.workspace, r.At(s.from)
+	operator := r.Find(s.from, s.to, assigns)
+	for i := s.from; i < s.to; i++ {
+		switch token := r.At(i); {
+		case r.Kind(i) == source.Word && r.At(i+1) != "=" && r.At(i-1) != ".":
+			isCommand := s.to == s.from+1 && !keywords.Has(token) && !r.Contains(i, i+1, " return break continue tic toc ")
+			w.isOpen = w.isOpen || opensWorkspace.Has(token) && !w.variable(token).isDefined || isCommand && !w.variable(token).isDefined
+			if w.isScript && !w.variable(token).isDefined && !constants.Has(token) && functionOp(token) == 0 {
+				w.variable(token).shaped.set() // it comes from outside
+			}
+		case token == "=" && i != operator && r.Kind(i-1) == source.Word: // Octave assigns within expressions
+			w.define(r.At(i - 1)).shaped.set()
+		}
+	}
+	switch {
+	case first == "function" || first == "global" || first == "persistent" || first == "catch" || first == "syms" || s.block == "arguments":
+		r.surveyNames(s, operator)
+	case operator < s.to:
+		r.surveyAssignment(s, operator)
+	}
+}
+
+func (w *workspace) define(name string) *variable {
+	v := w.variable(name)
+	v.isDefined = true
+	return v
+}
+
+// surveyNames reads a statement that lists variables, such as a function's head.
+func (r *reader) surveyNames(s statement, operator int) {
+	first, functionName := r.At(s.from), -1
+	if first == "function" {
+		if functionName = s.from + 1; operator < s.to {
+			functionName = operator + 1
+		}
+		r.functions[r.At(functionName)] = true
+	}
+	for i := s.from; i < s.to; i++ {
+		if s.block == "arguments" && i > s.from || r.Kind(i) != source.Word || i == functionName {
+			continue
+		}
+		v := s.workspace.define(r.At(i))
+		v.shaped.set()
+		v.Needed = v.Needed || first != "function" || i < functionName
+		if r.Contains(s.from, s.to, exoticClasses) && first != "function" {
+			v.exotic.set()
+		}
+	}
+}
+
+func (r *reader) surveyAssignment(s statement, operator int) {
+	w, from := s.workspace, s.from
+	isLoop := r.At(from) == "for" || r.At(from) == "parfor"
+	isWhole := operator == from+1 || isLoop && operator == from+2
+	var targets []*variable
+	for i := from; i < operator; i++ {
+		// Of x(i).y, only x is assigned.
+		if r.Kind(i) == source.Word && !keywords.Has(r.At(i)) && r.At(i-1) != "." {
+			isFirst := !w.variable(r.At(i)).isDefined
+			targets = append(targets, w.define(r.At(i)))
+			if !isWhole || w.isScript && isFirst && s.block != "" {
+				w.variable(r.At(i)).shaped.set()
+			}
+			for r.Contains(i+1, i+2, " ( { ") {
+				i = r.Next(i+1) - 1
+			}
+		}
+	}
+	for _, target := range targets {
+		r.surveyClass(w, target, operator+1, s.to)
+		if !isLoop || r.Find(operator, s.to, " : ") == s.to { // a loop over a range takes one number at a time
+			r.surveyShape(w, target, operator+1, s.to)
+		}
+		if len(targets) > 1 { // one pass over the tokens serves all
+			for _, other := range targets[1:] {
+				target.exotic.passTo(&other.exotic)
+			}
+			break
+		}
+	}
+}
+
+func (r *reader) surveyClass(w *workspace, target *variable, from, to int) {
+	for i := from; i < to; i++ {
+		switch token := r.At(i); {
+		case r.Kind(i) == source.Word && w.variable(token).isDefined:
+			w.variable(token).exotic.passTo(&target.exotic)
+		case r.Kind(i) == source.Word && !exoticClasses.Has(token):
+			w.variable(token).exotic.passTo(&target.exotic) // a loop may define it later
+		case r.Kind(i) == source.Word || token == "@" || strings.HasPrefix(token, `"`) && r.Kind(i-1) != source.End && r.At(i-1) != "(" && r.At(i-1) != ",":
+			target.exotic.set()
+		}
+	}
+}
+
+// surveyShape marks a target as shaped unless its value is scalar arithmetic.
+func (r *reader) surveyShape(w *workspace, target *variable, from, to int) {
+	const arithmetic source.Set = " .* + - ( ) * / ./ .^ ^ , "
+	for i := from; i < to; i++ {
+		token, isCall := r.At(i), r.At(i+1) == "("
+		switch {
+		case r.Kind(i) == source.Number || r.Kind(i) == source.Sign && arithmetic.Has(token):
+		case r.Kind(i) != source.Word:
+			target.shaped.set()
+		case isCall && !w.variable(token).isDefined && functionOp(token) != 0:
+		case isCall && r.isElement(w, i):
+			i = r.Next(i+1) - 1
+		case !isCall && (w.variable(token).isDefined || constants.Has(token)):
+			w.variable(token).shaped.passTo(&target.shaped)
+		default:
+			target.shaped.set()
+		}
+	}
+}
+
+// isElement reports a variable with integer literals as its subscripts.
+func (r *reader) isElement(w *workspace, name int) bool {
+	end := r.Next(name+1) - 1
+	for i := name + 2; i < end; i += 2 {
+		if r.Kind(i) != source.Number || i+1 < end && r.At(i+1) != "," {
+			return false
+		}
+	}
+	return end > name+2 && r.isVariable(w, r.At(name))
+}
+
+// isVariable reports whether a name is a variable. In a script, any name may be
+// one of the caller's, unless it is known as a function.
+func (r *reader) isVariable(w *workspace, name string) bool {
+	const builtIn source.Set = " rand randn randi randperm zeros ones eye magic cell true false tic toc now clock cputime time" +
+		" nargin nargout fgetl fread fscanf fopen input NaN nan Inf inf "
+	if v := w.variables[name]; v != nil && v.isDefined {
+		return true
+	}
+	return w.isScript && !r.functions[name] && !builtIn.Has(name) && !exoticClasses.Has(name) && !constants.Has(name) && functionOp(name) == 0
+}

@@ -1,0 +1,170 @@
+package source
+
+import (
+	"strings"
+
+	"example.com/hapax/internal/diag"
+)
+
+// A Kind is a class of tokens.
+type Kind uint8
+
+// The kinds of token.
+const (
+	End Kind = iota // of the file
+	Word
+	Number
+	Quoted
+	Sign      // an operator, a bracket or a separator
+	Directive // of the preprocessor, with all its lines
+)
+
+// A Token is a piece of code. Statements are found among tokens; the
+// expressions in them are left to the parser.
+type Token struct {
+	Span
+	Kind    Kind
+	Partner int32 // for a bracket, the index of the other one
+}
+
+// Tokens collects the tokens of a file, and pairs its brackets.
+type Tokens struct {
+	File string
+	Text string
+	List []Token
+	Open []int32 // the brackets that are not closed yet
+}
+
+// ByteOrderMark may start a file.
+const ByteOrderMark = "\ufeff"
+
+// Errorf returns an error at an offset of the text.
+func (t *Tokens) Errorf(offset int, format string, args ...any) error {
+	return diag.InText(t.File, []byte(t.Text), offset, format, args...)
+}
+
+// Add appends a token.
+func (t *Tokens) Add(kind Kind, start, end int) error {
+	index := int32(len(t.List))
+	t.List = append(t.List, Token{Span: Span{Start: int32(start), End: int32(end)}, Kind: kind})
+	if kind != Sign {
+		return nil
+	}
+	switch c := t.Text[start]; c {
+	case '(', '[', '{':
+		t.Open = append(t.Open, index)
+	case ')', ']', '}':
+		if len(t.Open) == 0 {
+			return t.Errorf(start, "this %q closes no bracket", c)
+		}
+		opener := t.Open[len(t.Open)-1]
+		if !strings.Contains("() [] {}", t.At(int(opener))+string(c)) {
+			return t.unclosed()
+		}
+		t.Open = t.Open[:len(t.Open)-1]
+		t.List[opener].Partner, t.List[index].Partner = index, opener
+	}
+	return nil
+}
+
+// Finish reports a bracket that is still open.
+func (t *Tokens) Finish() error {
+	if len(t.Open) > 0 {
+		return t.unclosed()
+	}
+	return nil
+}
+
+func (t *Tokens) unclosed() error {
+	start := int(t.List[t.Open[len(t.Open)-1]].Start)
+	return t.Errorf(start, "this %q is not closed", t.Text[start])
+}
+
+// Kind returns the kind of a token, or End if there is none at i.
+func (t *Tokens) Kind(i int) Kind {
+	if uint(i) >= uint(len(t.List)) {
+		return End
+	}
+	return t.List[i].Kind
+}
+
+// At returns the text of a token, or "" if there is none at i.
+func (t *Tokens) At(i int) string {
+	if uint(i) >= uint(len(t.List)) {
+		return ""
+	}
+	return t.Text[t.List[i].Start:t.List[i].End]
+}
+
+// Next returns the index after a token or, if it opens a bracket, after its partner.
+func (t *Tokens) Next(i int) int {
+	if uint(i) >= uint(len(t.List)) {
+		return i + 1
+	}
+	return max(i, int(t.List[i].Partner)) + 1
+}
+
+// Find returns the first token in a range, outside brackets, that is one of
+// the wanted ones, or else the range's end.
+func (t *Tokens) Find(from, to int, wanted Set) int {
+	for from < to && !wanted.Has(t.At(from)) {
+		from = t.Next(from)
+	}
+	return min(from, to)
+}
+
+// Contains reports whether any token in a range is one of the wanted ones.
+func (t *Tokens) Contains(from, to int, wanted Set) bool {
+	for i := from; i < to; i++ {
+		if wanted.Has(t.At(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Span returns the bytes of a range of tokens that is not empty.
+func (t *Tokens) Span(from, to int) Span {
+	return Span{Start: t.List[from].Start, End: t.List[min(to, len(t.List))-1].End}
+}
+
+// A Set is a few words or signs, each between spaces. Unlike a map, it costs
+// nothing when the program starts.
+type Set string
+
+// Has reports whether a token is in the set.
+func (s Set) Has(token string) bool {
+	for rest := string(s); token != ""; {
+		i := strings.Index(rest[1:], token) + 1
+		if i == 0 || i+len(token) >= len(rest) {
+			return false
+		}
+		if rest[i-1] == ' ' && rest[i+len(token)] == ' ' {
+			return true
+		}
+		rest = rest[i:]
+	}
+	return false
+}
+
+// IsDigit reports whether c is a decimal digit.
+func IsDigit(c byte) bool { return c-'0' < 10 }
+
+// IsWordByte reports whether c may be part of a name.
+func IsWordByte(c byte) bool { return c|0x20-'a' < 26 || IsDigit(c) || c == '_' || c >= 0x80 }
+
+// LineEnd returns the offset of the first line break from i on, or the text's length.
+func LineEnd(text string, i int) int {
+	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
+		i++
+	}
+	return i
+}
+
+// NextLine returns the offset after the line break at i.
+func NextLine(text string, i int) int {
+	if strings.HasPrefix(text[i:], "\r\n") {
+		return i + 2
+	}
+	return min(i+1, len(text))
+}

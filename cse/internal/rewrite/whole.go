@@ -1,0 +1,89 @@
+package rewrite
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// segments divides the assignments wherever anything may happen. Unlike runs,
+// segments are the same after a rewrite as before.
+func (f *File) segments() [][]*source.Assignment {
+	var segments [][]*source.Assignment
+	for i, a := range f.program.Assignments {
+		if i == 0 || a.Boundary == source.Unknown {
+			segments = append(segments, nil)
+		}
+		segments[len(segments)-1] = append(segments[len(segments)-1], a)
+	}
+	return segments
+}
+
+// Whole returns all that the file's assignments compute, for counting and for
+// comparing with another version of it. A result that an earlier one shares its
+// name with is numbered: y, then y#2.
+func (f *File) Whole() Formulas {
+	segments, exposed := f.segments(), variableSet{}
+	for _, segment := range segments {
+		exposed.addInputs(f.program, segment)
+	}
+	var whole Formulas
+	e := newEvaluator(f.program, &whole)
+	for _, segment := range segments {
+		e.forget()
+		stays := findStaying(segment, exposed)
+		for i, a := range segment {
+			if values := e.assign(a, i); stays[i] {
+				whole.addResults(a, values)
+			}
+		}
+	}
+	seen := map[string]int{}
+	for i, name := range whole.Names {
+		if seen[name]++; seen[name] > 1 {
+			whole.Names[i] = fmt.Sprintf("%s#%d", name, seen[name])
+		}
+	}
+	return whole
+}
+
+// FirstOtherDifference returns the line of the first code, apart from the
+// assignments that Whole covers, in which another file differs, or else 0.
+func (f *File) FirstOtherDifference(other *File) int {
+	code := func(p *source.Program, i int) string {
+		if i >= len(p.Unread) {
+			return ""
+		}
+		return strings.Join(strings.Fields(p.Slice(p.Unread[i])), "")
+	}
+	for i := range max(len(f.program.Unread), len(other.program.Unread)) {
+		if code(f.program, i) != code(other.program, i) {
+			offset := len(strings.TrimSpace(f.program.Text))
+			if i < len(f.program.Unread) {
+				offset = int(f.program.Unread[i].Start)
+			}
+			return (&lineCounter{text: f.program.Text, line: 1}).lineOf(offset)
+		}
+	}
+	return 0
+}
+
+// Sole returns the file's formulas if they can stand by themselves, in another language.
+func (f *File) Sole() (*Run, error) {
+	switch {
+	case len(f.Notes) > 0:
+		return nil, fmt.Errorf("line %d cannot be translated: %s", f.Notes[0].FirstLine, f.Notes[0].Reason)
+	case len(f.Runs) == 0:
+		return nil, errors.New("it has no formulas to translate")
+	case len(f.Runs) > 1 || len(f.segments()) > 1:
+		return nil, errors.New("only one unbroken run of assignments can be translated, and it has several")
+	}
+	for _, in := range f.Runs[0].inputs {
+		if in.Place() == nil {
+			return nil, fmt.Errorf("%s cannot be translated", in.Text)
+		}
+	}
+	return f.Runs[0], nil
+}

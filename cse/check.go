@@ -49,6 +49,11 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{Result: lacking, Reason: fmt.Sprintf("%s is a result of %s, but not of %s", lacking, has, lacks)}, nil
 	}
 
+	uncovered := checkCovered(first, second, a.Name, b.Name)
+	if len(first.Roots) == 0 {
+		return Comparison{}, cmp.Or(uncovered, fmt.Errorf("cannot tell: %s has no formulas that can be read", a.Name))
+	}
+
 	g := first.Graph
 	c, err := verify.Compare(ctx, g, first.Roots, g.Import(second.Graph, matched), first.single || second.single)
 	switch name := first.Names[c.Root]; {
@@ -58,6 +63,8 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{}, fmt.Errorf("cannot tell whether %s is the same: its formulas differ, and no sample point gave both a precise value", name)
 	case c.Verdict == verify.Different:
 		return Comparison{Result: name, Reason: describe(name, c, a.Name, b.Name), Point: c.Point}, nil
+	case uncovered != nil:
+		return Comparison{}, uncovered
 	}
 	return Comparison{Same: true, Exact: c.Verdict == verify.Equal}, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite"
 	"example.com/hapax/internal/diag"
 	"example.com/hapax/internal/stream"
 )
@@ -80,7 +81,8 @@ func (in Input) isTemporary(name string) bool {
 // A program is all that an input computes.
 type program struct {
 	formula.Formulas
-	single bool // it computes in 32 bits
+	single bool          // it computes in 32 bits
+	source *rewrite.File // nil for formula text
 }
 
 func (in Input) read(ctx context.Context) (*program, error) {
@@ -89,7 +91,7 @@ func (in Input) read(ctx context.Context) (*program, error) {
 		return nil, err
 	}
 	if in.isSource() {
-		return nil, fmt.Errorf("%s: source files are not supported", in.Name)
+		return in.readSource()
 	}
 	formulas, err := formula.Read(ctx, in.Text, formula.Options{
 		File: in.Name, Notation: formula.Notations()[in.Syntax](), IsTemporary: in.isTemporary,

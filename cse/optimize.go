@@ -35,7 +35,17 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
+	in, err := in.checked()
+	if err != nil {
+		return nil, err
+	}
+	if in.isSource() && options.To == "" {
+		return rewriteSource(ctx, in, options)
+	}
 	p, err := in.read(ctx)
+	if err == nil {
+		p, err = p.standalone(in.Name)
+	}
 	if err != nil {
 		return nil, err
 	}

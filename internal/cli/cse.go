@@ -31,6 +31,6 @@ func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) 
 		return cse.Input{}, err
 	}
 	defer in.Close()
-	text, err := in.ReadAll(cse.MaxText)
+	text, err := in.ReadAllMarked(cse.MaxText)
 	return cse.Input{Name: in.Name, Text: text, Syntax: f.syntax, Temps: f.temps}, err
 }

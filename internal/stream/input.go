@@ -31,10 +31,11 @@ type Input struct {
 	Name string // for messages
 	Size int64  // of the file as stored; 0 if unknown, as for a pipe
 
-	ctx     context.Context
-	text    io.Reader
-	stored  counter
-	closers []io.Closer
+	ctx      context.Context
+	unpacked io.Reader
+	text     io.Reader
+	stored   counter
+	closers  []io.Closer
 }
 
 // Open opens a file, or standard input, and unpacks it if its name ends in
@@ -82,7 +83,7 @@ func (in *Input) attach(file *os.File, packing string) error {
 		}
 		unpacked, in.closers = decoder, append(in.closers, decoder.IOReadCloser())
 	}
-	in.text = Text(unpacked)
+	in.unpacked, in.text = unpacked, Text(unpacked)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -31,6 +32,7 @@ func newEvaluator(p *source.Program, f *Formulas) *evaluator {
 // assign executes an assignment, counts its operations, and returns the values of its slots.
 func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 	g := e.formulas.Graph
+	e.formulas.Float32 = e.formulas.Float32 || a.Float32
 	e.nodes = slices.Grow(e.nodes[:0], len(a.Terms))[:len(a.Terms)]
 	e.shapes = slices.Grow(e.shapes[:0], len(a.Terms))[:len(a.Terms)]
 	for i := 1; i < len(a.Terms); i++ {
@@ -93,7 +95,7 @@ func (e *evaluator) read(operand *source.Operand, time int) graph.ID {
 	if !known {
 		i = len(e.inputs)
 		e.inputAt[operand.Text] = i
-		e.inputs = append(e.inputs, input{Operand: operand, id: e.formulas.Graph.Input(operand.Text)})
+		e.inputs = append(e.inputs, input{Operand: operand, id: e.formulas.Graph.Input(withoutSpaces(operand.Text))})
 	}
 	e.inputs[i].lastRead = time
 	return e.inputs[i].id
@@ -101,3 +103,5 @@ func (e *evaluator) read(operand *source.Operand, time int) graph.ID {
 
 // forget makes every place an input again.
 func (e *evaluator) forget() { e.stored = map[*source.Place]graph.ID{} }
+
+func withoutSpaces(code string) string { return strings.Join(strings.Fields(code), "") }

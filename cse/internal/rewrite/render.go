@@ -14,15 +14,13 @@ import (
 )
 
 // Render returns the file with new roots for each of its Runs, which are nodes
-// of that run's graph, and the operations that those runs then take. A run that
-// would not become shorter stays as it is written.
-func (f *File) Render(roots [][]graph.ID) (text []byte, after graph.Counts) {
+// of that run's graph. A run that would not become shorter stays as it is written.
+func (f *File) Render(roots [][]graph.ID) []byte {
 	w := &writer{File: f, editor: newEditor(f.program), dropped: variableSet{}, kept: variableSet{}}
 	w.nameTemporaries()
 	rewritten := map[*Run]bool{}
 	for i, r := range f.Runs {
-		counts, done := w.rewrite(r, roots[i])
-		after, rewritten[r] = after.Plus(counts), done
+		rewritten[r] = w.rewrite(r, roots[i])
 	}
 	for _, r := range f.runs {
 		for i, a := range r.assignments {
@@ -38,7 +36,7 @@ func (f *File) Render(roots [][]graph.ID) (text []byte, after graph.Counts) {
 	for _, d := range f.program.Declarations {
 		w.prune(d)
 	}
-	return w.apply(), after
+	return w.apply()
 }
 
 // isPlaceholder reports a declarator such as t = 0.0, which is no use of t.
@@ -71,8 +69,8 @@ func (w *writer) nameTemporaries() {
 	}
 	if w.program.IsFragment {
 		// Saving the file another way does not change the names.
-		code := strings.Fields(strings.TrimPrefix(w.program.Text, source.ByteOrderMark))
-		w.nameSuffix = fmt.Sprintf("_%04x", uint16(xxh3.HashString(strings.Join(code, ""))))
+		code := withoutSpaces(strings.TrimPrefix(w.program.Text, source.ByteOrderMark))
+		w.nameSuffix = fmt.Sprintf("_%04x", uint16(xxh3.HashString(code)))
 	}
 }
 

@@ -41,10 +41,23 @@ type File struct {
 
 // Formulas are named results.
 type Formulas struct {
-	Graph *graph.Graph
-	Roots []graph.ID
-	Names []string
-	Given graph.Counts // the operations as they are written
+	Graph   *graph.Graph
+	Roots   []graph.ID
+	Names   []string
+	Given   graph.Counts // the operations as they are written
+	Float32 bool         // some of them are in 32 bits
+}
+
+// Inputs returns the names that the results depend on, sorted.
+func (f Formulas) Inputs() []string {
+	var names []string
+	for _, id := range f.Graph.Needed(f.Roots) {
+		if f.Graph.Op(id) == graph.Input {
+			names = append(names, f.Graph.Name(id))
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // A Note says why some lines stay as they are.

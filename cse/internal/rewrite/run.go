@@ -11,7 +11,6 @@ import (
 // it reads is either one that it has stored, or was there when it began.
 type Run struct {
 	Formulas
-	Float32 bool
 
 	assignments []*source.Assignment
 	isHeld      bool   // it stays as it is written
@@ -33,7 +32,7 @@ func formRuns(p *source.Program, held []bool) []*Run {
 	var stores *storeLog
 	for i, a := range p.Assignments {
 		if r == nil || r.isHeld || held[i] || !r.admits(p, a, stores) {
-			r, stores = &Run{Float32: a.Float32, isHeld: held[i]}, newStoreLog()
+			r, stores = &Run{Formulas: Formulas{Float32: a.Float32}, isHeld: held[i]}, newStoreLog()
 			runs = append(runs, r)
 		}
 		if a.Target != nil {
@@ -129,7 +128,7 @@ func (r *Run) evaluate(p *source.Program, exposed variableSet) bool {
 func (f *Formulas) addResults(a *source.Assignment, values []graph.ID) {
 	name := "return"
 	if a.Target != nil {
-		name = a.Target.Text
+		name = withoutSpaces(a.Target.Text)
 	}
 	for i, value := range values {
 		if f.Roots = append(f.Roots, value); a.Gathers {

@@ -22,20 +22,15 @@ type runWriter struct {
 	changes []edit
 }
 
-// rewrite changes a run to compute the given roots, if that is a gain. It
-// returns the operations that the run then takes.
-func (w *writer) rewrite(r *Run, roots []graph.ID) (graph.Counts, bool) {
+// rewrite changes a run to compute the given roots, and reports whether it did: only for a gain.
+func (w *writer) rewrite(r *Run, roots []graph.ID) bool {
 	if w.language == MATLAB {
 		roots = r.keepShapes(roots)
 	}
 	style := w.style(r)
 	plan, err := emit.Schedule(r.Graph, roots, style)
-	if err != nil {
-		return r.Given, false
-	}
-	counts := r.Graph.Count(plan.Roots)
-	if counts.Total() >= r.Given.Total() {
-		return r.Given, false
+	if err != nil || r.Graph.Count(plan.Roots).Total() >= r.Given.Total() {
+		return false
 	}
 	zero := r.Graph.Integer(0)
 	rw := &runWriter{writer: w, Run: r, plan: plan, printer: emit.NewPrinter(r.Graph, style), stores: newStoreLog()}
@@ -47,10 +42,10 @@ func (w *writer) rewrite(r *Run, roots []graph.ID) (graph.Counts, bool) {
 	rw.planCopies()
 	rw.writeAll(rw.printer.Expression(zero))
 	if rw.printer.Err() != nil { // a folded constant is out of range
-		return r.Given, false
+		return false
 	}
 	w.edits = append(w.edits, rw.changes...)
-	return counts, true
+	return true
 }
 
 func (w *writer) style(r *Run) *emit.Style {

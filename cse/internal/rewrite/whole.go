@@ -40,13 +40,17 @@ func (f *File) Whole() Formulas {
 			}
 		}
 	}
+	whole.numberRepeats()
+	return whole
+}
+
+func (f *Formulas) numberRepeats() {
 	seen := map[string]int{}
-	for i, name := range whole.Names {
+	for i, name := range f.Names {
 		if seen[name]++; seen[name] > 1 {
-			whole.Names[i] = fmt.Sprintf("%s#%d", name, seen[name])
+			f.Names[i] = fmt.Sprintf("%s#%d", name, seen[name])
 		}
 	}
-	return whole
 }
 
 // FirstOtherDifference returns the line of the first code, apart from the
@@ -56,7 +60,7 @@ func (f *File) FirstOtherDifference(other *File) int {
 		if i >= len(p.Unread) {
 			return ""
 		}
-		return strings.Join(strings.Fields(p.Slice(p.Unread[i])), "")
+		return withoutSpaces(p.Slice(p.Unread[i]))
 	}
 	for i := range max(len(f.program.Unread), len(other.program.Unread)) {
 		if code(f.program, i) != code(other.program, i) {
@@ -70,20 +74,22 @@ func (f *File) FirstOtherDifference(other *File) int {
 	return 0
 }
 
-// Sole returns the file's formulas if they can stand by themselves, in another language.
-func (f *File) Sole() (*Run, error) {
+// Standalone returns the file's formulas if they can stand by themselves, in another language.
+func (f *File) Standalone() (Formulas, error) {
 	switch {
 	case len(f.Notes) > 0:
-		return nil, fmt.Errorf("line %d cannot be translated: %s", f.Notes[0].FirstLine, f.Notes[0].Reason)
+		return Formulas{}, fmt.Errorf("line %d is not a plain formula: %s", f.Notes[0].FirstLine, f.Notes[0].Reason)
 	case len(f.Runs) == 0:
-		return nil, errors.New("it has no formulas to translate")
+		return Formulas{}, errors.New("it has no formulas")
 	case len(f.Runs) > 1 || len(f.segments()) > 1:
-		return nil, errors.New("only one unbroken run of assignments can be translated, and it has several")
+		return Formulas{}, errors.New("its formulas are not one unbroken run of assignments")
 	}
-	for _, in := range f.Runs[0].inputs {
+	r := f.Runs[0]
+	for _, in := range r.inputs {
 		if in.Place() == nil {
-			return nil, fmt.Errorf("%s cannot be translated", in.Text)
+			return Formulas{}, fmt.Errorf("%s is not a plain formula", in.Text)
 		}
 	}
-	return f.Runs[0], nil
+	r.numberRepeats()
+	return r.Formulas, nil
 }

@@ -20,18 +20,24 @@ func isDecisive(op graph.Op) bool {
 	return op.IsCondition()
 }
 
-// findVerbatim marks the nodes that must be computed exactly as written.
-func findVerbatim(g *graph.Graph, needed []graph.ID) []bool {
-	verbatim := make([]bool, g.Len())
+// findRestrictions marks the nodes that must be computed exactly as written, and
+// the sums that must be computed whole.
+func findRestrictions(g *graph.Graph, needed []graph.ID) (verbatim, sealed []bool) {
+	s := sealer{g, make([]bool, g.Len()), make([]sumFacts, g.Len())}
+	for _, id := range needed {
+		s.facts[id] = s.examine(id)
+	}
+	verbatim = make([]bool, g.Len())
 	for _, id := range slices.Backward(needed) {
-		if n := g.Node(id); verbatim[id] || isDecisive(n.Op) {
-			verbatim[id] = true
-			for _, operand := range n.Operands() {
-				verbatim[operand] = true
-			}
+		n := g.Node(id)
+		verbatim[id] = verbatim[id] || isDecisive(n.Op)
+		// In a sealed a - 2*b, the term 2*b is exact only for as long as it is left alone.
+		hasExactTerms := s.sealed[id] && s.facts[n.A].unrounded && s.facts[n.B].unrounded
+		for _, operand := range n.Operands() {
+			verbatim[operand] = verbatim[operand] || verbatim[id] || hasExactTerms && g.Op(operand).Arity() > 0
 		}
 	}
-	return verbatim
+	return verbatim, s.sealed
 }
 
 // A sealer finds the sums that must be computed whole. Multiplying a sum out
@@ -48,14 +54,6 @@ type sumFacts struct {
 	pure      bool     // it is unrounded, or a sum of such terms
 	openSum   graph.ID // the one sum among its factors that may be opened
 	size      int32    // its length as written, roughly
-}
-
-func findSealed(g *graph.Graph, needed []graph.ID) []bool {
-	s := sealer{g, make([]bool, g.Len()), make([]sumFacts, g.Len())}
-	for _, id := range needed {
-		s.facts[id] = s.examine(id)
-	}
-	return s.sealed
 }
 
 func (s *sealer) examine(id graph.ID) sumFacts {

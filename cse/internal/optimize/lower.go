@@ -26,7 +26,7 @@ func newSource(g *graph.Graph, roots []graph.ID, options Options) *source {
 	if s.fast {
 		s.verbatim, s.sealed = make([]bool, g.Len()), make([]bool, g.Len())
 	} else {
-		s.verbatim, s.sealed = findVerbatim(g, s.needed), findSealed(g, s.needed)
+		s.verbatim, s.sealed = findRestrictions(g, s.needed)
 	}
 	s.literals = mergeLiterals(g, s.needed, s.verbatim)
 	for _, id := range s.needed {

@@ -104,6 +104,9 @@ func TestCounts(t *testing.T) {
 	}
 }
 
+// gain is a line that can be improved, so that the optimised form is chosen.
+const gain = "; gain = p*q + p*r"
+
 // Each case has a second result that tempts the optimiser to spoil the first.
 func TestSafeKeepsAccuracy(t *testing.T) {
 	type point = map[string]float64
@@ -120,12 +123,15 @@ func TestSafeKeepsAccuracy(t *testing.T) {
 		{"y = (a - 2*b) + c; u = a + c", point{"a": 2e17, "b": 1e17, "c": 1}},
 		{"y = (a*b - c*d)*(e*f - g*h); u = a*b*(e*f - g*h); v = c*d*e*f; w = c*d*g*h", point{"a": 3, "b": 1, "c": 2, "d": 1, "e": 1 + 0x1p-45, "f": 1, "g": 1, "h": 1}},
 		{"y = a*x + b*w; u = (a + b)*x; v = b*(w - x)", point{"a": 1e-20, "b": 1, "x": 1e17, "w": 1}},
+		{"y = 10*k*(x - 0.1); u = 10*x; v = 10*x*k*w; s = 10*k*x*x", point{"k": 1, "x": 0.1 + 0x1p-50}},
+		{"_u = 0.1*(10*x - 1); y = k*(x - 0.1); u = _u*k*w", point{"k": 1, "x": 0.1 + 0x1p-50}},
+		{"y = k*(0.3 - 2*x); u = 20*x - 3; v = 10*k*x", point{"k": 1, "x": 0.15 + 0x1p-50}},
 		{"y = sqrt(a*b); u = sqrt(a)*sqrt(b)", point{"a": -2, "b": -3}},
 		{"y = sqrt(x**2); u = x*a + x*b", point{"x": -2}},
 		{"y = log(a*b); u = log(a) + log(b)", point{"a": -2, "b": -3}},
 		{"y = a*b + c; u = a*d*b/d + c; v = c*a + c*b", point{"a": 2, "b": 3, "c": 1, "d": 0}},
 	} {
-		g, before, after := optimised(t, c.text, Options{Effort: 4})
+		g, before, after := optimised(t, c.text+gain, Options{Effort: 4})
 		want, got := evaluate(g, before, c.at)[0], evaluate(g, after, c.at)[0]
 		if !(math.Abs(got-want) <= 1e-14*math.Abs(want)) {
 			t.Errorf("%s: y is %v, want %v", c.text, got, want)
@@ -134,7 +140,6 @@ func TestSafeKeepsAccuracy(t *testing.T) {
 }
 
 func TestSafeKeepsDecisiveDigits(t *testing.T) {
-	const gain = "; z = p*q + p*r" // so that the optimised form is chosen
 	at := map[string]float64{"x": 49, "w": 49, "n": 7, "m": 7, "d": 49, "a": 1}
 	for text, want := range map[string]float64{
 		"y = floor(x/w); v = a/w":                           1,

@@ -138,3 +138,20 @@ func TestTrapsStayInTheirBranches(t *testing.T) {
 		}
 	}
 }
+
+// Where a difference of inputs and constants nearly vanishes, a product with it
+// is right only if it is still computed first.
+func TestSafeKeepsPlainDifferences(t *testing.T) {
+	at := map[string]float64{"a": 0.7, "b": 0.7 + 0x1p-44, "c": 1.3, "d": 0.35 + 0x1p-44, "x": 0.1 + 0x1p-48}
+	templates := append([]string{"10*x*@P", "10*x - 1", "3*a - 3*b", "a*c + @P", "b*c*@P", "6*d - 3*a"}, polynomials...)
+	for seed := range uint64(60) {
+		text := randomProgram(seed, templates) + "u = 10*c*(x - 0.1)\nv = (a - b)*c*3\nw = (a - 2*d)*c*3"
+		g, before, after := optimised(t, text, safe)
+		want, got := evaluate(g, before, at), evaluate(g, after, at)
+		for i := len(want) - 3; i < len(want); i++ {
+			if math.Abs(got[i]-want[i]) > 1e-14*math.Abs(want[i]) {
+				t.Fatalf("%s\nresult %d is %v, want %v", text, i, got[i], want[i])
+			}
+		}
+	}
+}

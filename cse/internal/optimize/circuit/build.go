@@ -82,7 +82,9 @@ func (c *Circuit) operation(op Op, value field.Residue, a, b Ref) Ref {
 	x, y := c.Node(a), c.Node(b)
 	support, magnitude := x.Support|y.Support, magnitudeOf(op, x, y)
 	if r := c.findWithin(value, support, c.tolerated(magnitude)); r != None {
-		return r
+		if isPlain := op == Add && !x.IsOperation() && !y.IsOperation(); !isPlain || c.IsPlainSum(r) {
+			return r
+		}
 	}
 	switch {
 	case support != 0:

@@ -163,6 +163,14 @@ func (c *Circuit) Operands(r Ref) (a, b Ref) {
 	return n.A.SignedAs(r), n.B
 }
 
+// IsPlainSum reports whether r adds two atoms or constants. That is rounded only
+// once, which no other form is: 0.1*(10*x - 1) loses what x - 0.1 keeps. So a
+// plain sum never merges into another form, and a sealed one is never redefined.
+func (c *Circuit) IsPlainSum(r Ref) bool {
+	n := c.Node(r)
+	return n.Op == Add && !c.Node(n.A).IsOperation() && !c.Node(n.B).IsOperation()
+}
+
 // Size is above every node's index.
 func (c *Circuit) Size() int { return len(c.nodes) }
 

@@ -56,7 +56,7 @@ func (c *Circuit) Redefine(r Ref, d Definition, limit int) {
 		d, price = Definition{Mul, One, d.B}, 0
 	case d.Op == Add && d.B.IsZero():
 		d, price = Definition{Mul, One, d.A}, 0
-	case d.A.IsUnit() && d.Op == Mul, d.B.IsUnit() && d.Op == Mul:
+	case d.Op == Mul && (d.A.IsUnit() || d.B.IsUnit()):
 		price = 0 // an alias, which the next copy removes
 	}
 	if !c.allows(r, d) {
@@ -80,7 +80,7 @@ func (c *Circuit) Redefine(r Ref, d Definition, limit int) {
 // allows reports whether d is new, and keeps within the bounds of node r.
 func (c *Circuit) allows(r Ref, d Definition) bool {
 	n, x, y := c.Node(r), c.Node(d.A), c.Node(d.B)
-	if d.A.Abs() == r || d.B.Abs() == r || n.Op == d.Op && (n.A.Abs() == d.A.Abs() && n.B.Abs() == d.B.Abs() || n.A.Abs() == d.B.Abs() && n.B.Abs() == d.A.Abs()) {
+	if d.A.Abs() == r || d.B.Abs() == r || n.isDefinedAs(d) || n.Sealed && c.IsPlainSum(r) {
 		return false
 	}
 	allowance := n.Magnitude
@@ -89,6 +89,11 @@ func (c *Circuit) allows(r Ref, d Definition) bool {
 	}
 	return (x.Support|y.Support)&^n.Support == 0 && max(x.Degree, y.Degree) <= n.Degree &&
 		magnitudeOf(d.Op, x, y) <= c.tolerated(allowance)
+}
+
+func (n *Node) isDefinedAs(d Definition) bool {
+	a, b := d.A.Abs(), d.B.Abs()
+	return n.Op == d.Op && (n.A.Abs() == a && n.B.Abs() == b || n.A.Abs() == b && n.B.Abs() == a)
 }
 
 // avoids reports whether d is sure not to depend on target, which would make a

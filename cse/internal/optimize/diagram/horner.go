@@ -31,10 +31,13 @@ func (s *System) toCircuit(d *diagram) *circuit.Circuit {
 		if !s.isRoot[old.Index()] {
 			return circuit.None
 		}
-		h.target = b
-		root := h.write(roots[0])
-		roots = roots[1:]
-		return b.Mul(h.constant(root.scale), root.ref)
+		root := roots[0]
+		h.target, roots = b, roots[1:]
+		if n := s.circuit.Node(old); s.circuit.IsPlainSum(old) {
+			return b.Add(b.Image(n.A), b.Image(n.B))
+		}
+		m := h.write(root)
+		return b.Mul(h.constant(m.scale), m.ref)
 	})
 }
 

@@ -26,7 +26,7 @@ func sudokuConvertCommand() *cobra.Command {
 	to := cmd.Flags().String("to", "", "the `FORMAT`: line, grid, csv or jsonl (default: line, unless -o ends in .csv or .jsonl)")
 	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {
 		byExtension := map[string]collection.Format{".csv": collection.CSV, ".jsonl": collection.JSONL}
-		format := cmp.Or(collection.Format(*to), byExtension[stream.Extension(cmd.Flag("output").Value.String())], collection.Line)
+		format := cmp.Or(collection.Format(*to), byExtension[stream.Extension(cmd.Flag("output").Value.String())], collection.Lines)
 		return collection.Convert(cmd.Context(), w, in, format)
 	})
 }

@@ -317,7 +317,7 @@ func TestFailuresLeaveNoSpillFile(t *testing.T) {
 func TestShuffleDependsOnlyOnSeedAndOrder(t *testing.T) {
 	puzzles := slices.Repeat(puzzlegen.Puzzles(8, 1, 30), 4000)
 	var lines, fromTable, fromLines strings.Builder
-	must(Convert(t.Context(), &lines, input("a", puzzles), Line))
+	must(Convert(t.Context(), &lines, input("a", puzzles), Lines))
 	must(Shuffle(t.Context(), &fromTable, input("a", puzzles), 5))
 	must(Shuffle(t.Context(), &fromLines, Input{Files: []File{{"a", strings.NewReader(lines.String())}}, Threads: 1}, 5))
 	disguises := slices.Compact(slices.Sorted(strings.FieldsSeq(fromLines.String())))

@@ -17,8 +17,8 @@ import (
 type Format string
 
 const (
-	Line  Format = "line"  // 81 cells a line
-	Grid  Format = "grid"  // each puzzle drawn in a frame
+	Lines Format = "line"  // 81 cells a line
+	Grids Format = "grid"  // each puzzle drawn in a frame
 	CSV   Format = "csv"   // a "puzzle" column, then the record's other fields
 	JSONL Format = "jsonl" // an object a line: "puzzle", then the record's other fields
 )
@@ -28,9 +28,9 @@ const (
 func Convert(ctx context.Context, w io.Writer, in Input, to Format) (Tally, error) {
 	var add func(b *records.Batch, i int, s *textScratch)
 	switch to {
-	case Line:
+	case Lines:
 		add = func(b *records.Batch, i int, s *textScratch) { s.addLine(&b.Puzzles[i]) }
-	case Grid:
+	case Grids:
 		add = func(b *records.Batch, i int, s *textScratch) { s.text = records.AppendGrid(s.text, &b.Puzzles[i]) }
 	case JSONL:
 		add = addObject

@@ -15,8 +15,8 @@ type Match struct {
 	Number   int
 }
 
-// Beats prefers the closer relation, and then the earlier set.
-func (m Match) Beats(other Match) bool {
+// beats prefers the closer relation, and then the earlier set.
+func (m Match) beats(other Match) bool {
 	return m.Relation < other.Relation || m.Relation == other.Relation && m.Number < other.Number
 }
 
@@ -58,7 +58,7 @@ func New(sets []cells.Set) Index {
 func (x *Index) Closest(query cells.Set, count int, best Match) Match {
 	if x.first == nil {
 		for i := range x.sets[:count] {
-			if match := (Match{sudoku.AlignedRelation(onlyIn(&x.sets[i], &query), onlyIn(&query, &x.sets[i])), i}); match.Beats(best) {
+			if match := (Match{sudoku.AlignedRelation(onlyIn(&x.sets[i], &query), onlyIn(&query, &x.sets[i])), i}); match.beats(best) {
 				best = match
 			}
 		}

@@ -36,6 +36,7 @@ func sample(n int) (all []solved) {
 type outcome struct {
 	puzzles []sudoku.Grid
 	lines   []int64
+	fields  []Field // of the last record
 	skipped int
 	written string
 	err     error
@@ -58,6 +59,9 @@ func pass(options Options, keep func(int) bool, texts ...string) (o outcome) {
 			kept := make([]bool, len(b.Puzzles))
 			for i := range kept {
 				kept[i] = keep == nil || keep(len(o.puzzles)+i)
+			}
+			if len(kept) > 0 {
+				o.fields = b.Fields(len(kept) - 1)
 			}
 			o.puzzles, o.lines, o.skipped = append(o.puzzles, b.Puzzles...), b.AppendLines(o.lines), o.skipped+b.Skipped
 			err = w.Write(&b, kept)
@@ -230,6 +234,19 @@ func TestOptionsSettleWhatIsRead(t *testing.T) {
 		o := pass(c.options, nil, c.text)
 		if o.err != nil || fmt.Sprint(o.puzzles) != fmt.Sprint(c.want) {
 			t.Errorf("%s\nwith %+v: got %v, %v", c.text, c.options, o.puzzles, o.err)
+		}
+	}
+}
+
+func TestFields(t *testing.T) {
+	for text, want := range map[string][]Field{
+		lines("id;puzzle;", `"a;b";`+puzzleA+";"):                          {{"id", "a;b", false}},
+		lines(puzzleA + "," + solutionA):                                   {{"column2", solutionA, false}},
+		`{"n": [1], "g": {"p": "` + puzzleA + `", "by": "\u00e9"}}`:        {{"n", "[1]", true}, {"g.by", "é", false}},
+		`<opensudoku><game time="5" data="` + puzzleA + `"/></opensudoku>`: {{"time", "5", false}},
+	} {
+		if o := pass(Options{}, nil, text); !slices.Equal(o.fields, want) {
+			t.Errorf("%s\ngot %v, %v", text, o.fields, o.err)
 		}
 	}
 }

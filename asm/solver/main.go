@@ -1,4 +1,4 @@
-// Solver generates the vector twins of propagatePortable, in
+// Solver generates the vector twins of the portable kernel in
 // sudoku/internal/solver, which explains the rules that they apply.
 //
 // A kernel transposes its boards, so that each vector holds one word of every
@@ -10,7 +10,7 @@
 //	…
 package main
 
-//go:generate go run . -out ../../sudoku/internal/solver/propagate_amd64.s
+//go:generate go run . -out ../../sudoku/internal/solver/kernel_amd64.s
 
 import (
 	"github.com/mmcloughlin/avo/build"
@@ -41,6 +41,8 @@ func main() {
 	build.ConstraintExpr("amd64,!purego")
 	kernel{width: avx2}.emit()
 	kernel{width: avx512}.emit()
+	emitLoad()
+	emitStore()
 	build.Generate()
 }
 

@@ -20,22 +20,6 @@ type board struct {
 	wide  cellSet // the cells with three or more
 }
 
-// clueCandidates gives a blank every digit, and a value above 9 none.
-var clueCandidates = [256]uint16{allDigits, 1, 2, 4, 8, 16, 32, 64, 128, 256}
-
-func (c *candidates) load(puzzle *[81]uint8) {
-	for cell, clue := range puzzle {
-		c[cell] = clueCandidates[clue]
-	}
-}
-
-// store writes the digits of cells that have one candidate each.
-func (c *candidates) store(solution *[81]uint8) {
-	for cell, digit := range c {
-		solution[cell] = uint8(bits.Len16(digit))
-	}
-}
-
 // A cellSet has a bit for each cell.
 type cellSet struct{ low, high uint64 }
 

@@ -1,5 +1,24 @@
 package solver
 
+import "math/bits"
+
+var portable = kernel{"portable", portableLanes, propagatePortable, loadPortable, storePortable}
+
+// candidatesOf gives a blank every digit, and a value above 9 none.
+var candidatesOf = [256]uint16{allDigits, 1, 2, 4, 8, 16, 32, 64, 128, 256}
+
+func loadPortable(cells *candidates, grid *[81]uint8) {
+	for cell, clue := range grid {
+		cells[cell] = candidatesOf[clue]
+	}
+}
+
+func storePortable(cells *candidates, grid *[81]uint8) {
+	for cell, digit := range cells {
+		grid[cell] = uint8(bits.Len16(digit))
+	}
+}
+
 // A packed word holds one set of digits for each of six boards, ten bits
 // apart. The spare bit above each set catches carries.
 type packed uint64
@@ -33,7 +52,6 @@ func (p packed) narrowedTo(digits packed) packed {
 	return p&^digits.occupied() | digits&^(digits+packedDigits)
 }
 
-// propagatePortable is the kernel for every CPU, and the twin of the others.
 func propagatePortable(boards *[maxLanes]board) (failed, stalled laneSet) {
 	var cells, before [81]packed
 	for i := range cells {

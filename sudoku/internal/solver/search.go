@@ -60,15 +60,16 @@ var workspaces = sync.Pool{New: func() any {
 
 type search[Grid ~[81]uint8, Count ~uint8] struct {
 	*workspace
+	kernel
 	puzzles, solutions []Grid
 	counts             []Count
 	started            int // the number of puzzles that lanes have taken
 }
 
 func solveWith[Grid ~[81]uint8, Count ~uint8](k kernel, puzzles, solutions []Grid, counts []Count) {
-	s := search[Grid, Count]{workspace: workspaces.Get().(*workspace), puzzles: puzzles, solutions: solutions, counts: counts}
+	s := search[Grid, Count]{workspaces.Get().(*workspace), k, puzzles, solutions, counts, 0}
 	all := laneSet(1)<<k.lanes - 1
-	for idle := s.refill(all, k.lanes); idle != all; idle = s.refill(idle, k.lanes) {
+	for idle := s.refill(all); idle != all; idle = s.refill(idle) {
 		failed, stalled := k.propagate(&s.boards)
 		for fresh := failed &^ idle; fresh != 0; {
 			from := &s.origins[fresh.take()]
@@ -95,7 +96,7 @@ func (s *search[Grid, Count]) advance(lane int) bool {
 		return true
 	case s.counts[puzzle] == none:
 		s.counts[puzzle] = one
-		b.cells.store((*[81]uint8)(s.solutions[puzzle][:]))
+		s.store(&b.cells, (*[81]uint8)(s.solutions[puzzle][:]))
 	default:
 		s.counts[puzzle], s.solutions[puzzle] = several, Grid{}
 	}
@@ -117,14 +118,14 @@ func (w *workspace) guess(lane int) {
 }
 
 // refill finds work for idle lanes, and returns those that have none.
-func (s *search[Grid, Count]) refill(idle laneSet, lanes int) laneSet {
+func (s *search[Grid, Count]) refill(idle laneSet) laneSet {
 	for left := idle; left != 0; {
 		if lane := left.take(); s.resume(lane, lane) || s.start(lane) {
 			idle &^= 1 << lane
 		}
 	}
 	// Only once every puzzle has started do lanes share, so a shared history stays its puzzle's.
-	for donor := 0; donor < lanes && idle != 0; donor++ {
+	for donor := 0; donor < s.lanes && idle != 0; donor++ {
 		for left := idle; left != 0 && s.resume(left.take(), donor); {
 			idle = left
 		}
@@ -152,7 +153,7 @@ func (s *search[Grid, Count]) start(lane int) bool {
 		return false
 	}
 	s.started++
-	s.boards[lane].cells.load((*[81]uint8)(s.puzzles[puzzle][:]))
+	s.load(&s.boards[lane].cells, (*[81]uint8)(s.puzzles[puzzle][:]))
 	s.origins[lane] = origin{puzzle: puzzle, history: uint8(lane)}
 	s.histories[lane].reset()
 	s.solutions[puzzle], s.counts[puzzle] = Grid{}, none

@@ -42,13 +42,15 @@ func TestAgreesWithPlainSearchOnAnyKernelAndBatch(t *testing.T) {
 // batch, and fails the test if that takes too many rounds.
 func solveWithin(t *testing.T, rounds int, puzzle grid) (count uint8) {
 	fastest := kernelFor(1)
-	limited := kernel{lanes: 1, propagate: func(boards *[maxLanes]board) (failed, stalled laneSet) {
+	limited := fastest
+	limited.lanes = 1
+	limited.propagate = func(boards *[maxLanes]board) (failed, stalled laneSet) {
 		if rounds--; rounds < 0 {
 			t.Fatalf("the search thrashes on %v", puzzle)
 		}
 		failed, stalled = fastest.propagate(boards)
 		return failed & 1, stalled & 1
-	}}
+	}
 	counts := []uint8{0}
 	solveWith(limited, []grid{puzzle}, []grid{{}}, counts)
 	return counts[0]

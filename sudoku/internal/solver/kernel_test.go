@@ -22,7 +22,7 @@ func TestEveryLaneMatchesThePortableKernel(t *testing.T) {
 			var got [maxLanes]board
 			for lane := range got {
 				puzzle := randomPuzzle(random)
-				got[lane].cells.load(&puzzle)
+				k.load(&got[lane].cells, &puzzle)
 				got[lane].cells[random.IntN(81)] &= uint16(random.Uint32())
 			}
 			for range 3 {
@@ -48,13 +48,33 @@ func TestSurveySortsCellsByTheirCandidates(t *testing.T) {
 	// Nothing follows from one narrowed cell, so the board stalls at once.
 	for cell := range 81 {
 		var boards [maxLanes]board
-		boards[0].cells.load(&grid{})
+		portable.load(&boards[0].cells, &grid{})
 		boards[0].cells[cell] = 0b100000001
 		failed, stalled := portable.propagate(&boards)
 		var pair cellSet
 		pair.add(cell)
 		if b := boards[0]; failed&1 != 0 || stalled&1 == 0 || b.open.countShared(b.open) != 81 || b.open.without(b.wide) != pair {
 			t.Errorf("cell %d: failed %b, stalled %b, open %x, wide %x", cell, failed, stalled, b.open, b.wide)
+		}
+	}
+}
+
+func TestLoadAndStoreMatchThePortableKernel(t *testing.T) {
+	for _, k := range kernels() {
+		for first := range 256 {
+			var clues, digits, stored grid
+			for cell := range clues {
+				clues[cell], digits[cell] = uint8(first+cell), uint8(1+(first+cell+cell/9)%9)
+			}
+			var got, want candidates
+			k.load(&got, &clues)
+			if portable.load(&want, &clues); got != want {
+				t.Fatalf("%s loads %v as %x, want %x", k.name, clues, got, want)
+			}
+			k.load(&got, &digits)
+			if k.store(&got, &stored); stored != digits {
+				t.Fatalf("%s stores %v as %v", k.name, digits, stored)
+			}
 		}
 	}
 }

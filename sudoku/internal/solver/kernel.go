@@ -19,16 +19,17 @@ const (
 	sweeps   = 3 // over all six chutes, in one call of a kernel
 )
 
-// A kernel propagates the first few of the boards, one in each of its lanes. It
-// returns the boards that have no solution, whose cells then mean nothing, and
-// those that the last sweep did not change.
+// A kernel is the part of the solver that is written for one kind of CPU.
 type kernel struct {
-	name      string
-	lanes     int
+	name  string
+	lanes int
+	// propagate works on one board for each lane. It returns the boards that
+	// have no solution, and those that its last sweep did not change.
 	propagate func(*[maxLanes]board) (failed, stalled laneSet)
+	// load gives each cell the candidates of its clue, and store is its
+	// inverse for cells that have one candidate each.
+	load, store func(*candidates, *[81]uint8)
 }
-
-var portable = kernel{"portable", portableLanes, propagatePortable}
 
 // kernelFor returns the fastest kernel for a batch. A round costs more in the
 // widest, which a few puzzles cannot fill.

@@ -71,10 +71,10 @@ func (s *sealer) examine(id graph.ID) sumFacts {
 		isDifference := (n.Op == graph.Sub) != (s.looksNegative(n.A) != s.looksNegative(n.B))
 		s.sealed[id] = a.unrounded && b.unrounded && isDifference
 	case graph.Mul:
-		facts.unrounded = a.unrounded && s.isPowerOfTwo(n.B) || b.unrounded && s.isPowerOfTwo(n.A)
+		facts.unrounded = a.unrounded && s.scalesExactly(n.B) || b.unrounded && s.scalesExactly(n.A)
 		facts.pure, facts.openSum = facts.unrounded, s.chooseOpen(s.asFactor(n.A), s.asFactor(n.B))
 	case graph.Div:
-		facts.unrounded = a.unrounded && s.isPowerOfTwo(n.B)
+		facts.unrounded = a.unrounded && s.scalesExactly(n.B)
 		facts.pure, facts.openSum = facts.unrounded, s.asFactor(n.A)
 	case graph.Pow:
 		s.sealed[a.openSum] = true
@@ -109,7 +109,7 @@ func (s *sealer) looksNegative(id graph.ID) bool {
 		case graph.Neg:
 			negative, id = !negative, n.A
 		case graph.Mul, graph.Div:
-			if !s.isPowerOfTwo(n.B) {
+			if !s.scalesExactly(n.B) {
 				n.A, n.B = n.B, n.A
 			}
 			negative, id = negative != (s.Value(n.B).Float < 0), n.A
@@ -120,10 +120,12 @@ func (s *sealer) looksNegative(id graph.ID) bool {
 	return false
 }
 
-func (s *sealer) isPowerOfTwo(id graph.ID) bool {
-	if s.Op(id) != graph.Number {
-		return false
-	}
-	mantissa, _ := math.Frexp(s.Value(id).Float)
+// scalesExactly reports whether multiplying by a node causes no rounding.
+func (s *sealer) scalesExactly(id graph.ID) bool {
+	return s.Op(id) == graph.Number && isPowerOfTwo(s.Value(id).Float)
+}
+
+func isPowerOfTwo(x float64) bool {
+	mantissa, _ := math.Frexp(x)
 	return math.Abs(mantissa) == 0.5
 }

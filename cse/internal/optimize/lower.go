@@ -8,46 +8,6 @@ import (
 	"example.com/hapax/cse/internal/optimize/dice"
 )
 
-// A source is the input, with what is known of it before any rewriting.
-type source struct {
-	*graph.Graph
-	roots, needed []graph.ID
-	uses          []int32
-	fast, float32 bool
-	guarded       bool             // some of it is computed only under a condition
-	verbatim      []bool           // computed exactly as written
-	sealed        []bool           // sums computed whole
-	radicals      map[graph.ID]int // how many fractional powers each node has
-	literals      map[graph.ID]*big.Rat
-}
-
-func newSource(g *graph.Graph, roots []graph.ID, options Options) *source {
-	s := &source{Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: options.Fast, float32: options.Float32, radicals: map[graph.ID]int{}}
-	if s.fast {
-		s.verbatim, s.sealed = make([]bool, g.Len()), make([]bool, g.Len())
-	} else {
-		s.verbatim, s.sealed = findRestrictions(g, s.needed)
-	}
-	s.literals = mergeLiterals(g, s.needed, s.verbatim)
-	for _, id := range s.needed {
-		switch n := g.Node(id); {
-		case n.Op == graph.Select, n.Op == graph.And, n.Op == graph.Or:
-			s.guarded = true
-		case n.Op == graph.Sqrt, n.Op == graph.Pow && g.Op(n.B) == graph.Number && !g.Value(n.B).Exact.IsInt():
-			s.radicals[n.A]++
-		}
-	}
-	return s
-}
-
-// exact returns the value to use for a Number.
-func (s *source) exact(id graph.ID) *big.Rat {
-	if merged := s.literals[id]; merged != nil {
-		return merged
-	}
-	return s.Value(id).Exact
-}
-
 // How much one step may raise a node's magnitude. Safe allows only for rounding
 // in the magnitudes themselves. Fast lets terms cancel, but not huge ones.
 const (
@@ -91,11 +51,11 @@ func isSum(op graph.Op) bool { return op == graph.Add || op == graph.Sub }
 
 // innerSums marks the sums that are only a stretch of one longer sum.
 func (s *source) innerSums() []bool {
-	inner := make([]bool, s.Len())
+	inner, uses := make([]bool, s.Len()), s.Uses(s.roots)
 	for _, id := range s.needed {
 		if n := s.Node(id); isSum(n.Op) && !s.verbatim[id] {
 			for _, term := range n.Operands() {
-				inner[term] = isSum(s.Op(term)) && s.uses[term] == 1 && !s.sealed[term]
+				inner[term] = isSum(s.Op(term)) && uses[term] == 1 && !s.sealed[term]
 			}
 		}
 	}
@@ -154,7 +114,10 @@ func (l *lowering) reciprocal(r circuit.Ref) circuit.Ref {
 	for i, factor := range factors {
 		switch n := l.c.Node(factor); {
 		case n.Op == circuit.Const:
-			factors[i] = l.c.Quotient(circuit.One, factor)
+			isExact := isPowerOfTwo(n.Magnitude)
+			if factors[i] = l.c.Quotient(circuit.One, factor); !l.fast && !isExact {
+				l.divisors[l.c.Value(factors[i]).Unsigned()] = true
+			}
 		case n.Op == circuit.Atom && n.Inverted && l.fast:
 			factors[i] = l.c.Symbol(factor).Args[0].SignedAs(factor)
 		default:

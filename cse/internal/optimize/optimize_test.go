@@ -144,6 +144,7 @@ func TestSafeKeepsDecisiveDigits(t *testing.T) {
 	for text, want := range map[string]float64{
 		"y = floor(x/w); v = a/w":                           1,
 		"y = x/w; u = 1/w; v = a/w; s = n/w; r2 = m/w":      1,
+		"y = x/(49*a); v = w/(49*a)":                        1,
 		"y = x/49; v = a/49":                                1,
 		"y = acos(d/(n*m)); u = 1/n; v = d/m":               0,
 		"y = sign(x*a/w - a); u = a/w":                      0,

@@ -1,7 +1,6 @@
 package optimize
 
 import (
-	"math"
 	"math/big"
 
 	"example.com/hapax/cse/internal/graph"
@@ -19,20 +18,11 @@ type form struct {
 // A raising writes a circuit back into its source's graph.
 type raising struct {
 	*source
-	c     *circuit.Circuit
-	forms []form // by node index
-
-	divisors  map[field.Residue]form // the reciprocals of the numbers that must stay divisors
-	hasFloats bool
-	divisions map[graph.ID]int // how often each denominator is divided by
-
-	smallest, largest float64 // the range that constants must keep to
-	overflows         bool
+	c         *circuit.Circuit
+	forms     []form            // by node index
+	shared    map[graph.ID]bool // the denominators whose reciprocal is multiplied by
+	overflows bool
 }
-
-// sharedReciprocal is the number of divisions by one denominator from which fast
-// arithmetic spends an operation to turn them into multiplications.
-const sharedReciprocal = 5
 
 // raise returns the results of c as nodes of the graph. It fails if a constant
 // has been folded out of the range of floating point.
@@ -40,46 +30,31 @@ func (s *source) raise(c *circuit.Circuit) (roots []graph.ID, ok bool) {
 	if c.Spoiled() {
 		return nil, false
 	}
-	r := &raising{source: s, c: c, forms: make([]form, c.Size()), divisors: map[field.Residue]form{}}
-	r.noteNumbers()
+	r := &raising{source: s, c: c, forms: make([]form, c.Size())}
 	roots = r.write()
 	if s.fast && !s.guarded {
-		r.divisions = map[graph.ID]int{}
-		for _, id := range s.Needed(roots) {
-			if n := s.Node(id); n.Op == graph.Div && s.isOne(n.A) {
-				r.divisions[n.B] += sharedReciprocal
-			} else if n.Op == graph.Div {
-				r.divisions[n.B]++
-			}
-		}
-		if shared := r.write(); s.Count(shared).Total() <= s.Count(s.roots).Total() {
-			roots = shared
+		r.shared = s.commonDenominators(roots)
+		if sharing := r.write(); s.Count(sharing).Total() <= s.Count(s.roots).Total() {
+			roots = sharing
 		}
 	}
 	return roots, !r.overflows
 }
 
-func (s *source) isOne(id graph.ID) bool {
-	n, ok := s.SmallInteger(id)
-	return ok && n == 1
-}
-
-func (r *raising) noteNumbers() {
-	r.smallest, r.largest = 0x1p-1022, math.MaxFloat64
-	if r.float32 {
-		r.smallest, r.largest = 0x1p-126, math.MaxFloat32
-	}
-	for _, id := range r.needed {
-		n := r.Node(id)
-		if n.Op == graph.Number && r.Value(id).Float != 0 {
-			size := math.Abs(r.Value(id).Float)
-			r.smallest, r.largest, r.hasFloats = min(r.smallest, size), max(r.largest, size), r.hasFloats || r.Value(id).IsFloat
-		}
-		if n.Op == graph.Div && r.Op(n.B) == graph.Number && !r.fast && r.exact(n.B).Sign() != 0 {
-			divisor := new(big.Rat).Abs(r.exact(n.B))
-			r.divisors[field.OfRat(divisor).Inverse()] = form{id: r.Number(divisor, r.Value(n.B).IsFloat), inverted: true}
+// commonDenominators finds those whose reciprocal is computed anyway, or which
+// divide so often that one more operation is worth the divisions that it saves.
+func (s *source) commonDenominators(roots []graph.ID) map[graph.ID]bool {
+	const often = 5
+	divisions, common := map[graph.ID]int{}, map[graph.ID]bool{}
+	for _, id := range s.Needed(roots) {
+		if n := s.Node(id); n.Op == graph.Div {
+			numerator, _ := s.SmallInteger(n.A)
+			if divisions[n.B]++; divisions[n.B] >= often || numerator == 1 {
+				common[n.B] = true
+			}
 		}
 	}
+	return common
 }
 
 func (r *raising) write() []graph.ID {
@@ -101,10 +76,14 @@ func (r *raising) form(ref circuit.Ref) form {
 
 // upright computes a reciprocal that was held back.
 func (r *raising) upright(f form) form {
-	if f.inverted {
-		f.id, f.inverted = r.Binary(graph.Div, r.Integer(1), f.id), false
+	switch {
+	case !f.inverted:
+	case r.Op(f.id) == graph.Number && r.Value(f.id).Float != 0:
+		f.id = r.number(new(big.Rat).Inv(r.Value(f.id).Exact))
+	default:
+		f.id = r.Binary(graph.Div, r.Integer(1), f.id)
 	}
-	return f
+	return form{id: f.id, negated: f.negated}
 }
 
 // plain computes all that was held back.
@@ -118,7 +97,7 @@ func (r *raising) plain(f form) graph.ID {
 func (r *raising) node(ref circuit.Ref) form {
 	switch n := r.c.Node(ref); n.Op {
 	case circuit.Const:
-		return r.constant(r.c.Book.Exact(n.Value))
+		return r.constant(n.Value)
 	case circuit.Atom:
 		return r.atom(r.c.Symbol(ref))
 	case circuit.Add:
@@ -128,21 +107,27 @@ func (r *raising) node(ref circuit.Ref) form {
 	}
 }
 
-func (r *raising) constant(exact *big.Rat) form {
+func (r *raising) constant(value field.Residue) form {
+	exact := r.c.Book.Exact(value)
 	size := new(big.Rat).Abs(exact)
-	f, known := r.divisors[field.OfRat(size)]
-	if !known || size.IsInt() {
-		// Beside float literals, only short fractions such as 2/21 are kept as fractions.
-		const shortBits = 10
-		_, isDecimal := size.FloatPrec()
-		isShort := size.Num().BitLen() <= shortBits && size.Denom().BitLen() <= shortBits
-		f = form{id: r.Number(size, r.hasFloats && (!isShort || isDecimal && !size.IsInt()))}
+	isDivisor := r.divisors[value.Unsigned()] && !size.IsInt()
+	if isDivisor {
+		size.Inv(size)
 	}
-	if nearest := r.Value(f.id).Float; size.Sign() != 0 && (nearest < r.smallest || nearest > r.largest) {
+	return form{r.number(size), exact.Sign() < 0, isDivisor}
+}
+
+// number returns the node of a constant that is not negative. Beside float
+// literals only short fractions, such as 2/21, are still printed as fractions.
+func (r *raising) number(x *big.Rat) graph.ID {
+	const shortBits = 10
+	_, isDecimal := x.FloatPrec()
+	isShort := x.Num().BitLen() <= shortBits && x.Denom().BitLen() <= shortBits
+	id := r.Number(x, r.hasFloats && (!isShort || isDecimal && !x.IsInt()))
+	if nearest := r.Value(id).Float; x.Sign() != 0 && (nearest < r.smallest || nearest > r.largest) {
 		r.overflows = true
 	}
-	f.negated = exact.Sign() < 0
-	return f
+	return id
 }
 
 func (r *raising) atom(symbol *circuit.Symbol) form {
@@ -171,11 +156,12 @@ func (r *raising) sum(a, b form) form {
 	return form{id: r.Binary(graph.Sub, a.id, b.id)}
 }
 
+// product puts a denominator last, and otherwise a number first.
 func (r *raising) product(a, b form) form {
 	if a.inverted && !b.inverted || a.inverted == b.inverted && r.Op(b.id) == graph.Number {
 		a, b = b, a
 	}
-	if a.inverted != b.inverted && r.divisions[b.id] >= sharedReciprocal {
+	if a.inverted != b.inverted && r.shared[b.id] {
 		b = r.upright(b)
 	}
 	op := graph.Mul

@@ -15,7 +15,7 @@ func TestModulusIsPrime(t *testing.T) {
 func TestResiduesFollowFractions(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	fraction := func() *big.Rat {
-		return big.NewRat(random.Int64()>>random.IntN(64)-random.Int64()>>random.IntN(64), 1+random.Int64()>>(1+random.IntN(63)))
+		return big.NewRat(int64(random.Uint64())>>random.IntN(64), 1+random.Int64()>>(1+random.IntN(63)))
 	}
 	for range 2000 {
 		x, y := fraction(), fraction()

@@ -92,14 +92,12 @@ func parseSize(text string) (Axis, error) {
 	return Axis{span: &progression{first: exact.Int(0), step: exact.Int(1), count: int(count)}}, nil
 }
 
-func parseValues(name, text string) (Axis, error) {
-	values, err := splitList(text)
-	if err != nil {
-		return Axis{}, fmt.Errorf("axis %s: %w", name, err)
+func parseValues(name, text string) (axis Axis, err error) {
+	if values, quoted := unquote(text); quoted {
+		return List(name, values...), nil
 	}
-	axis := List(name, values...)
-	switch quoted := strings.Contains(text, `"`); {
-	case quoted:
+	axis = List(name, splitList(text)...)
+	switch values := axis.values; {
 	case slices.Contains(values, ""):
 		err = errors.New(`a value is empty; write "" if that is meant`)
 	case len(values) == 1 && looksLikeRange(values[0]):
@@ -114,22 +112,27 @@ func parseValues(name, text string) (Axis, error) {
 	return axis, nil
 }
 
-// splitList splits at commas, except within double quotes, and trims the items.
-func splitList(text string) ([]string, error) {
-	items := strings.Split(text, ",")
-	if strings.Contains(text, `"`) {
-		reader := csv.NewReader(strings.NewReader(text))
-		reader.TrimLeadingSpace = true
-		records, err := reader.ReadAll()
-		if err != nil || len(records) != 1 {
-			return nil, fmt.Errorf(`cannot split %s: put a value that holds a quote or comma in double quotes, and double the quotes inside it`, text)
-		}
-		items = records[0]
+// unquote reads a list as a row of CSV, if a value in it needs its double quotes.
+// In any other list, quotes are part of the values.
+func unquote(text string) (values []string, quoted bool) {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.TrimLeadingSpace = true
+	rows, err := reader.ReadAll()
+	if err != nil || len(rows) != 1 {
+		return nil, false
 	}
+	return rows[0], slices.ContainsFunc(rows[0], func(value string) bool {
+		return strings.Contains(value, ",") || (value == "" || looksLikeRange(value)) && strings.Contains(text, `"`+value+`"`)
+	})
+}
+
+// splitList splits at commas, and trims the items.
+func splitList(text string) []string {
+	items := strings.Split(text, ",")
 	for i := range items {
 		items[i] = strings.TrimSpace(items[i])
 	}
-	return items, nil
+	return items
 }
 
 // looksLikeRange also accepts a range with one slip in it, which must not pass for a word.

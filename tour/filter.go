@@ -180,15 +180,3 @@ func (sp *space) drop(ctx context.Context, points order, unwanted iter.Seq[[]int
 	}
 	return sifted{route, subset, int64(subset.Len())}, nil
 }
-
-// zipped reports whether a point keeps the zipped axes of a grid in step.
-func (sp *space) zipped(point []int32) bool {
-	for _, group := range sp.groups {
-		for _, i := range group[1:] {
-			if point[i] != point[group[0]] {
-				return false
-			}
-		}
-	}
-	return true
-}

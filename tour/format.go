@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/hapax/tour/internal/exact"
+	"example.com/hapax/internal/sheet"
 	"example.com/hapax/tour/internal/grid"
 )
 
@@ -28,9 +28,6 @@ const (
 	Moves Format = "moves" // a line a step, such as "temp +1"
 )
 
-// formulaGuard makes a spreadsheet take what follows as text.
-const formulaGuard = "'"
-
 // Write writes the plan to w, which need not be buffered.
 func (p *Plan) Write(ctx context.Context, w io.Writer, format Format) error {
 	var layout rowLayout
@@ -40,7 +37,7 @@ func (p *Plan) Write(ctx context.Context, w io.Writer, format Format) error {
 	case TSV:
 		layout = p.separated('\t', func(text string) string { return text })
 	case Sheet:
-		layout = p.separated(',', defuse)
+		layout = p.separated(',', sheet.Defuse)
 		if !p.isASCII() {
 			layout.header = append([]byte("\ufeff"), layout.header...) // or Excel takes it for a legacy code page
 		}
@@ -105,14 +102,6 @@ func (sp *space) separated(separator byte, escape func(string) string) rowLayout
 		layout.header = append(appendText(layout.header, name), ends[column])
 	}
 	return layout
-}
-
-// defuse guards text that a spreadsheet would evaluate.
-func defuse(text string) string {
-	if text != "" && strings.ContainsAny(text[:1], "=+-@") && !exact.IsNumber(text) {
-		return formulaGuard + text
-	}
-	return text
 }
 
 func (sp *space) isASCII() bool {

@@ -108,6 +108,8 @@ func TestFormats(t *testing.T) {
 		{"x=5:5:1 y=only z=0:1:2", tour.TSV, "x\ty\tz 5\tonly\t0"},
 		{"opt=-O2,-O3 python=3.9,3.10", tour.CSV, "opt,python -O2,3.9 -O2,3.10 -O3,3.10 -O3,3.9"},
 		{`x="a,b","""",""`, tour.CSV, `x "a,b" """" ""`},
+		{`x="a",it's,b"c`, tour.TSV, `x """a""" it's "b""c"`},
+		{`x="12:30:00"`, tour.CSV, `x 12:30:00`},
 		{"x==1+1,-O2,-2,@a,b", tour.Sheet, "x '=1+1 '-O2 -2 '@a b"},
 		{"θ=-1,2", tour.Sheet, "\ufeffθ -1 2"},
 		{`a=1.0 b=3.10 c=007 d=<\> e=1e3`, tour.JSONL, `{"a":1.0,"b":"3.10","c":"007","d":"<\\>","e":1e3}`},

@@ -125,6 +125,10 @@ func (sp *space) subsetOf(ctx context.Context, o order) (*grid.Subset, error) {
 		return nil, err
 	}
 	subset := sp.grid().NewSubset(nil)
+	if sp.isFull(o) {
+		subset.AddAll()
+		return subset, nil
+	}
 	for point := range walk(ctx, o) {
 		subset.Add(point)
 	}

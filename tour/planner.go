@@ -53,6 +53,9 @@ func (s *Sweep) planAroundSkipped(ctx context.Context) (*Plan, error) {
 			return nil, err
 		}
 	}
+	if plan.isFull(rest) {
+		return plan, nil
+	}
 	return plan.finish(ctx, rest, streamedNote())
 }
 

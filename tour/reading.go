@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/sheet"
 )
 
 // A reading finds a table's rows among a sweep's columns.
@@ -36,7 +37,7 @@ func (t *Table) reading(columns []Column) (*reading, error) {
 			return nil, err
 		}
 		for code, text := range t.values[source] {
-			r.values[i] = append(r.values[i], findAny(c, text, spellings[code], strings.TrimPrefix(text, formulaGuard)))
+			r.values[i] = append(r.values[i], findAny(c, text, spellings[code], strings.TrimPrefix(text, sheet.Guard)))
 		}
 	}
 	return r, nil

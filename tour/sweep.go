@@ -53,9 +53,8 @@ func Parse(axes ...string) (*Sweep, error) {
 // Set(ctx, "cost", "temp=10m"). It reads the files that points and skip name.
 func (s *Sweep) Set(ctx context.Context, option, value string) (err error) {
 	if names := s.nameList(option); names != nil {
-		items, err := splitList(value)
-		*names = append(*names, items...)
-		return err
+		*names = append(*names, splitList(value)...)
+		return nil
 	}
 	if settings := s.settings(option); settings != nil {
 		return parseSettings(settings, value)
@@ -68,9 +67,7 @@ func (s *Sweep) Set(ctx context.Context, option, value string) (err error) {
 	}
 	switch option {
 	case "zip":
-		group, err := splitList(value)
-		s.Zip = append(s.Zip, group)
-		return err
+		s.Zip = append(s.Zip, splitList(value))
 	case "where":
 		s.Where = append(s.Where, value)
 	case "points":
@@ -105,15 +102,11 @@ func (s *Sweep) flag(option string) *bool {
 
 // parseSettings adds "a=1,b=2" to a map. A comma with no = after it is part of the value.
 func parseSettings(settings *map[string]string, text string) error {
-	items, err := splitList(text)
-	if err != nil {
-		return err
-	}
 	if *settings == nil {
 		*settings = make(map[string]string)
 	}
 	last := ""
-	for _, item := range items {
+	for _, item := range splitList(text) {
 		switch name, value, found := strings.Cut(item, "="); {
 		case found:
 			last = strings.TrimSpace(name)

@@ -12,8 +12,8 @@ import (
 	"example.com/hapax/internal/diag"
 	"example.com/hapax/internal/stream"
 	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/delimited"
 	"example.com/hapax/tour/internal/results"
-	"example.com/hapax/tour/internal/sheet"
 )
 
 const (
@@ -63,8 +63,8 @@ func ReadTable(ctx context.Context, name string) (*Table, error) {
 }
 
 func (t *Table) read(r io.Reader) (err error) {
-	text := bufio.NewReaderSize(r, sheet.SampleSize)
-	sample, err := text.Peek(sheet.SampleSize)
+	text := bufio.NewReaderSize(r, delimited.SampleSize)
+	sample, err := text.Peek(delimited.SampleSize)
 	switch {
 	case err != nil && err != io.EOF:
 		return err
@@ -73,7 +73,7 @@ func (t *Table) read(r io.Reader) (err error) {
 	case bytes.HasPrefix(bytes.TrimLeft(sample, "[ \t\r\n"), []byte("{")):
 		return t.readJSONLines(text)
 	}
-	t.separator, err = sheet.Read(t.name, text, t.add)
+	t.separator, err = delimited.Read(t.name, text, t.add)
 	return err
 }
 

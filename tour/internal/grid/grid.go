@@ -59,6 +59,18 @@ func (g *Grid) Even() bool {
 // Raster returns plain nested loops over the axes as given.
 func (g *Grid) Raster() Route { return g.raster(g.dims) }
 
+// Nested returns nested loops over the given axes, the first outermost.
+func (g *Grid) Nested(axes []int) Route {
+	var dims []*dimension
+	for _, axis := range axes {
+		d := g.dims[slices.IndexFunc(g.dims, func(d *dimension) bool { return slices.Contains(d.axes, axis) })]
+		if !slices.Contains(dims, d) {
+			dims = append(dims, d)
+		}
+	}
+	return g.raster(dims)
+}
+
 func (g *Grid) raster(dims []*dimension) Route {
 	loops := make([]loop, len(dims))
 	for i, d := range dims {

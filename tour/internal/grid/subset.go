@@ -13,26 +13,26 @@ const MostSifted = 1 << 31
 // Subset is some of a grid's points. It has a bit for each setting of the
 // dimensions that membership depends on.
 type Subset struct {
-	grid    *Grid
-	strides []int // for each axis, what a notch adds to the number of the bit
-	bits    []uint64
-	copies  int // how many points share a bit
+	grid     *Grid
+	strides  []int // for each axis, what a notch adds to the number of the bit
+	bits     []uint64
+	settings int // the number of bits
+	copies   int // how many points share a bit
 }
 
 // NewSubset returns an empty subset whose membership will depend only on the
 // given axes, or on all if they are nil. The grid must be within MostSifted.
 func (g *Grid) NewSubset(axes []int) *Subset {
-	s := &Subset{grid: g, strides: make([]int, len(g.model.Axes)), copies: 1}
-	settings := 1
+	s := &Subset{grid: g, strides: make([]int, len(g.model.Axes)), settings: 1, copies: 1}
 	for _, d := range slices.Backward(g.dims) {
 		if axes == nil || slices.ContainsFunc(d.axes, func(axis int) bool { return slices.Contains(axes, axis) }) {
-			s.strides[d.axes[0]] = settings
-			settings *= int(d.size)
+			s.strides[d.axes[0]] = s.settings
+			s.settings *= int(d.size)
 		} else {
 			s.copies *= int(d.size)
 		}
 	}
-	s.bits = make([]uint64, (settings+63)/64)
+	s.bits = make([]uint64, (s.settings+63)/64)
 	return s
 }
 
@@ -54,16 +54,6 @@ func (s *Subset) Fill(ctx context.Context, keep func(point []int32) (bool, error
 	return ctx.Err()
 }
 
-// Until ends the tiles early once ctx is done. The caller must check for that.
-func Until(ctx context.Context, next Tiles) Tiles {
-	return func(size int) *Tile {
-		if ctx.Err() != nil {
-			return nil
-		}
-		return next(size)
-	}
-}
-
 func (s *Subset) bit(point []int32) (bit int) {
 	for axis, stride := range s.strides {
 		bit += stride * int(point[axis])
@@ -80,6 +70,13 @@ func (s *Subset) Has(point []int32) bool { return isSet(s.bits, s.bit(point)) }
 func (s *Subset) Add(point []int32) {
 	bit := s.bit(point)
 	s.bits[bit>>6] |= 1 << (bit & 63)
+}
+
+// AddAll puts in every point.
+func (s *Subset) AddAll() {
+	for i := range s.bits {
+		s.bits[i] = 1<<min(s.settings-64*i, 64) - 1
+	}
 }
 
 // Remove takes out a point, with all that share its bit.
@@ -133,16 +130,4 @@ func (s *Subset) Seek(route Route, n int64) *big.Int {
 		}
 	}
 	return route.Len()
-}
-
-// Nested returns nested loops over the given axes, the first outermost.
-func (g *Grid) Nested(axes []int) Route {
-	var dims []*dimension
-	for _, axis := range axes {
-		d := g.dims[slices.IndexFunc(g.dims, func(d *dimension) bool { return slices.Contains(d.axes, axis) })]
-		if !slices.Contains(dims, d) {
-			dims = append(dims, d)
-		}
-	}
-	return g.raster(dims)
 }

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"context"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -185,6 +186,16 @@ func (b box) tiling(size int) (digits []int32, stride int32) {
 		stride = 1
 	}
 	return make([]int32, outer), stride
+}
+
+// Until ends the tiles early once ctx is done. The caller must check for that.
+func Until(ctx context.Context, next Tiles) Tiles {
+	return func(size int) *Tile {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return next(size)
+	}
 }
 
 // walkSize is the size of tile for a plain walk.

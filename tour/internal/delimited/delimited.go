@@ -1,6 +1,6 @@
-// Package sheet reads a table with a header as people and spreadsheets save it:
+// Package delimited reads a table with a header as people and spreadsheets save it:
 // with any usual separator, padding, empty rows, and titles above the header.
-package sheet
+package delimited
 
 import (
 	"bufio"

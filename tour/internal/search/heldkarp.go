@@ -60,7 +60,7 @@ func (r *relaxation) spanNearby() int64 {
 
 const (
 	// An ascent looks at about ascentEdges edges in all, within these rounds.
-	ascentEdges             = 150_000_000
+	ascentEdges             = 120_000_000
 	leastRounds, mostRounds = 30, 400
 
 	momentum      = 14 // sixteenths of each change of toll that carry over to the next
@@ -121,7 +121,7 @@ func heldKarpBound(ctx context.Context, g *graph) (int64, error) {
 		return 0, err
 	}
 	r := newRelaxation(g, nearby)
-	mostSteps := tree.steps + boundSteps/int64(len(g.Axes)+4)
+	mostSteps := tree.steps + boundSteps/int64(len(g.Axes)+overheadAxes)
 	stop := func() bool { return tree.steps > mostSteps || ctx.Err() != nil }
 	var best int64
 	for range boundRounds {

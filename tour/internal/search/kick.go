@@ -13,12 +13,14 @@ const (
 	longestWander = 40
 )
 
-// descend improves the tour until no exchange helps.
-func (s *linKernighan) descend(ctx context.Context) {
-	for len(s.waiting) > 0 && ctx.Err() == nil {
+// descend improves the tour until no exchange helps, or the steps are spent.
+func (s *linKernighan) descend(ctx context.Context, steps int64) {
+	for len(s.waiting) > 0 && s.spent() < steps && ctx.Err() == nil {
 		s.tryNext()
 		s.tour.commit()
 	}
+	s.waiting = nil
+	clear(s.isWaiting)
 	s.keep()
 }
 

@@ -20,14 +20,13 @@ type linKernighan struct {
 	faults    []node // that had a forbidden edge at the last commit
 
 	chain    exchange
-	moveSize int // in cuts
 	bestMove []node
 	bestGain int64
 }
 
-// A move takes two cuts: with the first of the chain, that is a 3-opt move.
-// Where no piece may be reversed, few of those are sound, and it takes four.
-const undirectedMove, directedMove = 2, 4
+// moveSize is the cuts in a move. With the first of the chain, two make a 3-opt
+// move: the smallest that can be sound without reversing a piece.
+const moveSize = 2
 
 func newLinKernighan(g *graph, nodes []node, candidates [][]candidate, dice dice) *linKernighan {
 	s := &linKernighan{
@@ -38,10 +37,6 @@ func newLinKernighan(g *graph, nodes []node, candidates [][]candidate, dice dice
 		dice:       dice,
 		sides:      make([][2]link, len(nodes)),
 		isWaiting:  make([]bool, len(nodes)),
-		moveSize:   undirectedMove,
-	}
-	if g.directed == 1 {
-		s.moveSize = directedMove
 	}
 	s.chain.tour = s.tour
 	s.touch(nodes)
@@ -87,9 +82,9 @@ func (s *linKernighan) tryNext() {
 func (s *linKernighan) improveFrom(v node, side link) bool {
 	s.chain.cuts = 0
 	s.cut(v, side.to)
-	for gain := side.weight; s.chain.cuts+s.moveSize <= longestExchange; gain = s.bestGain {
+	for gain := side.weight; s.chain.cuts+moveSize <= longestExchange; gain = s.bestGain {
 		s.bestMove, s.bestGain = s.bestMove[:0], -infinite
-		if s.extend(gain, s.moveSize) {
+		if s.extend(gain, moveSize) {
 			return true
 		}
 		if len(s.bestMove) == 0 {
@@ -146,7 +141,7 @@ func (s *linKernighan) close(gain int64, endsMove bool) bool {
 	}
 	if next := s.candidates[loose]; endsMove && gain > s.bestGain && len(next) > 0 && next[0].weight < gain {
 		end := 2 * s.chain.cuts
-		s.bestMove, s.bestGain = append(s.bestMove[:0], s.chain.ends[end-2*s.moveSize:end]...), gain
+		s.bestMove, s.bestGain = append(s.bestMove[:0], s.chain.ends[end-2*moveSize:end]...), gain
 	}
 	return false
 }

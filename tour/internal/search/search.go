@@ -23,6 +23,10 @@ const MostPoints = 250_000
 // penalties included. The search takes steps in proportion to effort, for which
 // 1 is the usual value.
 func Improve(ctx context.Context, model *cost.Model, points cost.Points, start []int32, effort float64) ([]int32, error) {
+	start, err := inPasses(ctx, model, points, start, effort)
+	if err != nil {
+		return nil, err
+	}
 	p := newProblem(model, points, start)
 	// Twins are best visited together, unless one is needed as a stepping stone.
 	groups := p.groupTwins(!p.Strict && len(p.oneWay) < 2)

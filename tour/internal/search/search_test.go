@@ -203,7 +203,7 @@ func TestLengthFollowsEveryChange(t *testing.T) {
 		relaxed := newRelaxation(g, edges)
 		relaxed.ascend(t.Context(), 0)
 		s := newLinKernighan(g, g.givenTour(), relaxed.candidates(), dice{rand.NewPCG(seed, 3)})
-		s.descend(t.Context())
+		s.descend(t.Context(), 20_000)
 		s.iterate(20_000, func() bool { return false })
 		if want := g.length(s.tour.nodes); s.length != want {
 			t.Errorf("seed %d: the length is held as %d, but is %d", seed, s.length, want)
@@ -243,6 +243,19 @@ func TestLargerProblemsEndNearTheBound(t *testing.T) {
 		if again, _ := improve(t, model, points, 0.2); !slices.Equal(again, order) {
 			t.Errorf("%s: a second search gave another order", name)
 		}
+	}
+}
+
+func TestScatteredPointsAreSweptInPasses(t *testing.T) {
+	model := lines(1000, 1, 3)
+	model.Axes[0].OneWay = true
+	points := randomPoints(rand.New(rand.NewPCG(7, 7)), model, 1500)
+	for i := range int32(30) {
+		points.At(i)[0] = 0
+	}
+	// Thirty passes cost 60,000 there and back, and a third of a band's width at each point, 50,000.
+	if _, total := improve(t, model, points, 0.05); total > 115_000 {
+		t.Errorf("the order costs %d", total)
 	}
 }
 

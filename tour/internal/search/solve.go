@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	// The steps that the kicks may take at an effort of 1.
-	stepsPerPoint         = 6_000
-	leastSteps, mostSteps = 100_000, 100_000_000
+	// The steps that the kicks may take at an effort of 1. Their work grows with
+	// the axes: the rest of a step takes about as long as pricing overheadAxes.
+	stepsPerPoint, leastSteps = 6_000, 100_000
+	mostWork, overheadAxes    = 1_000_000_000, 10
 
 	// Kicks seldom change a tour's large-scale plan, so half of the steps go to
 	// heats between different starts, if each gets enough to tell them apart.
@@ -37,7 +38,7 @@ func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
 	}
 	candidates, noise := relaxed.candidates(), goal/int64(2*g.size())
 
-	usual := min(max(stepsPerPoint*int64(g.size()), leastSteps), mostSteps)
+	usual := min(max(stepsPerPoint*int64(g.size()), leastSteps), mostWork/int64(len(g.Axes)+overheadAxes))
 	steps := int64(min(effort, 1e9) * float64(usual))
 	heats := min(max(steps/2/(leastStepsPerPoint*int64(g.size())), 1), mostHeats*int64(max(effort, 1)))
 	finished := func(s *linKernighan) bool { return g.cost(s.length) <= g.cost(goal) || ctx.Err() != nil }
@@ -50,8 +51,8 @@ func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
 			tour = given
 		}
 		s := newLinKernighan(g, tour, candidates, dice)
-		s.descend(ctx)
-		s.iterate(steps/2/heats, func() bool { return finished(s) })
+		s.descend(ctx, max(steps, usual))
+		s.iterate(steps/2/heats-s.spent(), func() bool { return finished(s) })
 		if best == nil || s.length < best.length {
 			best = s
 		}

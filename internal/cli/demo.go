@@ -1,7 +1,67 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/examples"
+)
+
+var demonstrations = []struct{ purpose, command string }{
+	{"tour: order a lab sweep so that the slow settings change least", "tour plan -f lab.yaml --count 6"},
+	{"tour: see what that order costs", "tour score -f lab.yaml"},
+	{"sudoku: is one puzzle a disguised copy of another?", "sudoku compare original.txt suspect.txt"},
+	{"sudoku: does a test set leak into a training set?", "sudoku audit train.csv test.csv"},
+	{"cse: turn formulas into short, verified C", "cse optimize spring.txt --to c --name spring"},
+}
 
 func demoCommand() *cobra.Command {
-	return group("demo", "Run each tool on a built-in example")
+	return &cobra.Command{
+		Use:     "demo",
+		Short:   "Run each tool on a built-in example",
+		Long:    "Run each tool on a built-in example, showing each command before its result.\nThe files are those in the project's examples folder.",
+		Example: "  hapax demo",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return amongExamples(func() error { return demonstrate(cmd.Context()) })
+		},
+	}
+}
+
+func demonstrate(ctx context.Context) error {
+	gap := ""
+	for _, d := range demonstrations {
+		if _, err := fmt.Printf("%s# %s\n$ hapax %s\n", gap, d.purpose, d.command); err != nil {
+			return err
+		}
+		gap = "\n"
+		hapax := Root()
+		hapax.SetArgs(strings.Fields(d.command))
+		if err := hapax.ExecuteContext(ctx); err != nil && !errors.Is(err, errNo) {
+			return err
+		}
+	}
+	return nil
+}
+
+// amongExamples calls run in a temporary folder that holds the built-in files.
+func amongExamples(run func() error) error {
+	folder, err := os.MkdirTemp("", "hapax-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	if err := os.CopyFS(folder, examples.Files); err != nil {
+		return err
+	}
+	if err := os.Chdir(folder); err != nil {
+		return err
+	}
+	defer os.Chdir(os.TempDir()) // Windows cannot remove the current folder
+	return run()
 }

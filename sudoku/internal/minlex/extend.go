@@ -21,7 +21,7 @@ type sortedStack = uint32
 // cells keep their order. It also describes that row.
 func (s *Search) extendPortable(children, parents []candidate, successors *lineMap) (count int, repeats, freshCells positions) {
 	if len(s.winners) < len(children) {
-		s.winners = make([]winner, 2*len(children))
+		s.winners = make([]winner, len(children))
 	}
 	row, count := s.findWinners(parents, successors)
 	sources := &portableTables().sources

@@ -107,7 +107,7 @@ var mostLines = [9]int{9, 2, 1, 6, 2, 1, 3, 2, 1}
 func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
 	parents, children := s.candidates, s.spare[:cap(s.spare)]
 	if room := len(parents)*mostLines[depth] + 1; len(children) < room {
-		children = make([]candidate, 2*room)
+		children = make([]candidate, room+room/4)
 	}
 	s.depth, s.guide = depth, guide
 

@@ -60,20 +60,15 @@ func extend() {
 	VPAND(labelBits, row, row)
 	Label("sorted")
 
-	// Every line writes a child, but only one that is smallest so far keeps it.
-	key := packRow(row)
 	unused := R(MOVL, parent.Offset(candidateUnused))
 	BTRL(line.As32(), unused.As32())
-	CMPQ(key, smallest)
-	CMOVQCS(key, smallest)
-	CMOVQCS(NewParamAddr("children", 0), child.Base)
-	VMOVDQU(newColumns, child.Offset(LayoutColumns))
-	VMOVDQU(labels, child.Offset(LayoutLabels))
-	VMOVDQU(history, child.Offset(LayoutRows))
-	MOVB(line.As8(), Indexed(child, depth).Offset(LayoutRows))
-	MOVL(unused.As32(), child.Offset(candidateUnused))
-	LEAQ(child.Offset(candidateSize), key)
-	CMOVQLS(key, child.Base)
+	keepIfSmallest(packRow(row), smallest, child, NewParamAddr("children", 0), func() {
+		VMOVDQU(newColumns, child.Offset(LayoutColumns))
+		VMOVDQU(labels, child.Offset(LayoutLabels))
+		VMOVDQU(history, child.Offset(LayoutRows))
+		MOVB(line.As8(), Indexed(child, depth).Offset(LayoutRows))
+		MOVL(unused.As32(), child.Offset(candidateUnused))
+	})
 	BLSRL(next.As32(), next.As32())
 	JNZ(LabelRef("nextLine"))
 
@@ -82,12 +77,29 @@ func extend() {
 	CMPQ(parent.Base, end)
 	JB(LabelRef("nextParent"))
 
-	SUBQ(NewParamAddr("children", 0), child.Base)
-	IMUL3Q(U32(1<<32/candidateSize+1), child.Base, child.Base) // divides, with the shift
-	SHRQ(Imm(32), child.Base)
-	Store(child.Base, Return("count"))
+	returnCount(child, NewParamAddr("children", 0))
 	describeRow(smallest)
 	RET()
+}
+
+// keepIfSmallest has no branch. It always writes a candidate at next, but goes
+// back to the first if the key is a new smallest, and moves on only if it is no
+// greater. Writing must leave the flags alone.
+func keepIfSmallest(key, smallest reg.GPVirtual, next, first Mem, write func()) {
+	CMPQ(key, smallest)
+	CMOVQCS(key, smallest)
+	CMOVQCS(first, next.Base)
+	write()
+	LEAQ(next.Offset(candidateSize), key)
+	CMOVQLS(key, next.Base)
+}
+
+// returnCount returns how many candidates were kept.
+func returnCount(next, first Mem) {
+	SUBQ(first, next.Base)
+	IMUL3Q(U32(1<<32/candidateSize+1), next.Base, next.Base) // divides, with the shift
+	SHRQ(Imm(32), next.Base)
+	Store(next.Base, Return("count"))
 }
 
 // allowedLines returns the lines that a parent may take, and sets the zero flag by them.

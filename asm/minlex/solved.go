@@ -69,22 +69,30 @@ func invert(p reg.VecVirtual) reg.VecVirtual {
 }
 
 func seed() {
-	TEXT("seedAVX2", NOSPLIT, "func(seeds *byte, chosen *uint16, count int, orders, places *byte, firstRows uint16, unused uint32)")
-	seed, chosen, orders := Argument("seeds"), Argument("chosen"), Argument("orders")
-	count := Load(Param("count"), GP64())
+	TEXT("seedAVX2", NOSPLIT, "func(seeds, next *byte, smallest uint64, chosen *uint16, chosenCount int, "+
+		"orders, places, third *byte, rows, unused uint32) (count int, row uint64)")
+	next, chosen, orders := Argument("next"), Argument("chosen"), Argument("orders")
+	left, smallest := Load(Param("chosenCount"), GP64()), GP64()
+	Load(Param("smallest"), smallest)
 	byDigit := X(VPOR, Table(Zero, Zero, 0, 0, 0, 0, 0, 0, 0, 0, 0), X(VPSLLDQ, Imm(1), X(VMOVDQU, Argument("places"))))
-	history := X(VPINSRD, Imm(3), Load(Param("unused"), GP32()), X(VMOVD, Load(Param("firstRows"), GP32())))
+	images := X(VPSHUFB, Argument("third"), byDigit)
+	history := X(VPINSRD, Imm(3), Load(Param("unused"), GP32()), X(VMOVD, Load(Param("rows"), GP32())))
 
-	Label("nextSeed")
+	Label("nextOrder")
 	offset := R(MOVWLZX, chosen)
 	IMUL3Q(Imm(columnOrderSize), offset, offset)
-	order := Indexed(orders, offset)
-	VMOVDQU(X(VMOVDQU, order), seed.Offset(LayoutColumns))
-	VMOVDQU(X(VPSHUFB, byDigit, X(VMOVDQU, order.Offset(LineSize))), seed.Offset(LayoutLabels))
-	VMOVDQU(history, seed.Offset(LayoutRows))
-	ADDQ(Imm(candidateSize), seed.Base)
+	columns, labels := X(VMOVDQU, Indexed(orders, offset)), X(VMOVDQU, Indexed(orders, offset).Offset(LineSize))
+	row := X(VPSLLW, Imm(4), X(VPSHUFB, X(VPSHUFB, columns, images), labels))
+	keepIfSmallest(packRow(row), smallest, next, NewParamAddr("seeds", 0), func() {
+		VMOVDQU(columns, next.Offset(LayoutColumns))
+		VMOVDQU(X(VPSHUFB, byDigit, labels), next.Offset(LayoutLabels))
+		VMOVDQU(history, next.Offset(LayoutRows))
+	})
 	ADDQ(Imm(2), chosen.Base)
-	DECQ(count)
-	JNZ(LabelRef("nextSeed"))
+	DECQ(left)
+	JNZ(LabelRef("nextOrder"))
+
+	returnCount(next, NewParamAddr("seeds", 0))
+	Store(smallest, Return("row"))
 	RET()
 }

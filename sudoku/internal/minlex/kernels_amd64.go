@@ -11,7 +11,7 @@ func extendAVX2(children, parents *candidate, parentCount int, lines *cells.Line
 func describePairsAVX2(pairs *linePairs, lines *cells.Lines)
 
 //go:noescape
-func seedAVX2(seeds *candidate, chosen *uint16, count int, orders *[cells.LineOrders]columnOrder, places *cells.Line, firstRows uint16, unused lineSet)
+func seedAVX2(seeds, next *candidate, smallest uint64, chosen *uint16, chosenCount int, orders *[cells.LineOrders]columnOrder, places, third *cells.Line, rows uint32, unused lineSet) (count int, row uint64)
 
 //go:noescape
 func colourOrdersAVX2(orders *[2]cells.Line, lines *cells.Lines, clueWeights *cells.Line) (leastRow, leastColumn uint16, strict bool)

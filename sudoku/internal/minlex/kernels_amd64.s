@@ -83,23 +83,23 @@ stacksSorted:
 	VPAND   X0, X6, X6
 
 sorted:
+	MOVL    44(CX), R12
+	BTRL    R11, R12
 	VPSHUFB constant6<>+0(SB), X6, X8
 	VPSRLW  $0x04, X8, X8
 	VPSHUFB constant7<>+0(SB), X6, X6
 	VPOR    X8, X6, X6
-	VMOVQ   X6, R12
-	MOVL    44(CX), R13
-	BTRL    R11, R13
-	CMPQ    R12, R9
-	CMOVQCS R12, R9
+	VMOVQ   X6, R13
+	CMPQ    R13, R9
+	CMOVQCS R13, R9
 	CMOVQCS children+0(FP), AX
 	VMOVDQU X7, (AX)
 	VMOVDQU X3, 16(AX)
 	VMOVDQU X4, 32(AX)
 	MOVB    R11, 32(AX)(R8*1)
-	MOVL    R13, 44(AX)
-	LEAQ    48(AX), R12
-	CMOVQLS R12, AX
+	MOVL    R12, 44(AX)
+	LEAQ    48(AX), R13
+	CMOVQLS R13, AX
 	BLSRL   R10, R10
 	JNZ     nextLine
 
@@ -401,35 +401,55 @@ GLOBL constant15<>(SB), RODATA|NOPTR, $32
 DATA constant16<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-// func seedAVX2(seeds *byte, chosen *uint16, count int, orders *byte, places *byte, firstRows uint16, unused uint32)
-// Requires: AVX
-TEXT ·seedAVX2(SB), NOSPLIT, $0-48
-	MOVQ    seeds+0(FP), AX
-	MOVQ    chosen+8(FP), CX
-	MOVQ    orders+24(FP), DX
-	MOVQ    count+16(FP), BX
-	MOVQ    places+32(FP), SI
-	VMOVDQU (SI), X0
+// func seedAVX2(seeds *byte, next *byte, smallest uint64, chosen *uint16, chosenCount int, orders *byte, places *byte, third *byte, rows uint32, unused uint32) (count int, row uint64)
+// Requires: AVX, CMOV
+TEXT ·seedAVX2(SB), NOSPLIT, $0-88
+	MOVQ    next+8(FP), AX
+	MOVQ    chosen+24(FP), CX
+	MOVQ    orders+40(FP), DX
+	MOVQ    chosenCount+32(FP), BX
+	MOVQ    smallest+16(FP), SI
+	MOVQ    places+48(FP), DI
+	VMOVDQU (DI), X0
 	VPSLLDQ $0x01, X0, X0
 	VPOR    constant17<>+0(SB), X0, X0
-	MOVL    unused+44(FP), SI
-	MOVWLZX firstRows+40(FP), DI
-	VMOVD   DI, X1
-	VPINSRD $0x03, SI, X1, X1
+	MOVQ    third+56(FP), DI
+	VPSHUFB (DI), X0, X1
+	MOVL    unused+68(FP), DI
+	MOVL    rows+64(FP), R8
+	VMOVD   R8, X2
+	VPINSRD $0x03, DI, X2, X2
 
-nextSeed:
-	MOVWLZX (CX), SI
-	IMUL3Q  $0x20, SI, SI
-	VMOVDQU (DX)(SI*1), X2
-	VMOVDQU X2, (AX)
-	VMOVDQU 16(DX)(SI*1), X2
-	VPSHUFB X0, X2, X2
-	VMOVDQU X2, 16(AX)
-	VMOVDQU X1, 32(AX)
-	ADDQ    $0x30, AX
+nextOrder:
+	MOVWLZX (CX), DI
+	IMUL3Q  $0x20, DI, DI
+	VMOVDQU (DX)(DI*1), X3
+	VMOVDQU 16(DX)(DI*1), X4
+	VPSHUFB X3, X1, X5
+	VPSHUFB X5, X4, X5
+	VPSLLW  $0x04, X5, X5
+	VPSHUFB constant6<>+0(SB), X5, X6
+	VPSRLW  $0x04, X6, X6
+	VPSHUFB constant7<>+0(SB), X5, X5
+	VPOR    X6, X5, X5
+	VMOVQ   X5, DI
+	CMPQ    DI, SI
+	CMOVQCS DI, SI
+	CMOVQCS seeds+0(FP), AX
+	VMOVDQU X3, (AX)
+	VPSHUFB X0, X4, X3
+	VMOVDQU X3, 16(AX)
+	VMOVDQU X2, 32(AX)
+	LEAQ    48(AX), DI
+	CMOVQLS DI, AX
 	ADDQ    $0x02, CX
 	DECQ    BX
-	JNZ     nextSeed
+	JNZ     nextOrder
+	SUBQ    seeds+0(FP), AX
+	IMUL3Q  $0x05555556, AX, AX
+	SHRQ    $0x20, AX
+	MOVQ    AX, count+72(FP)
+	MOVQ    SI, row+80(FP)
 	RET
 
 DATA constant17<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"

@@ -8,7 +8,7 @@ func extendAVX2(_, _ *candidate, _ int, _ *cells.Lines, _ *step, _ *lineMap, _ *
 	panic("unreachable")
 }
 
-func seedAVX2(*candidate, *uint16, int, *[cells.LineOrders]columnOrder, *cells.Line, uint16, lineSet) {
+func seedAVX2(_, _ *candidate, _ uint64, _ *uint16, _ int, _ *[cells.LineOrders]columnOrder, _, _ *cells.Line, _ uint32, _ lineSet) (int, uint64) {
 	panic("unreachable")
 }
 

@@ -25,11 +25,12 @@ func Read(name string, r io.Reader, visit func(*Record) error) (whole int64, err
 	lines.Buffer(make([]byte, 256<<10), longestLine)
 	lines.Split(splitAfterNewline)
 	var record Record
+	first := true
 	for number := 1; lines.Scan(); number++ {
 		line := bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF"))
 		if len(bytes.TrimSpace(line)) > 0 {
 			record = Record{Point: record.Point[:0], Command: record.Command[:0], Output: record.Output[:0], Line: number}
-			if fault := record.decode(name, line); fault != nil && isTorn(line) {
+			if fault := record.decode(name, line); fault != nil && isTorn(line, first) {
 				break
 			} else if fault != nil {
 				return whole, fault
@@ -37,6 +38,7 @@ func Read(name string, r io.Reader, visit func(*Record) error) (whole int64, err
 			if err := visit(&record); err != nil {
 				return whole, err
 			}
+			first = false
 		}
 		whole += int64(len(lines.Bytes()))
 	}
@@ -57,11 +59,16 @@ func splitAfterNewline(data []byte, atEOF bool) (int, []byte, error) {
 }
 
 // isTorn tells whether a line is the beginning of a record and no more. After a
-// power cut, some file systems fill the rest with zeros.
-func isTorn(line []byte) bool {
+// power cut, some file systems fill the rest with zeros. A torn line gets cut
+// off, so a first one must show that the file is ours.
+func isTorn(line []byte, first bool) bool {
 	written := bytes.TrimRight(line, "\x00")
-	begins := strings.HasPrefix(Prefix, string(written[:min(len(written), len(Prefix))]))
-	return begins && !bytes.HasSuffix(line, []byte("\n")) && !jsontext.Value(line).IsValid()
+	if bytes.HasSuffix(line, []byte("\n")) || first && !strings.HasPrefix(Prefix, string(written[:min(len(written), len(Prefix))])) {
+		return false
+	}
+	_, err := jsontext.NewDecoder(bytes.NewBuffer(written)).ReadValue()
+	padded := len(written) < len(line) && (len(written) == 0 || jsontext.Value(written).IsValid())
+	return padded || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func (r *Record) decode(name string, line []byte) error {
@@ -76,9 +83,9 @@ func (r *Record) decode(name string, line []byte) error {
 		return diag.At(name, r.Line, 0, "not a result of 'hapax tour run', which begins with %s", Prefix)
 	case malformed:
 		column := utf8.RuneCount(line[:min(int(syntax.ByteOffset), len(line))]) + 1
-		return diag.At(name, r.Line, column, "damaged result (%v); delete the line to run its point again", syntax.Err)
+		return diag.At(name, r.Line, column, "damaged result (%v); mend the line, or delete it to run its point again", syntax.Err)
 	case err != nil:
-		return diag.At(name, r.Line, 0, "damaged result (%v); delete the line to run its point again", err)
+		return diag.At(name, r.Line, 0, "damaged result (%v); mend the line, or delete it to run its point again", err)
 	case len(r.Point) == 0 || len(r.Command) == 0 || r.Status == noStatus:
 		return diag.At(name, r.Line, 0, "the result lacks its point, status or command; delete the line to run its point again")
 	}

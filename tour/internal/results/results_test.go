@@ -82,6 +82,8 @@ func TestFaultsAreNamed(t *testing.T) {
 	good := fixture(t)
 	for text, want := range map[string]string{
 		"notes without a newline":               "r.jsonl:1: not a result",
+		strings.ReplaceAll(good, "\n", "\r"):    "r.jsonl:1:272: damaged",
+		`{"x":`:                                 "r.jsonl:1: not a result",
 		`{"x":1}`:                               "r.jsonl:1: not a result",
 		`{"hapax":2,"point":[]}`:                "version 2",
 		good + `{"hapax":1,"poi` + "\n" + good:  "r.jsonl:4:16: damaged",

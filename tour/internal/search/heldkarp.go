@@ -104,8 +104,16 @@ func (r *relaxation) meanWeight() int64 {
 	return sum / int64(len(r.edges)+1)
 }
 
+// needsForbiddenEdge is true only if there is no order, and so no bound worth giving.
+func (r *relaxation) needsForbiddenEdge() bool {
+	isForbidden := func(e edge) bool { return r.weight(e.a, e.b) >= forbidden }
+	return slices.ContainsFunc(r.edges, isForbidden) ||
+		isForbidden(edge{a: r.start, b: r.cheapestAt(r.start).to}) || isForbidden(edge{a: r.end, b: r.cheapestAt(r.end).to})
+}
+
 const (
 	boundRounds = 6
+	closeEnough = 2000 // within one part in this of the estimate
 	// boundSteps limits the work on trees over all edges, in steps of the k-d
 	// tree times axes.
 	boundSteps = 2_000_000_000
@@ -126,17 +134,15 @@ func heldKarpBound(ctx context.Context, g *graph) (int64, error) {
 	var best int64
 	for range boundRounds {
 		estimate, err := r.ascend(ctx, 2)
-		if err != nil || !r.spanAll(tree, stop) {
+		if err != nil || !r.spanAll(tree, stop) || r.needsForbiddenEdge() {
 			break
 		}
 		best = max(best, r.measure())
-		if best >= estimate-estimate/2000 {
+		if best >= estimate-estimate/closeEnough {
 			break
 		}
 		for _, e := range r.edges {
-			if e.weight = g.weight(e.a, e.b); e.weight < forbidden {
-				r.nearby = append(r.nearby, e)
-			}
+			r.nearby = append(r.nearby, edge{e.a, e.b, g.weight(e.a, e.b)})
 		}
 		r.nearby = distinct(r.nearby)
 	}

@@ -40,7 +40,7 @@ func ExampleSweep_grayCode() {
 	for point := range must(sweep.Plan(context.Background())).All() {
 		fmt.Print(point)
 	}
-	// Output: [0 0][0 1][0 2][1 2][1 0][1 1][2 1][2 2][2 0]
+	// Output: [0 0][1 0][1 1][0 1][0 2][1 2][2 2][2 1][2 0]
 }
 
 func ExampleNewTable() {

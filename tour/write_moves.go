@@ -31,7 +31,8 @@ func (p *Plan) WriteMoves(ctx context.Context, w io.Writer, move func(line []byt
 	if err != nil {
 		return err
 	}
-	return p.writeTiles(ctx, w, tileBytes/longest+1, entry, m.text, func() []byte {
+	// These tiles are never patched, so larger ones only save writes.
+	return p.writeTiles(ctx, w, 3*tileBytes/longest+1, entry, m.text, func() []byte {
 		if p.following == nil {
 			return nil
 		}

@@ -19,20 +19,12 @@ func contestHyperclockCommand() *cobra.Command {
 for each state, such that every state shows once and the last move returns to
 the start. Dials count from 1 and wrap; a direction is 1 or -1.`,
 		Example: "  echo 3 2 2 3 | hapax contest hyperclock",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			in, err := stream.Open(cmd.Context(), inputNames(args)[0])
-			if err != nil {
-				return err
-			}
-			defer in.Close()
-			input, err := in.ReadAll(mostHyperclockBytes)
-			if err != nil {
-				return err
-			}
-			return writeOutput(cmd, func(w io.Writer) error { return contest.Hyperclock(cmd.Context(), in.Name, input, w) })
-		},
 	}
-	addOutputFlag(cmd)
-	return cmd
+	return judged(cmd, func(in *stream.Input, w io.Writer) error {
+		input, err := in.ReadAll(mostHyperclockBytes)
+		if err != nil {
+			return err
+		}
+		return contest.Hyperclock(cmd.Context(), in.Name, input, w)
+	})
 }

@@ -53,8 +53,8 @@ func mend(open *cost.Model, cycle Route, innermost *dimension, up loop) (Route, 
 	head, rest := columns.cut(max(run.count, up.count, 3) | 1)
 	exit := box{base: slices.Concat(rest, head).first()}
 	best := contest{model: open}
-	for _, way := range []Route{
-		head.nest(up), triangle(head, up), spiral(head, up), zigzag(head, up),
+	for _, way := range []Route{ // among equals, the one with fewer boxes is quicker to write
+		head.nest(up), zigzag(head, up), triangle(head, up), spiral(head, up),
 		detour(head, run, up, Route.nest), detour(head, run, up, zigzag),
 	} {
 		if way != nil {

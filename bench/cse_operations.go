@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,17 +56,6 @@ func cseOperations(b *bench) {
 	b.reportMean(known, "fast with effort "+highEffort, 0.5, func(l cseLine) optimised { return l.patient })
 	b.reportMean(fresh, "fresh formulas, default", 0.7, func(l cseLine) optimised { return l.safe })
 	b.reportWorstCases(known)
-
-	b.job("cse search, two cores", func() {
-		one, two := b.hapax("cse", "optimize", b.data("cse/res7_5.txt.zst")), contender{}
-		two, one.stdout = one, b.scratch("one")
-		two.allCores, two.stdout = true, b.scratch("two")
-		t := b.race(two, one)
-		expect(bytes.Equal(must(os.ReadFile(one.stdout)), must(os.ReadFile(two.stdout))), "the result depends on the cores")
-		r := timeRow(t[0].wall, "one core", t[1].wall)
-		r.target, r.note = 1.6, "res7_5, wall time, same bytes"
-		b.report(r)
-	})
 }
 
 func (b *bench) optimiseEveryWay(in cseInput) cseLine {

@@ -1,9 +1,12 @@
 package cse
 
 import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
 	"strconv"
 
-	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/internal/diag"
 )
 
@@ -13,70 +16,102 @@ import (
 //
 // The zero value is ready for use, and keeps its memory from tree to tree.
 type TreeSharer struct {
-	terms   graph.Terms
-	numbers []int32 // of each term
-	open    []openTerm
+	terms []term  // by number
+	slots []int32 // open addressing, at most half full
 }
 
-// An openTerm is a node whose children are not yet complete.
-type openTerm struct {
-	label, number int32
-	start         int32    // of its text in the output
-	left          graph.ID // 0 until it is complete
+// A term is a written node. Like a node of the formulas' graph, it is filed under
+// its latest child if it is that child's first parent, and is hashed otherwise.
+// It has its own, smaller, table because the judge's time goes to little else.
+type term struct {
+	shape
+	firstParent int32
+	parent      int32 // where it is being written
+	start       int32 // of its text in the output
 }
 
-// Append appends the shared form of a tree. An error gives the column of the fault.
+type shape struct {
+	name        uint32
+	left, right int32 // 0 until they are complete
+}
+
+// Append appends the shared form of a tree under 1 GiB. An error gives the column of the fault.
 func (s *TreeSharer) Append(out, tree []byte) ([]byte, error) {
-	const longestName, bytesPerNode = 4, 4
-	s.terms.Reset(len(tree) / bytesPerNode / 2)
-	s.numbers, s.open = append(s.numbers[:0], 0), s.open[:0]
-	written, i := int32(0), 0
-	next := func() byte {
-		if i < len(tree) {
-			return tree[i]
-		}
-		return 0
-	}
+	nodes := 2*bytes.Count(tree, []byte("(")) + 1
+	size := 2 << bits.Len(uint(nodes))
+	s.terms, s.slots = slices.Grow(s.terms[:0], nodes+1)[:nodes+1], slices.Grow(s.slots[:0], size)[:size]
+	clear(s.slots)
+	terms := s.terms
+	terms[0] = term{firstParent: -1} // so that leaves are hashed
+
+	// The output so far is out and then tree[copied:i]. A subtree that proves to be a repeat is taken back.
+	written, open, copied, i := int32(0), int32(0), 0, 0
 	for {
-		written++
-		term, right := openTerm{number: written, start: int32(len(out))}, graph.ID(0)
-		for end := i + longestName; i < end && next()-'a' < 26; i++ {
-			term.label, out = term.label<<5|int32(tree[i]&31), append(out, tree[i])
-		}
-		if term.label == 0 {
+		name, length := nameAt(tree, i)
+		if length == 0 {
 			return nil, diag.At("", 1, i+1, "expected a name of one to four small letters")
 		}
-		if next() == '(' {
-			s.open, out, i = append(s.open, term), append(out, '('), i+1
+		written++
+		terms[written] = term{shape: shape{name: name}, parent: open, start: int32(len(out) + i - copied)}
+		if i += length; i < len(tree) && tree[i] == '(' {
+			open, i = written, i+1
 			continue
 		}
-		// Each subtree is copied as it is read, and taken back if it proves to be a repeat.
-		for {
-			id := s.terms.Term(term.label, term.left, right)
-			if int(id) == len(s.numbers) {
-				s.numbers = append(s.numbers, term.number)
-			} else {
-				out, written = strconv.AppendInt(out[:term.start], int64(s.numbers[id]), 10), term.number-1
+		for number := written; ; number, open = open, terms[open].parent {
+			if first := s.firstLike(number); first != number {
+				out = strconv.AppendInt(append(out, tree[copied:i]...)[:terms[number].start], int64(first), 10)
+				written, copied, number = number-1, i, first
 			}
-			if len(s.open) == 0 {
-				if i < len(tree) {
-					return nil, diag.At("", 1, i+1, "expected the end of the tree; names have at most four small letters")
-				}
-				return out, nil
+			if open == 0 && i == len(tree) {
+				return append(out, tree[copied:]...), nil
 			}
-			parent, wanted := &s.open[len(s.open)-1], byte(')')
-			if parent.left == 0 {
-				wanted = ','
+			if open == 0 || i == len(tree) || tree[i] != ",)"[min(terms[open].left, 1)] {
+				return nil, diag.At("", 1, i+1, "a node must be f or f(E,E), where f is one to four small letters")
 			}
-			if next() != wanted {
-				return nil, diag.At("", 1, i+1, "expected %q; a node has two children or none, and a name at most four small letters", wanted)
-			}
-			out, i = append(out, wanted), i+1
-			if parent.left == 0 {
-				parent.left = id
+			if i++; terms[open].left == 0 {
+				terms[open].left = number
 				break
 			}
-			term, right, s.open = *parent, id, s.open[:len(s.open)-1]
+			terms[open].right = number
 		}
 	}
+}
+
+// firstLike returns the number of the first term of the same shape, and files the term if that is itself.
+func (s *TreeSharer) firstLike(number int32) int32 {
+	terms, slots := s.terms, s.slots
+	own := terms[number].shape
+	switch first := &terms[max(own.left, own.right)].firstParent; {
+	case *first == 0:
+		*first = number
+		return number
+	case *first > 0 && terms[*first].shape == own:
+		return *first
+	}
+	const golden = 0x9e3779b97f4a7c15
+	hash := ((uint64(own.left)<<32|uint64(own.right))*golden + uint64(own.name)) * golden
+	for slot := int(hash >> 33); ; slot++ {
+		if first := &slots[slot&(len(slots)-1)]; *first == 0 {
+			*first = number
+			return number
+		} else if terms[*first].shape == own {
+			return *first
+		}
+	}
+}
+
+// nameAt returns the small letters at i, up to four, as one word. It tests four
+// bytes at once, since a loop would end at a different place each time.
+func nameAt(text []byte, i int) (letters uint32, length int) {
+	var four [4]byte
+	if i+4 <= len(text) {
+		four = [4]byte(text[i:])
+	} else {
+		copy(four[:], text[i:])
+	}
+	const ones, tops = 0x01010101, 0x80808080
+	word := binary.LittleEndian.Uint32(four[:])
+	fromA, pastZ := word&^tops+(0x80-'a')*ones, word&^tops+(0x7f-'z')*ones // in each byte's top bit
+	length = bits.TrailingZeros32((word|^fromA|pastZ)&tops) / 8
+	return word & uint32(uint64(1)<<(8*length)-1), length
 }

@@ -3,6 +3,7 @@ package contest
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,11 +22,10 @@ const (
 // CSE solves NWERC 2009's problem: it writes each tree with its repeated
 // subtrees replaced by their numbers.
 func CSE(ctx context.Context, name string, r io.Reader, w io.Writer) error {
-	in := treeInput{name: name, lines: bufio.NewScanner(r)}
-	in.lines.Buffer(make([]byte, 1<<20), longestTree)
-	count, err := in.line("the number of trees")
+	in := treeInput{name: name, text: bufio.NewReaderSize(r, treeBatch)}
+	count, err := in.appendLine(nil)
 	if err != nil {
-		return err
+		return in.explain(err, "the number of trees")
 	}
 	if in.left, err = strconv.ParseUint(string(bytes.TrimSpace(count)), 10, 63); err != nil {
 		return diag.At(name, in.number, 1, "expected the number of trees, found %.20q", count)
@@ -38,15 +38,15 @@ func CSE(ctx context.Context, name string, r io.Reader, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if _, err := in.line(""); err == nil {
-		return diag.At(name, in.number, 1, "text after the last tree: the first line says there are %d", trees)
+	if _, err = in.appendLine(nil); err == io.EOF {
+		return nil
 	}
-	return in.lines.Err()
+	return cmp.Or(err, error(diag.At(name, in.number, 1, "text after the last tree: the first line says there are %d", trees)))
 }
 
 type treeInput struct {
 	name   string
-	lines  *bufio.Scanner
+	text   *bufio.Reader
 	number int    // of the line read last
 	left   uint64 // trees
 }
@@ -57,31 +57,40 @@ type treeJob struct {
 	sharer       cse.TreeSharer
 }
 
-// line returns the next line that is not blank.
-func (in *treeInput) line(expected string) ([]byte, error) {
-	for in.lines.Scan() {
+// appendLine appends the next line that is not blank, without its end.
+func (in *treeInput) appendLine(text []byte) ([]byte, error) {
+	for start := len(text); ; {
+		piece, err := in.text.ReadSlice('\n')
+		if text = append(text, piece...); len(text)-start > longestTree {
+			return nil, diag.At(in.name, in.number+1, 1, "this line is longer than the limit of 64 MiB")
+		}
+		if err == bufio.ErrBufferFull {
+			continue
+		}
 		in.number++
-		if text := bytes.TrimRight(in.lines.Bytes(), " \t\r"); len(text) > 0 {
+		text = text[:start+len(bytes.TrimRight(text[start:], " \t\r\n"))]
+		if len(text) > start && (err == nil || err == io.EOF) {
 			return text, nil
+		} else if err != nil {
+			return nil, err
 		}
 	}
-	switch err := in.lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return nil, diag.At(in.name, in.number+1, 1, "this line is longer than the limit of 64 MiB")
-	case err != nil:
-		return nil, err
+}
+
+func (in *treeInput) explain(err error, expected string) error {
+	if err == io.EOF {
+		return diag.At(in.name, in.number, 1, "expected %s, found the end of the input", expected)
 	}
-	return nil, diag.At(in.name, in.number+1, 1, "expected %s, found the end of the input", expected)
+	return err
 }
 
 func (in *treeInput) fill(job *treeJob) (bool, error) {
 	job.text, job.ends, job.lines = job.text[:0], job.ends[:0], job.lines[:0]
 	for ; in.left > 0 && len(job.text) < treeBatch; in.left-- {
-		tree, err := in.line("another tree")
-		if err != nil {
-			return false, err
+		var err error
+		if job.text, err = in.appendLine(job.text); err != nil {
+			return false, in.explain(err, "another tree")
 		}
-		job.text = append(job.text, tree...)
 		job.ends, job.lines = append(job.ends, len(job.text)), append(job.lines, in.number)
 	}
 	return len(job.ends) > 0, nil

@@ -32,9 +32,7 @@ type Graph struct {
 
 // New returns an empty graph.
 func New() *Graph {
-	g := &Graph{nameIndex: map[string]ID{}, numberIndex: map[numberKey]ID{}}
-	g.reset(0)
-	return g
+	return &Graph{table: newTable(), nameIndex: map[string]ID{}, numberIndex: map[numberKey]ID{}}
 }
 
 // Len returns the length of a slice that can be indexed by every ID so far.
@@ -58,11 +56,11 @@ func (g *Graph) named(op Op, name string) ID {
 		index = ID(len(g.names))
 		g.names, g.nameIndex[name] = append(g.names, name), index
 	}
-	return g.intern(Node{Op: op, A: index})
+	return g.intern(Node{Op: op, A: index}, 0)
 }
 
 // Constant returns Pi, NaN, True or False.
-func (g *Graph) Constant(op Op) ID { return g.intern(Node{Op: op}) }
+func (g *Graph) Constant(op Op) ID { return g.intern(Node{Op: op}, 0) }
 
 // Unary returns op(a).
 func (g *Graph) Unary(op Op, a ID) ID { return g.Apply(Node{Op: op, A: a}) }
@@ -97,7 +95,7 @@ func (g *Graph) Apply(n Node) ID {
 			return n.C
 		}
 	}
-	return g.intern(n)
+	return g.intern(n, max(n.A, n.B, n.C))
 }
 
 // Call returns a call of a pure function about which nothing else is known.

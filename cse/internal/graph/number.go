@@ -44,7 +44,7 @@ func (g *Graph) Number(exact *big.Rat, isFloat bool) ID {
 	id, known := g.numberIndex[key]
 	if !known {
 		nearest, _ := exact.Float64()
-		id = g.intern(Node{Op: Number, A: ID(len(g.numbers))})
+		id = g.intern(Node{Op: Number, A: ID(len(g.numbers))}, 0)
 		g.numbers, g.numberIndex[key] = append(g.numbers, Value{exact, nearest, isFloat}), id
 	}
 	return id

@@ -1,45 +1,55 @@
 package graph
 
-import (
-	"math/bits"
-	"slices"
-)
-
 // A table gives each distinct node one ID. Nodes are compared in full: a hash
 // only says where to look.
+//
+// Most nodes are never hashed. The first whose latest operand is m is filed under
+// m itself, which was usually just made, and so is still in the cache.
 type table struct {
-	nodes []Node
-	slots []ID // open addressing, at most half full
+	nodes     []Node
+	firstUser []ID
+	slots     []ID // the other nodes, by open addressing; at most a quarter full
+	hashed    int
 }
 
-// reset empties the table, and makes room for so many nodes.
-func (t *table) reset(room int) {
-	size := 4 << bits.Len(uint(room))
-	t.nodes = append(slices.Grow(t.nodes[:0], room+1), Node{})
-	t.slots = slices.Grow(t.slots[:0], size)[:size]
-	clear(t.slots)
+func newTable() table {
+	return table{nodes: make([]Node, 1, 64), firstUser: make([]ID, 1, 64), slots: make([]ID, 64)}
 }
 
-// intern returns the ID of n, adding it if it is new. Commuting operands match
-// in either order, and keep the order in which they came first.
-func (t *table) intern(n Node) ID {
-	swapped := n
-	if n.Op.commutes() {
-		swapped.A, swapped.B = n.B, n.A
+// intern returns the ID of n, adding it if it is new. Latest is the largest of its
+// operands, or 0. Commuting operands match in either order, and keep the order in
+// which they came first.
+func (t *table) intern(n Node, latest ID) ID {
+	first := t.firstUser[latest]
+	if first == 0 {
+		t.firstUser[latest] = ID(len(t.nodes))
+		return t.add(n)
+	}
+	if t.nodes[first].matches(n) {
+		return first
 	}
 	mask := len(t.slots) - 1
 	slot := n.hash() & mask
 	for ; t.slots[slot] != 0; slot = (slot + 1) & mask {
-		if id := t.slots[slot]; t.nodes[id] == n || t.nodes[id] == swapped {
+		if id := t.slots[slot]; t.nodes[id].matches(n) {
 			return id
 		}
 	}
-	id := ID(len(t.nodes))
-	t.nodes, t.slots[slot] = append(t.nodes, n), id
-	if 2*len(t.nodes) > len(t.slots) {
+	id := t.add(n)
+	if t.slots[slot], t.hashed = id, t.hashed+1; 4*t.hashed >= len(t.slots) {
 		t.grow()
 	}
 	return id
+}
+
+func (t *table) add(n Node) ID {
+	t.nodes, t.firstUser = append(t.nodes, n), append(t.firstUser, 0)
+	return ID(len(t.nodes) - 1)
+}
+
+func (n *Node) matches(other Node) bool {
+	return n.C == other.C && n.Op == other.Op &&
+		(n.A == other.A && n.B == other.B || n.A == other.B && n.B == other.A && n.Op.commutes())
 }
 
 // hash does not depend on the order of A and B.
@@ -51,24 +61,17 @@ func (n Node) hash() int {
 }
 
 func (t *table) grow() {
-	t.slots = make([]ID, 4*len(t.slots))
+	old := t.slots
+	t.slots = make([]ID, 4*len(old))
 	mask := len(t.slots) - 1
-	for id := 1; id < len(t.nodes); id++ {
+	for _, id := range old {
+		if id == 0 {
+			continue
+		}
 		slot := t.nodes[id].hash() & mask
 		for t.slots[slot] != 0 {
 			slot = (slot + 1) & mask
 		}
-		t.slots[slot] = ID(id)
+		t.slots[slot] = id
 	}
-}
-
-// Terms hash-conses binary trees whose nodes have labels and no meaning.
-type Terms struct{ table }
-
-// Reset must come before the first Term. It forgets all terms, and makes room for so many.
-func (t *Terms) Reset(room int) { t.reset(room) }
-
-// Term returns the ID of a tree; a leaf has 0 for its children. IDs count up from 1.
-func (t *Terms) Term(label int32, left, right ID) ID {
-	return t.intern(Node{Call, left, right, ID(label)})
 }

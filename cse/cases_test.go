@@ -1,6 +1,7 @@
 package cse
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/hapax/cse/internal/emit"
 )
 
 type point = map[string]float64
@@ -194,4 +197,43 @@ func FuzzOptimize(f *testing.F) {
 			}
 		}
 	})
+}
+
+// If check can tell, so can the read-back, which takes the same way.
+func TestOwnCodeIsReadBack(t *testing.T) {
+	const formulas = "y = sin(θ)/3 - lambda**2*M[0,1]\nend = -pi*y + 0.1"
+	for _, options := range []Options{{To: "c"}, {To: "cpp", Float32: true}, {To: "matlab"}} {
+		code := Input{Syntax: options.To, Text: optimized(t, formulas, options).Text}
+		if c, err := Check(t.Context(), text(formulas), code); err != nil || !c.Same {
+			t.Errorf("got %+v, %v\n%s", c, err, code.Text)
+		}
+		code.Text = bytes.Replace(code.Text, []byte("sin"), []byte("cos"), 1)
+		if c, err := Check(t.Context(), code, text(formulas)); err != nil || c.Same {
+			t.Errorf("got %+v, %v\n%s", c, err, code.Text)
+		}
+	}
+}
+
+func TestReadBackCatchesAWrongPart(t *testing.T) {
+	p := read(t, text(largeProgram(2500)))
+	function := emit.Program{Graph: p.Graph, Inputs: p.Inputs, Names: p.Names, Roots: p.Roots}
+	for _, language := range []string{"c", "formula"} {
+		target := Options{To: language}.target()
+		code, _ := emit.Function(function, target)
+		wrong := Result{Text: bytes.Replace(code, []byte(" + 1234"), []byte(" - 1234"), 1)}
+		if err := wrong.readBack(t.Context(), function, target); !errors.Is(err, ErrInternal) {
+			t.Errorf("%s: got %v", language, err)
+		}
+	}
+}
+
+func TestSourceAsFormulas(t *testing.T) {
+	source := Input{Name: "f.cpp", Text: []byte("M(0,1) = q(1)*a[2][3] + pi;\n_y = q(1)*2;\n")}
+	result, err := Optimize(t.Context(), source, Options{Math: Exact, To: "formula"})
+	if want := "M[0,1] = q[1]*a[2,3] + pi_\nv_y = 2*q[1]\n"; err != nil || strings.ReplaceAll(string(result.Text), ".0", "") != want {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if c, err := Check(t.Context(), source, Input{Text: result.Text}); err != nil || !c.Same {
+		t.Errorf("got %+v, %v", c, err)
+	}
 }

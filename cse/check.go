@@ -39,6 +39,14 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{}, err
 	}
 	a.Name, b.Name = cmp.Or(a.Name, "the first"), cmp.Or(b.Name, "the second")
+	if first.source == nil || second.source == nil {
+		var errA, errB error
+		first, errA = first.standalone(a.Name)
+		second, errB = second.standalone(b.Name)
+		if err := cmp.Or(errA, errB); err != nil {
+			return Comparison{}, fmt.Errorf("cannot tell: %w", err)
+		}
+	}
 	matched, lacking := second.rootsNamed(first.Names)
 	has, lacks := a.Name, b.Name
 	if lacking == "" {
@@ -49,7 +57,7 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{Result: lacking, Reason: fmt.Sprintf("%s is a result of %s, but not of %s", lacking, has, lacks)}, nil
 	}
 
-	uncovered := checkCovered(first, second, a.Name, b.Name)
+	uncovered := checkCovered(first, second, a.Name)
 	if len(first.Roots) == 0 {
 		return Comparison{}, cmp.Or(uncovered, fmt.Errorf("cannot tell: %s has no formulas that can be read", a.Name))
 	}

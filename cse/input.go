@@ -81,6 +81,7 @@ func (in Input) isTemporary(name string) bool {
 // A program is all that an input computes.
 type program struct {
 	formula.Formulas
+	text   []byte        // of a source file
 	single bool          // it computes in 32 bits
 	source *rewrite.File // nil for formula text
 }

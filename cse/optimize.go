@@ -88,26 +88,6 @@ func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, 
 	return improved.Roots, nil
 }
 
-// readBack checks the printer, by parsing what it wrote.
-func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit.Options) error {
-	if target.Language != "formula" {
-		return nil
-	}
-	read, err := Input{Name: "the result", Text: r.Text}.read(ctx)
-	if err != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("%w: %v", ErrInternal, err))
-	}
-	r.After = Counts(read.Given) // with any guards
-	if !slices.Equal(read.Names, printed.Names) {
-		return fmt.Errorf("%w: the text has other results", ErrInternal)
-	}
-	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, printed.Graph.Import(read.Graph, read.Roots), false)
-	if comparison.Verdict == verify.Different {
-		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, printed.Names[comparison.Root])
-	}
-	return err
-}
-
 // notes tells of names that may not mean what their author thought.
 func (p *program) notes() (notes []string) {
 	var lookConstant, assigned, unknown []string

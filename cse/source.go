@@ -32,7 +32,9 @@ func (in Input) readSource() (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sourceProgram(file, file.Whole()), nil
+	p := sourceProgram(file, file.Whole())
+	p.text = in.Text
+	return p, nil
 }
 
 func sourceProgram(file *rewrite.File, f rewrite.Formulas) *program {
@@ -52,21 +54,15 @@ func (p *program) standalone(name string) (*program, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return sourceProgram(p.source, formulas), nil
+	return sourceProgram(p.source, formulas).portable(p.text), nil
 }
 
 // checkCovered reports code that a comparison of two programs' results says nothing about.
-func checkCovered(a, b *program, nameA, nameB string) error {
+func checkCovered(a, b *program, nameA string) error {
 	if a.source != nil && b.source != nil {
 		if line := a.source.FirstOtherDifference(b.source); line > 0 {
 			return fmt.Errorf("cannot tell: the formulas agree, but the code around them differs, from line %d of %s", line, nameA)
 		}
-		return nil
-	}
-	_, errA := a.standalone(nameA)
-	_, errB := b.standalone(nameB)
-	if err := cmp.Or(errA, errB); err != nil {
-		return fmt.Errorf("cannot tell: %w", err)
 	}
 	return nil
 }

@@ -17,16 +17,6 @@ func contestCSECommand() *cobra.Command {
 names of one to four small letters. The output has each tree with its written
 nodes numbered from 1, and every repeated subtree replaced by its number.`,
 		Example: "  hapax contest cse contest-cse.in",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			in, err := stream.Open(cmd.Context(), inputNames(args)[0])
-			if err != nil {
-				return err
-			}
-			defer in.Close()
-			return writeOutput(cmd, func(w io.Writer) error { return contest.CSE(cmd.Context(), in.Name, in, w) })
-		},
 	}
-	addOutputFlag(cmd)
-	return cmd
+	return judged(cmd, func(in *stream.Input, w io.Writer) error { return contest.CSE(cmd.Context(), in.Name, in, w) })
 }

@@ -57,7 +57,7 @@ func (n *namer) fresh(prefix string) string {
 func (n *namer) like(names []string) []string {
 	chosen := make([]string, len(names))
 	for i, name := range names {
-		if identifier(name) == name && n.take(name) {
+		if Identifier(name) == name && n.take(name) {
 			chosen[i] = name
 		}
 	}
@@ -65,7 +65,7 @@ func (n *namer) like(names []string) []string {
 		if chosen[i] != "" {
 			continue
 		}
-		if chosen[i] = identifier(name); n.take(chosen[i]) {
+		if chosen[i] = Identifier(name); n.take(chosen[i]) {
 			continue
 		}
 		if chosen[i] += "_"; !n.take(chosen[i]) {
@@ -80,8 +80,8 @@ func isIdentifierRune(r rune) bool {
 	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_')
 }
 
-// identifier spells a name in ASCII, starting with a letter: θ[1] is theta_1.
-func identifier(name string) string {
+// Identifier spells a name in ASCII, starting with a letter: θ[1] is theta_1.
+func Identifier(name string) string {
 	var text strings.Builder
 	for _, r := range name {
 		switch greek, isGreek := syntax.GreekName(r); {

@@ -14,9 +14,14 @@ import (
 
 var sympyNames = sync.OnceValue(sympyFunctions)
 
+// IsKeyword reports whether a word cannot be a name in SymPy's notation.
+func IsKeyword(word string) bool {
+	return slices.Contains([]string{"pi", "True", "False", "and", "or", "not"}, word)
+}
+
 // portable returns the name for an input or a result. \[Theta] becomes θ.
 func (n *Notation) portable(name string) string {
-	if slices.Contains([]string{"pi", "True", "False", "and", "or", "not"}, name) {
+	if IsKeyword(name) {
 		return name + "_"
 	}
 	if !n.WolframTokens {

@@ -1,5 +1,7 @@
 package graph
 
+import "cmp"
+
 // Uses returns, for each node, how many times the roots and the nodes that they
 // need refer to it. A node that they do not need has 0.
 func (g *Graph) Uses(roots []ID) []int32 {
@@ -30,11 +32,16 @@ func (g *Graph) Needed(roots []ID) []ID {
 
 // Import copies the roots of another graph into g, and returns the copies.
 // Inputs and unknown functions of the same name are the same.
-func (g *Graph) Import(from *Graph, roots []ID) []ID {
+func (g *Graph) Import(from *Graph, roots []ID) []ID { return g.ImportAs(from, roots, nil) }
+
+// ImportAs is like Import, but the inputs in the map get new names.
+func (g *Graph) ImportAs(from *Graph, roots []ID, names map[string]string) []ID {
 	copies := make([]ID, from.Len())
 	for _, id := range from.Needed(roots) {
 		switch n := from.nodes[id]; n.Op {
-		case Input, Function:
+		case Input:
+			copies[id] = g.Input(cmp.Or(names[from.Name(id)], from.Name(id)))
+		case Function:
 			copies[id] = g.named(n.Op, from.Name(id))
 		case Number:
 			copies[id] = g.Number(from.Value(id).Exact, from.Value(id).IsFloat)

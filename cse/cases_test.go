@@ -191,7 +191,7 @@ func FuzzOptimize(f *testing.F) {
 	f.Add("y := piecewise(x <> 0 and not a = 1, ln(x)/x[2], Pi): # c\nM := Matrix(1, 1, [[y^2]]);", uint8(2))
 	f.Fuzz(func(t *testing.T, formulas string, syntax uint8) {
 		in := Input{Text: []byte(formulas), Syntax: []string{"sympy", "mathematica", "maple"}[syntax%3]}
-		for _, language := range []string{"formula", "fortran"} {
+		for _, language := range []string{"formula", "fortran", "c", "matlab"} {
 			if _, err := Optimize(t.Context(), in, Options{Math: Exact, To: language}); errors.Is(err, ErrInternal) {
 				t.Fatal(err)
 			}
@@ -215,7 +215,7 @@ func TestOwnCodeIsReadBack(t *testing.T) {
 }
 
 func TestReadBackCatchesAWrongPart(t *testing.T) {
-	p := read(t, text(largeProgram(2500)))
+	p := read(t, text(strings.Split(largeProgram(2500), "\n")[2]+" + "+strings.Repeat("a*b - ", 3000)+"b"))
 	function := emit.Program{Graph: p.Graph, Inputs: p.Inputs, Names: p.Names, Roots: p.Roots}
 	for _, language := range []string{"c", "formula"} {
 		target := Options{To: language}.target()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,6 +143,18 @@ func TestExactKeepsEveryBit(t *testing.T) {
 			if math.Float64bits(got) != math.Float64bits(want[i]) {
 				t.Fatalf("y%d is %v, want %v\n%s\n%s", i, got, want[i], formulas, shared.Text)
 			}
+		}
+	}
+}
+
+// Every line is computed whatever the conditions say, so none may be undefined.
+func TestTemporariesKeepTheirGuards(t *testing.T) {
+	for seed := range uint64(200) {
+		formulas, point, _ := randomProgram(seed, 8)
+		options := Options{Math: []Math{Exact, Exact, Safe, Fast}[seed%4], Effort: Greedy}
+		allResults := strings.ReplaceAll(string(optimized(t, formulas, options).Text), "_t", "t")
+		if slices.ContainsFunc(evaluate(t, text(allResults), point), math.IsNaN) {
+			t.Fatalf("a line is undefined at %v:\n%s", point, allResults)
 		}
 	}
 }

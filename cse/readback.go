@@ -20,6 +20,9 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	case "c", "cpp":
 		in.Text = joinParts(r.Text)
 	case "matlab":
+		if bytes.Contains(r.Text, []byte("\n    if ")) { // the reader does not follow branches
+			return nil
+		}
 	default:
 		return nil
 	}
@@ -29,7 +32,7 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	}
 	if read.source == nil {
 		r.After = Counts(read.Given) // with any guards
-	} else if read, err = read.standalone(in.Name); err != nil {
+	} else if read = read.portable(read.text); !isSubset(read.Inputs, printed.Inputs) || !isSubset(printed.Names, read.Names) {
 		return nil // it has what the source reader leaves alone, such as unknown functions
 	}
 	roots, lacking := read.rootsNamed(printed.Names)
@@ -41,6 +44,14 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, printed.Names[comparison.Root])
 	}
 	return err
+}
+
+func isSubset(part, whole []string) bool {
+	whole = slices.Sorted(slices.Values(whole))
+	return !slices.ContainsFunc(part, func(name string) bool {
+		_, found := slices.BinarySearch(whole, name)
+		return !found
+	})
 }
 
 // joinParts returns a C function that is cut into parts as one run of

@@ -27,6 +27,7 @@ const (
 	// digits and then merged with one like it.
 	longLiteralRounding = 1e-14
 	longLiteralDigits   = 13
+	smallestSingle      = 0x1p-126 // below this, 32 bits lose their digits
 	singleRounding      = 0x1p-22
 )
 
@@ -45,7 +46,9 @@ func ballOf(v graph.Value, single bool) ball {
 	case x.low != 0:
 		x.radius = ballRounding
 	}
-	x.radius *= math.Abs(v.Float)
+	if x.radius *= math.Abs(v.Float); single && v.Float != 0 && math.Abs(v.Float) < smallestSingle {
+		x.radius += smallestSingle
+	}
 	return x.checked()
 }
 

@@ -12,10 +12,12 @@ import re
 import shlex
 import sys
 from itertools import chain
+from operator import itemgetter
 
 from pyspark import RDD, SparkContext, StorageLevel
 
 CELLS = re.compile(r"[0-9.]{81}")
+NOT_LINES = "each record must be one line with one puzzle: try `hapax sudoku convert --to line`"
 
 
 def is_record(line: str) -> bool:
@@ -30,9 +32,9 @@ def first_of_each_class(records: RDD[str], header: list[str], canon: list[str]) 
     forms = files.pipe(shlex.join(canon), env={"PATH": os.environ["PATH"]}, checkCode=True)
     forms.persist(StorageLevel.DISK_ONLY)
     if forms.count() != records.count():
-        sys.exit("each record must be one line with one puzzle: see `hapax sudoku convert`")
+        sys.exit(NOT_LINES)
     numbered = records.zipWithIndex().map(lambda pair: (pair[1], pair[0]))
-    return forms.zip(numbered).reduceByKey(min).values().sortBy(lambda pair: pair[0]).values()
+    return forms.zip(numbered).reduceByKey(min).values().sortBy(itemgetter(0)).values()
 
 
 def main() -> None:
@@ -49,7 +51,10 @@ def main() -> None:
 
     with SparkContext(appName="hapax sudoku dedupe") as spark:
         lines = spark.union([spark.textFile(name, args.partitions) for name in args.files]).filter(is_record)
-        header = [line for line in lines.take(1) if not CELLS.search(line)]
+        top = lines.take(2)
+        if not all(CELLS.search(line) for line in top[1:]):
+            sys.exit(NOT_LINES)
+        header = [line for line in top[:1] if not CELLS.search(line)]
         kept = first_of_each_class(lines.filter(lambda line: line not in header), header, canon)
         spark.parallelize(header, 1).union(kept).saveAsTextFile(args.output)
 

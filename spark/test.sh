@@ -54,3 +54,5 @@ sed '500s/.$//' first.txt >damaged.txt
 refuses damaged.txt 'found 80 cells'
 hapax sudoku convert --to grid "$root/examples/puzzles.txt" >grids.txt
 refuses grids.txt 'one line with one puzzle'
+hapax sudoku solve "$root/examples/puzzles.txt" | paste -d '\n' <(hapax sudoku convert --to line "$root/examples/puzzles.txt") - >answered.txt
+refuses answered.txt 'one line with one puzzle'

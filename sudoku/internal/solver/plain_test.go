@@ -18,11 +18,8 @@ type plainSearch struct {
 func plainSolve(puzzle grid) (first grid, count uint8) {
 	var s plainSearch
 	for cell, digit := range puzzle {
-		if digit != 0 {
-			if s.candidates(cell)>>digit&1 == 0 {
-				return grid{}, none
-			}
-			s.toggle(cell, digit)
+		if digit != 0 && !s.tryClue(cell, digit) {
+			return grid{}, none
 		}
 	}
 	s.search()
@@ -63,12 +60,20 @@ func (s *plainSearch) search() {
 	}
 }
 
+// tryClue adds a clue to a blank cell, unless it would clash.
+func (s *plainSearch) tryClue(cell int, digit uint8) bool {
+	fits := s.cells[cell] == 0 && s.candidates(cell)>>digit&1 != 0
+	if fits {
+		s.toggle(cell, digit)
+	}
+	return fits
+}
+
 // randomClues returns clues that do not clash, though they may have no solution.
 func randomClues(random *rand.Rand, clues int) grid {
 	var s plainSearch
 	for clues > 0 {
-		if cell, digit := random.IntN(81), uint8(1+random.IntN(9)); s.cells[cell] == 0 && s.candidates(cell)>>digit&1 != 0 {
-			s.toggle(cell, digit)
+		if s.tryClue(random.IntN(81), uint8(1+random.IntN(9))) {
 			clues--
 		}
 	}

@@ -68,24 +68,22 @@ func TestSparsePuzzlesTakeFewRounds(t *testing.T) {
 }
 
 // Three digits that are barred from the outer columns and the top row of a box
-// have two cells left. Propagation does not see that.
+// have two cells left. Propagation does not see that, and clues in the other
+// stacks draw the guesses away.
 func TestHiddenContradictionIsFound(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
-	for range 30 {
-		digits, stacks := random.Perm(9), random.Perm(3)
-		var puzzle grid
-		for i, places := range [3][3][2]int{
-			{{0, 0}, {3, 2}, {6, 3}},
-			{{1, 0}, {4, 2}, {6, 4}},
-			{{2, 2}, {5, 0}, {6, 6}},
-		} {
-			for _, place := range places {
-				row, column := place[0], place[1]
-				puzzle[9*row+3*stacks[column/3]+column%3] = uint8(1 + digits[i])
+	for range 100 {
+		var s plainSearch
+		for i, cells := range [3][3]int{{0, 29, 57}, {9, 38, 58}, {20, 45, 60}} {
+			for _, cell := range cells {
+				s.toggle(cell, uint8(1+i))
 			}
 		}
-		if count := solveWithin(t, 10_000, puzzle); count != none {
-			t.Errorf("%v has %d solutions", puzzle, count)
+		for range 12 {
+			s.tryClue(9*random.IntN(9)+3+random.IntN(6), uint8(1+random.IntN(9)))
+		}
+		if count := solveWithin(t, 10_000, s.cells); count != none {
+			t.Errorf("%v has %d solutions", s.cells, count)
 		}
 	}
 }

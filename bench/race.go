@@ -62,14 +62,6 @@ func (b *bench) race(contenders ...contender) []timing {
 	return best
 }
 
-// duel races hapax against one peer, and reports the ratio of their CPU times.
-func (b *bench) duel(variant string, target float64, ours, theirs contender) {
-	t := b.race(ours, theirs)
-	r := timeRow(t[0].cpu, theirs.name, t[1].cpu)
-	r.variant, r.target = variant, target
-	b.report(r)
-}
-
 // timeRow compares two times.
 func timeRow(ours time.Duration, peer string, theirs time.Duration) row {
 	return row{ours: seconds(ours), peer: peer, theirs: seconds(theirs), ratio: float64(theirs) / float64(ours)}
@@ -78,9 +70,6 @@ func timeRow(ours time.Duration, peer string, theirs time.Duration) row {
 // run times one run of a contender.
 func (b *bench) run(c contender) timing {
 	words := append([]string{c.path}, c.args...)
-	if !c.allCores && b.peer("taskset") != "" {
-		words = append([]string{"taskset", "-c", strconv.Itoa(b.core)}, words...)
-	}
 	// A child's own rusage starts from this process's peak, so GNU time measures it.
 	if c.memory = c.memory && b.peer("time") != ""; c.memory {
 		words = append([]string{"time", "-q", "-f", "%M", "-o", b.scratch("peak")}, words...)
@@ -97,6 +86,9 @@ func (b *bench) run(c contender) timing {
 		file := must(os.Create(c.stdout))
 		defer file.Close()
 		cmd.Stdout = file
+	}
+	if !c.allCores {
+		defer b.pin()()
 	}
 	start := time.Now()
 	err := cmd.Run()

@@ -93,11 +93,6 @@ func (target target) run(t *testing.T, formulas string, point map[string]float64
 		arguments = append(arguments, strconv.FormatFloat(point[name], 'e', -1, 64))
 	}
 	driver := strings.NewReplacer("REAL", real, "POINT", strings.Join(arguments, ", "), "COUNT", strconv.Itoa(len(result.Results))).Replace(target.driver)
-	if target.language == "rust" { // compilers before 1.82 have only the older form
-		if version, _ := exec.Command(target.tool(t, "rustc"), "-V").Output(); string(version) < "rustc 1.82" {
-			result.Text = []byte(strings.ReplaceAll(string(result.Text), "unsafe extern", "extern"))
-		}
-	}
 	folder := t.TempDir()
 	for name, content := range map[string]string{"f": string(result.Text), "main": driver} {
 		if err := os.WriteFile(filepath.Join(folder, name+target.extension), []byte(content), 0o666); err != nil {

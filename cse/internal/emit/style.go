@@ -92,7 +92,7 @@ func rustStyle(single bool) *Style {
 	for op, name := range map[graph.Op]string{graph.Erf: "erf", graph.Erfc: "erfc", graph.Gamma: "tgamma", graph.LogGamma: "lgamma"} {
 		s.Spellings[op] = Call("@name_"+name, op).with(strings.ReplaceAll(`#[allow(non_snake_case)]
 fn @name_%(x: @real) -> @real {
-	unsafe extern "C" {
+	extern "C" {
 		fn %(x: f64) -> f64;
 	}
 	unsafe { %(x as f64) as @real }

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ import (
 // operations as they are written. A value's tag is its graph.Shape, or listTag.
 type builder struct {
 	*Notation
+	ctx    context.Context
 	parser *syntax.Parser
 	text   []byte
 	g      *graph.Graph
@@ -38,10 +40,13 @@ type builder struct {
 
 const listTag = 1 << 8
 
-// isFull bounds the memory that a text can take.
-func (b *builder) isFull() bool { return b.g.Len()+len(b.words.all)+b.listed > 10_000_000 }
-
-var errFull = errors.New("more than the limit of 10 million distinct operations, names and list entries")
+// mustStop bounds the memory that a text can take, and lets one long line be interrupted.
+func (b *builder) mustStop() error {
+	if b.g.Len()+len(b.words.all)+b.listed > 10_000_000 {
+		return errors.New("more than the limit of 10 million distinct operations, names and list entries")
+	}
+	return b.ctx.Err()
+}
 
 func isList(v syntax.Value) bool { return v.Tag == listTag }
 
@@ -102,9 +107,9 @@ func (b *builder) withoutModule(name string) string {
 
 func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax.Span) (syntax.Value, error) {
 	first, last := operands[0], operands[len(operands)-1]
-	switch {
-	case b.isFull():
-		return syntax.Value{}, errFull
+	switch err := b.mustStop(); {
+	case err != nil:
+		return syntax.Value{}, err
 	case o.Precedence == rule:
 		return b.rule(first, last)
 	case isList(first) || isList(last):
@@ -169,8 +174,8 @@ func (b *builder) Call(name syntax.Span, arguments []syntax.Value, _ syntax.Span
 		w.function = &f
 	}
 	f := w.function
-	if b.isFull() {
-		return syntax.Value{}, errFull
+	if err := b.mustStop(); err != nil {
+		return syntax.Value{}, err
 	}
 	if len(arguments) < f.least || len(arguments) > f.most {
 		return syntax.Value{}, fmt.Errorf("%s cannot take %s", w.text, english.Plural(len(arguments), "argument", ""))
@@ -205,7 +210,11 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, _ syntax.S
 	}
 	element, ok := b.element(b.g.Name(base.ID), subscripts)
 	if !ok {
-		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number; if this is a call in Mathematica's syntax, use --from mathematica")
+		hint := "; if this is a call in Mathematica's syntax, use --from mathematica"
+		if b.WolframTokens {
+			hint = ""
+		}
+		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number%s", hint)
 	}
 	b.mentioned[base.ID] = true
 	return b.read(element)
@@ -231,11 +240,8 @@ func (b *builder) element(array string, subscripts []syntax.Value) (*word, bool)
 }
 
 func (b *builder) List(items []syntax.Value, _ syntax.Span) (syntax.Value, error) {
-	if b.listed += len(items) + 1; b.isFull() {
-		return syntax.Value{}, errFull
-	}
-	b.lists = append(b.lists, slices.Clone(items))
-	return syntax.Value{ID: graph.ID(len(b.lists) - 1), Tag: listTag}, nil
+	b.lists, b.listed = append(b.lists, slices.Clone(items)), b.listed+len(items)+1
+	return syntax.Value{ID: graph.ID(len(b.lists) - 1), Tag: listTag}, b.mustStop()
 }
 
 func (b *builder) Cast(syntax.Span, syntax.Value, syntax.Span) (syntax.Value, error) {

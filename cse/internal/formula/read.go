@@ -3,6 +3,7 @@ package formula
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -44,19 +45,16 @@ type reader struct {
 // Read returns the formulas of a text under 2 GiB.
 func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) {
 	r := &reader{isTemporary: options.IsTemporary, builder: builder{
-		Notation: options.Notation, text: text, g: graph.New(), functions: options.Notation.functions(),
+		Notation: options.Notation, ctx: ctx, text: text, g: graph.New(), functions: options.Notation.functions(),
 		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
 		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
 	}}
 	r.words.byText = map[string]*word{}
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
 	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
-		err := ctx.Err()
-		if err == nil {
-			i, err = r.statement(i)
-		}
-		if err != nil {
-			return nil, err
+		var err error
+		if i, err = r.statement(i); err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
 		}
 	}
 	if err := r.nameTheUnnamed(); err != nil {
@@ -80,8 +78,8 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 // statement reads the statement at start, and returns its end.
 func (r *reader) statement(start int) (end int, err error) {
 	name, body := r.target(start)
-	if r.isFull() {
-		return 0, r.parser.Errorf(start, "%v", errFull)
+	if err := r.mustStop(); err != nil {
+		return 0, r.parser.Errorf(start, "%v", err)
 	}
 	if name == "" && len(r.names) > 0 {
 		return 0, r.parser.Errorf(start, "expected a name and %s; a formula that goes on over lines needs brackets around it", r.assignment())
@@ -96,6 +94,9 @@ func (r *reader) statement(start int) (end int, err error) {
 	clear(r.lastCompared)
 	if end, err = r.terminator(int(value.End), name == ""); err != nil {
 		return 0, err
+	}
+	if name == "" && !isList(value) && r.g.Op(value.ID) == graph.Equal {
+		return 0, r.parser.Errorf(start, "this is an equation; a result is written as a name, %s and a formula", r.assignment())
 	}
 	if name == "" {
 		r.unnamed, r.listed = append(r.unnamed, value), r.listed+1

@@ -56,6 +56,9 @@ func mathematicaFunctions() map[string]function {
 	f["List"] = function{most: many, takesLists: true, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		return b.List(x, syntax.Span{})
 	}}
+	f["Subscript"] = function{least: 2, most: many, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		return b.Index(x[0], x[1:], syntax.Span{})
+	}}
 	refuse(f, "D Dt Derivative Integrate Sum Product Limit Function Root RootSum Complex")
 	return f
 }

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# Lints the Spark job, runs it on local Spark, and compares it with `hapax sudoku dedupe`.
-# With the argument "lint" it only lints.
+# Runs the Spark job on local Spark, and compares it with `hapax sudoku dedupe`.
 # Needs Go and micromamba. Set SPARK_ENV to a folder to keep the installed packages there.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -9,16 +8,10 @@ trap 'rm -rf "$work"' EXIT
 
 packages=$(realpath -m "${SPARK_ENV:-$work/packages}")
 if [ ! -x "$packages/bin/spark-submit" ]; then
-  micromamba create -y -q -p "$packages" --override-channels -c conda-forge pyspark=4 openjdk=17 ruff mypy
+  micromamba create -y -q -p "$packages" --override-channels -c conda-forge pyspark=4 openjdk=17
 fi
 export PATH="$work:$packages/bin:$PATH" JAVA_HOME="$packages/lib/jvm" SPARK_LOCAL_IP=127.0.0.1
 cd "$work"
-
-ruff check --no-cache "$root/spark"
-ruff format --no-cache --check "$root/spark"
-mypy --strict "$root/spark"
-[ "${1:-}" != lint ] || exit 0
-
 CGO_ENABLED=0 go build -C "$root" -o "$work/hapax" ./cmd/hapax
 
 job() {

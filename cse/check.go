@@ -39,13 +39,8 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{}, err
 	}
 	a.Name, b.Name = cmp.Or(a.Name, "the first"), cmp.Or(b.Name, "the second")
-	if first.source == nil || second.source == nil {
-		var errA, errB error
-		first, errA = first.standalone(a.Name)
-		second, errB = second.standalone(b.Name)
-		if err := cmp.Or(errA, errB); err != nil {
-			return Comparison{}, fmt.Errorf("cannot tell: %w", err)
-		}
+	if first, second, err = forComparison(first, second, a.Name, b.Name); err != nil {
+		return Comparison{}, err
 	}
 	matched, lacking := second.rootsNamed(first.Names)
 	has, lacks := a.Name, b.Name
@@ -57,11 +52,6 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{Result: lacking, Reason: fmt.Sprintf("%s is a result of %s, but not of %s", lacking, has, lacks)}, nil
 	}
 
-	uncovered := checkCovered(first, second, a.Name)
-	if len(first.Roots) == 0 {
-		return Comparison{}, cmp.Or(uncovered, fmt.Errorf("cannot tell: %s has no formulas that can be read", a.Name))
-	}
-
 	g := first.Graph
 	c, err := verify.Compare(ctx, g, first.Roots, g.Import(second.Graph, matched), first.single || second.single)
 	switch name := first.Names[c.Root]; {
@@ -71,8 +61,9 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{}, fmt.Errorf("cannot tell whether %s is the same: its formulas differ, and no sample point gave both a precise value", name)
 	case c.Verdict == verify.Different:
 		return Comparison{Result: name, Reason: describe(name, c, a.Name, b.Name), Point: c.Point}, nil
-	case uncovered != nil:
-		return Comparison{}, uncovered
+	}
+	if line := otherDifference(first, second); line > 0 {
+		return Comparison{}, fmt.Errorf("cannot tell: the formulas agree, but the code around them differs, from line %d of %s", line, a.Name)
 	}
 	return Comparison{Same: true, Exact: c.Verdict == verify.Equal}, nil
 }

@@ -57,14 +57,29 @@ func (p *program) standalone(name string) (*program, error) {
 	return sourceProgram(p.source, formulas).portable(p.text), nil
 }
 
-// checkCovered reports code that a comparison of two programs' results says nothing about.
-func checkCovered(a, b *program, nameA string) error {
+// forComparison returns two programs in the forms in which they can be compared.
+// Two source files are compared whole, and otherwise each as plain formulas.
+func forComparison(a, b *program, nameA, nameB string) (*program, *program, error) {
 	if a.source != nil && b.source != nil {
-		if line := a.source.FirstOtherDifference(b.source); line > 0 {
-			return fmt.Errorf("cannot tell: the formulas agree, but the code around them differs, from line %d of %s", line, nameA)
+		if len(a.Roots) == 0 {
+			return nil, nil, fmt.Errorf("cannot tell: %s has no formulas that can be read", nameA)
 		}
+		return a, b, nil
 	}
-	return nil
+	a, errA := a.standalone(nameA)
+	b, errB := b.standalone(nameB)
+	if err := cmp.Or(errA, errB); err != nil {
+		return nil, nil, fmt.Errorf("cannot tell: %w", err)
+	}
+	return a, b, nil
+}
+
+// otherDifference returns the line at which two source files differ outside their formulas, or else 0.
+func otherDifference(a, b *program) int {
+	if a.source == nil || b.source == nil {
+		return 0
+	}
+	return a.source.FirstOtherDifference(b.source)
 }
 
 // rewriteSource optimises each run of a source file, and leaves the rest as it is.
@@ -105,7 +120,7 @@ func rewriteSource(ctx context.Context, in Input, options Options) (*Result, err
 // compareRewritten checks the text of a rewrite. A result may be gone only
 // because nothing reads it any more.
 func compareRewritten(ctx context.Context, before, after *program) error {
-	if line := before.source.FirstOtherDifference(after.source); line > 0 {
+	if line := otherDifference(before, after); line > 0 {
 		return fmt.Errorf("%w: the code at line %d changed", ErrInternal, line)
 	}
 	old, lacking := before.rootsNamed(after.Names)

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 type evaluator struct {
 	program  *source.Program
 	formulas *Formulas
+	name     func(code string) string // of an input or a result
 	stored   map[*source.Place]graph.ID
 	numbers  map[graph.ID]graph.ID // by their index in the program
 	inputs   []input
@@ -21,11 +23,36 @@ type evaluator struct {
 	shapes []graph.Shape
 }
 
-func newEvaluator(p *source.Program, f *Formulas) *evaluator {
+func newEvaluator(p *source.Program, f *Formulas, name func(code string) string) *evaluator {
 	f.Graph = graph.New()
 	return &evaluator{
-		program: p, formulas: f,
-		stored: map[*source.Place]graph.ID{}, numbers: map[graph.ID]graph.ID{}, inputAt: map[string]int{},
+		program: p, formulas: f, name: name,
+		numbers: map[graph.ID]graph.ID{}, inputAt: map[string]int{},
+	}
+}
+
+// execute executes a series of assignments, after which anything may happen.
+// The slots of those that stay become results.
+func (e *evaluator) execute(assignments []*source.Assignment, stays []bool) {
+	f := e.formulas
+	e.stored = map[*source.Place]graph.ID{}
+	for time, a := range assignments {
+		values := e.assign(a, time)
+		if !stays[time] {
+			continue
+		}
+		name := "return"
+		if a.Target != nil {
+			name = a.Target.Text
+		}
+		f.Roots = append(f.Roots, values...)
+		for i := range values {
+			if a.Gathers {
+				f.Names = append(f.Names, e.name(fmt.Sprintf("%s[%d]", name, i+1)))
+			} else {
+				f.Names = append(f.Names, e.name(name))
+			}
+		}
 	}
 }
 
@@ -47,11 +74,7 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 			e.shapes[i] = e.formulas.Given.Note(g, g.Node(e.nodes[i]), graph.Plain, graph.Plain)
 		default:
 			n := e.operation(term)
-			written := n
-			if term.Op == graph.Pow && e.shapes[term.B] != graph.Numeric { // x^n is a call, whatever n holds
-				written.B = 0
-			}
-			e.nodes[i], e.shapes[i] = g.Apply(n), e.formulas.Given.Note(g, written, e.shapes[term.A], e.shapes[term.B])
+			e.nodes[i], e.shapes[i] = g.Apply(n), e.count(n, e.shapes[term.A], e.shapes[term.B])
 		}
 	}
 	values := make([]graph.ID, len(a.Slots))
@@ -62,6 +85,18 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 		delete(e.stored, a.Target)
 	}
 	return values
+}
+
+// count counts an operation whose operands are written with the given shapes.
+func (e *evaluator) count(n graph.Node, a, b graph.Shape) graph.Shape {
+	g := e.formulas.Graph
+	if factor, _ := g.SmallInteger(n.A); n.Op == graph.Mul && a == graph.Numeric && factor == -1 {
+		return b // Mathematica writes a sign as -1.*x
+	}
+	if n.Op == graph.Pow && b != graph.Numeric {
+		n.B = 0 // x^k is a call, whatever k holds
+	}
+	return e.formulas.Given.Note(g, n, a, b)
 }
 
 // operation returns a term's node. C mixes truth values and numbers, and the graph does not.
@@ -95,13 +130,22 @@ func (e *evaluator) read(operand *source.Operand, time int) graph.ID {
 	if !known {
 		i = len(e.inputs)
 		e.inputAt[operand.Text] = i
-		e.inputs = append(e.inputs, input{Operand: operand, id: e.formulas.Graph.Input(withoutSpaces(operand.Text))})
+		e.inputs = append(e.inputs, input{Operand: operand, id: e.formulas.Graph.Input(e.name(operand.Text))})
 	}
 	e.inputs[i].lastRead = time
 	return e.inputs[i].id
 }
 
-// forget makes every place an input again.
-func (e *evaluator) forget() { e.stored = map[*source.Place]graph.ID{} }
+// canonicalName gives one name to the spellings of an element: v(0) and *v are v[0].
+func canonicalName(code string) string {
+	code = withoutSpaces(code)
+	if pointer, ok := strings.CutPrefix(code, "*"); ok && !strings.ContainsAny(pointer, "+-*/%()[") {
+		return pointer + "[0]"
+	}
+	if name, subscripts, _ := strings.Cut(code, "("); strings.TrimLeft(subscripts, "0123456789,") == ")" {
+		return name + "[" + strings.TrimSuffix(subscripts, ")") + "]"
+	}
+	return code
+}
 
 func withoutSpaces(code string) string { return strings.Join(strings.Fields(code), "") }

@@ -59,7 +59,7 @@ type writer struct {
 var ownTemporary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`cse(\d{1,9})(_[0-9a-f]{4})?`) })
 
 func isOwnTemporary(name string) bool {
-	return strings.HasPrefix(name, "cse") && strings.Contains(name, "_") && ownTemporary().FindString(name) == name
+	return strings.HasPrefix(name, "cse") && ownTemporary().FindString(name) == name
 }
 
 func (w *writer) nameTemporaries() {

@@ -11,6 +11,7 @@ package rewrite
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/cfamily"
@@ -69,7 +70,9 @@ type Note struct {
 // Parse reads a file. Of the names that a fragment or a script assigns, only
 // those for which isTemporary holds may go.
 func Parse(name string, text []byte, language Language, isTemporary func(name string) bool) (*File, error) {
-	mayGo := func(name string) bool { return isTemporary(name) || isOwnTemporary(name) }
+	mayGo := func(name string) bool {
+		return isTemporary(name) || isOwnTemporary(name) && strings.Contains(name, "_")
+	}
 	f := &File{language: language}
 	var err error
 	if language == MATLAB {

@@ -1,8 +1,6 @@
 package rewrite
 
 import (
-	"fmt"
-
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
@@ -112,29 +110,10 @@ func findStaying(assignments []*source.Assignment, exposed variableSet) []bool {
 // evaluate makes the run's formulas, and reports whether they could be improved.
 func (r *Run) evaluate(p *source.Program, exposed variableSet) bool {
 	r.stays = findStaying(r.assignments, exposed)
-	e := newEvaluator(p, &r.Formulas)
-	for i, a := range r.assignments {
-		values := e.assign(a, i)
-		if r.stays[i] {
-			r.addResults(a, values)
-		}
-	}
+	e := newEvaluator(p, &r.Formulas, canonicalName)
+	e.execute(r.assignments, r.stays)
 	if r.inputs = e.inputs; len(r.Roots) == 0 || r.Given.Total() == 0 {
 		r.Graph = nil
 	}
 	return r.Graph != nil
-}
-
-func (f *Formulas) addResults(a *source.Assignment, values []graph.ID) {
-	name := "return"
-	if a.Target != nil {
-		name = withoutSpaces(a.Target.Text)
-	}
-	for i, value := range values {
-		if f.Roots = append(f.Roots, value); a.Gathers {
-			f.Names = append(f.Names, fmt.Sprintf("%s[%d]", name, i+1))
-		} else {
-			f.Names = append(f.Names, name)
-		}
-	}
 }

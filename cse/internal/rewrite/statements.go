@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -172,74 +171,3 @@ func (w *runWriter) enclose() {
 	w.changes = append(w.changes, insertion(w.assignments[last].Statement.End, " }"))
 }
 
-// planCopies decides how each input is written. One that is needed after a
-// store may have changed it is first copied to a temporary.
-func (w *runWriter) planCopies() {
-	firstUse, lastUse := w.timesOfUse()
-	uses := w.Graph.Uses(w.plan.Roots)
-	// The arrays of a function that reads before it stores may be the same array.
-	firstShared := slices.IndexFunc(w.assignments, func(a *source.Assignment) bool {
-		return a.Target != nil && a.Target.Variable.Storage != source.Local
-	})
-	firstSharedStaying := never
-	for place, time := range w.stores.first {
-		if place.Variable.Storage != source.Local {
-			firstSharedStaying = min(firstSharedStaying, time)
-		}
-	}
-	w.copies = map[int][]input{}
-	for _, in := range w.inputs {
-		if uses[in.id] == 0 {
-			continue
-		}
-		w.printer.Bind(in.id, w.spell(in.Operand))
-		deadline := never
-		for _, place := range in.Reads {
-			if deadline = min(deadline, w.stores.firstChange(place)); place.Variable.Storage != source.Local && in.lastRead <= firstShared {
-				deadline = min(deadline, firstSharedStaying)
-			}
-		}
-		if in.Costly && uses[in.id] > 1 {
-			deadline = min(deadline, firstUse[in.id])
-		} else if lastUse[in.id] <= deadline {
-			continue
-		}
-		w.copies[deadline] = append(w.copies[deadline], in)
-	}
-}
-
-// spell returns an operand as it can stand in any expression.
-func (w *runWriter) spell(o *source.Operand) string {
-	text := o.Text
-	if o.Place() == nil && o.Converted || strings.HasPrefix(text, "*") {
-		text = "(" + text + ")"
-	}
-	if o.Converted {
-		return "(" + w.typeName() + ")" + text
-	}
-	return text
-}
-
-// timesOfUse returns, for each node, the first and the last assignment in or before which it is read.
-func (w *runWriter) timesOfUse() (first, last []int) {
-	g := w.Graph
-	first, last = slices.Repeat([]int{never}, g.Len()), make([]int, g.Len())
-	computed := make([]int, g.Len()) // for a temporary, its time plus one
-	root := 0
-	for time, a := range w.assignments {
-		for k := 0; w.stays[time] && k < len(a.Slots); k, root = k+1, root+1 {
-			id := w.plan.Roots[root]
-			first[id], last[id] = min(first[id], time), time
-			for _, temporary := range w.plan.Temporaries[root] {
-				computed[temporary] = time + 1
-			}
-		}
-	}
-	for _, id := range slices.Backward(g.Needed(w.plan.Roots)) {
-		until := cmp.Or(computed[id], last[id]+1) - 1
-		for _, operand := range g.Node(id).Operands() {
-			first[operand], last[operand] = min(first[operand], first[id], until), max(last[operand], until)
-		}
-	}
-	return first, last
-}

@@ -3,6 +3,8 @@ package rewrite
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -30,27 +32,22 @@ func (f *File) Whole() Formulas {
 		exposed.addInputs(f.program, segment)
 	}
 	var whole Formulas
-	e := newEvaluator(f.program, &whole)
+	e := newEvaluator(f.program, &whole, canonicalName)
 	for _, segment := range segments {
-		e.forget()
 		stays := findStaying(segment, exposed)
 		for i, a := range segment {
-			if values := e.assign(a, i); stays[i] {
-				whole.addResults(a, values)
-			}
+			// Code that can reach any variable, such as eval, knows nothing of ours.
+			stays[i] = stays[i] && (a.Target == nil || exposed[a.Target.Variable] || !isOwnTemporary(a.Target.Text))
 		}
+		e.execute(segment, stays)
 	}
-	whole.numberRepeats()
-	return whole
-}
-
-func (f *Formulas) numberRepeats() {
 	seen := map[string]int{}
-	for i, name := range f.Names {
+	for i, name := range whole.Names {
 		if seen[name]++; seen[name] > 1 {
-			f.Names[i] = fmt.Sprintf("%s#%d", name, seen[name])
+			whole.Names[i] = fmt.Sprintf("%s#%d", name, seen[name])
 		}
 	}
+	return whole
 }
 
 // FirstOtherDifference returns the line of the first code, apart from the
@@ -90,6 +87,31 @@ func (f *File) Standalone() (Formulas, error) {
 			return Formulas{}, fmt.Errorf("%s is not a plain formula", in.Text)
 		}
 	}
-	r.numberRepeats()
-	return r.Formulas, nil
+	var formulas Formulas
+	newEvaluator(f.program, &formulas, plainNamer()).execute(r.assignments, r.stays)
+	if len(slices.Compact(slices.Sorted(slices.Values(formulas.Names)))) < len(formulas.Names) {
+		return Formulas{}, errors.New("it keeps two values of one result")
+	}
+	return formulas, nil
+}
+
+// plainNamer returns a function that gives each place a name of its own that
+// formula text allows: M[0,1] for M(0,1), and p_x for p->x.
+func plainNamer() func(code string) string {
+	element := regexp.MustCompile(`^\pL\w*(\[\d+(,\d+)*\])?$`)
+	separators := regexp.MustCompile(`[\W_]+`)
+	names, taken := map[string]string{}, map[string]bool{}
+	return func(code string) string {
+		if code = strings.ReplaceAll(canonicalName(code), "][", ","); names[code] == "" {
+			name := code
+			if !element.MatchString(name) {
+				name = strings.Trim(separators.ReplaceAllString(name, "_"), "_")
+			}
+			for name == "" || taken[name] {
+				name = "v" + name
+			}
+			names[code], taken[name] = name, true
+		}
+		return names[code]
+	}
 }

@@ -2,6 +2,7 @@ package cfamily
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 
 	"example.com/hapax/cse/internal/graph"
@@ -57,8 +58,7 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 			terms[id] = terms[n.a]
 			continue
 		case n.op == graph.Number:
-			_, digits := literalKind(b.program.Slice(n.at))
-			if term, err = b.program.Number(digits); err != nil {
+			if term, err = l.number(n); err != nil {
 				return nil, err
 			}
 		}
@@ -67,6 +67,15 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 	}
 	l.assignment.Slots = []source.Slot{{Span: slot, Term: terms[root]}}
 	return l.assignment, nil
+}
+
+func (l *lowering) number(n *node) (source.Term, error) {
+	_, digits := literalKind(l.program.Slice(n.at))
+	if n.kind == single && l.kind == double { // 0.1f is not 0.1
+		rounded, _ := strconv.ParseFloat(digits, 32)
+		digits = strconv.FormatFloat(rounded, 'e', -1, 64)
+	}
+	return l.program.Number(digits)
 }
 
 // isLiteral reports a literal, perhaps with a sign. The integer -0 has no sign, unlike the float.
@@ -91,7 +100,7 @@ func (l *lowering) isOpen(id, root graph.ID) bool {
 	case n.op.IsCondition():
 		return common(l.nodes[n.a].kind, l.nodes[n.b].kind) == l.kind
 	case l.isLiteral(id):
-		return n.kind == l.kind || n.kind == integer || l.isLiteral(root) && l.kind == single
+		return n.kind != double || l.kind == double || l.isLiteral(root)
 	default:
 		return n.kind == l.kind
 	}
@@ -124,10 +133,15 @@ func (l *lowering) checkOperands(root graph.ID) error {
 		case n.op != graph.Input && n.unwritten:
 			return errors.New("it mixes types in a macro, a function or a compound assignment")
 		case l.needs[id] == always:
-		case n.op != graph.Input:
-			return errGuarded
-		case strings.ContainsAny(n.place.Text, "[(*>"):
-			guarded = append(guarded, n.place)
+		default:
+			for _, part := range l.nodes[n.first : id+1] {
+				if !part.kind.isFloating() && (part.op == graph.Div || part.op == verbatimOp && part.a != 0) {
+					return errGuarded
+				}
+				if part.place != nil && strings.ContainsAny(part.place.Text, "[(*>") {
+					guarded = append(guarded, part.place)
+				}
+			}
 		}
 	}
 	if len(guarded) == 0 {
@@ -145,7 +159,7 @@ func (l *lowering) checkOperands(root graph.ID) error {
 	return nil
 }
 
-var errGuarded = errors.New("a condition guards an element or integer arithmetic")
+var errGuarded = errors.New("a condition guards an element or an integer division")
 
 func (l *lowering) operand(id graph.ID) source.Term {
 	n := &l.nodes[id]

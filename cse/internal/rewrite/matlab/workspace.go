@@ -66,25 +66,33 @@ const (
 
 // survey learns what a statement says of the variables.
 func (r *reader) survey(s statement) {
-	w, first := s.workspace, r.At(s.from)
 	operator := r.Find(s.from, s.to, assigns)
+	if r.Contains(s.from, s.from+1, " function global persistent catch syms ") || s.block == "arguments" {
+		r.surveyNames(s, operator)
+		return
+	}
 	for i := s.from; i < s.to; i++ {
-		switch token := r.At(i); {
-		case r.Kind(i) == source.Word && r.At(i+1) != "=" && r.At(i-1) != ".":
-			isCommand := s.to == s.from+1 && !keywords.Has(token) && !r.Contains(i, i+1, " return break continue tic toc ")
-			w.isOpen = w.isOpen || opensWorkspace.Has(token) && !w.variable(token).isDefined || isCommand && !w.variable(token).isDefined
-			if w.isScript && !w.variable(token).isDefined && !constants.Has(token) && functionOp(token) == 0 {
-				w.variable(token).shaped.set() // it comes from outside
-			}
-		case token == "=" && i != operator && r.Kind(i-1) == source.Word: // Octave assigns within expressions
-			w.define(r.At(i - 1)).shaped.set()
+		switch {
+		case r.Kind(i) != source.Word || r.At(i-1) == "." || r.At(i+1) == "=" && i+1 == operator:
+		case r.At(i+1) == "=": // Octave assigns within expressions
+			s.workspace.define(r.At(i)).shaped.set()
+		case !s.workspace.variable(r.At(i)).isDefined:
+			r.surveyUndefined(s, r.At(i))
 		}
 	}
-	switch {
-	case first == "function" || first == "global" || first == "persistent" || first == "catch" || first == "syms" || s.block == "arguments":
-		r.surveyNames(s, operator)
-	case operator < s.to:
+	if operator < s.to {
 		r.surveyAssignment(s, operator)
+	}
+}
+
+// surveyUndefined allows for a name that is read though nothing has assigned it so far.
+func (r *reader) surveyUndefined(s statement, name string) {
+	const harmlessCommands source.Set = " return break continue tic toc clc figure drawnow "
+	w := s.workspace
+	mayBeScript := s.to == s.from+1 && !keywords.Has(name) && !harmlessCommands.Has(name)
+	w.isOpen = w.isOpen || (mayBeScript || opensWorkspace.Has(name)) && !r.functions[name]
+	if w.isScript && !constants.Has(name) { // it comes from outside
+		w.variable(name).shaped.set()
 	}
 }
 
@@ -134,28 +142,27 @@ func (r *reader) surveyAssignment(s statement, operator int) {
 			}
 		}
 	}
-	for _, target := range targets {
-		r.surveyClass(w, target, operator+1, s.to)
-		if !isLoop || r.Find(operator, s.to, " : ") == s.to { // a loop over a range takes one number at a time
-			r.surveyShape(w, target, operator+1, s.to)
-		}
-		if len(targets) > 1 { // one pass over the tokens serves all
-			for _, other := range targets[1:] {
-				target.exotic.passTo(&other.exotic)
-			}
-			break
-		}
+	if len(targets) == 0 {
+		return
+	}
+	r.surveyClass(w, targets[0], operator+1, s.to)
+	for _, other := range targets[1:] {
+		targets[0].exotic.passTo(&other.exotic)
+	}
+	if !isLoop || r.Find(operator, s.to, " : ") == s.to { // a loop over a range takes one number at a time
+		r.surveyShape(w, targets[0], operator+1, s.to)
 	}
 }
 
+// surveyClass marks a target as exotic if anything that goes into it is.
 func (r *reader) surveyClass(w *workspace, target *variable, from, to int) {
 	for i := from; i < to; i++ {
-		switch token := r.At(i); {
-		case r.Kind(i) == source.Word && w.variable(token).isDefined:
+		token := r.At(i)
+		isString := strings.HasPrefix(token, `"`) && !r.Contains(i-1, i, " ( , ") // not an option of a call
+		switch isWord := r.Kind(i) == source.Word; {
+		case isWord && (w.variable(token).isDefined || !exoticClasses.Has(token)):
 			w.variable(token).exotic.passTo(&target.exotic)
-		case r.Kind(i) == source.Word && !exoticClasses.Has(token):
-			w.variable(token).exotic.passTo(&target.exotic) // a loop may define it later
-		case r.Kind(i) == source.Word || token == "@" || strings.HasPrefix(token, `"`) && r.Kind(i-1) != source.End && r.At(i-1) != "(" && r.At(i-1) != ",":
+		case isWord || token == "@" || isString:
 			target.exotic.set()
 		}
 	}

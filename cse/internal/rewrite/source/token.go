@@ -153,6 +153,11 @@ func IsDigit(c byte) bool { return c-'0' < 10 }
 // IsWordByte reports whether c may be part of a name.
 func IsWordByte(c byte) bool { return c|0x20-'a' < 26 || IsDigit(c) || c == '_' || c >= 0x80 }
 
+// IsName reports whether code is one plain word.
+func IsName(code string) bool {
+	return !strings.ContainsFunc(code, func(r rune) bool { return r < 0x80 && !IsWordByte(byte(r)) })
+}
+
 // LineEnd returns the offset of the first line break from i on, or the text's length.
 func LineEnd(text string, i int) int {
 	for i < len(text) && text[i] != '\n' && text[i] != '\r' {

@@ -13,7 +13,6 @@ import (
 type evaluator struct {
 	program  *source.Program
 	formulas *Formulas
-	name     func(code string) string // of an input or a result
 	stored   map[*source.Place]graph.ID
 	numbers  map[graph.ID]graph.ID // by their index in the program
 	inputs   []input
@@ -23,10 +22,10 @@ type evaluator struct {
 	shapes []graph.Shape
 }
 
-func newEvaluator(p *source.Program, f *Formulas, name func(code string) string) *evaluator {
+func newEvaluator(p *source.Program, f *Formulas) *evaluator {
 	f.Graph = graph.New()
 	return &evaluator{
-		program: p, formulas: f, name: name,
+		program: p, formulas: f,
 		numbers: map[graph.ID]graph.ID{}, inputAt: map[string]int{},
 	}
 }
@@ -48,9 +47,9 @@ func (e *evaluator) execute(assignments []*source.Assignment, stays []bool) {
 		f.Roots = append(f.Roots, values...)
 		for i := range values {
 			if a.Gathers {
-				f.Names = append(f.Names, e.name(fmt.Sprintf("%s[%d]", name, i+1)))
+				f.Names = append(f.Names, canonicalName(fmt.Sprintf("%s[%d]", name, i+1)))
 			} else {
-				f.Names = append(f.Names, e.name(name))
+				f.Names = append(f.Names, canonicalName(name))
 			}
 		}
 	}
@@ -130,7 +129,7 @@ func (e *evaluator) read(operand *source.Operand, time int) graph.ID {
 	if !known {
 		i = len(e.inputs)
 		e.inputAt[operand.Text] = i
-		e.inputs = append(e.inputs, input{Operand: operand, id: e.formulas.Graph.Input(e.name(operand.Text))})
+		e.inputs = append(e.inputs, input{Operand: operand, id: e.formulas.Graph.Input(canonicalName(operand.Text))})
 	}
 	e.inputs[i].lastRead = time
 	return e.inputs[i].id

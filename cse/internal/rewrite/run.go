@@ -110,7 +110,7 @@ func findStaying(assignments []*source.Assignment, exposed variableSet) []bool {
 // evaluate makes the run's formulas, and reports whether they could be improved.
 func (r *Run) evaluate(p *source.Program, exposed variableSet) bool {
 	r.stays = findStaying(r.assignments, exposed)
-	e := newEvaluator(p, &r.Formulas, canonicalName)
+	e := newEvaluator(p, &r.Formulas)
 	e.execute(r.assignments, r.stays)
 	if r.inputs = e.inputs; len(r.Roots) == 0 || r.Given.Total() == 0 {
 		r.Graph = nil

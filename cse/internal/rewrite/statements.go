@@ -170,4 +170,3 @@ func (w *runWriter) enclose() {
 	w.changes = slices.Insert(w.changes, 0, insertion(w.assignments[first].Statement.Start, "{ "))
 	w.changes = append(w.changes, insertion(w.assignments[last].Statement.End, " }"))
 }
-

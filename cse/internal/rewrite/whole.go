@@ -3,7 +3,6 @@ package rewrite
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (f *File) Whole() Formulas {
 		exposed.addInputs(f.program, segment)
 	}
 	var whole Formulas
-	e := newEvaluator(f.program, &whole, canonicalName)
+	e := newEvaluator(f.program, &whole)
 	for _, segment := range segments {
 		stays := findStaying(segment, exposed)
 		for i, a := range segment {
@@ -87,31 +86,8 @@ func (f *File) Standalone() (Formulas, error) {
 			return Formulas{}, fmt.Errorf("%s is not a plain formula", in.Text)
 		}
 	}
-	var formulas Formulas
-	newEvaluator(f.program, &formulas, plainNamer()).execute(r.assignments, r.stays)
-	if len(slices.Compact(slices.Sorted(slices.Values(formulas.Names)))) < len(formulas.Names) {
+	if len(slices.Compact(slices.Sorted(slices.Values(r.Names)))) < len(r.Names) {
 		return Formulas{}, errors.New("it keeps two values of one result")
 	}
-	return formulas, nil
-}
-
-// plainNamer returns a function that gives each place a name of its own that
-// formula text allows: M[0,1] for M(0,1), and p_x for p->x.
-func plainNamer() func(code string) string {
-	element := regexp.MustCompile(`^\pL\w*(\[\d+(,\d+)*\])?$`)
-	separators := regexp.MustCompile(`[\W_]+`)
-	names, taken := map[string]string{}, map[string]bool{}
-	return func(code string) string {
-		if code = strings.ReplaceAll(canonicalName(code), "][", ","); names[code] == "" {
-			name := code
-			if !element.MatchString(name) {
-				name = strings.Trim(separators.ReplaceAllString(name, "_"), "_")
-			}
-			for name == "" || taken[name] {
-				name = "v" + name
-			}
-			names[code], taken[name] = name, true
-		}
-		return names[code]
-	}
+	return r.Formulas, nil
 }

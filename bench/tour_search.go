@@ -51,6 +51,7 @@ func tourSearchSuite(b *bench) {
 		flags string
 	}{
 		{"two axes", []int{100_000, 100_000}, "--rate a=1 --rate b=1"},
+		{"two axes, one one-way", []int{600, 600}, "--rate a=1 --rate b=3 --one-way a"},
 		{"eight axes", slices.Repeat([]int{6}, 8), "--cost a=50 --cost b=20 --cost c=10 --cost d=5 --cost e=2"},
 	} {
 		b.job("tour search, long, 100,000 points on "+large.name, func() {

@@ -109,7 +109,7 @@ func roundTicks(low, high, finest, gap float64) []tick {
 	for i, first := 0.0, math.Ceil(low/stride); i <= 1/gap+1; i++ {
 		number := float64((first + i) * stride) // rounded here on every CPU
 		if position := (number - low) / (high - low); position <= 1+1e-9 {
-			ticks = append(ticks, tick{position, strconv.FormatFloat(number+0, 'g', 12, 64)})
+			ticks = append(ticks, tick{position, strconv.FormatFloat(number, 'g', 12, 64)})
 		}
 	}
 	return ticks

@@ -18,7 +18,7 @@ const (
 
 const (
 	// lingering is how long output is awaited from processes that a command leaves behind.
-	lingering = time.Second
+	lingering = 2 * time.Second
 	// signalSpread is how far apart the signals of one request to stop may come.
 	signalSpread = 100 * time.Millisecond
 )
@@ -33,7 +33,7 @@ type child struct {
 // An ending is how a child ended.
 type ending struct {
 	status int
-	cause  string // empty if it exited by itself
+	cause  string // what the status does not say, if anything
 }
 
 // run returns an error only if ctx ended first, or the fault is not the command's.
@@ -76,7 +76,7 @@ func (c child) run(ctx context.Context, timeout time.Duration) (ending, error) {
 // endingFrom interprets the result of waiting for a command.
 func endingFrom(ctx context.Context, err error) (ending, error) {
 	if errors.Is(err, exec.ErrWaitDelay) {
-		return ending{}, nil
+		return ending{cause: fmt.Sprintf("its output was still open %v after it ended, and may be incomplete", lingering)}, nil
 	}
 	exit, failed := errors.AsType[*exec.ExitError](err)
 	if !failed {

@@ -27,7 +27,7 @@ type Record struct {
 	Version   int       `json:"hapax"`
 	Point     Point     `json:"point"`
 	Status    int       `json:"status"`
-	Error     string    `json:"error"` // why the command did not exit by itself
+	Error     string    `json:"error"` // what Status does not say, if anything
 	StartedAt time.Time `json:"started_at"`
 	Seconds   float64   `json:"seconds"`
 	Attempts  int       `json:"attempts"`

@@ -51,7 +51,7 @@ func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
 			tour = given
 		}
 		s := newLinKernighan(g, tour, candidates, dice)
-		s.descend(ctx, max(steps, usual))
+		s.descend(ctx, max(steps, usual)/2)
 		s.iterate(steps/2/heats-s.spent(), func() bool { return finished(s) })
 		if best == nil || s.length < best.length {
 			best = s

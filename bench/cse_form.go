@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,11 +19,12 @@ type formProgram struct {
 	tokens  []string          // what is left of the current line
 	symbols map[string]string // FORM's name for each input, temporary, call and reciprocal
 	names   []string          // in formula text, of the symbols x0, x1, ...
+	copies  string            // the lines that only repeat a result
 	body    strings.Builder
 }
 
 var (
-	formulaToken = regexp.MustCompile(`[\d.]+(?:[eE][-+]?\d+)?|\w+|\*\*|\S`)
+	formulaToken = regexp.MustCompile(`[\d.]+(?:[eE][-+]?\d+)?|\w+(?:\[[\d,]+\])?|\*\*|\S`)
 	formName     = regexp.MustCompile(`\b(?:x\d+|Z\d+_)\b`)
 )
 
@@ -32,6 +34,10 @@ func newFormProgram(formulas string) *formProgram {
 	for line := range strings.Lines(formulas) {
 		name, text, assigns := strings.Cut(line, " = ")
 		if !assigns || strings.HasPrefix(name, "#") {
+			continue
+		}
+		if slices.Contains(results, strings.TrimSpace(text)+" = %E") {
+			p.copies += line
 			continue
 		}
 		p.tokens = formulaToken.FindAllString(text, -1)
@@ -88,7 +94,7 @@ func (p *formProgram) power(sign int) string {
 	if exponent == 1 {
 		return base
 	}
-	return fmt.Sprintf("%s^(%d)", base, exponent)
+	return fmt.Sprintf("(%s)^(%d)", base, exponent) // FORM 4.3 takes a bare $t^(2) for 1
 }
 
 func (p *formProgram) operand() string {
@@ -153,7 +159,7 @@ func (p *formProgram) formulas(output string) string {
 			return "_" + name
 		}
 		return p.names[must(strconv.Atoi(name[1:]))]
-	})
+	}) + p.copies
 }
 
 // formRuns keeps FORM's answers, which take minutes, for other jobs of the run.

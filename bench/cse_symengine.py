@@ -21,7 +21,10 @@ def share(path: str) -> Formulas:
     """Run SymEngine's cse on a file, with the file's own temporaries inlined."""
     temporaries: dict[Expression, Expression] = {}
     results: dict[str, Expression] = {}
+    subscripts = str.maketrans("[,", "__", "]")  # SymEngine's parser has none
     for line in Path(path).read_text(encoding="utf-8").splitlines():
+        if "[" in line:
+            line = line.translate(subscripts)
         name, equals, text = line.partition("#")[0].partition(" = ")
         if not equals:
             continue

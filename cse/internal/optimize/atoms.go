@@ -45,7 +45,7 @@ func (l *lowering) atom(key atomKey) circuit.Ref {
 		l.imposeIdentities(key, &symbol)
 	}
 	if symbol.Support == 0 {
-		symbol.Support = 1 << (l.supports % 64)
+		symbol.Support = 1 << (l.supports % circuit.SupportBits)
 		l.supports++
 	}
 	l.atoms[key] = l.c.NewAtom(symbol)

@@ -42,7 +42,10 @@ func (s *source) lower() *circuit.Circuit {
 			l.c.Seal(l.refs[id])
 		}
 	}
-	l.c.Rules.KeepAtoms = s.guarded && l.supports > 64
+	if l.supports > circuit.SupportBits {
+		// Supports can no longer keep out foreign atoms, which cancellation could bring in.
+		l.c.Rules = circuit.Rules{Tolerance: safeTolerance, KeepAtoms: s.guarded}
+	}
 	l.c.SetResults(graph.Pick(l.refs, s.roots))
 	return l.c
 }

@@ -18,7 +18,7 @@ import (
 func descentSteps(operations int) int { return min(20*operations, 1e6) }
 
 func (s *search) siftingSteps(operations int) int {
-	return s.Effort * min(40*operations*(20+operations), 1e6+900*operations, 6e6)
+	return s.Effort * min(40*operations*(20+operations), 1e6+900*operations, max(6e6, 400*operations), 1.5e12/(1+operations))
 }
 
 func (s *search) annealingSteps(operations int) int {
@@ -50,13 +50,18 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	steps := s.annealingSteps(operations(cheapest(starts)))
 	runners := s.audition(starts, steps/7)
 
-	// On a huge circuit steps are scarce, so only a promising one is worth heating.
+	// A circuit that has hardly shrunk was well made, and heat would undo more than
+	// the search could mend. If it is also huge, steps are too scarce to go on.
 	const huge = 20000
-	if best := cheapest(runners); operations(best) > huge && 100*best.Price() > 99*quick.Price() {
+	switch best := cheapest(runners); {
+	case 100*best.Price() < 99*quick.Price():
+		return s.cool(runners, fullHeat, steps)
+	case operations(best) < huge:
+		return s.cool(runners, fullHeat/8, steps)
+	default:
 		s.advance(coolingShare, 1)
 		return best
 	}
-	return s.cool(runners, steps)
 }
 
 // hornerSchemes returns a circuit for each view of c that could overtake a rival
@@ -103,7 +108,7 @@ func (s *search) audition(starts []*circuit.Circuit, steps int) []*circuit.Circu
 
 // cool anneals the best few circuits side by side, in rounds. One that falls
 // behind by more than a shrinking margin gives its lane to a copy of a better one.
-func (s *search) cool(runners []*circuit.Circuit, steps int) *circuit.Circuit {
+func (s *search) cool(runners []*circuit.Circuit, heat float64, steps int) *circuit.Circuit {
 	const rounds, firstMargin = 8, 0.15
 	warmth := func(round int) float64 { return float64((rounds-round)*(rounds-round)) / (rounds * rounds) }
 	best := cheapest(runners)
@@ -113,7 +118,7 @@ func (s *search) cool(runners []*circuit.Circuit, steps int) *circuit.Circuit {
 		margin := int(firstMargin * warmth(round) * float64(lead))
 		ahead := slices.DeleteFunc(runners, func(c *circuit.Circuit) bool { return c.Price() > lead+margin })
 		runners = runStage(s, stage{s.lanes(), steps / rounds / s.lanes(), coolingShare / rounds}, func(i int, b *budget.Budget) *circuit.Circuit {
-			return anneal.Run(ahead[i%len(ahead)], fullHeat*warmth(round), fullHeat*warmth(round+1), b)
+			return anneal.Run(ahead[i%len(ahead)], heat*warmth(round), heat*warmth(round+1), b)
 		})
 		best = slices.MinFunc([]*circuit.Circuit{best, cheapest(runners)}, byPrice)
 	}

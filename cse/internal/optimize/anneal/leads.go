@@ -29,9 +29,9 @@ type leadIndex struct {
 	byNode   [][ends]lead
 	byWeight [][ways]circuit.Ref
 
-	constants [1 << 12]circuit.Ref // by their leading digits
-	atoms     [64][]divisor        // by their bit in supports
-	integers  []divisor            // small ones
+	constants [1 << 12]circuit.Ref           // by their leading digits
+	atoms     [circuit.SupportBits][]divisor // by their bit in supports
+	integers  []divisor                      // small ones
 }
 
 // A divisor is an atom or a constant, with its inverse.

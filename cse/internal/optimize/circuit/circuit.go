@@ -71,7 +71,7 @@ func (op Op) Identity() Ref {
 // are upper bounds: they stay as they are when it is redefined.
 type Node struct {
 	Value     field.Residue
-	Support   uint64 // a bit for each atom that it mentions; past 64, atoms share bits
+	Support   uint64 // a bit for each atom that it mentions; past SupportBits, atoms share them
 	Magnitude float64
 	Degree    int32 // at least its operands', and for an atom above its arguments'
 	A, B      Ref   // the operands of a sum or product
@@ -93,6 +93,9 @@ type Node struct {
 	position int32   // a listed operation's place in operations
 	_        [8]byte // makes a node one cache line
 }
+
+// SupportBits is the width of a support.
+const SupportBits = 64
 
 // IsOperation reports whether n is a sum or a product.
 func (n *Node) IsOperation() bool { return n.Op >= Add }

@@ -41,7 +41,7 @@ var shippedCalls = []shippedCall{
 		input: "Cassie velocity", header: "ComVelocity_src.h", tolerance: 1e-12, speedup: 5,
 		variables: "double var1[20], var2[20], p_output1[3];", call: "ComVelocity_src(p_output1, var1, var2);",
 	},
-	{input: "PX4 covariance", variables: "Matrix<float, 24> P, nextP;", tolerance: 1e-5},
+	{input: "PX4 covariance", variables: "static Matrix<float, 24> P, nextP;", tolerance: 1e-5},
 }
 
 // compiledPrelude stands in for Eigen, whose own headers would swamp the compile times.
@@ -164,7 +164,8 @@ func (r *compiledRace) wrap(source string) string {
 			}
 			fmt.Fprintf(w, "%s = in[%d];\n", element.ReplaceAllString(input, "($1)"), i)
 		}
-		fmt.Fprintln(w, call)
+		// The barriers keep the compiler from merging the copies into the code that is timed.
+		fmt.Fprintf(w, "%s\n%s\n%[1]s\n", `__asm__("" ::: "memory");`, call)
 		for i, result := range r.results {
 			fmt.Fprintf(w, "out[%d] = %s;\n", i, element.ReplaceAllString(result, "($1)"))
 		}

@@ -129,7 +129,7 @@ func (e *evaluator) read(operand *source.Operand, time int) graph.ID {
 	if !known {
 		i = len(e.inputs)
 		e.inputAt[operand.Text] = i
-		e.inputs = append(e.inputs, input{Operand: operand, id: e.formulas.Graph.Input(canonicalName(operand.Text))})
+		e.inputs = append(e.inputs, input{Operand: operand, firstRead: time, id: e.formulas.Graph.Input(canonicalName(operand.Text))})
 	}
 	e.inputs[i].lastRead = time
 	return e.inputs[i].id

@@ -18,7 +18,11 @@ import (
 // do; or it subtracts a constant in a large and a small part. Values are
 // followed through branches and other code too: to hold too much is harmless.
 func findRoundingIdioms(p *source.Program) []bool {
-	d := detector{program: p, values: make([]value, 1), current: map[*source.Place]int32{}}
+	terms := 0
+	for _, a := range p.Assignments {
+		terms += len(a.Terms)
+	}
+	d := detector{program: p, values: make([]value, 1, terms+1), current: map[*source.Place]int32{}}
 	held := make([]bool, len(p.Assignments))
 	feeders := make([][]int, len(p.Assignments))
 	writer := map[*source.Place]int{}
@@ -173,9 +177,9 @@ func (d *detector) isIdiom(sum value) bool {
 	if isRounder(left) || isRounder(right) || left.right != 0 && isSplitConstant(d.signed(left.right), right) {
 		return true
 	}
-	var leftParts, rightParts [nearest]value
-	for _, b := range d.parts(right, rightParts[:0]) {
-		for _, a := range d.parts(left, leftParts[:0]) {
+	leftParts := d.parts(left, make([]value, 0, nearest))
+	for _, b := range d.parts(right, make([]value, 0, nearest)) {
+		for _, a := range leftParts {
 			if a.base == b.base && a.scale == -b.scale && a.scale != 0 {
 				return true
 			}

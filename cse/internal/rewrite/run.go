@@ -19,8 +19,8 @@ type Run struct {
 // An input is an operand that the run reads from outside.
 type input struct {
 	*source.Operand
-	id       graph.ID
-	lastRead int
+	id                  graph.ID
+	firstRead, lastRead int
 }
 
 // formRuns divides the assignments into runs. Each that is held is a run by itself.

@@ -24,7 +24,7 @@ type runWriter struct {
 // rewrite changes a run to compute the given roots, and reports whether it did: only for a gain.
 func (w *writer) rewrite(r *Run, roots []graph.ID) bool {
 	if w.language == MATLAB {
-		roots = r.keepShapes(roots)
+		roots = r.keepBehaviour(roots)
 	}
 	style := w.style(r)
 	plan, err := emit.Schedule(r.Graph, roots, style)

@@ -18,7 +18,7 @@ func (r *reader) assignment(start, operator, end int) {
 		return
 	}
 	target, _ := r.resolve(r.At(r.skipWords(start, " * ")))
-	setsElement := r.At(start) == "*" || r.Contains(operator-1, operator, " ] ) ")
+	setsElement := r.At(start) == "*" || r.Is(operator-1, " ] ) ")
 	mayBorrow := target.borrows || target.cType == cType{}
 	if mayBorrow && (!setsElement || target.depth > 1) {
 		r.relate(target, operator, end)
@@ -66,7 +66,7 @@ func (r *reader) initialisation(v *symbol, d declarator) (*source.Assignment, er
 	if err != nil {
 		return nil, err
 	}
-	return r.formulas.lower(v.Element("", nil, v.name), v.kind, value, r.Span(d.initialiser+1, d.end))
+	return r.formulas.lower(v.Whole(v.name), v.kind, value, r.Span(d.initialiser+1, d.end))
 }
 
 // deduce returns the type of a variable that is declared auto.

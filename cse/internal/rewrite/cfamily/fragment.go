@@ -49,7 +49,7 @@ func (r *reader) surveyFragment() {
 		if r.Kind(i) == source.Word {
 			u := r.usage[r.At(i)]
 			u.isInteger = u.isInteger || i < subscriptEnd || integerSigns.Has(r.At(i-1)) || integerSigns.Has(r.At(i+1))
-			u.hasParts = u.hasParts || r.Contains(i+1, i+2, " [ ( . -> ")
+			u.hasParts = u.hasParts || r.Is(i+1, " [ ( . -> ")
 			r.usage[r.At(i)] = u
 		}
 	}

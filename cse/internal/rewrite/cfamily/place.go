@@ -47,7 +47,7 @@ func (b *builder) Name(at source.Span) (syntax.Value, error) {
 
 // constant returns a value that is known only by its name.
 func (b *builder) constant(name string, k kind, at source.Span) (syntax.Value, error) {
-	return b.value(node{op: graph.Input, kind: k, at: at, place: b.undeclared(name).Element("", nil, name)})
+	return b.value(node{op: graph.Input, kind: k, at: at, place: b.undeclared(name).Whole(name)})
 }
 
 // start returns the path for a name, which may have members: p->x.
@@ -107,7 +107,7 @@ func (b *builder) reached(p path, at source.Span) (syntax.Value, error) {
 		n.kind = b.fluidKind
 	}
 	if text := b.program.Slice(at); p.isVague {
-		n.place = p.symbol.Place(text, text)
+		n.place = p.symbol.Part(text)
 	} else {
 		n.place = p.symbol.Element(p.member, p.subscripts, text)
 	}
@@ -193,7 +193,7 @@ func (b *builder) element(name string, arguments []syntax.Value, at source.Span)
 		p.extend(subscript, isLiteral)
 	}
 	switch isUndeclared := b.assumed[p.symbol.name] == p.symbol; {
-	case isUndeclared && p.member == "" && !b.inFragment():
+	case isUndeclared && p.member == "" && !b.inFragment() && b.isCPP:
 		p.kind, p.symbol.Storage = unsure, source.Elements
 	case !p.callable && !(isUndeclared && b.inFragment()):
 		return syntax.Value{}, mayHaveEffects

@@ -203,14 +203,21 @@ func (r *reader) statementEnd(start int) int {
 		case ":":
 			inInitialisers = inInitialisers || r.At(i-1) == ")"
 		case "{":
-			followsName := r.Kind(i-1) == source.Word || r.At(i-1) == ">"
-			isValue := r.At(i-1) == "]" || followsName && (inInitialisers || r.Contains(r.Next(i), r.Next(i)+1, " ; , ") && !r.definesType(start, i) && r.Find(start, i, " ( ") == i)
-			if !hasValue && !isValue {
+			if !hasValue && !r.opensValue(start, i, inInitialisers) {
 				return i
 			}
 		}
 	}
 	return len(r.List)
+}
+
+// opensValue tells the brace of x{1} from one that opens a body.
+func (r *reader) opensValue(start, brace int, inInitialisers bool) bool {
+	if r.Kind(brace-1) != source.Word && r.At(brace-1) != ">" {
+		return r.At(brace-1) == "]"
+	}
+	endsDeclarator := r.Is(r.Next(brace), " ; , ")
+	return inInitialisers || endsDeclarator && r.Find(start, brace, " ( namespace ") == brace && !r.definesType(start, brace)
 }
 
 // runsStatements reports whether code here is executed, as opposed to only declared.
@@ -248,7 +255,7 @@ func (r *reader) simpleStatement(start, end int) error {
 
 // checkComplete reports an assignment that no macro could make valid.
 func (r *reader) checkComplete(start, end int) error {
-	if r.Contains(end-1, end, " + - * / = ") && r.Find(start, end, assigns) < end {
+	if r.Is(end-1, " + - * / = ") && r.Find(start, end, assigns) < end {
 		return r.Errorf(int(r.List[end].Start), "expected a number, a name or a bracket, but found ';'")
 	}
 	return nil

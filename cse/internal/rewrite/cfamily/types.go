@@ -156,7 +156,7 @@ func (r *reader) typeNamed(first, last, end int) cType {
 		return cType{kind: argument.kind, depth: 1, callable: true}
 	case containers.Has(name) && !argument.callable:
 		return cType{kind: argument.kind, depth: argument.depth + 1, borrows: name == "span"}
-	case argument.isScalar() && name != "function" && !strings.Contains(name, "complex") && r.Contains(last+3, last+4, " , > "):
+	case argument.isScalar() && name != "function" && !strings.Contains(name, "complex") && r.Is(last+3, " , > "):
 		return unknownClass
 	}
 	return cType{borrows: true}

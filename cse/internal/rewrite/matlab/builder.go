@@ -149,13 +149,17 @@ func (b *builder) Name(at source.Span) (syntax.Value, error) {
 		return syntax.Value{Tag: colon}, nil
 	}
 	if constants.Has(name) && !b.workspace.variable(name).isDefined && !b.functions[name] {
-		return b.input(b.workspace.variable(name).Place("", name), source.Operand{})
+		return b.input(b.workspace.variable(name).Whole(name), source.Operand{})
 	}
 	v, err := b.variable(name)
 	if err != nil {
 		return syntax.Value{}, err
 	}
-	return b.input(v.Place("", name), source.Operand{Shaped: v.shaped.holds})
+	var like source.Operand
+	if v.shaped.holds {
+		like.Shape = name
+	}
+	return b.input(v.Whole(name), like)
 }
 
 func (b *builder) variable(name string) (*variable, error) {
@@ -170,7 +174,7 @@ func (b *builder) variable(name string) (*variable, error) {
 }
 
 func (b *builder) input(place *source.Place, like source.Operand) (syntax.Value, error) {
-	if like.Shaped {
+	if like.Shape != "" {
 		return b.push(b.program.Read(place, like), shaped)
 	}
 	return b.push(b.program.Read(place, like), 0)
@@ -252,7 +256,11 @@ func (b *builder) subscripted(name string, arguments []syntax.Value, at source.S
 	if place, isElement := element(v, subscripts, text); isElement {
 		return b.input(place, source.Operand{Costly: true})
 	}
-	return b.input(v.Place(text, text), source.Operand{Costly: true, Shaped: true})
+	shape := name + " "
+	for _, subscript := range subscripts { // in1(2,:) and in1(3,:) have one size
+		shape += strings.Trim(subscript, "0123456789") + ","
+	}
+	return b.input(v.Part(text), source.Operand{Costly: true, Shape: shape})
 }
 
 // List implements syntax.Builder.

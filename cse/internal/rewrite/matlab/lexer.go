@@ -100,7 +100,7 @@ func (l *lexer) startsStatement(token int) bool {
 func (l *lexer) transposes(i int) bool {
 	last := len(l.List) - 1
 	endsOperand := l.Kind(last) == source.Word && (len(l.Open) > 0 || !keywords.Has(l.At(last))) ||
-		l.Kind(last) == source.Number || l.Kind(last) == source.Quoted || l.Contains(last, last+1, " ) ] } ' .' ")
+		l.Kind(last) == source.Number || l.Kind(last) == source.Quoted || l.Is(last, " ) ] } ' .' ")
 	if !endsOperand || int(l.List[last].End) == i {
 		return endsOperand
 	}

@@ -64,7 +64,7 @@ func (r *reader) statement(s statement, later []statement) error {
 	operator := r.Find(s.from, s.to, assigns)
 	isCode := s.block != "arguments" && !classSections.Has(s.block)
 	if operator < s.to && isCode && !keywords.Has(r.At(s.from)) {
-		if r.Contains(s.to-1, s.to, " + - * / ^ .* ./ .^ = ") {
+		if r.Is(s.to-1, " + - * / ^ .* ./ .^ = ") {
 			return r.Errorf(int(r.List[s.to-1].End), "expected a number, a name or a bracket, but the statement ends")
 		}
 		a, err := r.assignment(s, operator)
@@ -170,7 +170,7 @@ func (r *reader) target(s statement, operator int) (place *source.Place, isExact
 	}
 	v := w.variable(name)
 	if operator == s.from+1 {
-		return v.Place("", name), true, nil
+		return v.Whole(name), true, nil
 	}
 	// A store to a part keeps the rest, so the stores before it count too.
 	v.Needed, v.Fixed = true, true
@@ -192,7 +192,7 @@ func (r *reader) target(s statement, operator int) (place *source.Place, isExact
 			w.variable(word).Needed, w.variable(word).Fixed = true, true
 		}
 	}
-	return v.Place(text, text), false, nil
+	return v.Part(text), false, nil
 }
 
 // element returns the place at subscripts that are all integer literals.

@@ -67,7 +67,7 @@ const (
 // survey learns what a statement says of the variables.
 func (r *reader) survey(s statement) {
 	operator := r.Find(s.from, s.to, assigns)
-	if r.Contains(s.from, s.from+1, " function global persistent catch syms ") || s.block == "arguments" {
+	if r.Is(s.from, " function global persistent catch syms ") || s.block == "arguments" {
 		r.surveyNames(s, operator)
 		return
 	}
@@ -137,7 +137,7 @@ func (r *reader) surveyAssignment(s statement, operator int) {
 			if !isWhole || w.isScript && isFirst && s.block != "" {
 				w.variable(r.At(i)).shaped.set()
 			}
-			for r.Contains(i+1, i+2, " ( { ") {
+			for r.Is(i+1, " ( { ") {
 				i = r.Next(i+1) - 1
 			}
 		}
@@ -158,7 +158,7 @@ func (r *reader) surveyAssignment(s statement, operator int) {
 func (r *reader) surveyClass(w *workspace, target *variable, from, to int) {
 	for i := from; i < to; i++ {
 		token := r.At(i)
-		isString := strings.HasPrefix(token, `"`) && !r.Contains(i-1, i, " ( , ") // not an option of a call
+		isString := strings.HasPrefix(token, `"`) && !r.Is(i-1, " ( , ") // not an option of a call
 		switch isWord := r.Kind(i) == source.Word; {
 		case isWord && (w.variable(token).isDefined || !exoticClasses.Has(token)):
 			w.variable(token).exotic.passTo(&target.exotic)

@@ -94,9 +94,9 @@ type Slot struct {
 type Operand struct {
 	Text      string
 	Reads     []*Place
-	Converted bool // it is not of the assignment's type
-	Shaped    bool // it may be an array
-	Costly    bool // worth a temporary if it is used twice
+	Converted bool   // it is not of the assignment's type
+	Shape     string // empty for a scalar; operands with the same one have the same size
+	Costly    bool   // worth a temporary if it is used twice
 }
 
 // Place returns the place that the operand is, or nil if it is an expression.

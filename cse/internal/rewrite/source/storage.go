@@ -1,5 +1,7 @@
 package source
 
+import "strings"
+
 // Storage says by what other names a variable may be reached.
 type Storage uint8
 
@@ -25,8 +27,9 @@ type Variable struct {
 	Constant float64
 
 	relative *Variable // leads to the head of its family
+	whole    *Place
 	places   map[string]*Place
-	ranks    map[string]int
+	ranks    map[string]int // how many subscripts each member was first seen with
 }
 
 // A Place is a variable, or a part of one, that holds a value.
@@ -39,17 +42,24 @@ type Place struct {
 	term Term
 }
 
-// Place returns the place that a key identifies, such as the text x[i]. It may
-// overlap any other.
-func (v *Variable) Place(key, text string) *Place { return v.place(key, text, true) }
+// Whole returns the place that is all of the variable.
+func (v *Variable) Whole(name string) *Place {
+	if v.whole == nil {
+		v.whole = &Place{Variable: v, Text: name, Vague: true}
+	}
+	return v.whole
+}
+
+// Part returns a place that is known only by its text, such as x[i].
+func (v *Variable) Part(text string) *Place { return v.place(text, text, true) }
 
 // Element returns the place at the given subscripts, which are decimal
 // integers, of a member or, if that is empty, of the variable itself.
 func (v *Variable) Element(member string, subscripts []string, text string) *Place {
-	key := member
-	for _, subscript := range subscripts {
-		key += " " + subscript
+	if member == "" && len(subscripts) == 0 {
+		return v.Whole(text)
 	}
+	key := member + " " + strings.Join(subscripts, " ")
 	if place := v.places[key]; place != nil {
 		return place
 	}

@@ -113,6 +113,9 @@ func (t *Tokens) Find(from, to int, wanted Set) int {
 	return min(from, to)
 }
 
+// Is reports whether the token at i is one of the wanted ones.
+func (t *Tokens) Is(i int, wanted Set) bool { return wanted.Has(t.At(i)) }
+
 // Contains reports whether any token in a range is one of the wanted ones.
 func (t *Tokens) Contains(from, to int, wanted Set) bool {
 	for i := from; i < to; i++ {

@@ -1,0 +1,125 @@
+package rewrite_test
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/hapax/cse"
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite"
+	"example.com/hapax/internal/diag"
+)
+
+func TestText(t *testing.T) {
+	suffix := regexp.MustCompile(`_[0-9a-f]{4}\b`)
+	for _, c := range []struct{ name, syntax, temps, in, want string }{
+		{"layout stays", "c", "",
+			"/* \xe9 */\nvoid f(double *y, double x) {\n\tdouble t,  u = x; // two\n\tt = sin(u);\n\n\ty[0]=t*sin(x) ;  /* end */\n}",
+			"/* \xe9 */\nvoid f(double *y, double x) {\n\t// two\n\n\tconst double cse1 = sin(x);\n\ty[0]=cse1*cse1 ;  /* end */\n}"},
+		{"no gain, no change", "c", "", "double f(double a) { double t = a+1; return t  *  t; }", ""},
+		{"new names are free", "c", "",
+			"double cse7;\ndouble f(double x) { return(sin(x)*sin(x)); }",
+			"double cse7;\ndouble f(double x) { const double cse8 = sin(x); return cse8*cse8; }"},
+		{"a fragment keeps its names", "cpp", "",
+			"const float t = a*b;\nM(0,1) = t + powf(a*b, 2);\n",
+			"const float t = a*b;\nM(0,1) = t + powf(t, 2.0f);\n"},
+		{"a fragment's temporaries may go", "c", "t*",
+			"t1 = 0.5F*a;\ny = t1*(0.5F*a);\n",
+			"const float cse1_ = 0.5f*a;\ny = cse1_*cse1_;\n"},
+		{"a fragment's integers", "c", "",
+			"int n;\ni = i/2 + i/2;\ny[i] = 1/2*x + n/3 + sin(x)*sin(x);\n",
+			"int n;\ni = i/2 + i/2;\nconst double cse1_ = sin(x);\ny[i] = (double)(1/2)*x + (double)(n/3) + cse1_*cse1_;\n"},
+		{"a fragment's calls", "c", "", "y = foo(x) + foo(x);\n", ""},
+		{"constants of a header", "c", "", "#include <math.h>\nconst double a = M_PI*M_PI + M_PI*M_PI;\n", ""},
+		{"undeclared in a function", "c", "", "double f(double x) { return x*N + x*N + noise(1)*x + noise(1)*x; }", ""},
+		{"a pragma", "c", "", "void f(double *y, double x) {\n#pragma omp atomic\n*y += sin(x)*sin(x);\n}", ""},
+		{"included code may read anything", "c", "",
+			"void f(double x) {\ndouble t = sin(x)*sin(x);\n#include \"rest.h\"\n}",
+			"void f(double x) {\nconst double cse1 = sin(x);\ndouble t = cse1*cse1;\n#include \"rest.h\"\n}"},
+		{"Mathematica's functions", "c", "",
+			"double f(double x) { return Power(Cos(x), 1.5) + Cos(x); }",
+			"double f(double x) { const double cse1 = cos(x); return pow(cse1, 1.5) + cse1; }"},
+		{"a script", "matlab", "t", "t = x.*w;\nu = t + x.*w;\n", "cse1_ = x.*w;\nu = cse1_ + cse1_;\n"},
+		{"a script's matrices", "matlab", "", "C = A*B - B*A + A*B;\nr = rand(1) + rand(1);\n", ""},
+		{"a value that is printed", "matlab", "", "function y = f(x)\ny = sin(x) + sin(x)\n", ""},
+	} {
+		if c.want == "" {
+			c.want = c.in
+		}
+		for _, saved := range []*strings.Replacer{strings.NewReplacer(), strings.NewReplacer("\n", "\r\n"), strings.NewReplacer("\n", "\r")} {
+			for _, mark := range []string{"", "\ufeff"} {
+				in := cse.Input{Syntax: c.syntax, Text: []byte(mark + saved.Replace(c.in)), Temps: []string{c.temps}}
+				result, err := cse.Optimize(t.Context(), in, cse.Options{Math: cse.Exact})
+				if err != nil {
+					t.Fatalf("%s: %v", c.name, err)
+				}
+				if got, want := suffix.ReplaceAllString(string(result.Text), "_"), mark+saved.Replace(c.want); got != want {
+					t.Errorf("%s:\n got %q\nwant %q", c.name, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	long := strings.Repeat("a*b + ", 200_000)
+	for _, c := range []struct{ syntax, in, want string }{
+		{"c", "void f() {\n  y = (a + b;\n}", "f:2:7: this '(' is not closed\n    y = (a + b;\n        ^"},
+		{"c", "y = a;\n}", "f:2:1: this '}' closes no bracket"},
+		{"c", "y = a; /* why", "f:1:8: this comment or string is not closed"},
+		{"c", "y = " + long + ";", fmt.Sprintf("f:1:%d: expected a number, a name or a bracket, but found ';'\n  ...a*b", len(long)+5)},
+		{"c", strings.Repeat("{", 2000) + strings.Repeat("}", 2000), "f:1:1002: blocks are nested deeper than the limit of 1000"},
+		{"matlab", "y = [a, b;\nz = 1;", "f:1:5: this '[' is not closed"},
+		{"matlab", "y = a + ;", "f:1:8: expected a number"},
+	} {
+		_, err := cse.Count(t.Context(), cse.Input{Name: "f", Syntax: c.syntax, Text: []byte(c.in)})
+		if err == nil || !strings.HasPrefix(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+func TestDeepNesting(t *testing.T) {
+	const depth = 100_000
+	formula := strings.Repeat("cos(x) + sin(", depth) + "x" + strings.Repeat(")", depth)
+	for _, syntax := range []string{"c", "matlab"} {
+		if got := optimize(t, syntax, "y = "+formula+";", cse.Exact).After.Total(); got != 2*depth+1 {
+			t.Errorf("%s: %d operations", syntax, got)
+		}
+	}
+}
+
+// FuzzRewrite checks that any text is either refused with a position, or is
+// rewritten to text that reads again, with nothing but its formulas changed.
+func FuzzRewrite(f *testing.F) {
+	for language, file := range map[rewrite.Language]string{rewrite.C: "c.txtar", rewrite.CPP: "cpp.txtar", rewrite.MATLAB: "matlab.txtar"} {
+		for _, c := range readTrials(f, file) {
+			f.Add(uint8(language), c.text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, choice uint8, text string) {
+		language, nothing := rewrite.Language(choice%3), func(string) bool { return false }
+		file, err := rewrite.Parse("f", []byte(text), language, nothing)
+		if err != nil {
+			if _, placed := errors.AsType[*diag.Error](err); !placed {
+				t.Fatalf("no position: %v", err)
+			}
+			return
+		}
+		var roots [][]graph.ID
+		for _, run := range file.Runs {
+			roots = append(roots, run.Roots)
+		}
+		rewritten := file.Render(roots)
+		again, err := rewrite.Parse("f", rewritten, language, nothing)
+		if err != nil {
+			t.Fatalf("%v, in\n%s", err, rewritten)
+		}
+		if line := file.FirstOtherDifference(again); line > 0 {
+			t.Fatalf("line %d changed, in\n%s", line, rewritten)
+		}
+	})
+}

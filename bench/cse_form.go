@@ -94,7 +94,7 @@ func (p *formProgram) power(sign int) string {
 	if exponent == 1 {
 		return base
 	}
-	return fmt.Sprintf("(%s)^(%d)", base, exponent) // FORM 4.3 takes a bare $t^(2) for 1
+	return fmt.Sprintf("%s^%d", base, exponent) // no brackets: FORM 4.3 takes $t^(2) for 1
 }
 
 func (p *formProgram) operand() string {

@@ -88,6 +88,11 @@ func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, 
 	return improved.Roots, nil
 }
 
+// constantsElsewhere are names that an algebra system may have meant as constants.
+var constantsElsewhere = []string{
+	"E", "I", "Pi", "PI", "oo", "zoo", "nan", "inf", "Infinity", "infinity", "EulerGamma", "GoldenRatio", "Catalan", "Degree",
+}
+
 // notes tells of names that may not mean what their author thought.
 func (p *program) notes() (notes []string) {
 	var lookConstant, assigned, unknown []string
@@ -96,7 +101,7 @@ func (p *program) notes() (notes []string) {
 		isResult[name] = true
 	}
 	for _, name := range p.Inputs {
-		if slices.Contains([]string{"E", "I", "Pi", "PI", "oo", "zoo", "nan", "inf", "EulerGamma", "GoldenRatio", "Catalan", "Degree", "Infinity", "infinity"}, name) {
+		if slices.Contains(constantsElsewhere, name) {
 			lookConstant = append(lookConstant, name)
 		}
 		if isResult[name] {

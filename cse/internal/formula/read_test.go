@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -40,6 +41,29 @@ func TestNotations(t *testing.T) {
 			t.Errorf("%s: %v", c.text, err)
 		} else if !slices.Equal(got.Names, want.Names) || !slices.Equal(want.Graph.Import(got.Graph, got.Roots), want.Roots) {
 			t.Errorf("%s is not %s", c.text, c.plain)
+		}
+	}
+}
+
+// The values are SymPy's.
+func TestDerivedFunctions(t *testing.T) {
+	for text, want := range map[string]float64{
+		"factorial(2.5)": 3.3233509704478426, "sinc(0)": 1.0, "sinc(2)": 0.45464871341284085,
+		"Heaviside(0)": 0.5, "Heaviside(0, 1)": 1.0, "Heaviside(-1)": 0.0,
+		"cbrt(5)": 1.709975946676697, "root(5, 4)": 1.4953487812212205, "real_root(-5, 5)": -1.379729661461215,
+		"real_root(5, 2)": 2.23606797749979, "cot(2)": -0.45765755436028577, "sech(2)": 0.26580222883407967,
+		"acot(-2)": -0.4636476090008061, "asec(-2)": 2.0943951023931957, "acsc(2)": 0.5235987755982989,
+		"acoth(2)": 0.5493061443340549, "asech(0.5)": 1.3169578969248168, "acsch(-2)": -0.48121182505960347,
+		"Mod(-7, 3)": 2.0, "log(5, 3)": 1.464973520717927,
+	} {
+		p, err := read(t, "sympy", text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		values := make([]float64, p.Graph.Len())
+		p.Graph.Evaluate(p.Graph.Needed(p.Roots), values)
+		if got := values[p.Roots[0]]; !(math.Abs(got-want) <= 1e-14) {
+			t.Errorf("%s is %v, want %v", text, got, want)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"strconv"
 
 	"example.com/hapax/internal/diag"
 )
@@ -26,8 +25,9 @@ type TreeSharer struct {
 type term struct {
 	shape
 	firstParent int32
-	parent      int32 // where it is being written
-	start       int32 // of its text in the output
+	parent      int32  // where it is being written
+	start       int32  // of its text in the output
+	digits      uint64 // of its number, once they are needed
 }
 
 type shape struct {
@@ -35,8 +35,14 @@ type shape struct {
 	left, right int32 // 0 until they are complete
 }
 
-// Append appends the shared form of a tree under 1 GiB. An error gives the column of the fault.
+// longestTree keeps numbers within eight digits.
+const longestTree = 128 << 20
+
+// Append appends the shared form of a tree of up to 128 MiB. An error gives the column of the fault.
 func (s *TreeSharer) Append(out, tree []byte) ([]byte, error) {
+	if len(tree) > longestTree {
+		return nil, diag.At("", 1, 1, "this tree is longer than the limit of 128 MiB")
+	}
 	nodes := 2*bytes.Count(tree, []byte("(")) + 1
 	size := 2 << bits.Len(uint(nodes))
 	s.terms, s.slots = slices.Grow(s.terms[:0], nodes+1)[:nodes+1], slices.Grow(s.slots[:0], size)[:size]
@@ -44,37 +50,56 @@ func (s *TreeSharer) Append(out, tree []byte) ([]byte, error) {
 	terms := s.terms
 	terms[0] = term{firstParent: -1} // so that leaves are hashed
 
-	// The output so far is out and then tree[copied:i]. A subtree that proves to be a repeat is taken back.
-	written, open, copied, i := int32(0), int32(0), 0, 0
+	// A subtree is copied as it is read, and taken back if it proves to be a repeat.
+	// There is room to store whole words, of which only the first bytes may count.
+	const mostPerNode = 10
+	out = slices.Grow(out, mostPerNode*(nodes+1))
+	text := out[len(out):cap(out)]
+	written, open, end, i := int32(0), int32(0), 0, 0
 	for {
 		name, length := nameAt(tree, i)
 		if length == 0 {
 			return nil, diag.At("", 1, i+1, "expected a name of one to four small letters")
 		}
 		written++
-		terms[written] = term{shape: shape{name: name}, parent: open, start: int32(len(out) + i - copied)}
-		if i += length; i < len(tree) && tree[i] == '(' {
-			open, i = written, i+1
+		terms[written] = term{shape: shape{name: name}, parent: open, start: int32(end)}
+		binary.LittleEndian.PutUint32(text[end:], name)
+		if i, end = i+length, end+length; i < len(tree) && tree[i] == '(' {
+			text[end] = '('
+			open, i, end = written, i+1, end+1
 			continue
 		}
 		for number := written; ; number, open = open, terms[open].parent {
 			if first := s.firstLike(number); first != number {
-				out = strconv.AppendInt(append(out, tree[copied:i]...)[:terms[number].start], int64(first), 10)
-				written, copied, number = number-1, i, first
+				digits := terms[first].numeral(first)
+				end = int(terms[number].start)
+				binary.LittleEndian.PutUint64(text[end:], digits)
+				written, number, end = number-1, first, end+(bits.Len64(digits)+7)/8
 			}
 			if open == 0 && i == len(tree) {
-				return append(out, tree[copied:]...), nil
+				return out[:len(out)+end], nil
 			}
 			if open == 0 || i == len(tree) || tree[i] != ",)"[min(terms[open].left, 1)] {
 				return nil, diag.At("", 1, i+1, "a node must be f or f(E,E), where f is one to four small letters")
 			}
-			if i++; terms[open].left == 0 {
+			text[end] = tree[i]
+			if i, end = i+1, end+1; terms[open].left == 0 {
 				terms[open].left = number
 				break
 			}
 			terms[open].right = number
 		}
 	}
+}
+
+// numeral returns the digits of the term's number as one word.
+func (t *term) numeral(number int32) uint64 {
+	if t.digits == 0 {
+		for ; number > 0; number /= 10 {
+			t.digits = t.digits<<8 | uint64('0'+number%10)
+		}
+	}
+	return t.digits
 }
 
 // firstLike returns the number of the first term of the same shape, and files the term if that is itself.

@@ -19,15 +19,13 @@ type TreeSharer struct {
 	slots []int32 // open addressing, at most half full
 }
 
-// A term is a written node. Like a node of the formulas' graph, it is filed under
-// its latest child if it is that child's first parent, and is hashed otherwise.
-// It has its own, smaller, table because the judge's time goes to little else.
+// A term is a written node. Terms have a table of their own: the formulas' graph
+// does more for each node than the judge's problem needs, at twice the time.
 type term struct {
 	shape
-	firstParent int32
-	parent      int32  // where it is being written
-	start       int32  // of its text in the output
-	digits      uint64 // of its number, once they are needed
+	parent int32  // where it is being written
+	start  int32  // of its text in the output
+	digits uint64 // of its number, once they are needed
 }
 
 type shape struct {
@@ -48,7 +46,6 @@ func (s *TreeSharer) Append(out, tree []byte) ([]byte, error) {
 	s.terms, s.slots = slices.Grow(s.terms[:0], nodes+1)[:nodes+1], slices.Grow(s.slots[:0], size)[:size]
 	clear(s.slots)
 	terms := s.terms
-	terms[0] = term{firstParent: -1} // so that leaves are hashed
 
 	// A subtree is copied as it is read, and taken back if it proves to be a repeat.
 	// There is room to store whole words, of which only the first bytes may count.
@@ -106,13 +103,6 @@ func (t *term) numeral(number int32) uint64 {
 func (s *TreeSharer) firstLike(number int32) int32 {
 	terms, slots := s.terms, s.slots
 	own := terms[number].shape
-	switch first := &terms[max(own.left, own.right)].firstParent; {
-	case *first == 0:
-		*first = number
-		return number
-	case *first > 0 && terms[*first].shape == own:
-		return *first
-	}
 	const golden = 0x9e3779b97f4a7c15
 	hash := ((uint64(own.left)<<32|uint64(own.right))*golden + uint64(own.name)) * golden
 	for slot := int(hash >> 33); ; slot++ {

@@ -22,7 +22,7 @@ func findRoundingIdioms(p *source.Program) []bool {
 	for _, a := range p.Assignments {
 		terms += len(a.Terms)
 	}
-	d := detector{program: p, values: make([]value, 1, terms+1), current: map[*source.Place]int32{}}
+	d := detector{program: p, values: make([]fingerprint, 1, terms+1), current: map[*source.Place]int32{}}
 	held := make([]bool, len(p.Assignments))
 	feeders := make([][]int, len(p.Assignments))
 	writer := map[*source.Place]int{}
@@ -45,53 +45,9 @@ func findRoundingIdioms(p *source.Program) []bool {
 	return held
 }
 
-// A value is a number times a base. The base is a residue that stands for a
-// function of the inputs, so two values that are equal in real numbers have the
-// same base, however they were computed.
-type value struct {
-	scale float64
-	base  uint64
-	// For a sum, its two addends; a negative index is one that is subtracted.
-	left, right int32
-}
-
-const (
-	prime = 1<<61 - 1
-	unit  = 1 // the base of a number
-)
-
-func times(a, b uint64) uint64 {
-	high, low := bits.Mul64(a, b)
-	return bits.Rem64(high, low, prime)
-}
-
-func (v value) residue() uint64 {
-	fraction, exponent := math.Frexp(math.Abs(v.scale))
-	if !(fraction < 1) {
-		return v.base
-	}
-	twos := uint64(1) << ((exponent%61 + 61 + 61 - 53) % 61) // 2^61 is 1
-	r := times(times(uint64(fraction*(1<<53)), twos), v.base)
-	if v.scale < 0 {
-		return (prime - r) % prime
-	}
-	return r
-}
-
-// opaque returns a value about which only its ingredients are known.
-func opaque(ingredients ...uint64) value {
-	const golden = 0x9e3779b97f4a7c15
-	hash := uint64(0)
-	for _, ingredient := range ingredients {
-		hash = (hash ^ ingredient + 1) * golden
-		hash ^= hash >> 29
-	}
-	return value{scale: 1, base: hash % prime}
-}
-
 type detector struct {
 	program *source.Program
-	values  []value
+	values  []fingerprint
 	current map[*source.Place]int32
 	indexes []int32 // of the values of an assignment's terms
 }
@@ -105,16 +61,25 @@ func (d *detector) follow(a *source.Assignment) (found bool) {
 			continue
 		}
 		v := d.compute(term)
-		found = found || (term.Op == graph.Add || term.Op == graph.Sub) && d.isIdiom(v)
+		if term.Op.Arity() > 0 && term.Op != graph.Neg {
+			left, right := d.values[d.indexes[term.A]], d.values[d.indexes[term.B]]
+			isIdiom := (term.Op == graph.Add || term.Op == graph.Sub) && d.isIdiom(v)
+			v.spelling = opaque(uint64(term.Op), min(left.spelling, right.spelling), max(left.spelling, right.spelling)).base
+			v.fromIdiom, found = isIdiom || left.fromIdiom || right.fromIdiom, found || isIdiom
+		}
 		d.indexes = append(d.indexes, d.add(v))
 	}
-	if d.current[a.Target] = d.indexes[a.Slots[0].Term]; a.Gathers {
+	root := a.Slots[0].Term
+	if a.Terms[root].Op.Arity() > 0 && a.Terms[root].Op != graph.Neg { // from here on it goes by the target's name
+		d.values[d.indexes[root]].spelling = uint64(d.indexes[root])
+	}
+	if d.current[a.Target] = d.indexes[root]; a.Gathers {
 		delete(d.current, a.Target)
 	}
 	return found
 }
 
-func (d *detector) add(v value) int32 {
+func (d *detector) add(v fingerprint) int32 {
 	d.values = append(d.values, v)
 	return int32(len(d.values) - 1)
 }
@@ -126,17 +91,17 @@ func (d *detector) read(operand *source.Operand) int32 {
 		return d.add(opaque(xxh3.HashString(operand.Text)))
 	case d.current[place] != 0:
 	case place.Variable.Constant != 0:
-		d.current[place] = d.add(value{scale: place.Variable.Constant, base: unit})
+		d.current[place] = d.add(number(place.Variable.Constant))
 	default:
 		d.current[place] = d.add(opaque(uint64(len(d.values))))
 	}
 	return d.current[place]
 }
 
-func (d *detector) compute(term source.Term) value {
+func (d *detector) compute(term source.Term) fingerprint {
 	switch term.Op {
 	case graph.Number:
-		return value{scale: d.program.Numbers[term.A].Float, base: unit}
+		return number(d.program.Numbers[term.A].Float)
 	case graph.Function:
 		return opaque(xxh3.HashString(d.program.Operands[term.A].Text))
 	}
@@ -146,41 +111,44 @@ func (d *detector) compute(term source.Term) value {
 	case term.Op == graph.Neg:
 		return d.signed(-left)
 	case term.Op == graph.Mul:
-		return value{scale: a.scale * b.scale, base: times(a.base, b.base)}
+		return fingerprint{scale: a.scale * b.scale, base: times(a.base, b.base)}
 	case term.Op == graph.Div && b.base == unit:
-		return value{scale: a.scale / b.scale, base: a.base}
+		return fingerprint{scale: a.scale / b.scale, base: a.base}
 	case term.Op == graph.Sub:
 		right = -right
 	case term.Op != graph.Add:
 		return opaque(uint64(term.Op), a.residue(), b.residue(), d.values[d.indexes[term.C]].residue())
 	}
-	sum := value{scale: 1, base: (a.residue() + d.signed(right).residue()) % prime, left: left, right: right}
+	sum := fingerprint{scale: 1, base: (a.residue() + d.signed(right).residue()) % prime, left: left, right: right}
 	if sum.base > prime/2 { // a - b and b - a share a base
 		sum.scale, sum.base = -1, prime-sum.base
 	}
 	return sum
 }
 
-func (d *detector) signed(index int32) value {
+func (d *detector) signed(index int32) fingerprint {
 	if index >= 0 {
 		return d.values[index]
 	}
 	v := d.values[-index]
-	return value{-v.scale, v.base, -v.left, -v.right}
+	v.scale, v.left, v.right = -v.scale, -v.left, -v.right
+	return v
 }
 
 // nearest is how many parts of each addend are compared. Idioms are short.
 const nearest = 9
 
-func (d *detector) isIdiom(sum value) bool {
+func (d *detector) isIdiom(sum fingerprint) bool {
 	left, right := d.signed(sum.left), d.signed(sum.right)
 	if isRounder(left) || isRounder(right) || left.right != 0 && isSplitConstant(d.signed(left.right), right) {
 		return true
 	}
-	leftParts := d.parts(left, make([]value, 0, nearest))
-	for _, b := range d.parts(right, make([]value, 0, nearest)) {
+	leftParts := d.parts(left, make([]fingerprint, 0, nearest))
+	for _, b := range d.parts(right, make([]fingerprint, 0, nearest)) {
 		for _, a := range leftParts {
-			if a.base == b.base && a.scale == -b.scale && a.scale != 0 {
+			// Generated code cancels by accident, but seldom the very value that it added.
+			isMeant := a.spelling == b.spelling || a.base == unit || left.fromIdiom || right.fromIdiom
+			if a.base == b.base && a.scale == -b.scale && a.scale != 0 && isMeant {
 				return true
 			}
 		}
@@ -189,7 +157,7 @@ func (d *detector) isIdiom(sum value) bool {
 }
 
 // parts fills a buffer with a value, its addends, theirs, and so on.
-func (d *detector) parts(v value, buffer []value) []value {
+func (d *detector) parts(v fingerprint, buffer []fingerprint) []fingerprint {
 	buffer = append(buffer, v)
 	for i := 0; i < len(buffer) && len(buffer)+2 <= nearest; i++ {
 		if part := buffer[i]; part.left != 0 {
@@ -200,14 +168,14 @@ func (d *detector) parts(v value, buffer []value) []value {
 }
 
 // isRounder reports a number that is added to round a double or a float to an integer.
-func isRounder(v value) bool {
+func isRounder(v fingerprint) bool {
 	size := math.Abs(v.scale)
 	return v.base == unit && (size == 0x1p52 || size == 0x1.8p52 || size == 0x1p23 || size == 0x1.8p23)
 }
 
 // isSplitConstant reports the two terms of (x - k*high) - k*low. The high part
 // has been cut short, so that its product is exact.
-func isSplitConstant(high, low value) bool {
+func isSplitConstant(high, low fingerprint) bool {
 	const spareBits, fractionBits = 12, 52
 	zeros := bits.TrailingZeros64(math.Float64bits(high.scale))
 	isCut := zeros >= spareBits && zeros < fractionBits-4 || high.base == unit

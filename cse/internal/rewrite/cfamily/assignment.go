@@ -39,7 +39,7 @@ func (r *reader) parseAssignment(start, operator, end int) (*source.Assignment, 
 		return nil, err
 	}
 	if b.nodes[root].op != assignmentOp {
-		return nil, errSyntax
+		return nil, source.ErrSyntax
 	}
 	target, value := b.nodes[root].a, b.nodes[root].b
 	if b.nodes[target].place == nil || b.nodes[target].kind == integer {

@@ -2,7 +2,6 @@ package cfamily
 
 import (
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -85,14 +84,7 @@ func newBuilder(r *reader, text []byte) *builder {
 	return b
 }
 
-var errSyntax = errors.New("it has syntax that is not supported in a formula")
-
-// A refusal says why an expression that parses cannot be rewritten.
-type refusal struct{ name, reason string }
-
-func errorAbout(name, reason string) error { return refusal{name, reason} }
-
-func (e refusal) Error() string { return fmt.Sprintf("%s %s", e.name, e.reason) }
+func errorAbout(name, reason string) error { return errors.New(name + " " + reason) }
 
 const notNumber = "is not known to be a plain float, double or integer"
 
@@ -100,7 +92,7 @@ const notNumber = "is not known to be a plain float, double or integer"
 // statement that begins at first.
 func (b *builder) parse(first, start, end int) (graph.ID, error) {
 	if start >= end {
-		return 0, errSyntax
+		return 0, source.ErrSyntax
 	}
 	if b.hasDirective(start, end) {
 		return 0, errors.New("it has a preprocessor directive inside")
@@ -118,13 +110,9 @@ func (b *builder) parse(first, start, end int) (graph.ID, error) {
 
 func (b *builder) expression(whole source.Span) (graph.ID, error) {
 	if len(b.calls) == len(b.parsers) {
-		b.parsers = append(b.parsers, syntax.NewParser(b.File, b.text, &b.dialect, b))
-		b.parsers[len(b.calls)].Quiet = true
+		b.parsers = append(b.parsers, source.NewParser(b.text, &b.dialect, b))
 	}
-	value, err := b.parsers[len(b.calls)].Expression(int(whole.Start), int(whole.End))
-	if err == nil && value.End != whole.End {
-		err = errSyntax
-	}
+	value, err := source.Parse(b.parsers[len(b.calls)], whole)
 	return value.ID, err
 }
 
@@ -253,5 +241,5 @@ func (b *builder) converted(t cType, operand syntax.Value, at source.Span) (synt
 
 // List implements syntax.Builder. C has no lists.
 func (b *builder) List([]syntax.Value, source.Span) (syntax.Value, error) {
-	return syntax.Value{}, errSyntax
+	return syntax.Value{}, source.ErrSyntax
 }

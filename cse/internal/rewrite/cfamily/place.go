@@ -121,7 +121,7 @@ func (b *builder) partial(p path, at source.Span) (syntax.Value, error) {
 // Index implements syntax.Builder.
 func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, at source.Span) (syntax.Value, error) {
 	if len(subscripts) != 1 {
-		return syntax.Value{}, errSyntax
+		return syntax.Value{}, source.ErrSyntax
 	}
 	subscript, isLiteral, err := b.subscript(subscripts[0])
 	if err != nil {
@@ -132,7 +132,7 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, at source.
 
 func (b *builder) subscripted(base syntax.Value, subscript string, isLiteral bool, at source.Span) (syntax.Value, error) {
 	if b.nodes[base.ID].op != partialOp {
-		return syntax.Value{}, errSyntax
+		return syntax.Value{}, source.ErrSyntax
 	}
 	p := *b.nodes[base.ID].path
 	if p.depth == 0 {

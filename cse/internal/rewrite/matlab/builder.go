@@ -75,12 +75,9 @@ type builder struct {
 
 func newBuilder(r *reader, text []byte) *builder {
 	b := &builder{reader: r}
-	b.parser = syntax.NewParser(r.File, text, &dialect, b)
-	b.parser.Quiet = true
+	b.parser = source.NewParser(text, &dialect, b)
 	return b
 }
-
-var errSyntax = errors.New("it has syntax that is not supported in a formula")
 
 func mayHaveEffects(name string) error { return fmt.Errorf("%s may have effects", name) }
 
@@ -93,8 +90,8 @@ func (b *builder) read(w *workspace, a *source.Assignment, at source.Span) (isSc
 	}
 	if a.Gathers = value.Tag&gathered != 0; !a.Gathers {
 		a.Slots = []source.Slot{{Span: at, Term: value.ID}}
-	} else if !slices.ContainsFunc(a.Slots, func(s source.Slot) bool { return !s.IsLiteral }) {
-		return false, errNoFormula
+	} else if len(a.Slots) == 0 {
+		return false, errors.New("its matrix is empty")
 	}
 	slices.SortFunc(a.Slots, func(s, t source.Slot) int { return cmp.Compare(s.Start, t.Start) })
 	return value.Tag&shaped == 0, nil
@@ -118,11 +115,11 @@ func (b *builder) readCompound(w *workspace, a *source.Assignment, target, at so
 func (b *builder) expression(at source.Span) (syntax.Value, error) {
 	// The parser would read the lines of a block comment as code.
 	if text := b.program.Slice(at); strings.Contains(text, "%{") {
-		return syntax.Value{}, errSyntax
+		return syntax.Value{}, source.ErrSyntax
 	}
-	value, err := b.parser.Expression(int(at.Start), int(at.End))
-	if err == nil && (value.End != at.End || value.Tag&colon != 0) {
-		err = errSyntax
+	value, err := source.Parse(b.parser, at)
+	if err == nil && value.Tag&colon != 0 {
+		err = source.ErrSyntax
 	}
 	return value, err
 }
@@ -192,7 +189,7 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, _ source.
 		o.Symbol == "^" && (first.Tag|last.Tag)&shaped != 0:
 		return syntax.Value{}, fmt.Errorf("%s may be a matrix operation, as its operands are not known to be scalar", o.Symbol)
 	case o.Op == graph.Pow && last.Tag&power != 0 && b.Text[last.Start] != '(':
-		return syntax.Value{}, errSyntax // a^-b^c is (a^-b)^c, which is not how the parser groups it
+		return syntax.Value{}, source.ErrSyntax // a^-b^c is (a^-b)^c, which is not how the parser groups it
 	case o.Op == graph.None && first.Tag&(gathered|colon) == 0:
 		return first, nil
 	}
@@ -210,7 +207,7 @@ func (b *builder) apply(op graph.Op, operands []syntax.Value) (syntax.Value, err
 		return syntax.Value{}, errors.New("it computes with a matrix literal")
 	}
 	if tags&colon != 0 {
-		return syntax.Value{}, errSyntax
+		return syntax.Value{}, source.ErrSyntax
 	}
 	term := source.Term{Op: op, A: first.ID}
 	if len(operands) == 2 {
@@ -268,7 +265,7 @@ func (b *builder) List(items []syntax.Value, _ source.Span) (syntax.Value, error
 	terms := b.assignment.Terms
 	for _, item := range items {
 		if item.Tag&colon != 0 {
-			return syntax.Value{}, errSyntax
+			return syntax.Value{}, source.ErrSyntax
 		}
 		if term := terms[item.ID]; item.Tag&gathered == 0 {
 			isLiteral := term.Op == graph.Number || term.Op == graph.Neg && terms[term.A].Op == graph.Number
@@ -296,10 +293,10 @@ func (b *builder) reshape(arguments []syntax.Value) (syntax.Value, error) {
 
 // Index implements syntax.Builder. MATLAB's subscripts look like calls.
 func (b *builder) Index(syntax.Value, []syntax.Value, source.Span) (syntax.Value, error) {
-	return syntax.Value{}, errSyntax
+	return syntax.Value{}, source.ErrSyntax
 }
 
 // Cast implements syntax.Builder. MATLAB has no casts.
 func (b *builder) Cast(source.Span, syntax.Value, source.Span) (syntax.Value, error) {
-	return syntax.Value{}, errSyntax
+	return syntax.Value{}, source.ErrSyntax
 }

@@ -74,7 +74,7 @@ func (r *reader) statement(s statement, later []statement) error {
 			r.program.IsFragment = r.program.IsFragment || s.workspace.isScript
 			return nil
 		}
-		if r.Contains(operator+2, s.to, " + - * / ^ .* ./ .^ ") && err != errNoFormula {
+		if r.Contains(operator+2, s.to, " + - * / ^ .* ./ .^ ") {
 			r.program.Note(r.Span(s.from, s.to), err.Error())
 		}
 	}
@@ -134,8 +134,6 @@ func (r *reader) guard(s statement) (n int, ok bool) {
 	n, err := strconv.Atoi(r.At(from + 2))
 	return n, err == nil
 }
-
-var errNoFormula = errors.New("it computes nothing")
 
 func (r *reader) assignment(s statement, operator int) (*source.Assignment, error) {
 	switch {

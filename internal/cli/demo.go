@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/hapax/examples"
+	"example.com/hapax"
 )
 
 var demonstrations = []struct{ purpose, command string }{
@@ -40,9 +41,9 @@ func demonstrate(ctx context.Context) error {
 			return err
 		}
 		gap = "\n"
-		hapax := Root()
-		hapax.SetArgs(strings.Fields(d.command))
-		if err := hapax.ExecuteContext(ctx); err != nil && !errors.Is(err, errNo) {
+		root := Root()
+		root.SetArgs(strings.Fields(d.command))
+		if err := root.ExecuteContext(ctx); err != nil && !errors.Is(err, errNo) {
 			return err
 		}
 	}
@@ -56,10 +57,10 @@ func amongExamples(run func() error) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	if err := os.CopyFS(folder, examples.Files); err != nil {
+	if err := os.CopyFS(folder, hapax.Demo); err != nil {
 		return err
 	}
-	if err := os.Chdir(folder); err != nil {
+	if err := os.Chdir(filepath.Join(folder, "examples")); err != nil {
 		return err
 	}
 	defer os.Chdir(os.TempDir()) // Windows cannot remove the current folder

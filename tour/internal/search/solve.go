@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	// The steps that the kicks may take at an effort of 1. Their work grows with
-	// the axes: the rest of a step takes about as long as pricing overheadAxes.
 	stepsPerPoint, leastSteps = 6_000, 100_000
-	mostWork, overheadAxes    = 1_000_000_000, 10
+	// The work of a step grows with the axes: the rest of it takes about as long
+	// as pricing overheadAxes more.
+	mostWork, overheadAxes = 1_000_000_000, 10
 
 	// Kicks seldom change a tour's large-scale plan, so half of the steps go to
 	// heats between different starts, if each gets enough to tell them apart.
@@ -38,7 +38,7 @@ func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
 	}
 	candidates, noise := relaxed.candidates(), goal/int64(2*g.size())
 
-	usual := min(max(stepsPerPoint*int64(g.size()), leastSteps), mostWork/int64(len(g.Axes)+overheadAxes))
+	usual := g.usualSteps()
 	steps := int64(min(effort, 1e9) * float64(usual))
 	heats := min(max(steps/2/(leastStepsPerPoint*int64(g.size())), 1), mostHeats*int64(max(effort, 1)))
 	finished := func(s *linKernighan) bool { return g.cost(s.length) <= g.cost(goal) || ctx.Err() != nil }
@@ -60,6 +60,13 @@ func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
 	best.iterate(steps/2, func() bool { return finished(best) })
 	best.iterate(persistence*max(steps, usual), func() bool { return len(best.faults) == 0 || ctx.Err() != nil })
 	return g.order(best.tour), ctx.Err()
+}
+
+// usualSteps returns the steps that the search may take at an effort of 1.
+func (g *graph) usualSteps() int64 {
+	// With two nodes a point, a large problem's steps take about twice as long.
+	most := mostWork / int64(len(g.Axes)+overheadAxes) >> g.directed
+	return min(max(stepsPerPoint*int64(g.size()), leastSteps), most)
 }
 
 type dice struct{ *rand.PCG }

@@ -28,6 +28,7 @@ func (o optimised) String() string {
 type cseLine struct {
 	cseInput
 	safe, fast, patient, greedy optimised
+	greedyOnSource              optimised // where greedy, like the peers, is given formula text
 	form, symEngine             optimised
 	best                        optimised // among the peers, now or on record
 }
@@ -60,21 +61,24 @@ func cseOperations(b *bench) {
 
 func (b *bench) optimiseEveryWay(in cseInput) cseLine {
 	text := b.formulaText(in)
-	ours := func(by string, flags ...string) optimised {
-		input := text
-		if in.shipped != "" {
-			input = b.shippedFile(in.shipped)
-		}
-		// The command verifies its own result, and fails if that is wrong.
+	input := text
+	if in.shipped != "" {
+		input = b.shippedFile(in.shipped)
+	}
+	// The command verifies its own result, and fails if that is wrong.
+	ours := func(by, input string, flags ...string) optimised {
 		return b.runOptimiser(by, "result"+filepath.Ext(input), b.hapax(append([]string{"cse", "optimize", input}, flags...)...))
 	}
 	line := cseLine{
 		cseInput: in,
-		safe:     ours("default"),
-		fast:     ours("fast", "--math", "fast"),
-		patient:  ours("fast with effort "+highEffort, "--math", "fast", "--effort", highEffort),
-		greedy:   ours("effort 0", "--effort", "0"),
+		safe:     ours("default", input),
+		fast:     ours("fast", input, "--math", "fast"),
+		patient:  ours("fast with effort "+highEffort, input, "--math", "fast", "--effort", highEffort),
+		greedy:   ours("effort 0", text, "--effort", "0"),
 		best:     optimised{by: "the best on record", operations: in.toBeat},
+	}
+	if in.shipped != "" && in.timed {
+		line.greedyOnSource = ours("effort 0", input, "--effort", "0")
 	}
 	if in.formLevel > 0 {
 		line.form = b.runForm(text, in.formLevel)
@@ -163,4 +167,7 @@ func (b *bench) reportWorstCases(lines []cseLine) {
 	})
 	worst("effort 0, worst", 1, func(l cseLine) (row, bool) { return operations(l.greedy, l.symEngine), l.timed })
 	worst("effort 0 time, worst", 10, func(l cseLine) (row, bool) { return times(l.greedy, l.symEngine), l.timed })
+	worst("effort 0 time on a source file", 10, func(l cseLine) (row, bool) {
+		return times(l.greedyOnSource, l.symEngine), l.greedyOnSource.operations > 0
+	})
 }

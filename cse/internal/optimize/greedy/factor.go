@@ -1,7 +1,6 @@
 package greedy
 
 import (
-	"cmp"
 	"slices"
 
 	"example.com/hapax/cse/internal/optimize/circuit"
@@ -59,11 +58,11 @@ func (t term) build(c *circuit.Circuit) circuit.Ref {
 	return c.Fold(circuit.Mul, t.factors).SignedAs(t.sign)
 }
 
-// An occurrence says that a term has a factor.
-type occurrence struct {
-	factor circuit.Ref
-	term   int32
-}
+// An occurrence says that a term has a factor. It sorts by the factor.
+type occurrence int64
+
+func (o occurrence) factor() circuit.Ref { return circuit.Ref(o >> 32) }
+func (o occurrence) term() int32         { return int32(o) }
 
 // horner returns the sum of the terms. It takes the commonest factor out of all
 // that have it, then the commonest among the rest, and so on.
@@ -73,18 +72,18 @@ func horner(c *circuit.Circuit, terms []term) circuit.Ref {
 	byCount := commonFactors(terms)
 	for count := len(byCount) - 1; count > 1; count-- {
 		for _, holders := range byCount[count] {
-			holders = slices.DeleteFunc(holders, func(o occurrence) bool { return taken[o.term] })
+			holders = slices.DeleteFunc(holders, func(o occurrence) bool { return taken[o.term()] })
 			if len(holders) < count {
 				byCount[len(holders)] = append(byCount[len(holders)], holders)
 				continue
 			}
 			quotient := make([]term, count)
 			for i, o := range holders {
-				t := terms[o.term]
-				at := slices.Index(t.factors, o.factor)
-				quotient[i], taken[o.term] = term{t.sign, slices.Delete(t.factors, at, at+1)}, true
+				t := terms[o.term()]
+				at := slices.Index(t.factors, o.factor())
+				quotient[i], taken[o.term()] = term{t.sign, slices.Delete(t.factors, at, at+1)}, true
 			}
-			parts = append(parts, c.Mul(holders[0].factor, horner(c, quotient)))
+			parts = append(parts, c.Mul(holders[0].factor(), horner(c, quotient)))
 		}
 	}
 	for i, t := range terms {
@@ -106,14 +105,14 @@ func commonFactors(terms []term) (byCount [][][]occurrence) {
 	for i, t := range terms {
 		for j, f := range t.factors {
 			if j == 0 || f != t.factors[j-1] {
-				all = append(all, occurrence{f, int32(i)})
+				all = append(all, occurrence(f)<<32|occurrence(i))
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b occurrence) int { return cmp.Or(int(a.factor-b.factor), int(a.term-b.term)) })
+	slices.Sort(all)
 	for len(all) > 0 {
 		count := 1
-		for count < len(all) && all[count].factor == all[0].factor {
+		for count < len(all) && all[count].factor() == all[0].factor() {
 			count++
 		}
 		if count > 1 {

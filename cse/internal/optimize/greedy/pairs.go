@@ -8,11 +8,9 @@ import (
 )
 
 // A pair is two operands of a sum or product. The first is positive, and so is
-// the second in a product; the sign goes to whatever refers to the pair.
-type pair struct {
-	op   circuit.Op
-	a, b circuit.Ref
-}
+// the second in a product; the sign goes to whatever refers to the pair. The
+// first's spare sign bit marks a product, which keeps the key to one word.
+type pair struct{ a, b circuit.Ref }
 
 // pairOf returns the pair that, with the returned sign, is a op b.
 func pairOf(op circuit.Op, a, b circuit.Ref) (p pair, sign circuit.Ref) {
@@ -20,9 +18,16 @@ func pairOf(op circuit.Op, a, b circuit.Ref) (p pair, sign circuit.Ref) {
 		a, b = b, a
 	}
 	if op == circuit.Add {
-		return pair{op, a.Abs(), b.SignedAs(a)}, a
+		return pair{a.Abs(), b.SignedAs(a)}, a
 	}
-	return pair{op, a.Abs(), b.Abs()}, a.SignedAs(b)
+	return pair{a.Abs().Neg(), b.Abs()}, a.SignedAs(b)
+}
+
+func (p pair) op() circuit.Op {
+	if p.a.Negative() {
+		return circuit.Mul
+	}
+	return circuit.Add
 }
 
 // A pairing gives shared pairs references that follow those of its circuit.
@@ -151,7 +156,7 @@ func (p *pairing) rebuild() *circuit.Circuit {
 			return b.Image(r)
 		}
 		named := p.pairs[r.Index()-p.circuit.Size()]
-		return b.Apply(named.op, image(b, named.a), image(b, named.b)).SignedAs(r)
+		return b.Apply(named.op(), image(b, named.a.Abs()), image(b, named.b)).SignedAs(r)
 	}
 	return p.circuit.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
 		chain := p.operands[old.Index()]

@@ -151,6 +151,10 @@ func number() {
 		VPSUBB(X(VPCMPGTB, first, firsts), ranks, ranks)
 	}
 	VMOVDQU(ranks, labels)
+	inBothHalves := Y(VINSERTI128, Imm(1), ranks, ranks.AsY())
+	for third, at := range thirds {
+		VMOVDQU(Y(VPSHUFB, cells[third], inBothHalves), grid.Offset(at))
+	}
 	VZEROUPPER()
 	RET()
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,15 +11,16 @@ import (
 	. "example.com/hapax/asm/internal/lanes"
 )
 
-// Where the fields of a step and of a sorter are, and the values of ties.
+// Where the fields of a sorter and a trial are, and the values of ties.
 const (
-	stepGuide = 0
-	stepDepth = 8
-	stepTies  = 16
-	stepTwins = 20
-
 	sorterCells  = 0
 	sorterStacks = 64
+	sorterSize   = 128
+
+	trialKey    = 16
+	trialParent = 24 // the low half of its address
+	trialLine   = 28
+	trialSize   = 32
 
 	stackTies  = 0o110
 	columnTies = 0o666
@@ -25,161 +28,188 @@ const (
 
 // extend holds a row as nine bytes, each a label above the position it came
 // from. Sorting the bytes is then stable, and carries the columns along.
+//
+// It records every trial, and only then picks the winners. To keep just the best
+// so far would make the address of each store wait for a comparison, and the
+// loads that follow would wait with it.
 func extend() {
-	TEXT("extendAVX2", NOSPLIT, "func(children, parents *byte, parentCount int, lines, step, successors, sorter *byte) (count int, repeats, freshCells uint32)")
-	child, parent := Argument("children"), Argument("parents")
-	lines, step, sorter := Argument("lines"), Argument("step"), Argument("sorter")
-	end := Load(Param("parentCount"), GP64())
-	IMUL3Q(Imm(candidateSize), end, end)
-	ADDQ(parent.Base, end)
-	depth, smallest := R(MOVL, step.Offset(stepDepth)), GP64()
-	MOVQ(I32(-1), smallest)
-	labelBits, positions := X(VMOVDQU, Splat(0xf0)), X(VMOVDQU, Shuffle(0, 1, 2, 3, 4, 5, 6, 7, 8))
-
-	Label("nextParent")
-	columns := X(VMOVDQU, parent.Offset(LayoutColumns))
-	labels := X(VMOVHPS, parent.Offset(LayoutLabels+8), X(VMOVQ, parent.Offset(LayoutLabels))) // as Go stores them
-	history, highLabels := X(VMOVDQU, parent.Offset(LayoutRows)), X(VPSLLW, Imm(4), labels)
-	next := allowedLines(parent, step)
-	JZ(LabelRef("parentDone"))
-
-	Label("nextLine")
-	line := R(TZCNTL, next.As32())
-	twice := R(LEAL, Mem{Base: line, Index: line, Scale: 1})
-	row := X(VPSHUFB, X(VPSHUFB, columns, X(VMOVDQU, lines.Idx(twice, LineSize/2))), highLabels)
-	newColumns := X(VMOVDQU, columns)
-	TESTL(U32(columnTies|stackTies), step.Offset(stepTies))
-	JZ(LabelRef("sorted"))
-	VPOR(positions, row, row)
-	sortWithinTies(row, sorter.Offset(sorterCells), VPMINUB, VPMAXUB)
-	TESTL(U32(stackTies), step.Offset(stepTies))
-	JZ(LabelRef("stacksSorted"))
-	sortStacks(row, labelBits, sorter)
-	Label("stacksSorted")
-	VPSHUFB(X(VPANDN, row, labelBits), columns, newColumns)
-	VPAND(labelBits, row, row)
-	Label("sorted")
-
-	unused := R(MOVL, parent.Offset(candidateUnused))
-	BTRL(line.As32(), unused.As32())
-	keepIfSmallest(packRow(row), smallest, child, NewParamAddr("children", 0), func() {
-		VMOVDQU(newColumns, child.Offset(LayoutColumns))
-		VMOVDQU(labels, child.Offset(LayoutLabels))
-		VMOVDQU(history, child.Offset(LayoutRows))
-		MOVB(line.As8(), Indexed(child, depth).Offset(LayoutRows))
-		MOVL(unused.As32(), child.Offset(candidateUnused))
-	})
-	BLSRL(next.As32(), next.As32())
-	JNZ(LabelRef("nextLine"))
-
-	Label("parentDone")
-	ADDQ(Imm(candidateSize), parent.Base)
-	CMPQ(parent.Base, end)
-	JB(LabelRef("nextParent"))
-
-	returnCount(child, NewParamAddr("children", 0))
-	describeRow(smallest)
+	TEXT("extendAVX2", NOSPLIT, "func(step *byte) (count int, freshCells uint32)")
+	step := Argument("step")
+	end, smallest := tryLines(step)
+	row := keepWinners(step, end, smallest)
+	ANDL(repeats(row).As32(), step.Offset(stepTies))
+	VZEROUPPER()
 	RET()
 }
 
-// keepIfSmallest has no branch. It always writes a candidate at next, but goes
-// back to the first if the key is a new smallest, and moves on only if it is no
-// greater. Writing must leave the flags alone.
-func keepIfSmallest(key, smallest reg.GPVirtual, next, first Mem, write func()) {
-	CMPQ(key, smallest)
-	CMOVQCS(key, smallest)
-	CMOVQCS(first, next.Base)
-	write()
-	LEAQ(next.Offset(candidateSize), key)
-	CMOVQLS(key, next.Base)
+// tryLines tries two lines at once, one in each half of its vectors. It returns
+// the end of the trials, and their smallest key.
+func tryLines(step Mem) (end reg.Register, smallest reg.GPVirtual) {
+	parent, trial, lines := follow(step.Offset(stepCandidates)), follow(step.Offset(stepTrials)), follow(step.Offset(stepLines))
+	parentsLeft, ties := R(MOVL, step.Offset(stepCount)), R(MOVL, step.Offset(stepTies))
+	sorter := Mem{Base: GP64()}
+	IMUL3Q(Imm(sorterSize/2), ties, sorter.Base)
+	ADDQ(step.Offset(stepSorters), sorter.Base)
+	least, cellSorter := Y(VMOVDQU, Splat(0x7f)), loadPasses(sorter.Offset(sorterCells))
+
+	Label("nextParent")
+	columns := Y(VBROADCASTI128, parent.Offset(LayoutColumns))
+	highLabels := Y(VPSLLW, Imm(4), Y(VBROADCASTI128, parent.Offset(LayoutLabels)))
+	next := allowedLines(parent, step)
+	JZ(LabelRef("parentDone"))
+
+	Label("nextLines")
+	first := R(TZCNTL, next.As32())
+	BLSRL(next.As32(), next.As32())
+	second, following := R(TZCNTL, next.As32()), address(trial.Offset(2*trialSize))
+	CMOVLCS(first.As32(), second.As32()) // a lone line is tried twice, and counted once
+	CMOVQCS(address(trial.Offset(trialSize)), following)
+	digits := Y(VINSERTI128, Imm(1), lineAt(lines, second), Y(VBROADCASTI128, lineAt(lines, first)))
+	row := Y(VPOR, Shuffle(0, 1, 2, 3, 4, 5, 6, 7, 8), Y(VPSHUFB, Y(VPSHUFB, columns, digits), highLabels))
+	TESTL(ties.As32(), ties.As32())
+	JZ(LabelRef("sorted"))
+	sortWithinTies(row, cellSorter, VPMINUB, VPMAXUB)
+	TESTL(U32(stackTies), ties.As32())
+	JZ(LabelRef("sorted"))
+	sortStacks(row, sorter)
+	Label("sorted")
+	keys := packRow(Y(VPSRLW, Imm(4), Y(VPAND, labelBits(), row)))
+	VMINPD(keys, least, least)
+	storeHalves(row, trial, trial.Offset(trialSize))
+	storeHalves(keys, trial.Offset(trialKey), trial.Offset(trialSize+trialKey))
+	for i, line := range []reg.GPVirtual{first, second} {
+		MOVL(parent.Base.(reg.GPVirtual).As32(), trial.Offset(i*trialSize+trialParent))
+		MOVL(line.As32(), trial.Offset(i*trialSize+trialLine))
+	}
+	MOVQ(following, trial.Base)
+	BLSRL(next.As32(), next.As32())
+	JNZ(LabelRef("nextLines"))
+
+	Label("parentDone")
+	ADDQ(Imm(candidateSize), parent.Base)
+	DECL(parentsLeft.As32())
+	JNZ(LabelRef("nextParent"))
+	return trial.Base, leastOfHalves(least)
 }
 
-// returnCount returns how many candidates were kept.
-func returnCount(next, first Mem) {
-	SUBQ(first, next.Base)
-	IMUL3Q(U32(1<<32/candidateSize+1), next.Base, next.Base) // divides, with the shift
-	SHRQ(Imm(32), next.Base)
-	Store(next.Base, Return("count"))
+// keepWinners makes a child of each trial with the smallest key, and returns
+// the labels of their row.
+func keepWinners(step Mem, end reg.Register, smallest reg.GPVirtual) (row reg.VecVirtual) {
+	parents, child, count := follow(step.Offset(stepCandidates)), follow(step.Offset(stepSpare)), GP64()
+	XORL(count.As32(), count.As32())
+	atDepth := X(VPCMPEQB, Shuffle(0, 1, 2, 3, 4, 5, 6, 7, 8), X(VPBROADCASTB, step.Offset(stepDepth)))
+	firstUnused := X(VMOVDQU, Bytes(func(i int) int { return map[int]int{candidateUnused - LayoutRows: 1}[i] }))
+	row = X(VPXOR, atDepth, atDepth)
+	eachWinner(follow(step.Offset(stepTrials)), end, smallest, func(trial Mem) {
+		offset, line := R(MOVL, trial.Offset(trialParent)), trial.Offset(trialLine)
+		SUBL(step.Offset(stepCandidates), offset.As32())
+		parent := Indexed(parents, offset)
+		sorted := X(VMOVDQU, trial)
+		VPAND(labelBits(), sorted, row)
+		VMOVDQU(X(VPSHUFB, X(VPXOR, row, sorted), X(VMOVDQU, parent.Offset(LayoutColumns))), child.Offset(LayoutColumns))
+
+		// The rows and the unused lines are stored as they will be loaded, in one piece.
+		lineBit := X(VPSLLVD, X(VPBROADCASTD, line), firstUnused)
+		history := X(VPANDN, parent.Offset(LayoutRows), X(VPOR, atDepth, lineBit))
+		VMOVDQU(X(VPOR, X(VPAND, atDepth, X(VPBROADCASTB, line)), history), child.Offset(LayoutRows))
+
+		freshCells := R(VPMOVMSKB, X(VPCMPEQB, Table(1, slices.Repeat([]int{fresh << 4}, 9)...), row))
+		Store(freshCells.As32(), Return("freshCells"))
+		label(child, X(VMOVDQU, parent.Offset(LayoutLabels)), R(MOVL, line), freshCells, step)
+		ADDQ(Imm(candidateSize), child.Base)
+		INCQ(count)
+	})
+	Store(count, Return("count"))
+	return row
+}
+
+// eachWinner emits a loop over the trials with the smallest key. Which they are
+// is a coin toss, so it marks up to 64 at a time, without a branch.
+func eachWinner(group Mem, end reg.Register, smallest reg.GPVirtual, body func(trial Mem)) {
+	Label("nextGroup")
+	cursor, losers := Mem{Base: address(group.Offset(64 * trialSize))}, GP64()
+	CMPQ(cursor.Base, end)
+	CMOVQHI(end, cursor.Base)
+	MOVQ(I32(-1), losers)
+	Label("markTrial")
+	SUBQ(Imm(trialSize), cursor.Base)
+	CMPQ(smallest, cursor.Offset(trialKey))
+	ADCQ(losers, losers)
+	CMPQ(cursor.Base, group.Base)
+	JA(LabelRef("markTrial"))
+	winners := losers
+	XORQ(I8(-1), winners)
+	JZ(LabelRef("groupDone"))
+
+	Label("nextWinner")
+	trial := GP64()
+	TZCNTQ(winners, trial)
+	SHLL(Imm(5), trial.As32()) // times trialSize
+	ADDQ(group.Base, trial)
+	body(Mem{Base: trial})
+	BLSRQ(winners, winners)
+	JNZ(LabelRef("nextWinner"))
+
+	Label("groupDone")
+	ADDQ(U32(64*trialSize), group.Base)
+	CMPQ(group.Base, end)
+	JB(LabelRef("nextGroup"))
 }
 
 // allowedLines returns the lines that a parent may take, and sets the zero flag by them.
 func allowedLines(parent, step Mem) reg.GPVirtual {
 	guide := R(MOVBLZX, Indexed(parent, R(MOVL, step.Offset(stepGuide))).Offset(LayoutRows))
-	next, unused := R(MOVL, Argument("successors").Idx(guide, 4)), R(MOVL, parent.Offset(candidateUnused))
+	next, unused := R(MOVL, follow(step.Offset(stepSuccessors)).Idx(guide, 4)), R(MOVL, parent.Offset(candidateUnused))
 	ANDL(unused.As32(), next.As32())
 	for i := range 2 {
-		waiting := R(LEAL, Mem{Base: unused, Index: unused, Scale: 1})
-		MOVL(waiting.As32(), unused.As32())
-		ANDL(step.Offset(stepTwins+4*i), waiting.As32())
+		ADDL(unused.As32(), unused.As32())
+		waiting := R(MOVL, step.Offset(stepTwins+4*i))
+		ANDL(unused.As32(), waiting.As32())
 		ANDNL(next.As32(), waiting.As32(), next.As32())
 	}
 	return next
 }
 
+// loadPasses loads the shuffles of two insertions.
+func loadPasses(passes Mem) (shuffles [4]reg.VecVirtual) {
+	for i := range shuffles {
+		shuffles[i] = Y(VBROADCASTI128, passes.Offset(i*LineSize))
+	}
+	return shuffles
+}
+
 // sortWithinTies runs the two passes of a sorter.
-func sortWithinTies(values reg.VecVirtual, passes Mem, lesser, greater func(...Op)) {
+func sortWithinTies(values reg.VecVirtual, shuffles [4]reg.VecVirtual, lesser, greater func(...Op)) {
 	for pass := range 2 {
-		before, newcomer := X(VPSHUFB, passes.Offset(32*pass), values), X(VPSHUFB, passes.Offset(32*pass+16), values)
-		greater(before, X(lesser, newcomer, values), values)
+		before, newcomer := Y(VPSHUFB, shuffles[2*pass], values), Y(VPSHUFB, shuffles[2*pass+1], values)
+		greater(before, Y(lesser, newcomer, values), values)
 	}
 }
 
 // sortStacks sorts double words, each three labels above the stack's first position.
-func sortStacks(row, labelBits reg.VecVirtual, sorter Mem) {
-	stacks := X(VPSHUFB, Shuffle(Zero, 2, 1, 0, Zero, 5, 4, 3, Zero, 8, 7, 6), X(VPAND, labelBits, row))
+func sortStacks(row reg.VecVirtual, sorter Mem) {
+	stacks := Y(VPSHUFB, Shuffle(Zero, 2, 1, 0, Zero, 5, 4, 3, Zero, 8, 7, 6), Y(VPAND, labelBits(), row))
 	VPOR(Table(0, 0, 0, 0, 0, 3, 0, 0, 0, 6), stacks, stacks)
-	sortWithinTies(stacks, sorter.Offset(sorterStacks), VPMINUD, VPMAXUD)
-	firsts := X(VPSHUFB, Shuffle(0, 0, 0, 4, 4, 4, 8, 8, 8), stacks)
-	VPSHUFB(X(VPADDB, Shuffle(0, 1, 2, 0, 1, 2, 0, 1, 2), firsts), row, row)
+	sortWithinTies(stacks, loadPasses(sorter.Offset(sorterStacks)), VPMINUD, VPMAXUD)
+	firsts := Y(VPSHUFB, Shuffle(0, 0, 0, 4, 4, 4, 8, 8, 8), stacks)
+	VPSHUFB(Y(VPADDB, Shuffle(0, 1, 2, 0, 1, 2, 0, 1, 2), firsts), row, row)
 }
 
-// packRow makes a number of nine labels, four bits each, the first highest.
-func packRow(row reg.VecVirtual) reg.GPVirtual {
-	low, high := X(VPSRLW, Imm(4), X(VPSHUFB, Shuffle(8, 6, 4, 2, 0), row)), X(VPSHUFB, Shuffle(7, 5, 3, 1), row)
-	key := GP64()
-	VMOVQ(X(VPOR, low, high), key)
-	return key
-}
+func labelBits() Mem { return Splat(0xf0) }
 
-// describeRow unpacks the smallest row, and returns its repeats and fresh cells.
-func describeRow(key reg.GPVirtual) {
-	packed := X(VMOVQ, key)
-	backwards := X(VPAND, Splat(15), X(VPUNPCKLBW, X(VPSRLW, Imm(4), packed), packed))
-	row := X(VPSHUFB, Shuffle(8, 7, 6, 5, 4, 3, 2, 1, 0), backwards)
+// repeats returns the cells and stacks of a row that repeat the one before.
+func repeats(row reg.VecVirtual) reg.GPVirtual {
 	repeated := func(distance uint64) reg.GPVirtual {
 		return R(VPMOVMSKB, X(VPCMPEQB, X(VPSLLDQ, Imm(distance), row), row))
 	}
-	repeats, ofStacks := repeated(1), repeated(3)
-	ANDL(U32(columnTies), repeats.As32())
+	cells, ofStacks := repeated(1), repeated(3)
+	ANDL(U32(columnTies), cells.As32())
 	whole := R(MOVL, ofStacks.As32())
 	for range 2 {
 		SHRL(Imm(1), ofStacks.As32())
 		ANDL(ofStacks.As32(), whole.As32())
 	}
 	ANDL(U32(stackTies), whole.As32())
-	ORL(whole.As32(), repeats.As32())
-	Store(repeats.As32(), Return("repeats"))
-	Store(R(VPMOVMSKB, X(VPCMPEQB, Splat(15), row)).As32(), Return("freshCells"))
-}
-
-// readRows packs four rows a vector. Those past the ninth repeat it.
-func readRows() {
-	TEXT("readRowsAVX2", NOSPLIT, "func(rows, lines, candidate *byte)")
-	rows, lines, candidate := Argument("rows"), Argument("lines"), Argument("candidate")
-	labels := Y(VBROADCASTI128, candidate.Offset(LayoutLabels))
-	backwards := Y(VPSHUFB, Shuffle(8, 7, 6, 5, 4, 3, 2, 1, 0), Y(VBROADCASTI128, candidate.Offset(LayoutColumns)))
-	VPOR(Shuffle(0, 0, 0, 0, 0, 0, 0, 0, 0), backwards, backwards)
-	placeValues := Y(VMOVDQU, Bytes(func(i int) int { return 1 << (i % 2 * 4) }))
-	pack := func(twoLines reg.VecVirtual) reg.VecVirtual {
-		row := Y(VPSHUFB, Y(VPSHUFB, backwards, twoLines), labels)
-		return Y(VPMADDUBSW, placeValues, Y(VPOR, Table(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1), row))
-	}
-	for first := 0; first < 8; first += 4 {
-		low, high := pack(Y(VMOVDQU, lines.Offset(first*LineSize))), pack(Y(VMOVDQU, lines.Offset((first+2)*LineSize)))
-		VMOVDQU(Y(VPERMQ, Imm(0b11_01_10_00), Y(VPACKUSWB, high, low)), rows.Offset(8*first))
-	}
-	last := pack(Y(VBROADCASTI128, lines.Offset(8*LineSize)))
-	VMOVDQU(Y(VPACKUSWB, last, last), rows.Offset(8*8))
-	VZEROUPPER()
-	RET()
+	ORL(whole.As32(), cells.As32())
+	return cells
 }

@@ -12,10 +12,28 @@ const (
 	candidateSize   = 48
 )
 
+// Where the fields of a step are.
+const (
+	stepCandidates = 0
+	stepCount      = 8
+	stepSpare      = 24
+	stepTrials     = 48
+	stepLines      = 72
+	stepSorters    = 80
+	stepSuccessors = 88
+	stepGuide      = 96
+	stepDepth      = 104
+	stepTies       = 112
+	stepTwins      = 116
+	stepLabelled   = 124
+)
+
 func main() {
 	ConstraintExpr("amd64,!purego")
+	leastLines()
 	extend()
-	readRows()
+	fork()
+	sortRest()
 	describePairs()
 	seed()
 	colourOrders()

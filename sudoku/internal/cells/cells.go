@@ -59,7 +59,7 @@ func Pack(packed *[41]byte, grid *[81]uint8) {
 	packed[40] = grid[40]
 }
 
-// Number labels the digits in the order of their first appearance, which gives
+// Number relabels the digits in the order of their first appearance, which gives
 // the smallest grid that relabelling can. Absent digits come last.
 func Number(labels *Line, grid *[81]uint8) {
 	if UseAVX2 {

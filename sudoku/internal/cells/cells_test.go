@@ -107,7 +107,13 @@ func checkNumber(t *testing.T, grid *[81]uint8) {
 		}
 	}
 	var labels Line
-	Number(&labels, grid)
+	numbered := *grid
+	Number(&labels, &numbered)
+	for cell, digit := range grid {
+		if numbered[cell] != labels[digit] {
+			t.Fatalf("%v is numbered %v, with labels %v", grid, numbered, labels)
+		}
+	}
 	for label, digit := range order {
 		if int(labels[digit]) != label {
 			t.Fatalf("%v: labels %v, want the order %v", grid, labels, order)

@@ -238,187 +238,194 @@ TEXT ·numberAVX2(SB), NOSPLIT, $0-16
 	VMOVDQU      Y3, Y4
 	VPXOR        X3, X3, X5
 	VPCMPEQB     Y0, Y4, Y6
-	VPMOVMSKB    Y6, CX
-	VPCMPEQB     Y1, Y4, Y6
 	VPMOVMSKB    Y6, DX
-	VPCMPEQB     Y2, Y4, Y6
+	VPCMPEQB     Y1, Y4, Y6
 	VPMOVMSKB    Y6, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x00020000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X6
+	VPCMPEQB     Y2, Y4, Y6
+	VPMOVMSKB    Y6, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x00020000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X6
 	VPBROADCASTB X6, X6
-	VPINSRB      $0x01, CX, X5, X5
-	VPADDB       Y3, Y4, Y4
-	VPCMPEQB     Y0, Y4, Y7
-	VPMOVMSKB    Y7, CX
-	VPCMPEQB     Y1, Y4, Y7
-	VPMOVMSKB    Y7, DX
-	VPCMPEQB     Y2, Y4, Y7
-	VPMOVMSKB    Y7, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x00040000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X7
-	VPBROADCASTB X7, X7
-	VPINSRB      $0x02, CX, X5, X5
+	VPINSRB      $0x01, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
 	VPCMPEQB     Y0, Y4, Y8
-	VPMOVMSKB    Y8, CX
-	VPCMPEQB     Y1, Y4, Y8
 	VPMOVMSKB    Y8, DX
-	VPCMPEQB     Y2, Y4, Y8
+	VPCMPEQB     Y1, Y4, Y8
 	VPMOVMSKB    Y8, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x00080000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X8
-	VPBROADCASTB X8, X8
-	VPINSRB      $0x03, CX, X5, X5
+	VPCMPEQB     Y2, Y4, Y8
+	VPMOVMSKB    Y8, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x00040000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X8
+	VPINSRB      $0x02, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
 	VPCMPEQB     Y0, Y4, Y9
-	VPMOVMSKB    Y9, CX
-	VPCMPEQB     Y1, Y4, Y9
 	VPMOVMSKB    Y9, DX
-	VPCMPEQB     Y2, Y4, Y9
+	VPCMPEQB     Y1, Y4, Y9
 	VPMOVMSKB    Y9, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x00100000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X9
-	VPBROADCASTB X9, X9
-	VPINSRB      $0x04, CX, X5, X5
+	VPCMPEQB     Y2, Y4, Y9
+	VPMOVMSKB    Y9, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x00080000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X9
+	VPINSRB      $0x03, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
 	VPCMPEQB     Y0, Y4, Y10
-	VPMOVMSKB    Y10, CX
-	VPCMPEQB     Y1, Y4, Y10
 	VPMOVMSKB    Y10, DX
-	VPCMPEQB     Y2, Y4, Y10
+	VPCMPEQB     Y1, Y4, Y10
 	VPMOVMSKB    Y10, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x00200000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X10
-	VPBROADCASTB X10, X10
-	VPINSRB      $0x05, CX, X5, X5
+	VPCMPEQB     Y2, Y4, Y10
+	VPMOVMSKB    Y10, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x00100000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X10
+	VPINSRB      $0x04, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
 	VPCMPEQB     Y0, Y4, Y11
-	VPMOVMSKB    Y11, CX
-	VPCMPEQB     Y1, Y4, Y11
 	VPMOVMSKB    Y11, DX
-	VPCMPEQB     Y2, Y4, Y11
+	VPCMPEQB     Y1, Y4, Y11
 	VPMOVMSKB    Y11, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x00400000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X11
-	VPBROADCASTB X11, X11
-	VPINSRB      $0x06, CX, X5, X5
+	VPCMPEQB     Y2, Y4, Y11
+	VPMOVMSKB    Y11, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x00200000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X11
+	VPINSRB      $0x05, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
 	VPCMPEQB     Y0, Y4, Y12
-	VPMOVMSKB    Y12, CX
-	VPCMPEQB     Y1, Y4, Y12
 	VPMOVMSKB    Y12, DX
-	VPCMPEQB     Y2, Y4, Y12
+	VPCMPEQB     Y1, Y4, Y12
 	VPMOVMSKB    Y12, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x00800000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X12
-	VPBROADCASTB X12, X12
-	VPINSRB      $0x07, CX, X5, X5
+	VPCMPEQB     Y2, Y4, Y12
+	VPMOVMSKB    Y12, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x00400000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X12
+	VPINSRB      $0x06, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
 	VPCMPEQB     Y0, Y4, Y13
-	VPMOVMSKB    Y13, CX
-	VPCMPEQB     Y1, Y4, Y13
 	VPMOVMSKB    Y13, DX
-	VPCMPEQB     Y2, Y4, Y13
+	VPCMPEQB     Y1, Y4, Y13
 	VPMOVMSKB    Y13, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x01000000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X13
-	VPBROADCASTB X13, X13
-	VPINSRB      $0x08, CX, X5, X5
+	VPCMPEQB     Y2, Y4, Y13
+	VPMOVMSKB    Y13, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x00800000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X13
+	VPINSRB      $0x07, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
-	VPCMPEQB     Y0, Y4, Y0
-	VPMOVMSKB    Y0, CX
-	VPCMPEQB     Y1, Y4, Y0
-	VPMOVMSKB    Y0, DX
-	VPCMPEQB     Y2, Y4, Y0
-	VPMOVMSKB    Y0, BX
-	SHLQ         $0x20, DX
-	ORQ          DX, CX
-	SHRQ         $0x0f, BX
-	ORL          $0x02000000, BX
-	TZCNTQ       BX, BX
-	ADDL         $0x40, BX
-	TZCNTQ       CX, CX
-	CMOVLCS      BX, CX
-	VMOVD        CX, X0
-	VPBROADCASTB X0, X0
-	VPINSRB      $0x09, CX, X5, X5
+	VPCMPEQB     Y0, Y4, Y14
+	VPMOVMSKB    Y14, DX
+	VPCMPEQB     Y1, Y4, Y14
+	VPMOVMSKB    Y14, BX
+	VPCMPEQB     Y2, Y4, Y14
+	VPMOVMSKB    Y14, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x01000000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X14
+	VPINSRB      $0x08, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
-	VMOVDQU      constant11<>+0(SB), X1
-	VPCMPGTB     X6, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X7, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X8, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X9, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X10, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X11, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X12, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X13, X5, X2
-	VPSUBB       X2, X1, X1
-	VPCMPGTB     X0, X5, X0
-	VPSUBB       X0, X1, X1
-	VMOVDQU      X1, (AX)
+	VPCMPEQB     Y0, Y4, Y15
+	VPMOVMSKB    Y15, DX
+	VPCMPEQB     Y1, Y4, Y15
+	VPMOVMSKB    Y15, BX
+	VPCMPEQB     Y2, Y4, Y15
+	VPMOVMSKB    Y15, SI
+	SHLQ         $0x20, BX
+	ORQ          BX, DX
+	SHRQ         $0x0f, SI
+	ORL          $0x02000000, SI
+	TZCNTQ       SI, SI
+	ADDL         $0x40, SI
+	TZCNTQ       DX, DX
+	CMOVLCS      SI, DX
+	VMOVD        DX, X7
+	VPBROADCASTB X7, X15
+	VPINSRB      $0x09, DX, X5, X5
+	VPADDB       Y3, Y4, Y4
+	VMOVDQU      constant11<>+0(SB), X7
+	VPCMPGTB     X6, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X8, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X9, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X10, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X11, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X12, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X13, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X14, X5, X3
+	VPSUBB       X3, X7, X7
+	VPCMPGTB     X15, X5, X3
+	VPSUBB       X3, X7, X7
+	VMOVDQU      X7, (AX)
+	VINSERTI128  $0x01, X7, Y7, Y3
+	VPSHUFB      Y0, Y3, Y0
+	VMOVDQU      Y0, (CX)
+	VPSHUFB      Y1, Y3, Y0
+	VMOVDQU      Y0, 32(CX)
+	VPSHUFB      Y2, Y3, Y0
+	VMOVDQU      Y0, 49(CX)
 	VZEROUPPER
 	RET
 

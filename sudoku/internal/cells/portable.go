@@ -83,15 +83,17 @@ func consistentPortable(grid *[81]uint8) bool {
 func numberPortable(labels *Line, grid *[81]uint8) {
 	*labels = Line{}
 	next := uint8(1)
-	meet := func(digit uint8) {
+	meet := func(digit uint8) uint8 {
 		label := labels[digit%16]
 		isNew := (label - 1) >> 7 // no branch: this one is a coin toss
-		labels[digit%16] = label | next&-isNew
-		next += isNew
+		label |= next & -isNew
+		labels[digit%16], next = label, next+isNew
+		return label
 	}
 	for i, clues := range cluesPortable(grid) {
 		for ; clues != 0; clues &= clues - 1 {
-			meet(grid[64*i+bits.TrailingZeros64(clues)])
+			cell := &grid[64*i+bits.TrailingZeros64(clues)]
+			*cell = meet(*cell)
 		}
 	}
 	for digit := uint8(1); next <= 9; digit++ {

@@ -16,15 +16,18 @@ type winner struct {
 // they came from: the stack, times 8, plus an index into cells.OrdersOfThree.
 type sortedStack = uint32
 
-// extendPortable tries each parent's next lines, and writes a child for each
-// that makes the smallest row, with its columns sorted within the ties. Equal
-// cells keep their order. It also describes that row.
-func (s *Search) extendPortable(children, parents []candidate, successors *lineMap) (count int, repeats, freshCells positions) {
+// extendPortable tries each candidate's next lines, and writes a child to the
+// spare room for each that makes the smallest row, with its columns sorted
+// within the ties and its fresh digits labelled. Equal cells keep their order.
+// It leaves the ties that the row does not break.
+func (s *Search) extendPortable() (count int, freshCells positions) {
+	parents, children := s.candidates, s.spare[:cap(s.spare)]
 	if len(s.winners) < len(children) {
-		s.winners = make([]winner, len(children))
+		s.winners, s.stacks = make([]winner, len(children)), portableTables()
 	}
-	row, count := s.findWinners(parents, successors)
-	sources := &portableTables().sources
+	row, count := s.findWinners()
+	repeats, freshCells := describeRow(row)
+	sources := &s.stacks.sources
 	for i, w := range s.winners[:count] {
 		parent, child := &parents[w.parent], &children[i]
 		*child = *parent
@@ -36,36 +39,45 @@ func (s *Search) extendPortable(children, parents []candidate, successors *lineM
 				to[0], to[1], to[2] = parent.Columns[from[0]%16], parent.Columns[from[1]%16], parent.Columns[from[2]%16]
 			}
 		}
+		s.label(child, freshCells)
 	}
-	repeats, freshCells = describeRow(row)
-	return count, repeats, freshCells
+	s.ties &= repeats
+	return count, freshCells
 }
 
 // findWinners returns the smallest row, and how many lines make it.
-func (s *Search) findWinners(parents []candidate, successors *lineMap) (smallest uint64, count int) {
-	sorted, ties, winners := &portableTables().sorted, s.ties, s.winners
+func (s *Search) findWinners() (smallest uint64, count int) {
+	ties, sorted := s.ties, &s.stacks.sorted
 	left, middle, right := &sorted[ties>>1%4], &sorted[ties>>4%4], &sorted[ties>>7%4]
 	smallest = 1 << rowBits
-	for i := range parents {
-		c := &parents[i]
-		next := c.unused & successors[c.Rows[s.guide]%32] &^ s.twins.waiting(c.unused)
+	// Most lines lose in their first stack, unless another can take its place.
+	bound, firstMayMove := ^sortedStack(0), -(ties >> 3 & 1)
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		next := c.unused & s.successors[c.Rows[s.guide]%32] &^ s.twins.waiting(c.unused)
 		for ; next != 0; next &= next - 1 {
-			number := bits.TrailingZeros32(next)
-			line := &s.lines.Cells[number]
+			line := &s.lines.Cells[bits.TrailingZeros32(next)]
 			cell := func(p int) uint { return uint(c.Labels[line[c.Columns[p]%16]%16]) }
 			x := left[(cell(0)<<8|cell(1)<<4|cell(2))%4096]
+			if x > bound {
+				continue
+			}
 			y := middle[(cell(3)<<8|cell(4)<<4|cell(5))%4096] + 8
 			z := right[(cell(6)<<8|cell(7)<<4|cell(8))%4096] + 16
 			if ties&stackTies != 0 {
 				x, y, z = sortWithin(x, y, z, ties&(1<<3) != 0, ties&(1<<6) != 0)
 			}
-			// Which line wins is a coin toss, so no branch depends on it.
 			row := uint64(x>>8)<<24 | uint64(y>>8)<<12 | uint64(z>>8)
-			count &= int(bit(row < smallest)) - 1
-			smallest = min(smallest, row)
-			w := &winners[count]
-			w.parent, w.line, w.stacks[0], w.stacks[1], w.stacks[2] = uint32(i), uint8(number), uint8(x), uint8(y), uint8(z)
-			count += int(bit(row == smallest))
+			if row > smallest {
+				continue
+			}
+			if row < smallest {
+				smallest, count, bound = row, 0, x|0xff|firstMayMove
+			}
+			w := &s.winners[count]
+			w.parent, w.line = uint32(i), uint8(bits.TrailingZeros32(next))
+			w.stacks[0], w.stacks[1], w.stacks[2] = uint8(x), uint8(y), uint8(z)
+			count++
 		}
 	}
 	return smallest, count

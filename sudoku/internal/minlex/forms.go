@@ -22,7 +22,10 @@ func (s *Search) minimize() {
 	}
 	best, empty := s.sparsest()
 	s.twins = twinsAmong(empty)
-	s.meetFresh(0, s.start(best, &allFresh))
+	if clues := s.start(best, &allFresh); clues != 0 {
+		s.fork(clues)
+		s.labelled = uint8(bits.OnesCount32(clues))
+	}
 	s.fillRows(1)
 }
 

@@ -1,7 +1,6 @@
 package minlex
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"example.com/hapax/sudoku/internal/cells"
@@ -12,60 +11,69 @@ const fresh = 15
 
 var allFresh = cells.Line{0, fresh, fresh, fresh, fresh, fresh, fresh, fresh, fresh, fresh}
 
-// meetFresh forks where the fresh digits of a row are tied, and labels them.
-func (s *Search) meetFresh(depth int, freshCells positions) {
+// forks returns the ties that the fresh digits of a row end.
+func (s *Search) forks(freshCells positions) positions {
 	// A sorted stack that has a fresh digit has one in its last cell.
-	if forks := s.ties & (freshCells&columnTies | freshCells>>2&stackTies); forks != 0 {
-		s.fork(forks&columnTies, 1)
-		s.fork(forks&stackTies, 3)
-		s.ties &^= forks
-	}
-	s.label(depth, freshCells)
+	return s.ties & (freshCells&columnTies | freshCells>>2&stackTies)
 }
 
-// fork tries every order of the tied columns, or stacks, of the given width.
-// Each in turn stays, or changes places with one that it is tied to.
-func (s *Search) fork(ties positions, width int) {
-	for rest := ties; rest != 0; rest &= rest - 1 {
-		last, originals := bits.TrailingZeros32(rest), s.candidates
-		s.addSwapped(originals, last, last-width, width)
-		if ties>>(last-width)&1 != 0 {
-			s.addSwapped(originals, last, last-2*width, width)
+// fork replaces each candidate with one for every order of the tied fresh
+// digits in its last row, and labels them in that order.
+func (s *Search) fork(freshCells positions) {
+	forks := s.forks(freshCells)
+	s.ties &^= forks
+	known := &s.forkOrders[uint8(forks>>1)]
+	if *known == nil {
+		*known = ordersWithin(forks)
+	}
+	originals, orders := len(s.candidates), *known
+	s.addCandidates(originals * (len(orders) - 1))
+	if cells.UseAVX2 {
+		forkAVX2(&s.step, originals, &orders[0], len(orders), freshCells)
+		return
+	}
+	for n := len(orders) - 1; n >= 0; n-- {
+		for i := range originals {
+			from, to := &s.candidates[i], &s.candidates[n*originals+i]
+			if n > 0 {
+				*to = *from
+				for p, source := range orders[n][:9] {
+					to.Columns[p] = from.Columns[source%16]
+				}
+			}
+			s.label(to, freshCells)
 		}
 	}
 }
 
-// addSwapped adds copies of candidates with some columns at p and q exchanged.
-func (s *Search) addSwapped(originals []candidate, p, q, width int) {
-	copies := s.addCandidates(len(originals))
-	for i := range copies {
-		from, to := &originals[i], &copies[i]
-		*to = *from
-		for j := range width {
-			to.Columns[(p+j)&15], to.Columns[(q+j)&15] = from.Columns[(q+j)&15], from.Columns[(p+j)&15]
+// ordersWithin lists the orders of columns that ties allow. The first changes nothing.
+func ordersWithin(ties positions) []cells.Line {
+	orders := []cells.Line{cells.InOrder}
+	// Each column, or stack, in turn stays or changes places with one that it is tied to.
+	permute := func(ties positions, width int) {
+		for rest := ties; rest != 0; rest &= rest - 1 {
+			last, originals := bits.TrailingZeros32(rest), orders
+			for other := last; ties>>other&1 != 0; {
+				other -= width
+				for _, order := range originals {
+					for j := range width {
+						order[last+j], order[other+j] = order[other+j], order[last+j]
+					}
+					orders = append(orders, order)
+				}
+			}
 		}
 	}
+	permute(ties&columnTies, 1)
+	permute(ties&stackTies, 3)
+	return orders
 }
 
-// label gives the next labels to the fresh digits of a row. It changes whole
-// words, because a processor is slow to load a vector over a newly stored byte.
-func (s *Search) label(depth int, freshCells positions) {
-	candidates := s.candidates
-	for i := range candidates {
-		c := &candidates[i]
-		line := &s.lines.Cells[c.Rows[depth]]
-		low, high := binary.LittleEndian.Uint64(c.Labels[:]), binary.LittleEndian.Uint64(c.Labels[8:])
-		drop := uint64(fresh - s.labelled) // from fresh to the label
-		for rest := freshCells; rest != 0; rest &= rest - 1 {
-			drop--
-			unit := &labelUnits[line[c.Columns[bits.TrailingZeros32(rest)%16]%16]%16]
-			low, high = low-drop*unit[0], high-drop*unit[1]
-		}
-		binary.LittleEndian.PutUint64(c.Labels[:], low)
-		binary.LittleEndian.PutUint64(c.Labels[8:], high)
+// label gives the next labels to the fresh digits of a candidate's last row.
+func (s *Search) label(c *candidate, freshCells positions) {
+	line, label := &s.lines.Cells[c.Rows[s.depth]], s.labelled
+	for ; freshCells != 0; freshCells &= freshCells - 1 {
+		label++
+		c.Labels[line[c.Columns[bits.TrailingZeros32(freshCells)%16]%16]%16] = label
 	}
-	s.labelled += uint8(bits.OnesCount32(freshCells))
 }
-
-// labelUnits has a 1 in each digit's byte of the two words of labels.
-var labelUnits = [16][2]uint64{{1}, {1 << 8}, {1 << 16}, {1 << 24}, {1 << 32}, {1 << 40}, {1 << 48}, {1 << 56}, {0, 1}, {0, 1 << 8}}

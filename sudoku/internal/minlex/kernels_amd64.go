@@ -5,16 +5,22 @@ package minlex
 import "example.com/hapax/sudoku/internal/cells"
 
 //go:noescape
-func extendAVX2(children, parents *candidate, parentCount int, lines *cells.Lines, step *step, successors *lineMap, sorter *sorter) (count int, repeats, freshCells positions)
+func extendAVX2(step *step) (count int, freshCells positions)
 
 //go:noescape
-func describePairsAVX2(pairs *linePairs, lines *cells.Lines)
+func leastLinesAVX2(codes *[18]uint16, scores *uint8) (lines lineSet, least uint8)
 
 //go:noescape
-func seedAVX2(seeds, next *candidate, smallest uint64, chosen *uint16, chosenCount int, orders *[cells.LineOrders]columnOrder, places, third *cells.Line, rows uint32, unused lineSet) (count int, row uint64)
+func forkAVX2(step *step, originals int, orders *cells.Line, orderCount int, freshCells positions)
+
+//go:noescape
+func describePairsAVX2(pairs *linePairs, lines *cells.Lines, ranker *ranker)
+
+//go:noescape
+func seedAVX2(seeds *candidate, kept int, smallest uint64, chosen *uint16, chosenCount int, orders *[cells.LineOrders]columnOrder, places, third *cells.Line, opener *candidate) (count int, row uint64)
 
 //go:noescape
 func colourOrdersAVX2(orders *[2]cells.Line, lines *cells.Lines, clueWeights *cells.Line) (leastRow, leastColumn uint16, strict bool)
 
 //go:noescape
-func readRowsAVX2(rows *lineKeys, lines *[9]cells.Line, candidate *candidate)
+func sortRestAVX2(candidate *candidate, lines *[9]cells.Line, first uint8) bool

@@ -4,236 +4,512 @@
 
 #include "textflag.h"
 
-// func extendAVX2(children *byte, parents *byte, parentCount int, lines *byte, step *byte, successors *byte, sorter *byte) (count int, repeats uint32, freshCells uint32)
-// Requires: AVX, BMI, CMOV
-TEXT ·extendAVX2(SB), NOSPLIT, $0-72
-	MOVQ    children+0(FP), AX
-	MOVQ    parents+8(FP), CX
-	MOVQ    lines+24(FP), DX
-	MOVQ    step+32(FP), BX
-	MOVQ    sorter+48(FP), SI
-	MOVQ    parentCount+16(FP), DI
-	IMUL3Q  $0x30, DI, DI
-	ADDQ    CX, DI
-	MOVL    8(BX), R8
-	MOVQ    $-1, R9
-	VMOVDQU constant0<>+0(SB), X0
-	VMOVDQU constant1<>+0(SB), X1
-
-nextParent:
-	VMOVDQU (CX), X2
-	VMOVQ   16(CX), X3
-	VMOVHPS 24(CX), X3, X3
-	VMOVDQU 32(CX), X4
-	VPSLLW  $0x04, X3, X5
-	MOVL    (BX), R10
-	MOVBLZX 32(CX)(R10*1), R10
-	MOVQ    successors+40(FP), R11
-	MOVL    (R11)(R10*4), R10
-	MOVL    44(CX), R11
-	ANDL    R11, R10
-	LEAL    (R11)(R11*1), R12
-	MOVL    R12, R11
-	ANDL    20(BX), R12
-	ANDNL   R10, R12, R10
-	LEAL    (R11)(R11*1), R12
-	MOVL    R12, R11
-	ANDL    24(BX), R12
-	ANDNL   R10, R12, R10
-	JZ      parentDone
-
-nextLine:
-	TZCNTL  R10, R11
-	LEAL    (R11)(R11*1), R12
-	VMOVDQU (DX)(R12*8), X6
-	VPSHUFB X2, X6, X6
-	VPSHUFB X6, X5, X6
-	VMOVDQU X2, X7
-	TESTL   $0x000001fe, 16(BX)
-	JZ      sorted
-	VPOR    X1, X6, X6
-	VPSHUFB (SI), X6, X7
-	VPSHUFB 16(SI), X6, X8
-	VPMINUB X8, X6, X6
-	VPMAXUB X7, X6, X6
-	VPSHUFB 32(SI), X6, X7
-	VPSHUFB 48(SI), X6, X8
-	VPMINUB X8, X6, X6
-	VPMAXUB X7, X6, X6
-	TESTL   $0x00000048, 16(BX)
-	JZ      stacksSorted
-	VPAND   X0, X6, X7
-	VPSHUFB constant2<>+0(SB), X7, X7
-	VPOR    constant3<>+0(SB), X7, X7
-	VPSHUFB 64(SI), X7, X8
-	VPSHUFB 80(SI), X7, X9
-	VPMINUD X9, X7, X7
-	VPMAXUD X8, X7, X7
-	VPSHUFB 96(SI), X7, X8
-	VPSHUFB 112(SI), X7, X9
-	VPMINUD X9, X7, X7
-	VPMAXUD X8, X7, X7
-	VPSHUFB constant4<>+0(SB), X7, X7
-	VPADDB  constant5<>+0(SB), X7, X7
-	VPSHUFB X7, X6, X6
-
-stacksSorted:
-	VPANDN  X6, X0, X7
-	VPSHUFB X7, X2, X7
-	VPAND   X0, X6, X6
-
-sorted:
-	MOVL    44(CX), R12
-	BTRL    R11, R12
-	VPSHUFB constant6<>+0(SB), X6, X8
-	VPSRLW  $0x04, X8, X8
-	VPSHUFB constant7<>+0(SB), X6, X6
-	VPOR    X8, X6, X6
-	VMOVQ   X6, R13
-	CMPQ    R13, R9
-	CMOVQCS R13, R9
-	CMOVQCS children+0(FP), AX
-	VMOVDQU X7, (AX)
-	VMOVDQU X3, 16(AX)
-	VMOVDQU X4, 32(AX)
-	MOVB    R11, 32(AX)(R8*1)
-	MOVL    R12, 44(AX)
-	LEAQ    48(AX), R13
-	CMOVQLS R13, AX
-	BLSRL   R10, R10
-	JNZ     nextLine
-
-parentDone:
-	ADDQ       $0x30, CX
-	CMPQ       CX, DI
-	JB         nextParent
-	SUBQ       children+0(FP), AX
-	IMUL3Q     $0x05555556, AX, AX
-	SHRQ       $0x20, AX
-	MOVQ       AX, count+56(FP)
-	VMOVQ      R9, X0
-	VPSRLW     $0x04, X0, X1
-	VPUNPCKLBW X1, X0, X0
-	VPAND      constant8<>+0(SB), X0, X0
-	VPSHUFB    constant9<>+0(SB), X0, X0
-	VPSLLDQ    $0x01, X0, X1
-	VPCMPEQB   X1, X0, X1
-	VPMOVMSKB  X1, AX
-	VPSLLDQ    $0x03, X0, X1
-	VPCMPEQB   X1, X0, X1
-	VPMOVMSKB  X1, CX
-	ANDL       $0x000001b6, AX
-	MOVL       CX, DX
-	SHRL       $0x01, CX
-	ANDL       CX, DX
-	SHRL       $0x01, CX
-	ANDL       CX, DX
-	ANDL       $0x00000048, DX
-	ORL        DX, AX
-	MOVL       AX, repeats+64(FP)
-	VPCMPEQB   constant8<>+0(SB), X0, X0
-	VPMOVMSKB  X0, AX
-	MOVL       AX, freshCells+68(FP)
+// func leastLinesAVX2(codes *[18]uint16, scores *uint8) (lines uint32, least uint8)
+// Requires: AVX, AVX2
+TEXT ·leastLinesAVX2(SB), NOSPLIT, $0-21
+	MOVQ         codes+0(FP), AX
+	MOVQ         scores+8(FP), CX
+	VMOVDQU      constant0<>+0(SB), X0
+	VMOVDQU      constant0<>+0(SB), X1
+	MOVWLZX      (AX), DX
+	VPINSRB      $0x00, (CX)(DX*1), X0, X0
+	MOVWLZX      2(AX), DX
+	VPINSRB      $0x01, (CX)(DX*1), X0, X0
+	MOVWLZX      4(AX), DX
+	VPINSRB      $0x02, (CX)(DX*1), X0, X0
+	MOVWLZX      6(AX), DX
+	VPINSRB      $0x03, (CX)(DX*1), X0, X0
+	MOVWLZX      8(AX), DX
+	VPINSRB      $0x04, (CX)(DX*1), X0, X0
+	MOVWLZX      10(AX), DX
+	VPINSRB      $0x05, (CX)(DX*1), X0, X0
+	MOVWLZX      12(AX), DX
+	VPINSRB      $0x06, (CX)(DX*1), X0, X0
+	MOVWLZX      14(AX), DX
+	VPINSRB      $0x07, (CX)(DX*1), X0, X0
+	MOVWLZX      16(AX), DX
+	VPINSRB      $0x08, (CX)(DX*1), X0, X0
+	MOVWLZX      18(AX), DX
+	VPINSRB      $0x00, (CX)(DX*1), X1, X1
+	MOVWLZX      20(AX), DX
+	VPINSRB      $0x01, (CX)(DX*1), X1, X1
+	MOVWLZX      22(AX), DX
+	VPINSRB      $0x02, (CX)(DX*1), X1, X1
+	MOVWLZX      24(AX), DX
+	VPINSRB      $0x03, (CX)(DX*1), X1, X1
+	MOVWLZX      26(AX), DX
+	VPINSRB      $0x04, (CX)(DX*1), X1, X1
+	MOVWLZX      28(AX), DX
+	VPINSRB      $0x05, (CX)(DX*1), X1, X1
+	MOVWLZX      30(AX), DX
+	VPINSRB      $0x06, (CX)(DX*1), X1, X1
+	MOVWLZX      32(AX), DX
+	VPINSRB      $0x07, (CX)(DX*1), X1, X1
+	MOVWLZX      34(AX), AX
+	VPINSRB      $0x08, (CX)(AX*1), X1, X1
+	VPMINUB      X0, X1, X2
+	VPSRLW       $0x08, X2, X3
+	VPMINUB      X3, X2, X2
+	VPHMINPOSUW  X2, X2
+	VMOVD        X2, AX
+	MOVB         AL, least+20(FP)
+	VPBROADCASTB X2, X2
+	VPCMPEQB     X2, X0, X0
+	VPMOVMSKB    X0, AX
+	VPCMPEQB     X2, X1, X0
+	VPMOVMSKB    X0, CX
+	SHLL         $0x09, CX
+	ORL          CX, AX
+	MOVL         AX, lines+16(FP)
 	RET
 
-DATA constant0<>+0(SB)/32, $"\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0"
+DATA constant0<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"
 GLOBL constant0<>(SB), RODATA|NOPTR, $32
 
-DATA constant1<>+0(SB)/32, $"\x00\x01\x02\x03\x04\x05\x06\a\b\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x03\x04\x05\x06\a\b\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant1<>(SB), RODATA|NOPTR, $32
+// func extendAVX2(step *byte) (count int, freshCells uint32)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·extendAVX2(SB), NOSPLIT, $0-20
+	MOVQ           step+0(FP), AX
+	MOVQ           (AX), CX
+	MOVQ           48(AX), DX
+	MOVQ           72(AX), BX
+	MOVL           8(AX), SI
+	MOVL           112(AX), DI
+	IMUL3Q         $0x40, DI, R8
+	ADDQ           80(AX), R8
+	VMOVDQU        constant1<>+0(SB), Y0
+	VBROADCASTI128 (R8), Y1
+	VBROADCASTI128 16(R8), Y2
+	VBROADCASTI128 32(R8), Y3
+	VBROADCASTI128 48(R8), Y4
 
-DATA constant2<>+0(SB)/32, $"\x80\x02\x01\x00\x80\x05\x04\x03\x80\b\a\x06\x80\x80\x80\x80\x80\x02\x01\x00\x80\x05\x04\x03\x80\b\a\x06\x80\x80\x80\x80"
-GLOBL constant2<>(SB), RODATA|NOPTR, $32
+nextParent:
+	VBROADCASTI128 (CX), Y5
+	VBROADCASTI128 16(CX), Y6
+	VPSLLW         $0x04, Y6, Y6
+	MOVL           96(AX), R9
+	MOVBLZX        32(CX)(R9*1), R9
+	MOVQ           88(AX), R10
+	MOVL           (R10)(R9*4), R9
+	MOVL           44(CX), R10
+	ANDL           R10, R9
+	ADDL           R10, R10
+	MOVL           116(AX), R11
+	ANDL           R10, R11
+	ANDNL          R9, R11, R9
+	ADDL           R10, R10
+	MOVL           120(AX), R11
+	ANDL           R10, R11
+	ANDNL          R9, R11, R9
+	JZ             parentDone
 
-DATA constant3<>+0(SB)/32, $"\x00\x00\x00\x00\x03\x00\x00\x00\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x06\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+nextLines:
+	TZCNTL         R9, R10
+	BLSRL          R9, R9
+	TZCNTL         R9, R11
+	LEAQ           64(DX), R12
+	CMOVLCS        R10, R11
+	LEAQ           32(DX), R13
+	CMOVQCS        R13, R12
+	LEAL           (R11)(R11*1), R13
+	LEAL           (R10)(R10*1), R14
+	VBROADCASTI128 (BX)(R14*8), Y7
+	VINSERTI128    $0x01, (BX)(R13*8), Y7, Y7
+	VPSHUFB        Y5, Y7, Y7
+	VPSHUFB        Y7, Y6, Y7
+	VPOR           constant2<>+0(SB), Y7, Y7
+	TESTL          DI, DI
+	JZ             sorted
+	VPSHUFB        Y1, Y7, Y8
+	VPSHUFB        Y2, Y7, Y9
+	VPMINUB        Y9, Y7, Y7
+	VPMAXUB        Y8, Y7, Y7
+	VPSHUFB        Y3, Y7, Y8
+	VPSHUFB        Y4, Y7, Y9
+	VPMINUB        Y9, Y7, Y7
+	VPMAXUB        Y8, Y7, Y7
+	TESTL          $0x00000048, DI
+	JZ             sorted
+	VPAND          constant4<>+0(SB), Y7, Y8
+	VPSHUFB        constant3<>+0(SB), Y8, Y8
+	VPOR           constant5<>+0(SB), Y8, Y8
+	VBROADCASTI128 64(R8), Y9
+	VBROADCASTI128 80(R8), Y10
+	VBROADCASTI128 96(R8), Y11
+	VBROADCASTI128 112(R8), Y12
+	VPSHUFB        Y9, Y8, Y9
+	VPSHUFB        Y10, Y8, Y10
+	VPMINUD        Y10, Y8, Y8
+	VPMAXUD        Y9, Y8, Y8
+	VPSHUFB        Y11, Y8, Y9
+	VPSHUFB        Y12, Y8, Y10
+	VPMINUD        Y10, Y8, Y8
+	VPMAXUD        Y9, Y8, Y8
+	VPSHUFB        constant6<>+0(SB), Y8, Y8
+	VPADDB         constant7<>+0(SB), Y8, Y8
+	VPSHUFB        Y8, Y7, Y7
 
-DATA constant4<>+0(SB)/32, $"\x00\x00\x00\x04\x04\x04\b\b\b\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x04\x04\x04\b\b\b\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+sorted:
+	VPAND        constant4<>+0(SB), Y7, Y8
+	VPSRLW       $0x04, Y8, Y8
+	VPMADDUBSW   constant8<>+0(SB), Y8, Y8
+	VPSHUFB      constant10<>+0(SB), Y8, Y8
+	VPOR         constant9<>+0(SB), Y8, Y8
+	VMINPD       Y8, Y0, Y0
+	VMOVDQU      X7, (DX)
+	VEXTRACTI128 $0x01, Y7, 32(DX)
+	VMOVDQU      X8, 16(DX)
+	VEXTRACTI128 $0x01, Y8, 48(DX)
+	MOVL         CX, 24(DX)
+	MOVL         R10, 28(DX)
+	MOVL         CX, 56(DX)
+	MOVL         R11, 60(DX)
+	MOVQ         R12, DX
+	BLSRL        R9, R9
+	JNZ          nextLines
 
-DATA constant5<>+0(SB)/32, $"\x00\x01\x02\x00\x01\x02\x00\x01\x02\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x00\x01\x02\x00\x01\x02\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
+parentDone:
+	ADDQ         $0x30, CX
+	DECL         SI
+	JNZ          nextParent
+	VEXTRACTI128 $0x01, Y0, X1
+	VMINPD       X1, X0, X0
+	VMOVQ        X0, CX
+	MOVQ         (AX), BX
+	MOVQ         24(AX), SI
+	XORL         DI, DI
+	VPBROADCASTB 104(AX), X0
+	VPCMPEQB     constant2<>+0(SB), X0, X0
+	VMOVDQU      constant11<>+0(SB), X1
+	VPXOR        X0, X0, X2
+	MOVQ         48(AX), R8
 
-DATA constant6<>+0(SB)/32, $"\b\x06\x04\x02\x00\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\b\x06\x04\x02\x00\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
+nextGroup:
+	LEAQ    2048(R8), R9
+	CMPQ    R9, DX
+	CMOVQHI DX, R9
+	MOVQ    $-1, R10
 
-DATA constant7<>+0(SB)/32, $"\a\x05\x03\x01\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\a\x05\x03\x01\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
+markTrial:
+	SUBQ $0x20, R9
+	CMPQ CX, 16(R9)
+	ADCQ R10, R10
+	CMPQ R9, R8
+	JA   markTrial
+	XORQ $-1, R10
+	JZ   groupDone
 
-DATA constant8<>+0(SB)/32, $"\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f"
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
+nextWinner:
+	TZCNTQ       R10, R9
+	SHLL         $0x05, R9
+	ADDQ         R8, R9
+	MOVL         24(R9), R11
+	SUBL         (AX), R11
+	VMOVDQU      (R9), X3
+	VPAND        constant4<>+0(SB), X3, X2
+	VPXOR        X2, X3, X3
+	VMOVDQU      (BX)(R11*1), X4
+	VPSHUFB      X3, X4, X3
+	VMOVDQU      X3, (SI)
+	VPBROADCASTD 28(R9), X3
+	VPSLLVD      X3, X1, X3
+	VPOR         X0, X3, X3
+	VPANDN       32(BX)(R11*1), X3, X3
+	VPBROADCASTB 28(R9), X4
+	VPAND        X0, X4, X4
+	VPOR         X4, X3, X3
+	VMOVDQU      X3, 32(SI)
+	VPCMPEQB     constant12<>+0(SB), X2, X3
+	VPMOVMSKB    X3, R12
+	MOVL         R12, freshCells+16(FP)
+	VMOVDQU      16(BX)(R11*1), X3
+	MOVL         28(R9), R9
+	TESTL        R12, R12
+	JZ           labelled
+	SHLL         $0x04, R9
+	ADDQ         72(AX), R9
+	VPBROADCASTB 124(AX), X4
 
-DATA constant9<>+0(SB)/32, $"\b\a\x06\x05\x04\x03\x02\x01\x00\x80\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
+nextCell:
+	TZCNTL       R12, R11
+	MOVBLZX      (SI)(R11*1), R11
+	VPBROADCASTB (R9)(R11*1), X5
+	VPCMPEQB     constant13<>+0(SB), X5, X5
+	VPADDB       constant14<>+0(SB), X4, X4
+	VPBLENDVB    X5, X4, X3, X3
+	BLSRL        R12, R12
+	JNZ          nextCell
 
-// func readRowsAVX2(rows *byte, lines *byte, candidate *byte)
-// Requires: AVX, AVX2
-TEXT ·readRowsAVX2(SB), NOSPLIT, $0-24
-	MOVQ           rows+0(FP), AX
-	MOVQ           lines+8(FP), CX
-	MOVQ           candidate+16(FP), DX
-	VBROADCASTI128 16(DX), Y0
-	VBROADCASTI128 (DX), Y1
-	VPSHUFB        constant9<>+0(SB), Y1, Y1
-	VPOR           constant10<>+0(SB), Y1, Y1
-	VMOVDQU        constant11<>+0(SB), Y2
-	VMOVDQU        (CX), Y3
-	VPSHUFB        Y1, Y3, Y3
-	VPSHUFB        Y3, Y0, Y3
-	VPOR           constant12<>+0(SB), Y3, Y3
-	VPMADDUBSW     Y2, Y3, Y3
-	VMOVDQU        32(CX), Y4
-	VPSHUFB        Y1, Y4, Y4
-	VPSHUFB        Y4, Y0, Y4
-	VPOR           constant12<>+0(SB), Y4, Y4
-	VPMADDUBSW     Y2, Y4, Y4
-	VPACKUSWB      Y4, Y3, Y3
-	VPERMQ         $0xd8, Y3, Y3
-	VMOVDQU        Y3, (AX)
-	VMOVDQU        64(CX), Y3
-	VPSHUFB        Y1, Y3, Y3
-	VPSHUFB        Y3, Y0, Y3
-	VPOR           constant12<>+0(SB), Y3, Y3
-	VPMADDUBSW     Y2, Y3, Y3
-	VMOVDQU        96(CX), Y4
-	VPSHUFB        Y1, Y4, Y4
-	VPSHUFB        Y4, Y0, Y4
-	VPOR           constant12<>+0(SB), Y4, Y4
-	VPMADDUBSW     Y2, Y4, Y4
-	VPACKUSWB      Y4, Y3, Y3
-	VPERMQ         $0xd8, Y3, Y3
-	VMOVDQU        Y3, 32(AX)
-	VBROADCASTI128 128(CX), Y3
-	VPSHUFB        Y1, Y3, Y1
-	VPSHUFB        Y1, Y0, Y0
-	VPOR           constant12<>+0(SB), Y0, Y0
-	VPMADDUBSW     Y2, Y0, Y0
-	VPACKUSWB      Y0, Y0, Y0
-	VMOVDQU        Y0, 64(AX)
+labelled:
+	VMOVDQU X3, 16(SI)
+	ADDQ    $0x30, SI
+	INCQ    DI
+	BLSRQ   R10, R10
+	JNZ     nextWinner
+
+groupDone:
+	ADDQ      $0x00000800, R8
+	CMPQ      R8, DX
+	JB        nextGroup
+	MOVQ      DI, count+8(FP)
+	VPSLLDQ   $0x01, X2, X0
+	VPCMPEQB  X0, X2, X0
+	VPMOVMSKB X0, CX
+	VPSLLDQ   $0x03, X2, X0
+	VPCMPEQB  X0, X2, X0
+	VPMOVMSKB X0, DX
+	ANDL      $0x000001b6, CX
+	MOVL      DX, BX
+	SHRL      $0x01, DX
+	ANDL      DX, BX
+	SHRL      $0x01, DX
+	ANDL      DX, BX
+	ANDL      $0x00000048, BX
+	ORL       BX, CX
+	ANDL      CX, 112(AX)
 	VZEROUPPER
 	RET
 
-DATA constant10<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+DATA constant1<>+0(SB)/32, $"\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f"
+GLOBL constant1<>(SB), RODATA|NOPTR, $32
+
+DATA constant2<>+0(SB)/32, $"\x00\x01\x02\x03\x04\x05\x06\a\b\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x03\x04\x05\x06\a\b\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant2<>(SB), RODATA|NOPTR, $32
+
+DATA constant3<>+0(SB)/32, $"\x80\x02\x01\x00\x80\x05\x04\x03\x80\b\a\x06\x80\x80\x80\x80\x80\x02\x01\x00\x80\x05\x04\x03\x80\b\a\x06\x80\x80\x80\x80"
+GLOBL constant3<>(SB), RODATA|NOPTR, $32
+
+DATA constant4<>+0(SB)/32, $"\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0"
+GLOBL constant4<>(SB), RODATA|NOPTR, $32
+
+DATA constant5<>+0(SB)/32, $"\x00\x00\x00\x00\x03\x00\x00\x00\x06\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x06\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant5<>(SB), RODATA|NOPTR, $32
+
+DATA constant6<>+0(SB)/32, $"\x00\x00\x00\x04\x04\x04\b\b\b\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x04\x04\x04\b\b\b\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant6<>(SB), RODATA|NOPTR, $32
+
+DATA constant7<>+0(SB)/32, $"\x00\x01\x02\x00\x01\x02\x00\x01\x02\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x00\x01\x02\x00\x01\x02\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+DATA constant8<>+0(SB)/32, $"\x10\x01\x10\x01\x10\x01\x10\x01\x10\x00\x00\x00\x00\x00\x00\x00\x10\x01\x10\x01\x10\x01\x10\x01\x10\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+DATA constant9<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00@\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
+
+DATA constant10<>+0(SB)/32, $"\b\x06\x04\x02\x00\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\b\x06\x04\x02\x00\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant10<>(SB), RODATA|NOPTR, $32
 
-DATA constant11<>+0(SB)/32, $"\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10"
+DATA constant11<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
-DATA constant12<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00"
+DATA constant12<>+0(SB)/32, $"\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\x01\x01\x01\x01\x01\x01\x01\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\xf0\x01\x01\x01\x01\x01\x01\x01"
 GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
-// func describePairsAVX2(pairs *byte, lines *byte)
+DATA constant13<>+0(SB)/32, $"\x00\x01\x02\x03\x04\x05\x06\a\b\t\x80\x80\x80\x80\x80\x80\x00\x01\x02\x03\x04\x05\x06\a\b\t\x80\x80\x80\x80\x80\x80"
+GLOBL constant13<>(SB), RODATA|NOPTR, $32
+
+DATA constant14<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
+GLOBL constant14<>(SB), RODATA|NOPTR, $32
+
+// func forkAVX2(step *byte, originals int, orders *byte, orderCount int, freshCells uint32)
+// Requires: AVX, AVX2, BMI
+TEXT ·forkAVX2(SB), NOSPLIT, $0-36
+	MOVQ   step+0(FP), AX
+	MOVQ   orders+16(FP), CX
+	MOVQ   (AX), DX
+	MOVL   104(AX), BX
+	IMUL3Q $0x30, 8(AX), SI
+	LEAQ   (DX)(SI*1), SI
+	MOVQ   originals+8(FP), DI
+	IMUL3Q $0x30, DI, DI
+	LEAQ   (DX)(DI*1), DI
+	MOVQ   orderCount+24(FP), R8
+	SHLQ   $0x04, R8
+
+nextOrder:
+	LEAQ (DI), R9
+
+nextOriginal:
+	SUBQ         $0x30, R9
+	SUBQ         $0x30, SI
+	VMOVDQU      (R9), X0
+	VPSHUFB      -16(CX)(R8*1), X0, X0
+	VMOVDQU      X0, (SI)
+	VMOVDQU      32(R9), X0
+	VMOVDQU      X0, 32(SI)
+	MOVBLZX      32(R9)(BX*1), R10
+	MOVL         freshCells+32(FP), R11
+	VMOVDQU      16(R9), X0
+	TESTL        R11, R11
+	JZ           labelled
+	SHLL         $0x04, R10
+	ADDQ         72(AX), R10
+	VPBROADCASTB 124(AX), X1
+
+nextCell:
+	TZCNTL       R11, R12
+	MOVBLZX      (SI)(R12*1), R12
+	VPBROADCASTB (R10)(R12*1), X2
+	VPCMPEQB     constant13<>+0(SB), X2, X2
+	VPADDB       constant14<>+0(SB), X1, X1
+	VPBLENDVB    X2, X1, X0, X0
+	BLSRL        R11, R11
+	JNZ          nextCell
+
+labelled:
+	VMOVDQU X0, 16(SI)
+	CMPQ    R9, DX
+	JA      nextOriginal
+	SUBQ    $0x10, R8
+	JNZ     nextOrder
+	RET
+
+// func sortRestAVX2(candidate *byte, lines *byte, first uint8) bool
 // Requires: AVX, AVX2
-TEXT ·describePairsAVX2(SB), NOSPLIT, $0-16
+TEXT ·sortRestAVX2(SB), NOSPLIT, $0-25
+	MOVQ           candidate+0(FP), AX
+	MOVQ           lines+8(FP), CX
+	VBROADCASTI128 16(AX), Y0
+	VBROADCASTI128 (AX), Y1
+	VPSHUFB        constant15<>+0(SB), Y1, Y1
+	VPOR           constant16<>+0(SB), Y1, Y1
+	VBROADCASTI128 (CX), Y2
+	VINSERTI128    $0x01, 96(CX), Y2, Y2
+	VBROADCASTI128 48(CX), Y3
+	VPSHUFB        Y1, Y3, Y3
+	VPSHUFB        Y3, Y0, Y3
+	VPMADDUBSW     constant18<>+0(SB), Y3, Y3
+	VPSHUFB        Y1, Y2, Y2
+	VPSHUFB        Y2, Y0, Y2
+	VPMADDUBSW     constant18<>+0(SB), Y2, Y2
+	VPACKUSWB      Y3, Y2, Y2
+	VPOR           constant17<>+0(SB), Y2, Y2
+	VBROADCASTI128 16(CX), Y3
+	VINSERTI128    $0x01, 112(CX), Y3, Y3
+	VBROADCASTI128 64(CX), Y4
+	VPSHUFB        Y1, Y4, Y4
+	VPSHUFB        Y4, Y0, Y4
+	VPMADDUBSW     constant18<>+0(SB), Y4, Y4
+	VPSHUFB        Y1, Y3, Y3
+	VPSHUFB        Y3, Y0, Y3
+	VPMADDUBSW     constant18<>+0(SB), Y3, Y3
+	VPACKUSWB      Y4, Y3, Y3
+	VPOR           constant19<>+0(SB), Y3, Y3
+	VBROADCASTI128 32(CX), Y4
+	VINSERTI128    $0x01, 128(CX), Y4, Y4
+	VBROADCASTI128 80(CX), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPSHUFB        Y5, Y0, Y5
+	VPMADDUBSW     constant18<>+0(SB), Y5, Y5
+	VPSHUFB        Y1, Y4, Y1
+	VPSHUFB        Y1, Y0, Y0
+	VPMADDUBSW     constant18<>+0(SB), Y0, Y0
+	VPACKUSWB      Y5, Y0, Y0
+	VPOR           constant20<>+0(SB), Y0, Y0
+	VMINPD         Y2, Y3, Y1
+	VMAXPD         Y2, Y3, Y2
+	VMINPD         Y2, Y0, Y3
+	VMAXPD         Y2, Y0, Y0
+	VMINPD         Y1, Y3, Y2
+	VMAXPD         Y1, Y3, Y1
+	VMOVDQU        constant21<>+0(SB), Y3
+	VPBLENDVB      Y3, Y1, Y2, Y3
+	VMOVDQU        constant22<>+0(SB), Y4
+	VPBLENDVB      Y4, Y0, Y3, Y3
+	VPERMQ         $0x89, Y3, Y4
+	VPAND          Y2, Y1, Y5
+	VPSRLQ         $0x01, Y5, Y6
+	VPAND          Y5, Y6, Y5
+	VPAND          constant23<>+0(SB), Y5, Y5
+	VPOR           constant24<>+0(SB), Y5, Y5
+	VPXOR          Y2, Y1, Y2
+	VPCMPGTQ       Y5, Y2, Y2
+	VPAND          Y1, Y0, Y5
+	VPSRLQ         $0x01, Y5, Y6
+	VPAND          Y5, Y6, Y5
+	VPAND          constant23<>+0(SB), Y5, Y5
+	VPOR           constant24<>+0(SB), Y5, Y5
+	VPXOR          Y1, Y0, Y0
+	VPCMPGTQ       Y5, Y0, Y0
+	VPAND          Y2, Y0, Y0
+	VPAND          Y3, Y4, Y1
+	VPSRLQ         $0x01, Y1, Y2
+	VPAND          Y1, Y2, Y1
+	VPAND          constant23<>+0(SB), Y1, Y1
+	VPOR           constant24<>+0(SB), Y1, Y1
+	VPXOR          Y3, Y4, Y2
+	VPCMPGTQ       Y1, Y2, Y1
+	VPAND          Y0, Y1, Y0
+	VPMOVMSKB      Y0, CX
+	CMPL           CX, $-1
+	JNE            done
+	VPERMQ         $0x02, Y3, Y0
+	VMINPD         Y3, Y4, Y1
+	VMAXPD         Y3, Y4, Y2
+	VMINPD         Y2, Y0, Y3
+	VMAXPD         Y2, Y0, Y0
+	VMINPD         Y1, Y3, Y2
+	VMAXPD         Y1, Y3, Y1
+	VPUNPCKLDQ     X1, X2, X1
+	VPUNPCKLQDQ    X0, X1, X0
+	VPBROADCASTB   first+16(FP), X1
+	VPADDB         X1, X0, X0
+	VPSHUFB        constant25<>+0(SB), X0, X0
+	VMOVDQU        X0, 32(AX)
+
+done:
+	SETEQ AL
+	MOVB  AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+DATA constant15<>+0(SB)/32, $"\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80"
+GLOBL constant15<>(SB), RODATA|NOPTR, $32
+
+DATA constant16<>+0(SB)/32, $"\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80"
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
+
+DATA constant17<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00@\x03\x03\x03\x00\x00\x00\x00@\x06\x06\x06\x00\x00\x00\x00@\x03\x03\x03\x00\x00\x00\x00@"
+GLOBL constant17<>(SB), RODATA|NOPTR, $32
+
+DATA constant18<>+0(SB)/32, $"\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10"
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
+
+DATA constant19<>+0(SB)/32, $"\x01\x01\x01\x00\x00\x00\x00@\x04\x04\x04\x00\x00\x00\x00@\a\a\a\x00\x00\x00\x00@\x04\x04\x04\x00\x00\x00\x00@"
+GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+DATA constant20<>+0(SB)/32, $"\x02\x02\x02\x00\x00\x00\x00@\x05\x05\x05\x00\x00\x00\x00@\b\b\b\x00\x00\x00\x00@\x05\x05\x05\x00\x00\x00\x00@"
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/32, $"\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00"
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
+
+DATA constant22<>+0(SB)/32, $"\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00"
+GLOBL constant22<>(SB), RODATA|NOPTR, $32
+
+DATA constant23<>+0(SB)/32, $"\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04"
+GLOBL constant23<>(SB), RODATA|NOPTR, $32
+
+DATA constant24<>+0(SB)/32, $"\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00"
+GLOBL constant24<>(SB), RODATA|NOPTR, $32
+
+DATA constant25<>+0(SB)/32, $"\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+// func describePairsAVX2(pairs *byte, lines *byte, ranker *byte)
+// Requires: AVX, AVX2
+TEXT ·describePairsAVX2(SB), NOSPLIT, $0-24
 	MOVQ    pairs+0(FP), AX
 	MOVQ    lines+8(FP), CX
-	LEAQ    288(AX), DX
-	VMOVDQU constant13<>+0(SB), Y0
-	XORL    BX, BX
+	MOVQ    ranker+16(FP), DX
+	LEAQ    288(AX), BX
+	VMOVDQU constant26<>+0(SB), Y0
+	XORL    SI, SI
 
 nextBand:
-	VBROADCASTI128 (CX)(BX*1), Y1
-	VINSERTI128    $0x01, 144(CX)(BX*1), Y1, Y1
+	VBROADCASTI128 (CX)(SI*1), Y1
+	VINSERTI128    $0x01, 144(CX)(SI*1), Y1, Y1
 	VPSUBB         constant14<>+0(SB), Y1, Y1
 	VPSHUFB        Y1, Y1, Y2
 	VPSHUFB        Y2, Y2, Y3
@@ -250,10 +526,10 @@ nextBand:
 	VPSHUFB        Y2, Y2, Y2
 	VPSHUFB        Y2, Y2, Y2
 	VPSHUFB        Y3, Y2, Y2
-	VMOVDQU        X2, (AX)(BX*1)
-	VEXTRACTI128   $0x01, Y2, 144(AX)(BX*1)
-	VBROADCASTI128 16(CX)(BX*1), Y3
-	VINSERTI128    $0x01, 160(CX)(BX*1), Y3, Y3
+	VMOVDQU        X2, (AX)(SI*1)
+	VEXTRACTI128   $0x01, Y2, 144(AX)(SI*1)
+	VBROADCASTI128 16(CX)(SI*1), Y3
+	VINSERTI128    $0x01, 160(CX)(SI*1), Y3, Y3
 	VPSUBB         constant14<>+0(SB), Y3, Y3
 	VPSHUFB        Y3, Y3, Y4
 	VPSHUFB        Y4, Y4, Y5
@@ -270,10 +546,10 @@ nextBand:
 	VPSHUFB        Y4, Y4, Y4
 	VPSHUFB        Y4, Y4, Y4
 	VPSHUFB        Y5, Y4, Y4
-	VMOVDQU        X4, 16(AX)(BX*1)
-	VEXTRACTI128   $0x01, Y4, 160(AX)(BX*1)
-	VBROADCASTI128 32(CX)(BX*1), Y5
-	VINSERTI128    $0x01, 176(CX)(BX*1), Y5, Y5
+	VMOVDQU        X4, 16(AX)(SI*1)
+	VEXTRACTI128   $0x01, Y4, 160(AX)(SI*1)
+	VBROADCASTI128 32(CX)(SI*1), Y5
+	VINSERTI128    $0x01, 176(CX)(SI*1), Y5, Y5
 	VPSUBB         constant14<>+0(SB), Y5, Y5
 	VPSHUFB        Y5, Y5, Y6
 	VPSHUFB        Y6, Y6, Y7
@@ -290,187 +566,148 @@ nextBand:
 	VPSHUFB        Y6, Y6, Y6
 	VPSHUFB        Y6, Y6, Y6
 	VPSHUFB        Y7, Y6, Y6
-	VMOVDQU        X6, 32(AX)(BX*1)
-	VEXTRACTI128   $0x01, Y6, 176(AX)(BX*1)
+	VMOVDQU        X6, 32(AX)(SI*1)
+	VEXTRACTI128   $0x01, Y6, 176(AX)(SI*1)
 	VPSHUFB        Y3, Y2, Y7
 	VPSHUFB        Y1, Y4, Y8
-	VPSHUFB        constant15<>+0(SB), Y7, Y9
-	VPCMPGTB       Y9, Y7, Y9
-	VPSHUFB        Y7, Y0, Y7
-	VPCMPEQB       constant16<>+0(SB), Y7, Y7
-	VPMOVMSKB      Y9, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, (DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 36(DX)
-	VPMOVMSKB      Y7, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 74(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 110(DX)
-	VPSHUFB        constant15<>+0(SB), Y8, Y7
-	VPCMPGTB       Y7, Y8, Y7
+	VPSHUFB        constant27<>+0(SB), Y7, Y9
+	VPCMPGTB       Y9, Y7, Y7
 	VPSHUFB        Y8, Y0, Y8
-	VPCMPEQB       constant16<>+0(SB), Y8, Y8
-	VPMOVMSKB      Y7, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 72(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 108(DX)
-	VPMOVMSKB      Y8, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 2(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 38(DX)
+	VPCMPEQB       constant28<>+0(SB), Y8, Y8
+	VPMOVMSKB      Y7, DI
+	ANDL           $0x01ff01ff, DI
+	MOVWLZX        DI, R8
+	SHRL           $0x10, DI
+	VPMOVMSKB      Y8, R9
+	ANDL           $0x01ff01ff, R9
+	MOVWLZX        R9, R10
+	SHRL           $0x10, R9
+	MOVWLZX        (DX)(R8*2), R8
+	ADDW           1024(DX)(R10*2), R8
+	MOVW           R8, (BX)
+	MOVWLZX        (DX)(DI*2), DI
+	ADDW           1024(DX)(R9*2), DI
+	MOVW           DI, 18(BX)
 	VPSHUFB        Y5, Y4, Y4
 	VPSHUFB        Y3, Y6, Y3
-	VPSHUFB        constant15<>+0(SB), Y4, Y7
-	VPCMPGTB       Y7, Y4, Y7
-	VPSHUFB        Y4, Y0, Y4
-	VPCMPEQB       constant16<>+0(SB), Y4, Y4
-	VPMOVMSKB      Y7, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 4(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 40(DX)
-	VPMOVMSKB      Y4, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 78(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 114(DX)
-	VPSHUFB        constant15<>+0(SB), Y3, Y4
-	VPCMPGTB       Y4, Y3, Y4
+	VPSHUFB        constant27<>+0(SB), Y4, Y7
+	VPCMPGTB       Y7, Y4, Y4
 	VPSHUFB        Y3, Y0, Y3
-	VPCMPEQB       constant16<>+0(SB), Y3, Y3
-	VPMOVMSKB      Y4, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 76(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 112(DX)
-	VPMOVMSKB      Y3, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 6(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 42(DX)
+	VPCMPEQB       constant28<>+0(SB), Y3, Y3
+	VPMOVMSKB      Y4, DI
+	ANDL           $0x01ff01ff, DI
+	MOVWLZX        DI, R8
+	SHRL           $0x10, DI
+	VPMOVMSKB      Y3, R9
+	ANDL           $0x01ff01ff, R9
+	MOVWLZX        R9, R10
+	SHRL           $0x10, R9
+	MOVWLZX        (DX)(R8*2), R8
+	ADDW           1024(DX)(R10*2), R8
+	MOVW           R8, 2(BX)
+	MOVWLZX        (DX)(DI*2), DI
+	ADDW           1024(DX)(R9*2), DI
+	MOVW           DI, 20(BX)
 	VPSHUFB        Y1, Y6, Y1
 	VPSHUFB        Y5, Y2, Y2
-	VPSHUFB        constant15<>+0(SB), Y1, Y3
-	VPCMPGTB       Y3, Y1, Y3
-	VPSHUFB        Y1, Y0, Y1
-	VPCMPEQB       constant16<>+0(SB), Y1, Y1
-	VPMOVMSKB      Y3, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 8(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 44(DX)
-	VPMOVMSKB      Y1, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 82(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 118(DX)
-	VPSHUFB        constant15<>+0(SB), Y2, Y1
-	VPCMPGTB       Y1, Y2, Y1
+	VPSHUFB        constant27<>+0(SB), Y1, Y3
+	VPCMPGTB       Y3, Y1, Y1
 	VPSHUFB        Y2, Y0, Y2
-	VPCMPEQB       constant16<>+0(SB), Y2, Y2
-	VPMOVMSKB      Y1, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 80(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 116(DX)
-	VPMOVMSKB      Y2, SI
-	ANDL           $0x01ff01ff, SI
-	MOVW           SI, 10(DX)
-	SHRL           $0x10, SI
-	MOVW           SI, 46(DX)
-	ADDQ           $0x0c, DX
-	ADDQ           $0x00000030, BX
-	CMPQ           BX, $0x00000090
+	VPCMPEQB       constant28<>+0(SB), Y2, Y2
+	VPMOVMSKB      Y1, DI
+	ANDL           $0x01ff01ff, DI
+	MOVWLZX        DI, R8
+	SHRL           $0x10, DI
+	VPMOVMSKB      Y2, R9
+	ANDL           $0x01ff01ff, R9
+	MOVWLZX        R9, R10
+	SHRL           $0x10, R9
+	MOVWLZX        (DX)(R8*2), R8
+	ADDW           1024(DX)(R10*2), R8
+	MOVW           R8, 4(BX)
+	MOVWLZX        (DX)(DI*2), DI
+	ADDW           1024(DX)(R9*2), DI
+	MOVW           DI, 22(BX)
+	ADDQ           $0x06, BX
+	ADDQ           $0x00000030, SI
+	CMPQ           SI, $0x00000090
 	JB             nextBand
 	VZEROUPPER
 	RET
 
-DATA constant13<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant13<>(SB), RODATA|NOPTR, $32
+DATA constant26<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
 
-DATA constant14<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
-GLOBL constant14<>(SB), RODATA|NOPTR, $32
+DATA constant27<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
 
-DATA constant15<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
+DATA constant28<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-DATA constant16<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
-
-// func seedAVX2(seeds *byte, next *byte, smallest uint64, chosen *uint16, chosenCount int, orders *byte, places *byte, third *byte, rows uint32, unused uint32) (count int, row uint64)
+// func seedAVX2(seeds *byte, kept int, smallest uint64, chosen *uint16, chosenCount int, orders *byte, places *byte, third *byte, opener *byte) (count int, row uint64)
 // Requires: AVX, CMOV
 TEXT ·seedAVX2(SB), NOSPLIT, $0-88
-	MOVQ    next+8(FP), AX
+	MOVQ    seeds+0(FP), AX
 	MOVQ    chosen+24(FP), CX
 	MOVQ    orders+40(FP), DX
 	MOVQ    chosenCount+32(FP), BX
 	MOVQ    smallest+16(FP), SI
-	MOVQ    places+48(FP), DI
-	VMOVDQU (DI), X0
+	MOVQ    kept+8(FP), DI
+	MOVQ    places+48(FP), R8
+	VMOVDQU (R8), X0
 	VPSLLDQ $0x01, X0, X0
-	VPOR    constant17<>+0(SB), X0, X0
-	MOVQ    third+56(FP), DI
-	VPSHUFB (DI), X0, X1
-	MOVL    unused+68(FP), DI
-	MOVL    rows+64(FP), R8
-	VMOVD   R8, X2
-	VPINSRD $0x03, DI, X2, X2
+	VPOR    constant29<>+0(SB), X0, X0
+	MOVQ    third+56(FP), R8
+	VPSHUFB (R8), X0, X1
+	MOVQ    opener+64(FP), R8
+	VMOVDQU 32(R8), X2
+	XORL    R8, R8
 
 nextOrder:
-	MOVWLZX (CX), DI
-	IMUL3Q  $0x20, DI, DI
-	VMOVDQU (DX)(DI*1), X3
-	VMOVDQU 16(DX)(DI*1), X4
+	MOVWLZX (CX), R9
+	IMUL3Q  $0x20, R9, R9
+	VMOVDQU (DX)(R9*1), X3
+	VMOVDQU 16(DX)(R9*1), X4
 	VPSHUFB X3, X1, X5
 	VPSHUFB X5, X4, X5
-	VPSLLW  $0x04, X5, X5
-	VPSHUFB constant6<>+0(SB), X5, X6
-	VPSRLW  $0x04, X6, X6
-	VPSHUFB constant7<>+0(SB), X5, X5
-	VPOR    X6, X5, X5
-	VMOVQ   X5, DI
-	CMPQ    DI, SI
-	CMOVQCS DI, SI
-	CMOVQCS seeds+0(FP), AX
-	VMOVDQU X3, (AX)
+	VMOVQ   X5, R9
+	BSWAPQ  R9
+	CMPQ    SI, R9
+	CMOVQHI R8, DI
+	CMOVQCC R9, SI
+	LEAQ    (DI)(DI*2), R9
+	SBBQ    $-1, DI
+	SHLQ    $0x04, R9
+	VMOVDQU X3, (AX)(R9*1)
 	VPSHUFB X0, X4, X3
-	VMOVDQU X3, 16(AX)
-	VMOVDQU X2, 32(AX)
-	LEAQ    48(AX), DI
-	CMOVQLS DI, AX
+	VMOVDQU X3, 16(AX)(R9*1)
+	VMOVDQU X2, 32(AX)(R9*1)
 	ADDQ    $0x02, CX
 	DECQ    BX
 	JNZ     nextOrder
-	SUBQ    seeds+0(FP), AX
-	IMUL3Q  $0x05555556, AX, AX
-	SHRQ    $0x20, AX
-	MOVQ    AX, count+72(FP)
+	MOVQ    DI, count+72(FP)
 	MOVQ    SI, row+80(FP)
 	RET
 
-DATA constant17<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
-GLOBL constant17<>(SB), RODATA|NOPTR, $32
+DATA constant29<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
 // func colourOrdersAVX2(orders *byte, lines *byte, clueWeights *byte) (leastRow uint16, leastColumn uint16, strict bool)
 // Requires: AVX, AVX2
 TEXT ·colourOrdersAVX2(SB), $640-29
 	MOVQ           lines+8(FP), AX
 	VMOVDQU        (AX), Y0
-	VPAND          constant18<>+0(SB), Y0, Y0
+	VPAND          constant30<>+0(SB), Y0, Y0
 	VMOVDQU        32(AX), Y1
-	VPAND          constant18<>+0(SB), Y1, Y1
+	VPAND          constant30<>+0(SB), Y1, Y1
 	VMOVDQU        64(AX), Y2
-	VPAND          constant18<>+0(SB), Y2, Y2
+	VPAND          constant30<>+0(SB), Y2, Y2
 	VMOVDQU        96(AX), Y3
-	VPAND          constant18<>+0(SB), Y3, Y3
+	VPAND          constant30<>+0(SB), Y3, Y3
 	VMOVDQU        128(AX), Y4
-	VPAND          constant19<>+0(SB), Y4, Y4
+	VPAND          constant31<>+0(SB), Y4, Y4
 	VPXOR          Y0, Y0, Y5
-	VMOVDQU        constant20<>+0(SB), Y6
+	VMOVDQU        constant32<>+0(SB), Y6
 	VPSHUFB        Y0, Y6, Y7
 	VPSHUFB        Y1, Y6, Y8
 	VPADDB         Y8, Y7, Y7
@@ -483,7 +720,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y7, Y6
 	VPSLLQ         $0x00, Y6, Y6
 	VPOR           Y5, Y6, Y6
-	VMOVDQU        constant21<>+0(SB), Y7
+	VMOVDQU        constant33<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -496,7 +733,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x08, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant22<>+0(SB), Y7
+	VMOVDQU        constant34<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -509,7 +746,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x10, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant23<>+0(SB), Y7
+	VMOVDQU        constant35<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -522,7 +759,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x18, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant24<>+0(SB), Y7
+	VMOVDQU        constant36<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y0
 	VPSHUFB        Y1, Y7, Y1
 	VPADDB         Y1, Y0, Y0
@@ -541,12 +778,12 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPADDB         Y0, Y1, Y0
 	VPSRLW         $0x04, Y0, Y1
 	VPUNPCKLBW     Y1, Y0, Y0
-	VPAND          constant8<>+0(SB), Y0, Y0
+	VPAND          constant37<>+0(SB), Y0, Y0
 	VPSLLDQ        $0x01, Y0, Y0
 	MOVQ           clueWeights+16(FP), CX
 	VBROADCASTI128 (CX), Y1
 	VPSHUFB        Y0, Y1, Y0
-	VMOVDQU        constant25<>+0(SB), Y1
+	VMOVDQU        constant38<>+0(SB), Y1
 	XORL           CX, CX
 
 weighLine:
@@ -557,9 +794,9 @@ weighLine:
 	ADDQ           $0x00000010, CX
 	CMPQ           CX, $0x00000120
 	JB             weighLine
-	VMOVDQU        constant26<>+0(SB), Y0
+	VMOVDQU        constant39<>+0(SB), Y0
 	VMOVDQU        Y0, (SP)
-	VMOVDQU        constant26<>+0(SB), Y0
+	VMOVDQU        constant39<>+0(SB), Y0
 	VMOVDQU        Y0, 32(SP)
 	XORL           AX, AX
 
@@ -618,30 +855,30 @@ nextRound:
 	VPADDW       Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y0, Y2
 	VPADDW       Y0, Y2, Y2
-	VPSHUFB      constant27<>+0(SB), Y2, Y3
+	VPSHUFB      constant40<>+0(SB), Y2, Y3
 	VPADDW       Y2, Y3, Y2
-	VPMULLW      constant29<>+0(SB), Y2, Y2
+	VPMULLW      constant42<>+0(SB), Y2, Y2
 	VPSRLW       $0x01, Y2, Y3
 	VPSRLW       $0x08, Y2, Y2
 	VPXOR        Y3, Y2, Y2
-	VPMULLW      constant28<>+0(SB), Y2, Y2
+	VPMULLW      constant41<>+0(SB), Y2, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant29<>+0(SB), Y0, Y0
+	VPMULLW      constant42<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y2
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y2, Y0, Y0
 	VMOVDQU      Y0, (SP)
 	VPSHUFD      $0xb1, Y1, Y0
 	VPADDW       Y1, Y0, Y0
-	VPSHUFB      constant27<>+0(SB), Y0, Y2
+	VPSHUFB      constant40<>+0(SB), Y0, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant29<>+0(SB), Y0, Y0
+	VPMULLW      constant42<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y2
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y2, Y0, Y0
-	VPMULLW      constant28<>+0(SB), Y0, Y0
+	VPMULLW      constant41<>+0(SB), Y0, Y0
 	VPADDW       Y1, Y0, Y0
-	VPMULLW      constant29<>+0(SB), Y0, Y0
+	VPMULLW      constant42<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y1
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y1, Y0, Y0
@@ -649,10 +886,10 @@ nextRound:
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, $0x00000003
 	JB           nextRound
-	VMOVDQU      constant30<>+0(SB), Y0
+	VMOVDQU      constant43<>+0(SB), Y0
 	VMOVDQU      (SP), Y1
-	VPSHUFB      constant31<>+0(SB), Y1, Y2
-	VPSHUFB      constant31<>+0(SB), Y2, Y3
+	VPSHUFB      constant44<>+0(SB), Y1, Y2
+	VPSHUFB      constant44<>+0(SB), Y2, Y3
 	VPCMPEQW     Y1, Y2, Y4
 	VPOR         Y4, Y0, Y0
 	VPCMPGTW     Y2, Y1, Y4
@@ -676,8 +913,8 @@ nextRound:
 	VMOVD        X1, AX
 	MOVW         AX, leastRow+24(FP)
 	VMOVDQU      32(SP), Y1
-	VPSHUFB      constant31<>+0(SB), Y1, Y3
-	VPSHUFB      constant31<>+0(SB), Y3, Y4
+	VPSHUFB      constant44<>+0(SB), Y1, Y3
+	VPSHUFB      constant44<>+0(SB), Y3, Y4
 	VPCMPEQW     Y1, Y3, Y5
 	VPOR         Y5, Y0, Y0
 	VPCMPGTW     Y3, Y1, Y5
@@ -702,7 +939,7 @@ nextRound:
 	MOVW         AX, leastColumn+26(FP)
 	VPACKUSWB    Y3, Y2, Y1
 	VPERMQ       $0xd8, Y1, Y1
-	VPSHUFB      constant32<>+0(SB), Y1, Y1
+	VPSHUFB      constant25<>+0(SB), Y1, Y1
 	VPSHUFB      Y1, Y1, Y2
 	VPSHUFB      Y2, Y2, Y3
 	VPSHUFB      Y1, Y3, Y1
@@ -720,56 +957,56 @@ nextRound:
 	VPSHUFB      Y1, Y2, Y1
 	MOVQ         orders+0(FP), AX
 	VMOVDQU      Y1, (AX)
-	VPTEST       constant33<>+0(SB), Y0
+	VPTEST       constant45<>+0(SB), Y0
 	SETEQ        AL
 	MOVB         AL, strict+28(FP)
 	VZEROUPPER
 	RET
 
-DATA constant18<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant18<>(SB), RODATA|NOPTR, $32
-
-DATA constant19<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant19<>(SB), RODATA|NOPTR, $32
-
-DATA constant20<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant20<>(SB), RODATA|NOPTR, $32
-
-DATA constant21<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant21<>(SB), RODATA|NOPTR, $32
-
-DATA constant22<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant22<>(SB), RODATA|NOPTR, $32
-
-DATA constant23<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant23<>(SB), RODATA|NOPTR, $32
-
-DATA constant24<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
-GLOBL constant24<>(SB), RODATA|NOPTR, $32
-
-DATA constant25<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant25<>(SB), RODATA|NOPTR, $32
-
-DATA constant26<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
-
-DATA constant27<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
-
-DATA constant28<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
-
-DATA constant29<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
-
-DATA constant30<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant30<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant31<>+0(SB)/32, $"\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80"
+DATA constant31<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant32<>+0(SB)/32, $"\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80"
+DATA constant32<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
-DATA constant33<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant33<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant33<>(SB), RODATA|NOPTR, $32
+
+DATA constant34<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant34<>(SB), RODATA|NOPTR, $32
+
+DATA constant35<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant35<>(SB), RODATA|NOPTR, $32
+
+DATA constant36<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
+GLOBL constant36<>(SB), RODATA|NOPTR, $32
+
+DATA constant37<>+0(SB)/32, $"\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f"
+GLOBL constant37<>(SB), RODATA|NOPTR, $32
+
+DATA constant38<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant38<>(SB), RODATA|NOPTR, $32
+
+DATA constant39<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
+GLOBL constant39<>(SB), RODATA|NOPTR, $32
+
+DATA constant40<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
+GLOBL constant40<>(SB), RODATA|NOPTR, $32
+
+DATA constant41<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
+GLOBL constant41<>(SB), RODATA|NOPTR, $32
+
+DATA constant42<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
+GLOBL constant42<>(SB), RODATA|NOPTR, $32
+
+DATA constant43<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant43<>(SB), RODATA|NOPTR, $32
+
+DATA constant44<>+0(SB)/32, $"\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80"
+GLOBL constant44<>(SB), RODATA|NOPTR, $32
+
+DATA constant45<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant45<>(SB), RODATA|NOPTR, $32

@@ -4,16 +4,15 @@ package minlex
 
 import "example.com/hapax/sudoku/internal/cells"
 
-func extendAVX2(_, _ *candidate, _ int, _ *cells.Lines, _ *step, _ *lineMap, _ *sorter) (int, positions, positions) {
+func leastLinesAVX2(*[18]uint16, *uint8) (lineSet, uint8) { panic("unreachable") }
+func extendAVX2(*step) (int, positions)                   { panic("unreachable") }
+func forkAVX2(*step, int, *cells.Line, int, positions)    { panic("unreachable") }
+func sortRestAVX2(*candidate, *[9]cells.Line, uint8) bool { panic("unreachable") }
+func describePairsAVX2(*linePairs, *cells.Lines, *ranker) { panic("unreachable") }
+
+func seedAVX2(_ *candidate, _ int, _ uint64, _ *uint16, _ int, _ *[cells.LineOrders]columnOrder, _, _ *cells.Line, _ *candidate) (int, uint64) {
 	panic("unreachable")
 }
-
-func seedAVX2(_, _ *candidate, _ uint64, _ *uint16, _ int, _ *[cells.LineOrders]columnOrder, _, _ *cells.Line, _ uint32, _ lineSet) (int, uint64) {
-	panic("unreachable")
-}
-
-func describePairsAVX2(*linePairs, *cells.Lines)         { panic("unreachable") }
-func readRowsAVX2(*lineKeys, *[9]cells.Line, *candidate) { panic("unreachable") }
 
 func colourOrdersAVX2(*[2]cells.Line, *cells.Lines, *cells.Line) (_, _ uint16, _ bool) {
 	panic("unreachable")

@@ -60,24 +60,23 @@ func patternTwins(lines *cells.Lines) (t twins) {
 // sparsest returns the lines that can make the smallest first row, and the same
 // lines again if they are empty.
 func (s *Search) sparsest() (best, empty lineSet) {
-	var scores ranking
-	least := uint32(math.MaxUint32)
-	for i, clues := range &s.lines.Clues {
-		scores[i] = uint32(s.firstRowRanks[clues%512])
-		least = min(least, scores[i])
-	}
-	best = scores.linesAt(least)
+	best, least := leastLines(&s.lines.Clues, s.firstRowRanks[:])
 	return best, best * bit(least == 0)
 }
 
-// A ranking has a small score for each line.
-type ranking [18]uint32
-
-// linesAt returns the lines whose score is least, the lowest that there is.
-func (r *ranking) linesAt(least uint32) (lines lineSet) {
-	has := func(line int) lineSet { return (r[line] - least - 1) >> 31 }
-	for first := 15; first >= 0; first -= 3 {
-		lines = lines<<3 | has(first+2)<<2 | has(first+1)<<1 | has(first)
+// leastLines looks up the score of each line's code, and returns the lines with the least.
+func leastLines(codes *[18]uint16, scores []uint8) (lines lineSet, least uint8) {
+	if cells.UseAVX2 {
+		return leastLinesAVX2(codes, &scores[0])
 	}
-	return lines
+	lowest := uint32(math.MaxUint8)
+	for i := len(codes) - 1; i >= 0; i-- {
+		score := uint32(scores[codes[i]])
+		if lines *= 2; score < lowest {
+			lines = 0
+		}
+		lowest = min(lowest, score)
+		lines += bit(score == lowest)
+	}
+	return lines, uint8(lowest)
 }

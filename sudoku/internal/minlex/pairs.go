@@ -26,45 +26,64 @@ const (
 // nextInBand goes round the three lines of a band, or columns of a stack.
 var nextInBand = [18]uint8{1, 2, 0, 4, 5, 3, 7, 8, 6, 10, 11, 9, 13, 14, 12, 16, 17, 15}
 
-// A pairCode identifies one of the permutations with a bit for each column.
-type pairCode struct {
-	falls    uint16 // the column maps further right than the next in its stack does
-	fromNext uint16 // the column is an image of the stack after its own, going round
-}
-
 // linePairs describes the pairs of lines of a solved grid.
 type linePairs struct {
 	places [18]cells.Line // where the digits 1 to 9 are in each line
-	// codes[0][i] has line i on top of the next in its band, and codes[1][i] under it.
-	codes [2][18]pairCode
+	ranks  [18]uint16     // of the permutation with each line on top of the next in its band
 }
 
-func (pairs *linePairs) describe(lines *cells.Lines, table *pairTable) {
+func (pairs *linePairs) describe(lines *cells.Lines, r *ranker) {
 	if cells.UseAVX2 {
-		describePairsAVX2(pairs, lines)
+		describePairsAVX2(pairs, lines, r)
 		return
 	}
-	for i := range pairs.places {
-		line, places := &lines.Cells[i], &pairs.places[i]
-		for column := uint8(0); column < 9; column += 3 {
-			places[(line[column]-1)%16], places[(line[column+1]-1)%16], places[(line[column+2]-1)%16] = column, column+1, column+2
-		}
-	}
 	for i, next := range &nextInBand {
-		down, up := &pairs.codes[0][i], &pairs.codes[1][i]
-		down.falls, up.fromNext = table.traits(&pairs.places[i], &lines.Cells[next])
-		up.falls, down.fromNext = table.traits(&pairs.places[next], &lines.Cells[i])
+		line, places := &lines.Cells[i], &pairs.places[i]
+		place := func(column int) *uint8 { return &places[(line[column]-1)%16] }
+		*place(0), *place(1), *place(2) = 0, 1, 2
+		*place(3), *place(4), *place(5) = 3, 4, 5
+		*place(6), *place(7), *place(8) = 6, 7, 8
+		pairs.ranks[i] = r.rank(places, &lines.Cells[next])
 	}
 }
 
-// traits returns the falls of the permutation that a second line makes with the
-// top one, and the fromNext of its inverse.
-func (t *pairTable) traits(topPlaces, second *cells.Line) (falls, toNext uint16) {
+// A ranker numbers the permutations without gaps. Two sets of columns identify
+// one: its falls, which map further right than the next in their stack does,
+// and its split, which are images of the stack after their own, going round.
+type ranker struct {
+	falls, splits [512]uint16 // their sum is the rank
+	// stacks describes three images, of four bits each: their falls, above the set of them.
+	stacks [4096]uint16
+}
+
+func (r *ranker) prepare() {
+	for n := range 9 * 9 * 9 {
+		a, b, c := n/81, n/9%9, n%9
+		falls := bit(a > b) | bit(b > c)<<1 | bit(c > a)<<2
+		r.stacks[a<<8|b<<4|c] = uint16(falls<<9 | 1<<a | 1<<b | 1<<c)
+	}
+	var falls, splits uint16
+	for set := range uint(512) {
+		a, b, c := set&7, set>>3&7, set>>6
+		r.falls[set], r.splits[set] = falls, splits
+		// Going round a stack, the images neither always fall nor always rise.
+		if a%7 != 0 && b%7 != 0 && c%7 != 0 {
+			falls++
+		}
+		// Each stack sends as many columns one way round as the others do.
+		if bits.OnesCount(a) == bits.OnesCount(b) && bits.OnesCount(b) == bits.OnesCount(c) {
+			splits += stackOrders
+		}
+	}
+}
+
+// rank numbers the permutation that a second line makes with the top one.
+func (r *ranker) rank(topPlaces, second *cells.Line) uint16 {
 	image := func(column int) uint { return uint(topPlaces[(second[column]-1)%16]) }
-	left := t.stackTraits[(image(0)<<8|image(1)<<4|image(2))%4096]
-	middle := t.stackTraits[(image(3)<<8|image(4)<<4|image(5))%4096]
-	right := t.stackTraits[(image(6)<<8|image(7)<<4|image(8))%4096]
-	return left&7 | middle&7<<3 | right&7<<6, left>>6&7 | middle>>9&7<<3 | right>>3&7<<6
+	left := r.stacks[(image(0)<<8|image(1)<<4|image(2))%4096]
+	middle := r.stacks[(image(3)<<8|image(4)<<4|image(5))%4096]
+	right := r.stacks[(image(6)<<8|image(7)<<4|image(8))%4096]
+	return r.falls[(left>>9|middle>>9<<3|right>>9<<6)%512] + r.splits[middle&0o007|right&0o070|left&0o700]
 }
 
 // pairTable knows the class of each permutation, and the orders of columns that
@@ -74,11 +93,10 @@ type pairTable struct {
 	classEitherWay [permutations]uint8 // the lesser of a permutation's class and its inverse's
 	orders         [cells.LineOrders]columnOrder
 	best           [len(secondRows) * cells.LineOrders]uint16 // indices into orders, a list for each entry
-
-	fallsRank, splitRank [512]uint16 // their sum numbers the codes without gaps
-	// stackTraits describes three images, of four bits each, in octal digits: from
-	// the lowest, their falls, and which of them lie in each stack.
-	stackTraits [4096]uint16
+	// bands[0][i] starts with line i on top of the next in its band, and bands[1][i] with it under.
+	bands        [2][18]candidate
+	inverseClass [len(secondRows)]uint8
+	ranker
 }
 
 type columnOrder struct {
@@ -92,13 +110,14 @@ type pairEntry struct {
 	class uint8
 }
 
-func (t *pairTable) rank(code pairCode) uint16 {
-	return t.splitRank[code.fromNext%512] + t.fallsRank[code.falls%512]
-}
-
 var pairTables = sync.OnceValue(func() *pairTable {
 	t := new(pairTable)
-	t.prepareCodes()
+	t.prepare()
+	for line, next := range &nextInBand {
+		for way, rows := range [2][12]uint8{{uint8(line), next, nextInBand[next]}, {next, uint8(line), nextInBand[next]}} {
+			t.bands[way][line].Rows, t.bands[way][line].unused = rows, anyLine[line]&^sameBand[line]
+		}
+	}
 	for n := range t.orders {
 		order := &t.orders[n]
 		order.columns = cells.LineOrder(n)
@@ -106,52 +125,35 @@ var pairTables = sync.OnceValue(func() *pairTable {
 			order.labels[column] = uint8(position + 1)
 		}
 	}
-	var inverses [len(secondRows)]uint16
 	for class := range secondRows {
-		inverses[class] = t.addClass(class)
+		t.addClass(class)
+	}
+	for class, row := range secondRows {
+		var places cells.Line
+		for column, char := range []byte(row) {
+			places[char-'1'] = uint8(column)
+		}
+		t.inverseClass[class] = t.entries[t.rank(&places, &t.orders[0].labels)].class
 	}
 	for rank, entry := range &t.entries {
-		t.classEitherWay[rank] = min(entry.class, t.entries[inverses[entry.class]].class)
+		t.classEitherWay[rank] = min(entry.class, t.inverseClass[entry.class])
 	}
 	return t
 })
 
-// prepareCodes fills the tables that make and rank codes.
-func (t *pairTable) prepareCodes() {
-	for n := range 9 * 9 * 9 {
-		a, b, c := n/81, n/9%9, n%9
-		falls := bit(a > b) | bit(b > c)<<1 | bit(c > a)<<2
-		t.stackTraits[a<<8|b<<4|c] = uint16(falls | 0o10<<(a/3*3) | 0o20<<(b/3*3) | 0o40<<(c/3*3))
-	}
-	var falls, splits uint16
-	for mask := range uint(512) {
-		a, b, c := mask&7, mask>>3&7, mask>>6
-		t.fallsRank[mask], t.splitRank[mask] = falls, splits
-		// Going round a stack, the images neither always fall nor always rise.
-		if a%7 != 0 && b%7 != 0 && c%7 != 0 {
-			falls++
-		}
-		// Each stack sends as many columns one way round as the others do.
-		if bits.OnesCount(a) == bits.OnesCount(b) && bits.OnesCount(b) == bits.OnesCount(c) {
-			splits += stackOrders
-		}
-	}
-}
-
 // addClass files each order of columns under the permutation that it turns into
-// the class's second row. It returns the rank of a member's inverse.
-func (t *pairTable) addClass(class int) (inverse uint16) {
-	var second, secondPlaces cells.Line
+// the class's second row.
+func (t *pairTable) addClass(class int) {
+	var second cells.Line
 	var members [cells.LineOrders]*pairEntry
+	row := [9]byte([]byte(secondRows[class]))
 	for n := range t.orders {
 		// These are the two lines before the order is applied to them.
-		top, topPlaces := &t.orders[n].labels, &t.orders[n].columns
-		for position, char := range []byte(secondRows[class]) {
-			second[topPlaces[position]], secondPlaces[char-'1'] = char-'0', topPlaces[position]
+		topPlaces := &t.orders[n].columns
+		for position, char := range &row {
+			second[topPlaces[position]%16] = char - '0'
 		}
-		falls, toNext := t.traits(topPlaces, &second)
-		backFalls, fromNext := t.traits(&secondPlaces, top)
-		members[n], inverse = &t.entries[t.rank(pairCode{falls, fromNext})], t.rank(pairCode{backFalls, toNext})
+		members[n] = &t.entries[t.rank(topPlaces, &second)]
 		members[n].count++
 	}
 	// A list is given room when first met, and filled from the back.
@@ -166,5 +168,4 @@ func (t *pairTable) addClass(class int) (inverse uint16) {
 		entry.first--
 		t.best[entry.first] = uint16(n)
 	}
-	return inverse
 }

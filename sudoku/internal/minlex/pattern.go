@@ -22,10 +22,10 @@ func (s *Search) Pattern(form, grid *[81]uint8) *cells.Layout {
 	s.twins = alike
 	s.start(best, &allAlike)
 	s.fillRows(1)
-	if s.ties == 0 && (alike[0]|alike[1])&anyLine[s.candidates[0].Rows[0]] == 0 {
+	s.twins = twinsAmong(empty)
+	if alike == s.twins && s.ties&stackTies == 0 { // only empty lines are left to order
 		return s.smallestNumbered(form)
 	}
-	s.twins = twinsAmong(empty)
 	s.retrace(&alike)
 	return s.finish(form)
 }

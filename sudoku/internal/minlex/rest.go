@@ -14,8 +14,12 @@ const lastRowToSort = 6
 // if two are the same.
 func (s *Search) sortRest(c *candidate, depth int) bool {
 	first := c.Rows[0] / 9 * 9
+	lines := (*[9]cells.Line)(s.lines.Cells[first:])
+	if cells.UseAVX2 {
+		return sortRestAVX2(c, lines, first)
+	}
 	var keys lineKeys
-	readRows(&keys, (*[9]cells.Line)(s.lines.Cells[first:]), c)
+	readRows(&keys, lines, c)
 	// Rows that are placed keep their order, ahead of the others.
 	for i, line := range c.Rows[:depth] {
 		keys[line-first] = uint64(i)
@@ -26,10 +30,6 @@ func (s *Search) sortRest(c *candidate, depth int) bool {
 // readRows gives the unused lines of a candidate as it would write them, each
 // with a 1 in front.
 func readRows(rows *lineKeys, lines *[9]cells.Line, c *candidate) {
-	if cells.UseAVX2 {
-		readRowsAVX2(rows, lines, c)
-		return
-	}
 	for unused := (c.unused | c.unused>>9) & 0o777; unused != 0; unused &= unused - 1 {
 		i := bits.TrailingZeros32(unused)
 		cell := func(p int) uint64 { return uint64(c.Labels[lines[i][c.Columns[p]%16]%16]) }

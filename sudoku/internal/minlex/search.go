@@ -21,14 +21,11 @@ import (
 // A Search holds the working memory. The zero value is ready for use. Layouts
 // that its methods return are valid until the next call.
 type Search struct {
-	lines *cells.Lines // allocated alone, which aligns it for vectors
-	*searchTables
 	step
-	labelled   uint8 // how many digits have a label
-	candidates []candidate
-	spare      []candidate
-	winners    []winner     // for the portable kernel
-	byColour   cells.Layout // for Key
+	stacks     *stackTables      // for the portable kernel
+	winners    []winner          // likewise
+	byColour   cells.Layout      // for Key
+	forkOrders [256][]cells.Line // by the ties that fork, shifted right by 1; each is made on first use
 }
 
 // The vector kernels know where the fields of a candidate and of a step are.
@@ -37,12 +34,24 @@ type candidate struct {
 	unused lineSet
 }
 
-// A step is what all candidates have in common as they take their next row.
+// A trial is the vector kernel's note of a line that it has tried.
+type trial struct{ _ [4]uint64 }
+
+// A step is the candidates, and what they have in common as they take their next row.
 type step struct {
-	guide int // the row whose line decides which may come next
-	depth int // the row to fill
-	ties  positions
-	twins twins
+	candidates []candidate
+	spare      []candidate  // room for their children
+	trials     []trial      // at least as much room, for the vector kernel
+	lines      *cells.Lines // allocated alone, which aligns it for vectors
+	*searchTables
+
+	// A candidate may take the successors of the line in its row guide.
+	successors *lineMap
+	guide      int
+	depth      int // the row to fill
+	ties       positions
+	twins      twins
+	labelled   uint8 // how many digits have a label in the rows before
 }
 
 // positions has a bit for each cell of an output row.
@@ -80,9 +89,10 @@ func (s *Search) start(openers lineSet, labels *cells.Line) (clues positions) {
 		c, line := &s.candidates[i], bits.TrailingZeros32(openers)
 		openers &= openers - 1
 		row = &s.firstRows[s.lines.Clues[line]%512]
-		c.Columns, c.Labels, c.Rows[0], c.unused = row.columns, *labels, uint8(line), anyLine[line]&^(1<<(line%32))
+		*c = s.openers[line]
+		c.Columns, c.Labels = row.columns, *labels
 	}
-	s.ties, s.labelled = row.repeats, 0
+	s.depth, s.ties, s.labelled = 0, row.repeats, 0
 	return row.clues
 }
 
@@ -100,29 +110,32 @@ func (s *Search) fillRows(first int) {
 }
 
 // mostLines is how many lines one candidate can try at each depth.
-var mostLines = [9]int{9, 2, 1, 6, 2, 1, 3, 2, 1}
+var mostLines = [9]int{3, 2, 1, 6, 2, 1, 3, 2, 1}
 
-// fillRow replaces the candidates with those that are one row longer. Each may
-// take the successors of the line in its row guide.
+// fillRow replaces the candidates with those that are one row longer.
 func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
-	parents, children := s.candidates, s.spare[:cap(s.spare)]
-	if room := len(parents)*mostLines[depth] + 1; len(children) < room {
-		children = make([]candidate, room+room/4)
+	if room := len(s.candidates)*mostLines[depth] + 1; cap(s.spare) < room || len(s.trials) < room {
+		s.makeRoom(room)
 	}
-	s.depth, s.guide = depth, guide
-
+	s.depth, s.guide, s.successors = depth, guide, successors
 	var count int
-	var repeats, freshCells positions
+	var freshCells positions
 	if cells.UseAVX2 {
-		sorter := &s.sorters[uint8(s.ties>>1)]
-		count, repeats, freshCells = extendAVX2(&children[0], &parents[0], len(parents), s.lines, &s.step, successors, sorter)
+		count, freshCells = extendAVX2(&s.step)
 	} else {
-		count, repeats, freshCells = s.extendPortable(children, parents, successors)
+		count, freshCells = s.extendPortable()
 	}
-	s.candidates, s.spare = children[:count], parents
-	s.ties &= repeats
-	if freshCells != 0 {
-		s.meetFresh(depth, freshCells)
+	s.candidates, s.spare = s.spare[:count], s.candidates
+	if s.forks(freshCells) != 0 {
+		s.fork(freshCells)
+	}
+	s.labelled += uint8(bits.OnesCount32(freshCells))
+}
+
+func (s *Search) makeRoom(children int) {
+	s.spare = slices.Grow(s.spare[:0], children)
+	if len(s.trials) < children {
+		s.trials = make([]trial, cap(s.spare))
 	}
 }
 
@@ -142,5 +155,4 @@ func (s *Search) number(form *[81]uint8, layout *cells.Layout) {
 	layout.Labels = cells.InOrder
 	s.lines.Arrange(form, layout)
 	cells.Number(&layout.Labels, form)
-	s.lines.Arrange(form, layout)
 }

@@ -1,6 +1,7 @@
 package minlex
 
 import (
+	"math"
 	"math/bits"
 
 	"example.com/hapax/sudoku/internal/cells"
@@ -40,61 +41,62 @@ func (s *Search) minimizeSolved() {
 func (s *Search) seedFirstBand() {
 	table := pairTables()
 	var pairs linePairs
-	pairs.describe(s.lines, table)
+	pairs.describe(s.lines, &table.ranker)
+	winners, least := leastLines(&pairs.ranks, table.classEitherWay[:])
 
-	var classes ranking
-	least := uint32(len(secondRows))
-	for i, code := range &pairs.codes[0] {
-		classes[i] = uint32(table.classEitherWay[table.rank(code)])
-		least = min(least, classes[i])
-	}
-
-	smallest := uint64(1 << rowBits)
-	for winners := classes.linesAt(least); winners != 0; winners &= winners - 1 {
-		pair := bits.TrailingZeros32(winners)
-		band := [3]uint8{uint8(pair), nextInBand[pair], nextInBand[nextInBand[pair]]}
-		for way := range pairs.codes {
-			if entry := table.entries[table.rank(pairs.codes[way][pair])]; uint32(entry.class) == least {
-				smallest = s.seed(&band, &pairs.places[band[0]], table.best[entry.first:][:entry.count], &table.orders, smallest)
-			}
-			band[0], band[1] = band[1], band[0]
+	smallest := uint64(math.MaxUint64)
+	for ; winners != 0; winners &= winners - 1 {
+		top := bits.TrailingZeros32(winners)
+		next := nextInBand[top]
+		entry := table.entries[pairs.ranks[top]]
+		if entry.class == least {
+			smallest = s.seed(&table.bands[0][top], &pairs.places[top], entry, table, smallest)
+		}
+		if table.inverseClass[entry.class] == least {
+			entry = table.entries[table.rank(&pairs.places[next], &s.lines.Cells[top])]
+			smallest = s.seed(&table.bands[1][top], &pairs.places[next], entry, table, smallest)
 		}
 	}
 }
 
-// seed tries a band in each of the chosen orders of columns. It keeps as
-// candidates those with the smallest third row so far, and returns that row.
-// Places has the column of each digit in the band's top line.
-func (s *Search) seed(band *[3]uint8, places *cells.Line, chosen []uint16, orders *[cells.LineOrders]columnOrder, smallest uint64) uint64 {
-	kept := len(s.candidates)
+// seed tries a band in each of an entry's orders of columns. It keeps as
+// candidates those with the smallest third row so far, and returns the eight
+// cells that decide that row. Places has the column of each digit in the top line.
+func (s *Search) seed(band *candidate, places *cells.Line, entry pairEntry, table *pairTable, smallest uint64) uint64 {
+	kept, chosen, third := len(s.candidates), table.best[entry.first:][:entry.count], &s.lines.Cells[band.Rows[2]]
 	s.addCandidates(len(chosen))
-	third, unused := &s.lines.Cells[band[2]], anyLine[band[0]%32]&^sameBand[band[0]%32]
 	if cells.UseAVX2 {
-		rows := uint32(band[0]) | uint32(band[1])<<8 | uint32(band[2])<<16
-		end, row := seedAVX2(&s.candidates[0], &s.candidates[kept], smallest, &chosen[0], len(chosen), orders, places, third, rows, unused)
-		s.candidates = s.candidates[:end]
-		return row
+		kept, smallest = seedAVX2(&s.candidates[0], kept, smallest, &chosen[0], len(chosen), &table.orders, places, third, band)
+	} else {
+		kept, smallest = seedPortable(s.candidates, kept, smallest, chosen, &table.orders, places, third, band)
 	}
+	s.candidates = s.candidates[:kept]
+	return smallest
+}
+
+func seedPortable(seeds []candidate, kept int, smallest uint64, chosen []uint16, orders *[cells.LineOrders]columnOrder,
+	places, third *cells.Line, band *candidate) (int, uint64) {
 	for _, n := range chosen {
 		order := &orders[n]
 		label := func(digit uint8) uint8 { return order.labels[places[(digit-1)%16]%16] }
-		var row uint64
-		for _, column := range order.columns[:9] {
-			row = row<<4 | uint64(label(third[column%16]))
-		}
+		cell := func(p int) uint64 { return uint64(label(third[order.columns[p]%16])) << (56 - 8*p) }
+		row := cell(0) | cell(1) | cell(2)
 		if row > smallest {
+			continue
+		}
+		if row |= cell(3) | cell(4) | cell(5) | cell(6) | cell(7); row > smallest {
 			continue
 		}
 		if row < smallest {
 			smallest, kept = row, 0
 		}
-		c := &s.candidates[kept]
-		*c = candidate{cells.Layout{Columns: order.columns, Rows: [12]uint8{band[0], band[1], band[2]}}, unused}
+		c := &seeds[kept]
+		*c = *band
+		c.Columns = order.columns
 		for digit := uint8(1); digit <= 9; digit++ {
 			c.Labels[digit] = label(digit)
 		}
 		kept++
 	}
-	s.candidates = s.candidates[:kept]
-	return smallest
+	return kept, smallest
 }

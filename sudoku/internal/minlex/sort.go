@@ -16,9 +16,8 @@ func sortWithin[N uint32 | uint64](x, y, z N, firstTie, secondTie bool) (_, _, _
 
 func sort3[N uint32 | uint64](x, y, z N) (_, _, _ N) { return sortWithin(x, y, z, true, true) }
 
-// lineKeys has a row, or a greater number, for each of nine lines. The rest is
-// room for a vector.
-type lineKeys [12]uint64
+// lineKeys has a row, or a greater number, for each of nine lines.
+type lineKeys [9]uint64
 
 // sortLines sorts the lines of each band by their keys, and the bands by their
 // least. It writes the order, with lines counted from first, unless a

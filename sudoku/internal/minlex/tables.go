@@ -13,6 +13,8 @@ type searchTables struct {
 	// These two are indexed by the clue bits of a line. A lower rank is a smaller row.
 	firstRows     [512]firstRow
 	firstRowRanks [512]uint8
+	// openers have taken each line as their first row.
+	openers [18]candidate
 }
 
 var tables = sync.OnceValue(func() *searchTables {
@@ -22,6 +24,9 @@ var tables = sync.OnceValue(func() *searchTables {
 	}
 	for i := range t.sorters {
 		t.sorters[i] = newSorter(positions(i << 1))
+	}
+	for line := range t.openers {
+		t.openers[line].Rows[0], t.openers[line].unused = uint8(line), anyLine[line]&^(1<<line)
 	}
 	return t
 })

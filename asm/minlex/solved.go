@@ -9,13 +9,15 @@ import (
 	. "example.com/hapax/asm/internal/lanes"
 )
 
-// Where the ranks are in linePairs, where the two parts of a ranker are, and
-// the size of a columnOrder.
+// Where the fields of linePairs, a ranker and an opening are.
 const (
-	pairsRanks      = 18 * LineSize
-	rankerFalls     = 0
-	rankerSplits    = 512 * 2
-	columnOrderSize = 32
+	pairsRanks    = 18 * LineSize
+	rankerFalls   = 0
+	rankerSplits  = 512 * 2
+	openingUnused = 4
+	openingFirst  = 8
+	openingCount  = 10
+	openingSize   = 12
 )
 
 // describePairs works on a band of rows in the low halves of its vectors, and on
@@ -74,41 +76,64 @@ func invert(p reg.VecVirtual) reg.VecVirtual {
 	return powers[2519]
 }
 
-// seed has no branch but its loop. It always writes a candidate, but goes back
-// to the first place if the row is a new smallest, and moves on only if it is no
-// greater.
+// seed records a trial for every layout, with its opening for a parent and its
+// order for a line, and then writes the winners.
 func seed() {
-	TEXT("seedAVX2", NOSPLIT, "func(seeds *byte, kept int, smallest uint64, chosen *uint16, chosenCount int, "+
-		"orders, places, third, opener *byte) (count int, row uint64)")
-	seeds, chosen, orders := Argument("seeds"), Argument("chosen"), Argument("orders")
-	left, smallest, kept := Load(Param("chosenCount"), GP64()), Load(Param("smallest"), GP64()), Load(Param("kept"), GP64())
-	byDigit := X(VPOR, Table(Zero, Zero, 0, 0, 0, 0, 0, 0, 0, 0, 0), X(VPSLLDQ, Imm(1), X(VMOVDQU, Argument("places"))))
-	images, history := X(VPSHUFB, Argument("third"), byDigit), X(VMOVDQU, Argument("opener").Offset(LayoutRows))
-	none := GP64()
-	XORL(none.As32(), none.As32())
+	TEXT("seedAVX2", NOSPLIT, "func(step, openings *byte, openingCount int, places, best, orders *byte) (count int)")
+	step, orders := Argument("step"), Argument("orders")
+	end, smallest := tryOpenings(step, orders)
+	seed, count := follow(step.Offset(stepSpare)), GP64()
+	XORL(count.As32(), count.As32())
+	eachWinner(follow(step.Offset(stepTrials)), end, smallest, func(trial Mem) {
+		opening, order := Indexed(Argument("openings"), R(MOVL, trial.Offset(trialParent))), Indexed(orders, R(MOVL, trial.Offset(trialLine)))
+		VMOVDQU(X(VMOVDQU, order), seed.Offset(LayoutColumns))
+		VMOVDQU(X(VPSHUFB, placesByDigit(opening), X(VMOVDQU, order.Offset(LineSize))), seed.Offset(LayoutLabels))
+		VMOVDQU(X(VPINSRD, Imm(3), opening.Offset(openingUnused), X(VMOVD, opening)), seed.Offset(LayoutRows))
+		ADDQ(Imm(candidateSize), seed.Base)
+		INCQ(count)
+	})
+	Store(count, Return("count"))
+	RET()
+}
+
+// tryOpenings returns the end of the trials, and their smallest third row.
+func tryOpenings(step, orders Mem) (end reg.Register, smallest reg.GPVirtual) {
+	trial, offset, openingsLeft := follow(step.Offset(stepTrials)), GP64(), Load(Param("openingCount"), GP64())
+	XORL(offset.As32(), offset.As32())
+	smallest = GP64()
+	MOVQ(I32(-1), smallest)
+
+	Label("nextOpening")
+	opening := Indexed(Argument("openings"), offset)
+	third := lineAt(follow(step.Offset(stepLines)), R(MOVBLZX, opening.Offset(2)))
+	images := X(VPSHUFB, third, placesByDigit(opening))
+	chosen := Mem{Base: address(Argument("best").Idx(R(MOVWLZX, opening.Offset(openingFirst)), 2))}
+	ordersLeft := R(MOVBLZX, opening.Offset(openingCount))
 
 	Label("nextOrder")
-	order := Mem{Base: R(MOVWLZX, chosen)}
-	IMUL3Q(Imm(columnOrderSize), order.Base, order.Base)
-	columns, labels := X(VMOVDQU, Indexed(orders, order.Base)), X(VMOVDQU, Indexed(orders, order.Base).Offset(LineSize))
+	order := R(MOVWLZX, chosen)
+	SHLL(Imm(5), order.As32()) // times the size of a columnOrder
 	row := GP64()
-	VMOVQ(X(VPSHUFB, X(VPSHUFB, columns, images), labels), row)
+	VMOVQ(X(VPSHUFB, X(VPSHUFB, Indexed(orders, order), images), X(VMOVDQU, Indexed(orders, order).Offset(LineSize))), row)
 	BSWAPQ(row)
-	CMPQ(smallest, row)
-	CMOVQHI(none, kept)
-	CMOVQCC(row, smallest)
-	offset := address(Mem{Base: kept, Index: kept, Scale: 2})
-	SBBQ(I8(-1), kept)   // adds 1 unless the row is greater
-	SHLQ(Imm(4), offset) // three lines make a candidate
-	next := Indexed(seeds, offset)
-	VMOVDQU(columns, next.Offset(LayoutColumns))
-	VMOVDQU(X(VPSHUFB, byDigit, labels), next.Offset(LayoutLabels))
-	VMOVDQU(history, next.Offset(LayoutRows))
+	CMPQ(row, smallest)
+	CMOVQCS(row, smallest)
+	MOVQ(row, trial.Offset(trialKey))
+	MOVL(offset.As32(), trial.Offset(trialParent))
+	MOVL(order.As32(), trial.Offset(trialLine))
+	ADDQ(Imm(trialSize), trial.Base)
 	ADDQ(Imm(2), chosen.Base)
-	DECQ(left)
+	DECL(ordersLeft.As32())
 	JNZ(LabelRef("nextOrder"))
 
-	Store(kept, Return("count"))
-	Store(smallest, Return("row"))
-	RET()
+	ADDQ(Imm(openingSize), offset)
+	DECQ(openingsLeft)
+	JNZ(LabelRef("nextOpening"))
+	return trial.Base, smallest
+}
+
+// placesByDigit returns a shuffle from each digit to its column in an opening's top line.
+func placesByDigit(opening Mem) reg.VecVirtual {
+	places := X(VMOVDQU, lineAt(Argument("places"), R(MOVBLZX, opening)))
+	return X(VPOR, Table(Zero, Zero, 0, 0, 0, 0, 0, 0, 0, 0, 0), X(VPSLLDQ, Imm(1), places))
 }

@@ -11,16 +11,17 @@ import (
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection/internal/records"
 	"example.com/hapax/sudoku/internal/cells"
+	"example.com/hapax/sudoku/internal/minlex"
 )
 
 // Canon writes each puzzle's canonical form on a line. For the solution form, a
 // puzzle without exactly one solution is a bad record.
 func Canon(ctx context.Context, w io.Writer, in Input, form sudoku.Form) (Tally, error) {
-	formOf := (*sudoku.Canonicalizer).Minlex
+	formOf := (*minlex.Search).Minlex
 	switch form {
 	case sudoku.MinlexForm:
 	case sudoku.PatternForm:
-		formOf = (*sudoku.Canonicalizer).Pattern
+		formOf = (*minlex.Search).Pattern
 	case sudoku.SolutionForm:
 		return toText(w, appendSolutionForms).run(ctx, in)
 	default:
@@ -28,8 +29,11 @@ func Canon(ctx context.Context, w io.Writer, in Input, form sudoku.Form) (Tally,
 	}
 	return toText(w, func(b *records.Batch, s *textScratch) error {
 		for i := range b.Puzzles {
-			canonical, _ := formOf(&s.canon, &b.Puzzles[i])
-			s.addLine(&canonical)
+			grid := (*[81]uint8)(&b.Puzzles[i])
+			formOf(&s.search, grid, grid)
+		}
+		for i := range b.Puzzles {
+			s.addLine(&b.Puzzles[i])
 		}
 		return nil
 	}).run(ctx, in)
@@ -142,8 +146,9 @@ func (w *workbench) solve(puzzles []sudoku.Grid) {
 
 type textScratch struct {
 	workbench
-	seeds []uint64
-	text  []byte
+	search minlex.Search // for forms without their transforms
+	seeds  []uint64
+	text   []byte
 }
 
 const lineBytes = len(sudoku.Grid{}) + 1

@@ -17,7 +17,7 @@ func forkAVX2(step *step, originals int, orders *cells.Line, orderCount int, fre
 func describePairsAVX2(pairs *linePairs, lines *cells.Lines, ranker *ranker)
 
 //go:noescape
-func seedAVX2(seeds *candidate, kept int, smallest uint64, chosen *uint16, chosenCount int, orders *[cells.LineOrders]columnOrder, places, third *cells.Line, opener *candidate) (count int, row uint64)
+func seedAVX2(step *step, openings *opening, openingCount int, places *cells.Line, best *uint16, orders *columnOrder) (count int)
 
 //go:noescape
 func colourOrdersAVX2(orders *[2]cells.Line, lines *cells.Lines, clueWeights *cells.Line) (leastRow, leastColumn uint16, strict bool)

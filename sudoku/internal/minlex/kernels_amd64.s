@@ -644,49 +644,103 @@ GLOBL constant27<>(SB), RODATA|NOPTR, $32
 DATA constant28<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant28<>(SB), RODATA|NOPTR, $32
 
-// func seedAVX2(seeds *byte, kept int, smallest uint64, chosen *uint16, chosenCount int, orders *byte, places *byte, third *byte, opener *byte) (count int, row uint64)
-// Requires: AVX, CMOV
-TEXT ·seedAVX2(SB), NOSPLIT, $0-88
-	MOVQ    seeds+0(FP), AX
-	MOVQ    chosen+24(FP), CX
-	MOVQ    orders+40(FP), DX
-	MOVQ    chosenCount+32(FP), BX
-	MOVQ    smallest+16(FP), SI
-	MOVQ    kept+8(FP), DI
-	MOVQ    places+48(FP), R8
-	VMOVDQU (R8), X0
+// func seedAVX2(step *byte, openings *byte, openingCount int, places *byte, best *byte, orders *byte) (count int)
+// Requires: AVX, BMI, CMOV
+TEXT ·seedAVX2(SB), NOSPLIT, $0-56
+	MOVQ step+0(FP), AX
+	MOVQ orders+40(FP), CX
+	MOVQ 48(AX), DX
+	MOVQ openingCount+16(FP), SI
+	XORL BX, BX
+	MOVQ $-1, DI
+
+nextOpening:
+	MOVQ    openings+8(FP), R8
+	MOVQ    72(AX), R9
+	MOVBLZX 2(R8)(BX*1), R10
+	LEAL    (R10)(R10*1), R10
+	MOVQ    places+24(FP), R11
+	MOVBLZX (R8)(BX*1), R12
+	LEAL    (R12)(R12*1), R12
+	VMOVDQU (R11)(R12*8), X0
 	VPSLLDQ $0x01, X0, X0
 	VPOR    constant29<>+0(SB), X0, X0
-	MOVQ    third+56(FP), R8
-	VPSHUFB (R8), X0, X1
-	MOVQ    opener+64(FP), R8
-	VMOVDQU 32(R8), X2
-	XORL    R8, R8
+	VPSHUFB (R9)(R10*8), X0, X0
+	MOVQ    best+32(FP), R9
+	MOVWLZX 8(R8)(BX*1), R10
+	LEAQ    (R9)(R10*2), R9
+	MOVBLZX 10(R8)(BX*1), R8
 
 nextOrder:
-	MOVWLZX (CX), R9
-	IMUL3Q  $0x20, R9, R9
-	VMOVDQU (DX)(R9*1), X3
-	VMOVDQU 16(DX)(R9*1), X4
-	VPSHUFB X3, X1, X5
-	VPSHUFB X5, X4, X5
-	VMOVQ   X5, R9
-	BSWAPQ  R9
-	CMPQ    SI, R9
-	CMOVQHI R8, DI
-	CMOVQCC R9, SI
-	LEAQ    (DI)(DI*2), R9
-	SBBQ    $-1, DI
-	SHLQ    $0x04, R9
-	VMOVDQU X3, (AX)(R9*1)
-	VPSHUFB X0, X4, X3
-	VMOVDQU X3, 16(AX)(R9*1)
-	VMOVDQU X2, 32(AX)(R9*1)
-	ADDQ    $0x02, CX
-	DECQ    BX
+	MOVWLZX (R9), R10
+	SHLL    $0x05, R10
+	VPSHUFB (CX)(R10*1), X0, X1
+	VMOVDQU 16(CX)(R10*1), X2
+	VPSHUFB X1, X2, X1
+	VMOVQ   X1, R11
+	BSWAPQ  R11
+	CMPQ    R11, DI
+	CMOVQCS R11, DI
+	MOVQ    R11, 16(DX)
+	MOVL    BX, 24(DX)
+	MOVL    R10, 28(DX)
+	ADDQ    $0x20, DX
+	ADDQ    $0x02, R9
+	DECL    R8
 	JNZ     nextOrder
-	MOVQ    DI, count+72(FP)
-	MOVQ    SI, row+80(FP)
+	ADDQ    $0x0c, BX
+	DECQ    SI
+	JNZ     nextOpening
+	MOVQ    24(AX), BX
+	XORL    SI, SI
+	MOVQ    48(AX), AX
+
+nextGroup:
+	LEAQ    2048(AX), R8
+	CMPQ    R8, DX
+	CMOVQHI DX, R8
+	MOVQ    $-1, R9
+
+markTrial:
+	SUBQ $0x20, R8
+	CMPQ DI, 16(R8)
+	ADCQ R9, R9
+	CMPQ R8, AX
+	JA   markTrial
+	XORQ $-1, R9
+	JZ   groupDone
+
+nextWinner:
+	TZCNTQ  R9, R8
+	SHLL    $0x05, R8
+	ADDQ    AX, R8
+	MOVQ    openings+8(FP), R10
+	MOVL    24(R8), R11
+	MOVL    28(R8), R8
+	VMOVDQU (CX)(R8*1), X0
+	VMOVDQU X0, (BX)
+	MOVQ    places+24(FP), R12
+	MOVBLZX (R10)(R11*1), R13
+	LEAL    (R13)(R13*1), R13
+	VMOVDQU (R12)(R13*8), X0
+	VPSLLDQ $0x01, X0, X0
+	VPOR    constant29<>+0(SB), X0, X0
+	VMOVDQU 16(CX)(R8*1), X1
+	VPSHUFB X0, X1, X0
+	VMOVDQU X0, 16(BX)
+	VMOVD   (R10)(R11*1), X0
+	VPINSRD $0x03, 4(R10)(R11*1), X0, X0
+	VMOVDQU X0, 32(BX)
+	ADDQ    $0x30, BX
+	INCQ    SI
+	BLSRQ   R9, R9
+	JNZ     nextWinner
+
+groupDone:
+	ADDQ $0x00000800, AX
+	CMPQ AX, DX
+	JB   nextGroup
+	MOVQ SI, count+48(FP)
 	RET
 
 DATA constant29<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"

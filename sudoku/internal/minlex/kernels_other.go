@@ -10,7 +10,7 @@ func forkAVX2(*step, int, *cells.Line, int, positions)    { panic("unreachable")
 func sortRestAVX2(*candidate, *[9]cells.Line, uint8) bool { panic("unreachable") }
 func describePairsAVX2(*linePairs, *cells.Lines, *ranker) { panic("unreachable") }
 
-func seedAVX2(_ *candidate, _ int, _ uint64, _ *uint16, _ int, _ *[cells.LineOrders]columnOrder, _, _ *cells.Line, _ *candidate) (int, uint64) {
+func seedAVX2(*step, *opening, int, *cells.Line, *uint16, *columnOrder) int {
 	panic("unreachable")
 }
 

@@ -93,9 +93,7 @@ type pairTable struct {
 	classEitherWay [permutations]uint8 // the lesser of a permutation's class and its inverse's
 	orders         [cells.LineOrders]columnOrder
 	best           [len(secondRows) * cells.LineOrders]uint16 // indices into orders, a list for each entry
-	// bands[0][i] starts with line i on top of the next in its band, and bands[1][i] with it under.
-	bands        [2][18]candidate
-	inverseClass [len(secondRows)]uint8
+	inverseClass   [len(secondRows)]uint8
 	ranker
 }
 
@@ -113,11 +111,6 @@ type pairEntry struct {
 var pairTables = sync.OnceValue(func() *pairTable {
 	t := new(pairTable)
 	t.prepare()
-	for line, next := range &nextInBand {
-		for way, rows := range [2][12]uint8{{uint8(line), next, nextInBand[next]}, {next, uint8(line), nextInBand[next]}} {
-			t.bands[way][line].Rows, t.bands[way][line].unused = rows, anyLine[line]&^sameBand[line]
-		}
-	}
 	for n := range t.orders {
 		order := &t.orders[n]
 		order.columns = cells.LineOrder(n)

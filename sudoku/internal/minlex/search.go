@@ -19,11 +19,13 @@ import (
 )
 
 // A Search holds the working memory. The zero value is ready for use. Layouts
-// that its methods return are valid until the next call.
+// that its methods return are valid until the next call. A form may overwrite its grid.
 type Search struct {
 	step
 	stacks     *stackTables      // for the portable kernel
 	winners    []winner          // likewise
+	pairs      linePairs         // for solved grids
+	openings   [2 * 18]opening   // likewise
 	byColour   cells.Layout      // for Key
 	forkOrders [256][]cells.Line // by the ties that fork, shifted right by 1; each is made on first use
 }
@@ -114,9 +116,7 @@ var mostLines = [9]int{3, 2, 1, 6, 2, 1, 3, 2, 1}
 
 // fillRow replaces the candidates with those that are one row longer.
 func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
-	if room := len(s.candidates)*mostLines[depth] + 1; cap(s.spare) < room || len(s.trials) < room {
-		s.makeRoom(room)
-	}
+	s.makeRoom(len(s.candidates) * mostLines[depth])
 	s.depth, s.guide, s.successors = depth, guide, successors
 	var count int
 	var freshCells positions
@@ -132,9 +132,16 @@ func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
 	s.labelled += uint8(bits.OnesCount32(freshCells))
 }
 
-func (s *Search) makeRoom(children int) {
-	s.spare = slices.Grow(s.spare[:0], children)
-	if len(s.trials) < children {
+// makeRoom prepares for so many trials, and as many children.
+func (s *Search) makeRoom(trials int) {
+	if trials >= min(cap(s.spare), len(s.trials)) {
+		s.grow(trials + 1) // the vector kernel writes trials in pairs
+	}
+}
+
+func (s *Search) grow(trials int) {
+	s.spare = slices.Grow(s.spare[:0], trials)
+	if len(s.trials) < trials {
 		s.trials = make([]trial, cap(s.spare))
 	}
 }

@@ -37,66 +37,75 @@ func (s *Search) minimizeSolved() {
 	s.fillRows(3)
 }
 
+// An opening is a first band whose top two lines are of the least class.
+type opening struct {
+	rows   [4]uint8
+	unused lineSet
+	pairEntry
+}
+
 // seedFirstBand makes a candidate of each layout that gives the smallest first band.
 func (s *Search) seedFirstBand() {
 	table := pairTables()
-	var pairs linePairs
-	pairs.describe(s.lines, &table.ranker)
-	winners, least := leastLines(&pairs.ranks, table.classEitherWay[:])
-
-	smallest := uint64(math.MaxUint64)
-	for ; winners != 0; winners &= winners - 1 {
-		top := bits.TrailingZeros32(winners)
-		next := nextInBand[top]
-		entry := table.entries[pairs.ranks[top]]
-		if entry.class == least {
-			smallest = s.seed(&table.bands[0][top], &pairs.places[top], entry, table, smallest)
-		}
-		if table.inverseClass[entry.class] == least {
-			entry = table.entries[table.rank(&pairs.places[next], &s.lines.Cells[top])]
-			smallest = s.seed(&table.bands[1][top], &pairs.places[next], entry, table, smallest)
-		}
-	}
-}
-
-// seed tries a band in each of an entry's orders of columns. It keeps as
-// candidates those with the smallest third row so far, and returns the eight
-// cells that decide that row. Places has the column of each digit in the top line.
-func (s *Search) seed(band *candidate, places *cells.Line, entry pairEntry, table *pairTable, smallest uint64) uint64 {
-	kept, chosen, third := len(s.candidates), table.best[entry.first:][:entry.count], &s.lines.Cells[band.Rows[2]]
-	s.addCandidates(len(chosen))
+	openings, layouts := s.findOpenings(table)
+	s.makeRoom(layouts)
+	var count int
 	if cells.UseAVX2 {
-		kept, smallest = seedAVX2(&s.candidates[0], kept, smallest, &chosen[0], len(chosen), &table.orders, places, third, band)
+		count = seedAVX2(&s.step, &openings[0], len(openings), &s.pairs.places[0], &table.best[0], &table.orders[0])
 	} else {
-		kept, smallest = seedPortable(s.candidates, kept, smallest, chosen, &table.orders, places, third, band)
+		count = s.seedPortable(s.spare[:layouts], openings, table)
 	}
-	s.candidates = s.candidates[:kept]
-	return smallest
+	s.candidates, s.spare = s.spare[:count], s.candidates
 }
 
-func seedPortable(seeds []candidate, kept int, smallest uint64, chosen []uint16, orders *[cells.LineOrders]columnOrder,
-	places, third *cells.Line, band *candidate) (int, uint64) {
-	for _, n := range chosen {
-		order := &orders[n]
-		label := func(digit uint8) uint8 { return order.labels[places[(digit-1)%16]%16] }
-		cell := func(p int) uint64 { return uint64(label(third[order.columns[p]%16])) << (56 - 8*p) }
-		row := cell(0) | cell(1) | cell(2)
-		if row > smallest {
-			continue
-		}
-		if row |= cell(3) | cell(4) | cell(5) | cell(6) | cell(7); row > smallest {
-			continue
-		}
-		if row < smallest {
-			smallest, kept = row, 0
-		}
-		c := &seeds[kept]
-		*c = *band
-		c.Columns = order.columns
-		for digit := uint8(1); digit <= 9; digit++ {
-			c.Labels[digit] = label(digit)
-		}
-		kept++
+// findOpenings also returns how many layouts they have between them.
+func (s *Search) findOpenings(table *pairTable) (openings []opening, layouts int) {
+	s.pairs.describe(s.lines, &table.ranker)
+	winners, least := leastLines(&s.pairs.ranks, table.classEitherWay[:])
+	count := 0
+	consider := func(top, second, third uint8, rank uint16) {
+		o := &s.openings[count]
+		o.rows, o.unused, o.pairEntry = [4]uint8{top, second, third}, anyLine[top%32]&^sameBand[top%32], table.entries[rank]
+		count += int(bit(o.class == least))
+		layouts += int(o.count)
 	}
-	return kept, smallest
+	for ; winners != 0; winners &= winners - 1 {
+		line := uint8(bits.TrailingZeros32(winners))
+		next := nextInBand[line]
+		consider(line, next, nextInBand[next], s.pairs.ranks[line])
+		consider(next, line, nextInBand[next], table.rank(&s.pairs.places[next], &s.lines.Cells[line]))
+	}
+	return s.openings[:count], layouts
+}
+
+// seedPortable tries each opening in each of its orders of columns, and writes a
+// seed for those with the smallest third row, which eight cells decide.
+func (s *Search) seedPortable(seeds []candidate, openings []opening, table *pairTable) (count int) {
+	smallest := uint64(math.MaxUint64)
+	for i := range openings {
+		o := &openings[i]
+		places, third := &s.pairs.places[o.rows[0]], &s.lines.Cells[o.rows[2]]
+		for _, n := range table.best[o.first:][:o.count] {
+			order := &table.orders[n]
+			label := func(digit uint8) uint8 { return order.labels[places[(digit-1)%16]%16] }
+			cell := func(p int) uint64 { return uint64(label(third[order.columns[p]%16])) << (56 - 8*p) }
+			row := cell(0) | cell(1) | cell(2)
+			if row > smallest {
+				continue
+			}
+			if row |= cell(3) | cell(4) | cell(5) | cell(6) | cell(7); row > smallest {
+				continue
+			}
+			if row < smallest {
+				smallest, count = row, 0
+			}
+			seed := &seeds[count]
+			seed.Columns, seed.Rows, seed.unused, seed.Labels[0] = order.columns, [12]uint8{o.rows[0], o.rows[1], o.rows[2]}, o.unused, 0
+			for digit := uint8(1); digit <= 9; digit++ {
+				seed.Labels[digit] = label(digit)
+			}
+			count++
+		}
+	}
+	return count
 }

@@ -73,7 +73,8 @@ func (d *detector) follow(a *source.Assignment) (found bool) {
 	if a.Terms[root].Op.Arity() > 0 && a.Terms[root].Op != graph.Neg { // from here on it goes by the target's name
 		d.values[d.indexes[root]].spelling = uint64(d.indexes[root])
 	}
-	if d.current[a.Target] = d.indexes[root]; a.Gathers {
+	// A zero is forgotten: other code may replace it, and it would hide what it multiplies.
+	if d.current[a.Target] = d.indexes[root]; a.Gathers || d.values[d.indexes[root]].scale == 0 {
 		delete(d.current, a.Target)
 	}
 	return found

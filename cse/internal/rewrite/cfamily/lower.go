@@ -94,9 +94,11 @@ func (l *lowering) isOpen(id, root graph.ID) bool {
 	case n.op == graph.Input || n.op == verbatimOp:
 		return false
 	case n.op == graph.And || n.op == graph.Or:
-		return true
+		return l.isTestable(n.a) && l.isTestable(n.b)
 	case n.op == graph.Not:
-		return l.nodes[n.a].kind == l.kind || l.nodes[n.a].op.IsCondition()
+		return l.isTestable(n.a)
+	case n.op == graph.Select:
+		return l.isTestable(n.a) && n.kind == l.kind
 	case n.op.IsCondition():
 		return common(l.nodes[n.a].kind, l.nodes[n.b].kind) == l.kind
 	case l.isLiteral(id):
@@ -104,6 +106,11 @@ func (l *lowering) isOpen(id, root graph.ID) bool {
 	default:
 		return n.kind == l.kind
 	}
+}
+
+// isTestable reports whether a condition keeps its truth when it is converted. A tiny double would not.
+func (l *lowering) isTestable(id graph.ID) bool {
+	return l.kind == double || l.nodes[id].kind == integer || l.nodes[id].kind == single
 }
 
 func (l *lowering) findNeeds(root graph.ID) {

@@ -32,15 +32,15 @@ var ErrInternal = errors.New("internal error: the result failed verification, so
 // Optimize returns code that computes what the input does in fewer operations.
 // The same input and options always give the same bytes.
 func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
-	if err := options.check(); err != nil {
-		return nil, err
-	}
 	in, err := in.checked()
 	if err != nil {
 		return nil, err
 	}
 	if in.isSource() && options.To == "" {
 		return rewriteSource(ctx, in, options)
+	}
+	if err := options.check(); err != nil {
+		return nil, err
 	}
 	p, err := in.read(ctx)
 	if err == nil {

@@ -87,6 +87,9 @@ func rewriteSource(ctx context.Context, in Input, options Options) (*Result, err
 	if options.Name != "" || options.Package != "" || options.Inputs != nil || options.Float32 {
 		return nil, errors.New("a rewritten file keeps its own names, arguments and precision; to choose them, name a language to write")
 	}
+	if err := options.check(); err != nil {
+		return nil, err
+	}
 	file, err := in.parseSource()
 	if err != nil {
 		return nil, err
@@ -105,12 +108,13 @@ func rewriteSource(ctx context.Context, in Input, options Options) (*Result, err
 		}
 		finished += share
 	}
-	in.Text = file.Render(roots)
-	rewritten, err := in.readSource()
+	result.Text = file.Render(roots)
+	reread, err := file.Reread(result.Text)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %v", ErrInternal, err)
 	}
-	result.Text, result.After = in.Text, Counts(rewritten.Given)
+	rewritten := sourceProgram(reread, reread.Whole())
+	result.After = Counts(rewritten.Given)
 	if err := compareRewritten(ctx, sourceProgram(file, whole), rewritten); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,9 @@ package rewrite
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -31,7 +33,7 @@ func newEditor(p *source.Program) *editor {
 
 // commentsIn returns the comments within a span, as text that code may follow.
 func (e *editor) commentsIn(s source.Span) string {
-	i, _ := slices.BinarySearchFunc(e.comments, s.Start, func(c source.Comment, start int32) int { return cmp.Compare(c.Start, start) })
+	i := sort.Search(len(e.comments), func(i int) bool { return e.comments[i].Start >= s.Start })
 	var text strings.Builder
 	for ; i < len(e.comments) && e.comments[i].End <= s.End; i++ {
 		c := e.comments[i]
@@ -66,8 +68,15 @@ func (e *editor) statementRemoval(s source.Span) edit {
 
 // apply returns the edited text. An edit within a larger one is void.
 func (e *editor) apply() []byte {
+	// At one offset, insertions come first, and then the longest edit.
+	rank := func(change edit) int32 {
+		if change.Start == change.End {
+			return math.MinInt32
+		}
+		return -change.End
+	}
 	slices.SortStableFunc(e.edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(min(a.End-a.Start, 1), min(b.End-b.Start, 1)), cmp.Compare(b.End, a.End))
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(rank(a), rank(b)))
 	})
 	var text []byte
 	done := int32(0)

@@ -34,7 +34,9 @@ type File struct {
 	Runs  []*Run // those that have something to optimise
 	Notes []Note
 
+	name     string
 	language Language
+	mayGo    func(name string) bool
 	program  *source.Program
 	runs     []*Run // all of them
 	exposed  variableSet
@@ -73,14 +75,8 @@ func Parse(name string, text []byte, language Language, isTemporary func(name st
 	mayGo := func(name string) bool {
 		return isTemporary(name) || isOwnTemporary(name) && strings.Contains(name, "_")
 	}
-	f := &File{language: language}
-	var err error
-	if language == MATLAB {
-		f.program, err = matlab.Read(name, text, mayGo)
-	} else {
-		f.program, err = cfamily.Read(name, text, language == CPP, mayGo)
-	}
-	if err != nil {
+	f := &File{name: name, language: language, mayGo: mayGo}
+	if err := f.read(text, nil); err != nil {
 		return nil, err
 	}
 	held := findRoundingIdioms(f.program)
@@ -101,6 +97,21 @@ func Parse(name string, text []byte, language Language, isTemporary func(name st
 	}
 	f.Notes = numberNotes(f.program)
 	return f, nil
+}
+
+// Reread reads what Render has written, far enough to compare it with f.
+func (f *File) Reread(text []byte) (*File, error) {
+	again := &File{name: f.name, language: f.language, mayGo: f.mayGo}
+	return again, again.read(text, f.program)
+}
+
+func (f *File) read(text []byte, original *source.Program) (err error) {
+	if f.language == MATLAB {
+		f.program, err = matlab.Read(f.name, text, f.mayGo, original)
+	} else {
+		f.program, err = cfamily.Read(f.name, text, f.language == CPP, f.mayGo)
+	}
+	return err
 }
 
 // Assumptions returns what the rewrite takes on trust.

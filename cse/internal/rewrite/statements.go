@@ -84,11 +84,12 @@ func (w *runWriter) write(time, root int) {
 	for _, in := range w.copies[time] {
 		w.define(in.id)
 	}
-	named := graph.ID(0) // a temporary for which the target itself serves
+	// If the root is a temporary, the target may serve as that. No other
+	// temporary of the statement depends on the root.
+	named := graph.ID(0)
 	for k := range a.Slots {
 		for _, id := range w.plan.Temporaries[root+k] {
-			isLast := id == w.plan.Temporaries[root+k][len(w.plan.Temporaries[root+k])-1]
-			if id == w.plan.Roots[root+k] && w.holdsItsValue(time) && (isLast || w.Graph.Op(id) == graph.Sin || w.Graph.Op(id) == graph.Cos) {
+			if id == w.plan.Roots[root+k] && w.holdsItsValue(time) {
 				named = id
 			} else {
 				w.define(id)

@@ -114,7 +114,7 @@ func FuzzRewrite(f *testing.F) {
 			roots = append(roots, run.Roots)
 		}
 		rewritten := file.Render(roots)
-		again, err := rewrite.Parse("f", rewritten, language, nothing)
+		again, err := file.Reread(rewritten)
 		if err != nil {
 			t.Fatalf("%v, in\n%s", err, rewritten)
 		}

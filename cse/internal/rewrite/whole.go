@@ -52,14 +52,8 @@ func (f *File) Whole() Formulas {
 // FirstOtherDifference returns the line of the first code, apart from the
 // assignments that Whole covers, in which another file differs, or else 0.
 func (f *File) FirstOtherDifference(other *File) int {
-	code := func(p *source.Program, i int) string {
-		if i >= len(p.Unread) {
-			return ""
-		}
-		return withoutSpaces(p.Slice(p.Unread[i]))
-	}
 	for i := range max(len(f.program.Unread), len(other.program.Unread)) {
-		if code(f.program, i) != code(other.program, i) {
+		if withoutSpaces(f.program.UnreadCode(i)) != withoutSpaces(other.program.UnreadCode(i)) {
 			offset := len(strings.TrimSpace(f.program.Text))
 			if i < len(f.program.Unread) {
 				offset = int(f.program.Unread[i].Start)

@@ -232,11 +232,10 @@ func (b *builder) converted(t cType, operand syntax.Value, at source.Span) (synt
 	if !t.isScalar() {
 		return syntax.Value{}, errors.New("it converts to a type that is not a plain number")
 	}
-	n := node{op: conversionOp, kind: t.kind, a: operand.ID, at: at}
-	if t.kind == integer { // the last digit may decide the outcome
-		b.delicate = b.delicate || b.nodes[operand.ID].kind != integer
+	if t.kind == integer && b.nodes[operand.ID].kind != integer { // the last digit may decide the outcome
+		b.delicate = true
 	}
-	return b.value(n)
+	return b.value(node{op: conversionOp, kind: t.kind, a: operand.ID, at: at})
 }
 
 // List implements syntax.Builder. C has no lists.

@@ -50,7 +50,8 @@ func (r *reader) declaratorStart(from, to int) int {
 		case word == "*" || word == "&" || word == "&&":
 			return i
 		default:
-			if _, isType := r.namedType(r.At(lastName)); word == "(" && isType && r.Kind(i+1) != source.Number || r.At(lastName) == "auto" {
+			_, isType := r.namedType(r.At(lastName))
+			if word == "(" && isType && r.Kind(i+1) != source.Number || r.At(lastName) == "auto" {
 				return i // double (*p)[3], or auto [a, b]
 			}
 			return lastName
@@ -168,7 +169,8 @@ func (r *reader) declaration(s specified, declarators []declarator, to int) {
 			d.cType = r.deduce(d)
 		}
 		v := r.declareOne(s, d)
-		declaration.Declarators = append(declaration.Declarators, source.Declarator{Span: r.Span(d.from, d.end), Variable: &v.Variable})
+		part := source.Declarator{Span: r.Span(d.from, d.end), Variable: &v.Variable}
+		declaration.Declarators = append(declaration.Declarators, part)
 		if !v.isScalar() {
 			r.program.Separate(source.NewScope)
 		}

@@ -15,15 +15,20 @@ import (
 type reader struct {
 	lexer
 	program   *source.Program
+	original  *source.Program
 	functions map[string]bool // those that the file defines
 	formulas  *builder
 	guards    guards
 }
 
 // Read reads a file. In a script, isTemporary says which names may go.
-func Read(file string, text []byte, isTemporary func(name string) bool) (*source.Program, error) {
+//
+// If the file is a rewrite of an original, it leaves the statements that were
+// left there, even if fewer assignments now show their operands to be scalar.
+func Read(file string, text []byte, isTemporary func(name string) bool, original *source.Program) (*source.Program, error) {
 	p := source.NewProgram(text)
-	r := &reader{lexer: lexer{Tokens: source.Tokens{File: file, Text: p.Text}}, program: p, functions: map[string]bool{}}
+	r := &reader{program: p, original: original, functions: map[string]bool{}}
+	r.Tokens = source.Tokens{File: file, Text: p.Text}
 	if err := r.run(); err != nil {
 		return nil, err
 	}
@@ -63,7 +68,8 @@ func (r *reader) statement(s statement, later []statement) error {
 	}
 	operator := r.Find(s.from, s.to, assigns)
 	isCode := s.block != "arguments" && !classSections.Has(s.block)
-	if operator < s.to && isCode && !keywords.Has(r.At(s.from)) {
+	wasLeft := r.original != nil && r.original.UnreadCode(len(r.program.Unread)) == r.program.Slice(r.Span(s.from, s.to))
+	if operator < s.to && isCode && !wasLeft && !keywords.Has(r.At(s.from)) {
 		if r.Is(s.to-1, " + - * / ^ .* ./ .^ = ") {
 			return r.Errorf(int(r.List[s.to-1].End), "expected a number, a name or a bracket, but the statement ends")
 		}

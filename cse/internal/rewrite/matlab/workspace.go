@@ -3,6 +3,7 @@ package matlab
 import (
 	"strings"
 
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
@@ -177,7 +178,7 @@ func (r *reader) surveyShape(w *workspace, target *variable, from, to int) {
 		case r.Kind(i) == source.Number || r.Kind(i) == source.Sign && arithmetic.Has(token):
 		case r.Kind(i) != source.Word:
 			target.shaped.set()
-		case isCall && !w.variable(token).isDefined && functionOp(token) != 0:
+		case isCall && !w.variable(token).isDefined && functionOp(token) != graph.None:
 		case isCall && r.isElement(w, i):
 			i = r.Next(i+1) - 1
 		case !isCall && (w.variable(token).isDefined || constants.Has(token)):
@@ -207,5 +208,6 @@ func (r *reader) isVariable(w *workspace, name string) bool {
 	if v := w.variables[name]; v != nil && v.isDefined {
 		return true
 	}
-	return w.isScript && !r.functions[name] && !builtIn.Has(name) && !exoticClasses.Has(name) && !constants.Has(name) && functionOp(name) == 0
+	isFunction := r.functions[name] || builtIn.Has(name) || exoticClasses.Has(name) || functionOp(name) != graph.None
+	return w.isScript && !isFunction && !constants.Has(name)
 }

@@ -153,6 +153,14 @@ func (p *Program) Note(at Span, reason string) { p.Notes = append(p.Notes, Note{
 // Slice returns the text of a span.
 func (p *Program) Slice(s Span) string { return p.Text[s.Start:s.End] }
 
+// UnreadCode returns the text of a piece of unread code, or "" past the last.
+func (p *Program) UnreadCode(i int) string {
+	if i >= len(p.Unread) {
+		return ""
+	}
+	return p.Slice(p.Unread[i])
+}
+
 // Number returns the term for an unsigned literal without a suffix.
 func (p *Program) Number(literal string) (Term, error) {
 	index, known := p.numberIndex[literal]

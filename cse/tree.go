@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"strconv"
 
 	"example.com/hapax/internal/diag"
 )
@@ -15,118 +16,125 @@ import (
 //
 // The zero value is ready for use, and keeps its memory from tree to tree.
 type TreeSharer struct {
-	terms []term  // by number
-	slots []int32 // open addressing, at most half full
+	shapes   []shape  // by number
+	slots    []int32  // numbers, by open addressing; at most half full
+	numerals []uint64 // the digits of each number, as one word
+
+	tree, text []byte // what is read, with a word of zeros after it, and room for what is written
+	last       int32  // the number given last
 }
 
-// A term is a written node. Terms have a table of their own: the formulas' graph
-// does more for each node than the judge's problem needs, at twice the time.
-type term struct {
-	shape
-	parent int32  // where it is being written
-	start  int32  // of its text in the output
-	digits uint64 // of its number, once they are needed
-}
+// A shape is a name and the numbers of two subtrees, or zeros, in one word. Trees
+// have a table of their own: the formulas' graph does more for each node than
+// they need, at several times the cost.
+type shape uint64
 
-type shape struct {
-	name        uint32
-	left, right int32 // 0 until they are complete
-}
+const (
+	numberBits = 22
+	mostNodes  = 1<<numberBits - 1
+	nameShift  = 2 * numberBits
+)
 
-// longestTree keeps numbers within eight digits.
-const longestTree = 128 << 20
-
-// Append appends the shared form of a tree of up to 128 MiB. An error gives the column of the fault.
+// Append appends the shared form of a tree of up to 4 million nodes. An error
+// gives the column of the fault.
 func (s *TreeSharer) Append(out, tree []byte) ([]byte, error) {
-	if len(tree) > longestTree {
-		return nil, diag.At("", 1, 1, "this tree is longer than the limit of 128 MiB")
-	}
 	nodes := 2*bytes.Count(tree, []byte("(")) + 1
-	size := 2 << bits.Len(uint(nodes))
-	s.terms, s.slots = slices.Grow(s.terms[:0], nodes+1)[:nodes+1], slices.Grow(s.slots[:0], size)[:size]
-	clear(s.slots)
-	terms := s.terms
-
-	// A subtree is copied as it is read, and taken back if it proves to be a repeat.
+	if nodes > mostNodes {
+		return nil, diag.At("", 1, 1, "this tree has more than the limit of 4 million nodes")
+	}
+	s.reset(nodes)
 	// There is room to store whole words, of which only the first bytes may count.
-	const mostPerNode = 10
+	const mostPerNode = 9
 	out = slices.Grow(out, mostPerNode*(nodes+1))
-	text := out[len(out):cap(out)]
-	written, open, end, i := int32(0), int32(0), 0, 0
-	for {
-		name, length := nameAt(tree, i)
-		if length == 0 {
-			return nil, diag.At("", 1, i+1, "expected a name of one to four small letters")
-		}
-		written++
-		terms[written] = term{shape: shape{name: name}, parent: open, start: int32(end)}
-		binary.LittleEndian.PutUint32(text[end:], name)
-		if i, end = i+length, end+length; i < len(tree) && tree[i] == '(' {
-			text[end] = '('
-			open, i, end = written, i+1, end+1
-			continue
-		}
-		for number := written; ; number, open = open, terms[open].parent {
-			if first := s.firstLike(number); first != number {
-				digits := terms[first].numeral(first)
-				end = int(terms[number].start)
-				binary.LittleEndian.PutUint64(text[end:], digits)
-				written, number, end = number-1, first, end+(bits.Len64(digits)+7)/8
-			}
-			if open == 0 && i == len(tree) {
-				return out[:len(out)+end], nil
-			}
-			if open == 0 || i == len(tree) || tree[i] != ",)"[min(terms[open].left, 1)] {
-				return nil, diag.At("", 1, i+1, "a node must be f or f(E,E), where f is one to four small letters")
-			}
-			text[end] = tree[i]
-			if i, end = i+1, end+1; terms[open].left == 0 {
-				terms[open].left = number
-				break
-			}
-			terms[open].right = number
-		}
+	s.tree, s.text, s.last = append(append(s.tree[:0], tree...), 0, 0, 0, 0), out[len(out):cap(out)], 0
+	root, read, written := s.share(0, 0)
+	if root == 0 || read < len(tree) {
+		return nil, diag.At("", 1, read+1, "a node must be f or f(E,E), where f is one to four small letters")
+	}
+	return out[:len(out)+written], nil
+}
+
+func (s *TreeSharer) reset(nodes int) {
+	size := 2 << bits.Len(uint(nodes))
+	s.shapes, s.slots = slices.Grow(s.shapes[:0], nodes+1)[:nodes+1], slices.Grow(s.slots[:0], size)[:size]
+	clear(s.slots)
+	for number := len(s.numerals); number <= nodes; number++ {
+		var digits [8]byte
+		strconv.AppendInt(digits[:0], int64(number), 10)
+		s.numerals = append(s.numerals, binary.LittleEndian.Uint64(digits[:]))
 	}
 }
 
-// numeral returns the digits of the term's number as one word.
-func (t *term) numeral(number int32) uint64 {
-	if t.digits == 0 {
-		for ; number > 0; number /= 10 {
-			t.digits = t.digits<<8 | uint64('0'+number%10)
-		}
+// share copies the subtree at i to the text at start, and takes it back if it
+// proves to be a repeat. It returns the subtree's number and both of its ends, or
+// else 0 and the offset of a fault.
+//
+// It recurses because the processor predicts returns, but cannot predict whether
+// a loop has just finished a left subtree or a right one.
+func (s *TreeSharer) share(i, start int) (number int32, next, end int) {
+	letters, length := firstName(binary.LittleEndian.Uint32(s.tree[i : i+4]))
+	if !areSmallLetters(letters) {
+		return 0, i, 0
 	}
-	return t.digits
+	s.last++
+	number, own := s.last, leaf(letters)
+	binary.LittleEndian.PutUint32(s.text[start:start+4], letters)
+	if i, end = i+length, start+length; s.copies('(', i, end) {
+		var left, right int32
+		if left, i, end = s.share(i+1, end+1); left == 0 || !s.copies(',', i, end) {
+			return 0, i, 0
+		}
+		if right, i, end = s.share(i+1, end+1); right == 0 || !s.copies(')', i, end) {
+			return 0, i, 0
+		}
+		own, i, end = own|shape(left)<<numberBits|shape(right), i+1, end+1
+	}
+	first := s.firstLike(own, number)
+	if first != number {
+		digits := s.numerals[first]
+		binary.LittleEndian.PutUint64(s.text[start:start+8], digits)
+		s.last, end = number-1, start+(bits.Len64(digits)+7)/8
+	}
+	return first, i, end
 }
 
-// firstLike returns the number of the first term of the same shape, and files the term if that is itself.
-func (s *TreeSharer) firstLike(number int32) int32 {
-	terms, slots := s.terms, s.slots
-	own := terms[number].shape
-	const golden = 0x9e3779b97f4a7c15
-	hash := ((uint64(own.left)<<32|uint64(own.right))*golden + uint64(own.name)) * golden
-	for slot := int(hash >> 33); ; slot++ {
-		if first := &slots[slot&(len(slots)-1)]; *first == 0 {
-			*first = number
+// copies writes a sign, and reports whether the tree has it at i.
+func (s *TreeSharer) copies(sign byte, i, end int) bool {
+	s.text[end] = sign
+	return s.tree[i] == sign
+}
+
+// leaf keeps five bits of each letter.
+func leaf(letters uint32) shape {
+	pairs := letters&0x001f001f | letters>>3&0x03e003e0
+	return shape(pairs&0x3ff|pairs>>16<<10) << nameShift
+}
+
+// firstLike returns the number of the first node of a shape. If there is none, it files the given number.
+func (s *TreeSharer) firstLike(own shape, number int32) int32 {
+	home, _ := bits.Mul64(uint64(own)*0x9e3779b97f4a7c15, uint64(len(s.slots)))
+	for slot := int(home); ; slot++ {
+		first := &s.slots[slot&(len(s.slots)-1)]
+		if *first == 0 {
+			*first, s.shapes[number] = number, own
 			return number
-		} else if terms[*first].shape == own {
+		}
+		if s.shapes[*first] == own {
 			return *first
 		}
 	}
 }
 
-// nameAt returns the small letters at i, up to four, as one word. It tests four
-// bytes at once, since a loop would end at a different place each time.
-func nameAt(text []byte, i int) (letters uint32, length int) {
-	var four [4]byte
-	if i+4 <= len(text) {
-		four = [4]byte(text[i:])
-	} else {
-		copy(four[:], text[i:])
-	}
+// firstName returns the bytes of a word that come before its first sign. It tests
+// all four at once, since a loop would end at a different place each time.
+func firstName(word uint32) (letters uint32, length int) {
+	signs := ^word & 0x40404040 // every letter has this bit
+	return word & (signs&-signs>>6 - 1), bits.TrailingZeros32(signs) / 8
+}
+
+// areSmallLetters reports whether a word has only small letters and zeros, and is not empty.
+func areSmallLetters(word uint32) bool {
 	const ones, tops = 0x01010101, 0x80808080
-	word := binary.LittleEndian.Uint32(four[:])
-	fromA, pastZ := word&^tops+(0x80-'a')*ones, word&^tops+(0x7f-'z')*ones // in each byte's top bit
-	length = bits.TrailingZeros32((word|^fromA|pastZ)&tops) / 8
-	return word & uint32(uint64(1)<<(8*length)-1), length
+	fromA, pastZ := word+(0x80-'a')*ones, word+(0x7f-'z')*ones // in each byte's top bit
+	return word != 0 && (word|pastZ|word<<1&^fromA)&tops == 0
 }

@@ -38,7 +38,7 @@ func FuzzTreeSharer(f *testing.F) {
 	for forks := range 50 {
 		f.Add(randomTree(random, 7*forks))
 	}
-	for _, bad := range []string{"", "abcde", "f(a)", "f(a,b", "f(a,b,c)", "f(a,b))", "F"} {
+	for _, bad := range []string{"", "abcde", "f(a)", "f(a,b", "f(a,b,c)", "f(a,b))", "F", "a{", "a`", "a\xe1", "f(a,b)\x00"} {
 		f.Add(bad)
 	}
 	var sharer TreeSharer
@@ -59,4 +59,16 @@ func isTree(text string) bool {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, fork+"(", "?"), fork, "f")
 	}
 	return text == "f"
+}
+
+func TestDeepTrees(t *testing.T) {
+	const forks = 100_000
+	var sharer TreeSharer
+	tree := strings.Repeat("f(", forks) + "a" + strings.Repeat(",a)", forks)
+	if got, err := sharer.Append(nil, []byte(tree)); err != nil || !strings.HasSuffix(string(got), ","+strconv.Itoa(forks+1)+")") {
+		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+	if _, err := sharer.Append(nil, []byte(strings.Repeat("f(", mostNodes/2+1))); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("got %v", err)
+	}
 }

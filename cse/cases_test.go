@@ -201,15 +201,57 @@ func FuzzOptimize(f *testing.F) {
 
 // If check can tell, so can the read-back, which takes the same way.
 func TestOwnCodeIsReadBack(t *testing.T) {
-	const formulas = "y = sin(θ)/3 - lambda**2*M[0,1]\nend = -pi*y + 0.1"
-	for _, options := range []Options{{To: "c"}, {To: "cpp", Float32: true}, {To: "matlab"}} {
-		code := Input{Syntax: options.To, Text: optimized(t, formulas, options).Text}
-		if c, err := Check(t.Context(), text(formulas), code); err != nil || !c.Same {
-			t.Errorf("got %+v, %v\n%s", c, err, code.Text)
+	const plain = "y = sin(θ)/3 - lambda**2*M[0,1]\nend = -pi*y + 0.1\n"
+	const branching = plain + "z = Piecewise((j0(y)/a + j0(y), (a > 0) & ~(y < 1)), (Mod(a, y)*sign(a), a < -1)) + π(a, y)*π(a)\n"
+	for _, c := range []struct {
+		formulas string
+		options  Options
+	}{
+		{plain, Options{To: "matlab"}},
+		{branching, Options{To: "c"}},
+		{branching, Options{To: "cpp", Float32: true}},
+		{plain + largeProgram(2500), Options{To: "c", Math: Exact}},
+	} {
+		formulas, code := text(c.formulas), Input{Syntax: c.options.To, Text: optimized(t, c.formulas, c.options).Text}
+		if c, err := Check(t.Context(), formulas, code); err != nil || !c.Same {
+			t.Errorf("got %+v, %v\n%.2000s", c, err, code.Text)
 		}
 		code.Text = bytes.Replace(code.Text, []byte("sin"), []byte("cos"), 1)
-		if c, err := Check(t.Context(), code, text(formulas)); err != nil || c.Same {
-			t.Errorf("got %+v, %v\n%s", c, err, code.Text)
+		if c, err := Check(t.Context(), code, formulas); err != nil || c.Same {
+			t.Errorf("got %+v, %v\n%.2000s", c, err, code.Text)
+		}
+	}
+}
+
+func TestEditedCodeIsNotTheSame(t *testing.T) {
+	formulas := "m = Mod(a, b)/2\n" + largeProgram(2500)
+	code := string(optimized(t, formulas, Options{To: "c", Math: Exact}).Text)
+	for old, edited := range map[string]string{
+		"rest + b":                      "rest - b",
+		"/2.0":                          "*(1/2)",
+		"    evaluate_part1(":           "    // evaluate_part1(",
+		"    out[0] =":                  "    if (in[0] > 0) out[0] =",
+		"    out[1] =":                  "    return;\n    out[1] =",
+		"    evaluate_part0(in, out, w": "    evaluate_part0(out, out, w",
+	} {
+		in := Input{Name: "f.c", Text: []byte(strings.Replace(code, old, edited, 1))}
+		if c, _ := Check(t.Context(), text(formulas), in); c.Same {
+			t.Errorf("%q in place of %q is not seen", edited, old)
+		}
+	}
+}
+
+func TestNeverMoreOperations(t *testing.T) {
+	for _, formulas := range []string{
+		"u = Piecewise((a/x, x > 0), (0, True))\nv = Piecewise((a/x + 1, w > 0), (1, True))",
+		"_t = 1/x\ny = Piecewise((_t*_t, a > 0), (0, True))",
+		"u = Piecewise((a/x + b/x, w > 0), (0, True))\nv = Piecewise(((b + a)/x + 1, c > 0), (0, True))\nz = a*w + a*w",
+		"y = sec(x) + Heaviside(x)",
+	} {
+		exact, safe := optimized(t, formulas, Options{Math: Exact}), optimized(t, formulas, Options{})
+		written := read(t, Input{Text: safe.Text}).Given.Total()
+		if written != safe.After.Total() || written > exact.After.Total() || exact.After.Total() > exact.Before.Total() {
+			t.Errorf("%s\nexact:\n%s\nsafe:\n%s", formulas, exact.Text, safe.Text)
 		}
 	}
 }

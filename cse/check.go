@@ -30,11 +30,7 @@ type Comparison struct {
 // Check compares two inputs, matching their results and inputs by name. It
 // returns an error if some result can be neither proved equal nor evaluated.
 func Check(ctx context.Context, a, b Input) (Comparison, error) {
-	first, err := a.read(ctx)
-	if err != nil {
-		return Comparison{}, err
-	}
-	second, err := b.read(ctx)
+	first, second, err := readBoth(ctx, a, b)
 	if err != nil {
 		return Comparison{}, err
 	}
@@ -66,6 +62,29 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{}, fmt.Errorf("cannot tell: the formulas agree, but the code around them differs, from line %d of %s", line, a.Name)
 	}
 	return Comparison{Same: true, Exact: c.Verdict == verify.Equal}, nil
+}
+
+// readBoth takes our own C for the formulas that it came from, unless it is to be
+// compared with other source code, whose names are those of the code.
+func readBoth(ctx context.Context, a, b Input) (first, second *program, err error) {
+	inputs, programs, foreign := [2]Input{a, b}, [2]*program{}, false
+	for i, in := range inputs {
+		if in, err = in.checked(); err != nil {
+			return nil, nil, err
+		}
+		if in.isSource() {
+			programs[i], err = in.readOwnC(ctx)
+			foreign = foreign || err != nil
+		}
+	}
+	for i, in := range inputs {
+		if programs[i] == nil || foreign {
+			if programs[i], err = in.read(ctx); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	return programs[0], programs[1], nil
 }
 
 // rootsNamed returns the roots of the given results, or else a name that p lacks.

@@ -1,6 +1,7 @@
 package cse
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -57,15 +58,45 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.After = Counts(p.Graph.Count(roots))
-	function := emit.Program{Graph: p.Graph, Inputs: result.Inputs, Names: p.Names, Roots: roots}
-	if result.Text, err = emit.Function(function, options.target()); err != nil {
+	if err := result.write(ctx, p, roots, options.target()); err != nil {
 		return nil, err
 	}
-	if err := result.readBack(ctx, function, options.target()); err != nil {
-		return nil, err
+	if options.target().Language == "formula" {
+		return result.shortest(ctx, in, p, roots, options.target())
 	}
 	return result, nil
+}
+
+// write sets the text to the checked code for the roots.
+func (r *Result) write(ctx context.Context, p *program, roots []graph.ID, target emit.Options) (err error) {
+	r.After = Counts(p.Graph.Count(roots))
+	function := emit.Program{Graph: p.Graph, Inputs: r.Inputs, Names: p.Names, Roots: roots}
+	if r.Text, err = emit.Function(function, target); err != nil {
+		return err
+	}
+	return r.readBack(ctx, function, target)
+}
+
+// shortest returns the formula text with the fewest operations: the result, that
+// of exact, or the input. Guards, and functions such as sec that are written out,
+// can cost more than a small formula gains.
+func (r *Result) shortest(ctx context.Context, in Input, p *program, roots []graph.ID, target emit.Options) (*Result, error) {
+	other := *r
+	other.ErrorAfter = r.ErrorBefore
+	if !slices.Equal(roots, p.Roots) && r.After.Total() > p.Graph.Count(p.Roots).Total() {
+		if err := other.write(ctx, p, p.Roots, target); err != nil {
+			return nil, err
+		}
+		if other.After.Total() < r.After.Total() {
+			*r = other
+		}
+	}
+	if r.After.Total() > r.Before.Total() && in.Syntax == "sympy" && !p.Renames {
+		other.Text, other.After = bytes.Clone(in.Text), r.Before
+		other.Notes = append(other.Notes, "Found nothing shorter, so the formulas stay as they are.")
+		*r = other
+	}
+	return r, nil
 }
 
 // improve returns verified roots that take fewer operations, and notes their rounding errors.

@@ -4,46 +4,82 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/hapax/cse/internal/emit"
+	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/verify"
 )
 
 // readBack checks the printer, by parsing what it wrote if a reader can.
 func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit.Options) error {
 	in := Input{Name: "the result", Text: r.Text, Syntax: target.Language}
+	var read *program
+	var err error
 	switch target.Language {
 	case "formula":
 		in.Syntax = "sympy"
-	case "c", "cpp":
-		in.Text = joinParts(r.Text)
-	case "matlab":
-		if bytes.Contains(r.Text, []byte("\n    if ")) { // the reader does not follow branches
-			return nil
+		if read, err = in.read(ctx); err == nil {
+			r.After = Counts(read.Given) // with any guards
 		}
-	default:
-		return nil
+	case "c", "cpp":
+		read, err = in.readOwnC(ctx)
+	case "matlab":
+		read, err = in.readOwnMatlab(printed)
 	}
-	read, err := in.read(ctx)
 	if err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("%w: %v", ErrInternal, err))
+	} else if read == nil {
+		return nil
 	}
-	if read.source == nil {
-		r.After = Counts(read.Given) // with any guards
-	} else if read = read.portable(read.text); !isSubset(read.Inputs, printed.Inputs) || !isSubset(printed.Names, read.Names) {
-		return nil // it has what the source reader leaves alone, such as unknown functions
-	}
-	roots, lacking := read.rootsNamed(printed.Names)
-	if lacking != "" || read.source == nil && !slices.Equal(read.Names, printed.Names) {
+	if !slices.Equal(read.Names, printed.Names) {
 		return fmt.Errorf("%w: the text has other results", ErrInternal)
 	}
-	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, printed.Graph.Import(read.Graph, roots), target.Single)
+	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, printed.Graph.Import(read.Graph, read.Roots), target.Single)
 	if comparison.Verdict == verify.Different {
 		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, printed.Names[comparison.Root])
 	}
 	return err
+}
+
+// readOwnC returns the formulas of a C or C++ file that we wrote. It knows more
+// than the reader of source files may assume: that calls have no effects, and
+// what the parts and helpers do.
+func (in Input) readOwnC(ctx context.Context) (*program, error) {
+	listing, ok := emit.ReadListing(in.Text)
+	if !ok {
+		return nil, errors.New("this is not C as hapax writes it")
+	}
+	formulas, err := formula.Read(ctx, listing.Assignments, formula.Options{
+		File: in.Name, Notation: formula.C(listing.Functions, listing.Suffix),
+		IsTemporary: func(name string) bool { return !strings.HasPrefix(name, "out[") },
+	})
+	if err != nil {
+		return nil, err
+	}
+	return (&program{Formulas: *formulas, single: listing.Suffix != ""}).portable(in.Text), nil
+}
+
+// readOwnMatlab returns the printed results, or nil if the text has what the
+// reader of source files leaves alone: branches, and unknown functions.
+func (in Input) readOwnMatlab(printed emit.Program) (*program, error) {
+	if bytes.Contains(in.Text, []byte("\n    if ")) {
+		return nil, nil
+	}
+	read, err := in.readSource()
+	if err != nil {
+		return nil, err
+	}
+	read = read.portable(in.Text)
+	roots, lacking := read.rootsNamed(printed.Names)
+	if lacking != "" || !isSubset(read.Inputs, printed.Inputs) {
+		return nil, nil
+	}
+	read.Names, read.Roots = printed.Names, roots
+	return read, nil
 }
 
 func isSubset(part, whole []string) bool {
@@ -52,19 +88,4 @@ func isSubset(part, whole []string) bool {
 		_, found := slices.BinarySearch(whole, name)
 		return !found
 	})
-}
-
-// joinParts returns a C function that is cut into parts as one run of
-// assignments, under the same heading.
-func joinParts(code []byte) []byte {
-	if !bytes.Contains(code, []byte("\nstatic void ")) {
-		return code
-	}
-	var joined []byte
-	for line := range bytes.Lines(code) {
-		if bytes.HasPrefix(line, []byte("//")) || bytes.Contains(line, []byte(" = ")) {
-			joined = append(joined, line...)
-		}
-	}
-	return joined
 }

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -114,16 +115,34 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 		return b.rule(first, last)
 	case isList(first) || isList(last):
 		return syntax.Value{}, b.refuseLists(operands)
+	case o.Form == syntax.Ternary:
+		return b.choose([]piece{{condition: first, value: operands[1]}}, last.ID), nil
+	case o.Form == syntax.Postfix:
+		return b.exclaimed(first, at)
+	case b.isC && o.Op == graph.Div && b.isWhole(first) && b.isWhole(last):
+		return syntax.Value{}, errors.New("this is a division of integers")
 	case o.Op == graph.None:
 		return first, nil
 	case o.Precedence == comparison:
 		return b.compare(o.Op, first, last, at), nil
-	case o.Op.IsCondition() && o.Precedence > comparison && !(b.g.Op(first.ID).IsCondition() && b.g.Op(last.ID).IsCondition()):
+	case o.Op.IsCondition() && o.Precedence > comparison && !b.isC && !(b.g.Op(first.ID).IsCondition() && b.g.Op(last.ID).IsCondition()):
 		return syntax.Value{}, fmt.Errorf("%s takes conditions, each in brackets: (x > 0) & ~(y > 0)", o.Symbol)
 	case o.Form == syntax.Prefix:
 		last = syntax.Value{}
 	}
 	return b.apply(o.Op, first, last), nil
+}
+
+// exclaimed builds x!, and refuses x!!, which is not the factorial of that.
+func (b *builder) exclaimed(x syntax.Value, at syntax.Span) (syntax.Value, error) {
+	if bytes.HasSuffix(b.source(at), []byte("!!")) {
+		return syntax.Value{}, errors.New("write a double factorial as a call")
+	}
+	return factorial().build(b, []syntax.Value{x})
+}
+
+func (b *builder) isWhole(x syntax.Value) bool {
+	return b.g.Op(x.ID) == graph.Number && !b.g.Value(x.ID).IsFloat
 }
 
 // rule builds Mathematica's name -> value, as a list of one item with that name.
@@ -190,8 +209,10 @@ func (b *builder) Call(name syntax.Span, arguments []syntax.Value, _ syntax.Span
 
 // function returns what the notation knows by a name, or else an unknown function.
 func (b *builder) function(name string) function {
-	if f, known := b.functions[b.withoutModule(name)]; known {
-		return f
+	for _, spelling := range []string{name, b.withoutModule(name)} {
+		if f, known := b.functions[spelling]; known {
+			return f
+		}
 	}
 	return function{most: many, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
 		if b.callsAreElements {
@@ -199,8 +220,7 @@ func (b *builder) function(name string) function {
 				return b.read(element)
 			}
 		}
-		b.given.Calls++
-		return syntax.Value{ID: b.g.Call(b.portableFunction(name), b.numbers(arguments)...)}, nil
+		return unknown(b.portableFunction(name)).build(b, arguments)
 	}}
 }
 

@@ -49,6 +49,11 @@ func derived(least, most int, define func(g *graph.Graph, x []graph.ID) graph.ID
 	}}
 }
 
+// unknown is a pure function that the user supplies.
+func unknown(name string) function {
+	return derived(0, many, func(g *graph.Graph, x []graph.ID) graph.ID { return g.Call(name, x...) })
+}
+
 func inverse(g *graph.Graph, x graph.ID) graph.ID { return g.Binary(graph.Div, g.Integer(1), x) }
 
 // overloaded is one function for one argument and another for two.
@@ -80,9 +85,14 @@ func factorial() function {
 	})
 }
 
-func sinc() function {
+// sinc is sin(x)/x or, in NumPy's form, that of pi*x.
+func sinc(timesPi bool) function {
 	return derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID {
-		return g.Select(g.AsCondition(x[0]), g.Binary(graph.Div, g.Unary(graph.Sin, x[0]), x[0]), g.Integer(1))
+		angle := x[0]
+		if timesPi {
+			angle = g.Binary(graph.Mul, g.Constant(graph.Pi), angle)
+		}
+		return g.Select(g.AsCondition(angle), g.Binary(graph.Div, g.Unary(graph.Sin, angle), angle), g.Integer(1))
 	})
 }
 
@@ -119,7 +129,7 @@ func realRoot() function {
 	}}
 }
 
-// wrapper is a function that only marks its argument as a number or a matrix.
+// wrapper is a function that leaves a real number or a matrix as it is.
 func wrapper() function {
 	return function{least: 1, most: 1, takesLists: true, build: func(_ *builder, x []syntax.Value) (syntax.Value, error) {
 		return x[0], nil

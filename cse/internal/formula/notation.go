@@ -16,6 +16,10 @@ type Notation struct {
 
 	eulersNumber, imaginaryUnit string // their names, if they have any
 	callsAreElements            bool   // q[1] is an input, though it is written like a call
+	cutsTokens                  bool   // a line may be continued within a number or a name
+
+	isC    bool   // names stay as they are, and whole numbers do not make fractions
+	suffix string // of float literals
 }
 
 // Notations returns the notation of each name that users may give.
@@ -26,6 +30,7 @@ func Notations() map[string]func() *Notation {
 // Precedences that the notations share.
 const (
 	rule int8 = iota + 1
+	choice
 	disjunction
 	conjunction
 	negation
@@ -36,6 +41,7 @@ const (
 	product
 	signed
 	power
+	postfix
 )
 
 // commonOperators returns the arithmetic and the comparisons, and then more.
@@ -61,6 +67,7 @@ func prefix(symbol string, precedence int8, op graph.Op) syntax.Operator {
 
 var (
 	doubleStar     = syntax.Operator{Symbol: "**", Form: syntax.Right, Precedence: power, Op: graph.Pow}
+	exclamation    = syntax.Operator{Symbol: "!", Form: syntax.Postfix, Precedence: postfix}
 	logicalKeyword = []syntax.Operator{
 		left("or", disjunction, graph.Or), left("and", conjunction, graph.And), prefix("not", negation, graph.Not),
 	}
@@ -78,7 +85,7 @@ func SymPy() *Notation {
 		},
 		assignments: []string{"="},
 		terminators: ";",
-		modules:     []string{"math.", "numpy.", "np.", "sympy.", "sp."},
+		modules:     []string{"math.", "mpmath.", "numpy.", "np.", "scipy.special.", "sympy.", "sp."},
 		constants:   map[string]graph.Op{"pi": graph.Pi, "True": graph.True, "False": graph.False},
 		functions:   sympyFunctions,
 	}
@@ -88,7 +95,7 @@ func mathematica() *Notation {
 	return &Notation{
 		Dialect: syntax.Dialect{
 			Operators: commonOperators("==", "!=", left("", product, graph.Mul), left("->", rule, graph.None),
-				left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", negation, graph.Not)),
+				left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", negation, graph.Not), exclamation),
 			CallBracket: '[', IndexBracket: "[[", ListBrackets: "{", NameBytes: "$", WolframTokens: true,
 			BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.EndsIfComplete,
 		},
@@ -96,21 +103,37 @@ func mathematica() *Notation {
 		terminators:  ";",
 		constants:    map[string]graph.Op{"Pi": graph.Pi, `\[Pi]`: graph.Pi, "π": graph.Pi, "True": graph.True, "False": graph.False, "Indeterminate": graph.NaN},
 		functions:    mathematicaFunctions,
-		eulersNumber: "E", imaginaryUnit: "I", callsAreElements: true,
+		eulersNumber: "E", imaginaryUnit: "I", callsAreElements: true, cutsTokens: true,
 	}
 }
 
 func maple() *Notation {
 	return &Notation{
 		Dialect: syntax.Dialect{
-			Operators:   append(commonOperators("=", "<>", doubleStar), logicalKeyword...),
+			Operators:   append(commonOperators("=", "<>", doubleStar, exclamation), logicalKeyword...),
 			CallBracket: '(', IndexBracket: "[", ListBrackets: "[",
 			LineComment: "#", BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.IsSpace,
 		},
 		assignments:   []string{":=", "="},
-		terminators:   ";:",
+		terminators:   ";:,",
 		constants:     map[string]graph.Op{"Pi": graph.Pi, "true": graph.True, "false": graph.False, "undefined": graph.NaN},
 		functions:     mapleFunctions,
-		imaginaryUnit: "I",
+		imaginaryUnit: "I", cutsTokens: true,
+	}
+}
+
+// C returns the notation of assignments in C, as far as generated code uses it.
+func C(functions map[string]graph.Op, suffix string) *Notation {
+	return &Notation{
+		Dialect: syntax.Dialect{
+			Operators: commonOperators("==", "!=", syntax.Operator{Symbol: "?", Form: syntax.Ternary, Precedence: choice, Op: graph.Select},
+				left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", signed, graph.Not)),
+			CallBracket: '(', IndexBracket: "[", Joiners: []string{"::"},
+		},
+		assignments: []string{"="},
+		terminators: ";",
+		constants:   map[string]graph.Op{"NAN": graph.NaN},
+		functions:   func() map[string]function { return primitives(functions) },
+		isC:         true, suffix: suffix,
 	}
 }

@@ -21,7 +21,7 @@ func IsKeyword(word string) bool {
 
 // portable returns the name for an input or a result. \[Theta] becomes θ.
 func (n *Notation) portable(name string) string {
-	if IsKeyword(name) {
+	if IsKeyword(name) && !n.isC {
 		return name + "_"
 	}
 	if !n.WolframTokens {
@@ -47,7 +47,7 @@ func (n *Notation) portable(name string) string {
 
 // portableFunction returns the name for an unknown function.
 func (n *Notation) portableFunction(name string) string {
-	if _, known := sympyNames()[name]; known {
+	if _, known := sympyNames()[name]; known && !n.isC {
 		return name + "_"
 	}
 	return n.portable(name)

@@ -23,6 +23,9 @@ type Formulas struct {
 	Roots  []graph.ID
 	Inputs []string     // all that the text reads, sorted
 	Given  graph.Counts // the operations as they are written
+	// Renames is set if the results are not simply the names assigned that lack
+	// a leading _, because of lists, unnamed formulas or IsTemporary.
+	Renames bool
 }
 
 // Options say how to read a text.
@@ -40,10 +43,14 @@ type reader struct {
 	names       []string
 	roots       []graph.ID
 	unnamed     []syntax.Value
+	renames     bool
 }
 
 // Read returns the formulas of a text under 2 GiB.
 func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) {
+	if options.Notation.cutsTokens {
+		text = unwrapped(text, options.Notation.LineComment)
+	}
 	r := &reader{isTemporary: options.IsTemporary, builder: builder{
 		Notation: options.Notation, ctx: ctx, text: text, g: graph.New(), functions: options.Notation.functions(),
 		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
@@ -63,7 +70,7 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 	if len(r.roots) == 0 {
 		return nil, diag.At(options.File, 0, 0, "no results: expected lines such as y = a*x + b, with names that are not temporaries")
 	}
-	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given}
+	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given, Renames: r.renames || len(r.unnamed) > 0}
 	uses := r.g.Uses(r.roots)
 	for _, w := range r.words.all {
 		if w.input != 0 && (!r.mentioned[w.input] || uses[w.input] > 0) {
@@ -118,9 +125,9 @@ func (r *reader) target(start int) (name string, body int) {
 		return "", start
 	}
 	name = string(r.text[start:end])
-	if subscripts := r.text[end : len(r.text)-len(bytes.TrimLeft(r.text[end:], "[], 0123456789"))]; bytes.HasPrefix(subscripts, []byte("[")) {
-		end += len(subscripts)
-		name += strings.NewReplacer(" ", "", "[[", "[", "]]", "]").Replace(string(subscripts))
+	if bytes.HasPrefix(r.text[end:], []byte("[")) {
+		subscripts := r.text[end : len(r.text)-len(bytes.TrimLeft(r.text[end:], "[], 0123456789"))]
+		name, end = name+tidySubscripts().Replace(string(subscripts)), end+len(subscripts)
 		if !wellSubscripted().MatchString(name) {
 			return "", start
 		}
@@ -133,6 +140,10 @@ func (r *reader) target(start int) (name string, body int) {
 	}
 	return "", start
 }
+
+var tidySubscripts = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(" ", "", "[[", "[", "]]", "]")
+})
 
 var wellSubscripted = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[^,]+?(\[\d+(,\d+)*\])+$`)
@@ -182,6 +193,7 @@ func (r *reader) assign(name string, value syntax.Value, at int) error {
 	if isList(value) {
 		r.words.named(name).isList = true
 	}
+	r.renames = r.renames || isList(value) || temporary && name[0] != '_'
 	return r.assignEntries(name, value, temporary, at, 0)
 }
 

@@ -33,6 +33,11 @@ func TestNotations(t *testing.T) {
 		{"mathematica", "v = {a/2b, {-a^2}}", "v_0 = a/2*b\nv_1_0 = -(a**2)"},
 		{"mathematica", "{{u -> a + 1, v -> 2 a}}", "u = a + 1\nv = 2*a"},
 		{"maple", "y := .5*ln(x)\n + arctan(a, b)^2: z := abs(q[1])*Pi;", "y = 0.5*log(x) + atan2(a, b)**2\nz = Abs(q[1])*pi"},
+		{"mathematica", "y = 123\\\n456\\\r\n789 x + 1.5*^\\\n-3 ab\\\nc \\\n d\nz = Si\\\nn[x]", "y = 123456789*x + 1.5e-3*abc*d\nz = sin(x)"},
+		{"maple", "# a\\\ny := 12\\\n3*ab\\\nc+.1e\\\n-2;", "y = 123*abc + 0.001"},
+		{"mathematica", "y = -a^n! + Gamma[a, x] + Boole[a != b]", "y = -a**factorial(n) + uppergamma(a, x) + Ne(a, b)"},
+		{"maple", "u = abs(1, x), v = u*n!", "u = sign(x)\nv = u*factorial(n)"},
+		{"sympy", "y = np.sinc(x) + math.cbrt(x)*np.where(x < 0, re(a), im(b))", "y = sinc(pi*x) + real_root(x, 3)*ITE(x < 0, a, 0)"},
 		{"maple", "y = piecewise(x = 0, 1, x <> 1, 2)", "y = Piecewise((1, Eq(x, 0)), (2, Ne(x, 1)), (0, True))"},
 	} {
 		got, err := read(t, c.notation, c.text)
@@ -108,6 +113,8 @@ func TestErrors(t *testing.T) {
 		{"sympy", "Eq(y, x)", "f:1:1: this is an equation"},
 		{"sympy", "pi = 3", "f:1:1: pi is a constant"},
 		{"sympy", "y = " + strings.Repeat("a + ", 1<<18) + "? + b", "f:1:1048581: expected a number, a name or a bracket, but found '?'\n  ...a + a"},
+		{"mathematica", "y = n!!", "f:1:5: write a double factorial as a call"},
+		{"mathematica", "y = 12\\\n34 x\nz = ?", "f:3:5: expected a number"},
 		{"mathematica", "y = 2 I", "f:1:7: I is the imaginary unit"},
 		{"mathematica", "y = a (* b", "f:1:8: expected a number, a name or a bracket, but found '*'"},
 	} {

@@ -2,6 +2,7 @@ package formula
 
 import (
 	"errors"
+	"maps"
 	"strings"
 
 	"example.com/hapax/cse/internal/graph"
@@ -14,6 +15,7 @@ func sympyFunctions() map[string]function {
 		"abs": graph.Abs, "fabs": graph.Abs, "min": graph.Min, "max": graph.Max, "minimum": graph.Min, "maximum": graph.Max,
 		"ceil": graph.Ceil, "ln": graph.Log, "lgamma": graph.LogGamma, "arctan2": graph.Atan2,
 		"pow": graph.Pow, "Pow": graph.Pow, "Add": graph.Add, "Mul": graph.Mul,
+		"Cbrt": graph.Cbrt, "math.cbrt": graph.Cbrt, "scipy.special.cbrt": graph.Cbrt, "gammaln": graph.LogGamma,
 	})
 	for op := range graph.OpCount {
 		if op.IsFunction() && op != graph.Cbrt || op.IsCondition() && op.Arity() > 0 {
@@ -24,10 +26,18 @@ func sympyFunctions() map[string]function {
 	addTrigonometry(f, func(arc, name string) string { return arc[:min(len(arc), 1)] + name })
 	f["log"] = overloaded(primitive(graph.Log), logToBase())
 	f["cbrt"], f["root"], f["real_root"] = root(3), root(2), realRoot()
-	f["factorial"], f["sinc"], f["Heaviside"] = factorial(), sinc(), step(2, 1)
+	f["factorial"], f["sinc"], f["Heaviside"] = factorial(), sinc(false), step(2, 1)
 	f["Piecewise"], f["ITE"] = sympyPiecewise(), ifThenElse()
+	for _, module := range []string{"np.", "numpy."} {
+		maps.Copy(f, map[string]function{
+			module + "cbrt": primitive(graph.Cbrt), module + "power": primitive(graph.Pow), module + "mod": primitive(graph.Mod),
+			module + "sinc": sinc(true), module + "where": ifThenElse(),
+		})
+	}
+	f["scipy.special.sinc"] = sinc(true)
+	f["im"] = derived(1, 1, func(g *graph.Graph, _ []graph.ID) graph.ID { return g.Integer(0) })
 	f["Rational"] = overloaded(wrapper(), primitive(graph.Div))
-	for _, name := range strings.Fields("S Integer Float Matrix ImmutableMatrix ImmutableDenseMatrix MutableDenseMatrix Array array") {
+	for _, name := range strings.Fields("re conjugate S Integer Float Matrix ImmutableMatrix ImmutableDenseMatrix MutableDenseMatrix Array array") {
 		f[name] = wrapper()
 	}
 	refuse(f, "Derivative diff Integral integrate Sum Product Subs Limit Lambda RootOf CRootOf RootSum")
@@ -38,7 +48,7 @@ func mathematicaFunctions() map[string]function {
 	f := primitives(map[string]graph.Op{
 		"Plus": graph.Add, "Subtract": graph.Sub, "Times": graph.Mul, "Divide": graph.Div, "Rational": graph.Div, "Power": graph.Pow,
 		"Minus": graph.Neg, "Sqrt": graph.Sqrt, "CubeRoot": graph.Cbrt, "Exp": graph.Exp, "Log2": graph.Log2, "Log10": graph.Log10,
-		"Erf": graph.Erf, "Erfc": graph.Erfc, "Gamma": graph.Gamma, "LogGamma": graph.LogGamma,
+		"Erf": graph.Erf, "Erfc": graph.Erfc, "LogGamma": graph.LogGamma,
 		"Abs": graph.Abs, "RealAbs": graph.Abs, "Sign": graph.Sign, "RealSign": graph.Sign, "Floor": graph.Floor, "Ceiling": graph.Ceil,
 		"Min": graph.Min, "Max": graph.Max, "Mod": graph.Mod, "And": graph.And, "Or": graph.Or, "Not": graph.Not,
 		"Less": graph.Less, "LessEqual": graph.LessEqual, "Greater": graph.Greater, "GreaterEqual": graph.GreaterEqual,
@@ -48,7 +58,8 @@ func mathematicaFunctions() map[string]function {
 	addTrigonometry(f, func(arc, name string) string { return capital(arc) + capital(name) })
 	f["Log"] = overloaded(primitive(graph.Log), swapped(logToBase()))
 	f["ArcTan"] = overloaded(primitive(graph.Atan), swapped(primitive(graph.Atan2)))
-	f["Surd"], f["Factorial"], f["Sinc"] = realRoot(), factorial(), sinc()
+	f["Gamma"] = overloaded(primitive(graph.Gamma), unknown("uppergamma"))
+	f["Surd"], f["Factorial"], f["Sinc"] = realRoot(), factorial(), sinc(false)
 	f["UnitStep"], f["HeavisideTheta"] = step(1, 2), step(1, 1)
 	f["Piecewise"], f["If"], f["Which"] = mathematicaPiecewise(), ifThenElse(), alternating(graph.NaN)
 	f["Inequality"] = inequality()
@@ -66,19 +77,31 @@ func mathematicaFunctions() map[string]function {
 func mapleFunctions() map[string]function {
 	f := primitives(map[string]graph.Op{
 		"sqrt": graph.Sqrt, "exp": graph.Exp, "ln": graph.Log, "log": graph.Log, "log2": graph.Log2, "log10": graph.Log10,
-		"erf": graph.Erf, "erfc": graph.Erfc, "GAMMA": graph.Gamma, "lnGAMMA": graph.LogGamma,
-		"abs": graph.Abs, "signum": graph.Sign, "csgn": graph.Sign, "floor": graph.Floor, "ceil": graph.Ceil,
+		"erf": graph.Erf, "erfc": graph.Erfc, "lnGAMMA": graph.LogGamma,
+		"signum": graph.Sign, "csgn": graph.Sign, "floor": graph.Floor, "ceil": graph.Ceil,
 		"min": graph.Min, "max": graph.Max, "And": graph.And, "Or": graph.Or, "Not": graph.Not,
 	})
 	addTrigonometry(f, func(arc, name string) string { return arc + name })
 	f["arctan"] = overloaded(primitive(graph.Atan), primitive(graph.Atan2))
 	// Maple's arccot has values from 0 to pi, and so no jump at zero.
 	f["arccot"] = derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID { return g.Binary(graph.Atan2, g.Integer(1), x[0]) })
+	f["GAMMA"] = overloaded(primitive(graph.Gamma), unknown("uppergamma"))
+	f["abs"] = overloaded(primitive(graph.Abs), mapleAbsDerivative())
 	f["root"], f["surd"], f["factorial"], f["Heaviside"] = root(2), realRoot(), factorial(), step(1, 1)
 	f["piecewise"] = alternating(graph.Number)
 	f["Matrix"], f["Vector"], f["matrix"], f["vector"] = sizedMatrix(), sizedMatrix(), sizedMatrix(), sizedMatrix()
 	refuse(f, "diff Diff D int Int sum Sum product Product limit Limit eval RootOf")
 	return f
+}
+
+// mapleAbsDerivative is abs(1, x), which diff makes of abs(x).
+func mapleAbsDerivative() function {
+	return function{least: 2, most: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		if x[0].ID != b.g.Integer(1) {
+			return syntax.Value{}, errors.New("only the first derivative of abs is supported")
+		}
+		return b.apply(graph.Sign, x[1], syntax.Value{}), nil
+	}}
 }
 
 // sizedMatrix is Maple's Matrix(2, 2, [[a, b], [c, d]]), whose sizes are optional.

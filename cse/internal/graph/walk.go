@@ -34,15 +34,13 @@ func (g *Graph) Needed(roots []ID) []ID {
 // Inputs and unknown functions of the same name are the same.
 func (g *Graph) Import(from *Graph, roots []ID) []ID { return g.ImportAs(from, roots, nil) }
 
-// ImportAs is like Import, but the inputs in the map get new names.
+// ImportAs is like Import, but the inputs and functions in the map get new names.
 func (g *Graph) ImportAs(from *Graph, roots []ID, names map[string]string) []ID {
 	copies := make([]ID, from.Len())
 	for _, id := range from.Needed(roots) {
 		switch n := from.nodes[id]; n.Op {
-		case Input:
-			copies[id] = g.Input(cmp.Or(names[from.Name(id)], from.Name(id)))
-		case Function:
-			copies[id] = g.named(n.Op, from.Name(id))
+		case Input, Function:
+			copies[id] = g.named(n.Op, cmp.Or(names[from.Name(id)], from.Name(id)))
 		case Number:
 			copies[id] = g.Number(from.Value(id).Exact, from.Value(id).IsFloat)
 		default:

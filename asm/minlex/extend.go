@@ -11,7 +11,7 @@ import (
 	. "example.com/hapax/asm/internal/lanes"
 )
 
-// Where the fields of a sorter and a trial are, and the values of ties.
+// Where the fields of a sorter and a trial are, and the ties of stacks.
 const (
 	sorterCells  = 0
 	sorterStacks = 64
@@ -22,8 +22,7 @@ const (
 	trialLine   = 28
 	trialSize   = 32
 
-	stackTies  = 0o110
-	columnTies = 0o666
+	stackTies = 0o110
 )
 
 // extend holds a row as nine bytes, each a label above the position it came
@@ -160,13 +159,17 @@ func eachWinner(group Mem, end reg.Register, smallest reg.GPVirtual, body func(t
 func allowedLines(parent, step Mem) reg.GPVirtual {
 	guide := R(MOVBLZX, Indexed(parent, R(MOVL, step.Offset(stepGuide))).Offset(LayoutRows))
 	next, unused := R(MOVL, follow(step.Offset(stepSuccessors)).Idx(guide, 4)), R(MOVL, parent.Offset(candidateUnused))
-	ANDL(unused.As32(), next.As32())
+	CMPQ(step.Offset(stepTwins), Imm(0))
+	JEQ(LabelRef("twinsWait"))
+	shifted := R(MOVL, unused.As32())
 	for i := range 2 {
-		ADDL(unused.As32(), unused.As32())
+		ADDL(shifted.As32(), shifted.As32())
 		waiting := R(MOVL, step.Offset(stepTwins+4*i))
-		ANDL(unused.As32(), waiting.As32())
+		ANDL(shifted.As32(), waiting.As32())
 		ANDNL(next.As32(), waiting.As32(), next.As32())
 	}
+	Label("twinsWait")
+	ANDL(unused.As32(), next.As32())
 	return next
 }
 
@@ -197,19 +200,10 @@ func sortStacks(row reg.VecVirtual, sorter Mem) {
 
 func labelBits() Mem { return Splat(0xf0) }
 
-// repeats returns the cells and stacks of a row that repeat the one before.
+// repeats returns the cells and stacks of a row that repeat the one before,
+// among other bits that are never ties.
 func repeats(row reg.VecVirtual) reg.GPVirtual {
-	repeated := func(distance uint64) reg.GPVirtual {
-		return R(VPMOVMSKB, X(VPCMPEQB, X(VPSLLDQ, Imm(distance), row), row))
-	}
-	cells, ofStacks := repeated(1), repeated(3)
-	ANDL(U32(columnTies), cells.As32())
-	whole := R(MOVL, ofStacks.As32())
-	for range 2 {
-		SHRL(Imm(1), ofStacks.As32())
-		ANDL(ofStacks.As32(), whole.As32())
-	}
-	ANDL(U32(stackTies), whole.As32())
-	ORL(whole.As32(), cells.As32())
-	return cells
+	cells := X(VPCMPEQB, X(VPSHUFB, Shuffle(Zero, 0, 1, 3, 3, 4, 6, 6, 7), row), row)
+	stacks := X(VPCMPEQD, X(VPSHUFB, Shuffle(0, 1, 2, Zero, 3, 4, 5), row), X(VPSHUFB, Shuffle(3, 4, 5, Zero, 6, 7, 8), row))
+	return R(VPMOVMSKB, X(VPAND, cells, X(VPSHUFB, Shuffle(8, 8, 8, 0, 8, 8, 4, 8, 8), stacks)))
 }

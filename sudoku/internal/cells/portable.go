@@ -6,10 +6,7 @@ import (
 )
 
 // The portable kernels treat a word as eight cells.
-const (
-	ones  = 0x0101010101010101
-	highs = 0x80 * ones
-)
+const ones = 0x0101010101010101
 
 func word(cells []uint8) uint64          { return binary.LittleEndian.Uint64(cells) }
 func putWord(cells []uint8, word uint64) { binary.LittleEndian.PutUint64(cells, word) }
@@ -17,31 +14,35 @@ func putWord(cells []uint8, word uint64) { binary.LittleEndian.PutUint64(cells, 
 // wordStarts covers the grid with words. The last overlaps the one before.
 var wordStarts = [...]int{0, 8, 16, 24, 32, 40, 48, 56, 64, 72, 73}
 
-// nonzero returns 1 in each byte of word that is not zero, and 0 in the rest.
-func nonzero(word uint64) uint64 { return (word&^highs + ^uint64(highs) | word) >> 7 & ones }
+// nonzero returns 1 in each cell of the word that is not blank, and 0 in the rest.
+func nonzero(word uint64) uint64 { return (word + 15*ones) >> 4 & ones }
 
 // clueBits has bit i set if cell i of the word is not blank.
 func clueBits(word uint64) uint64 {
 	const gather = 0x0102040810204080 // moves the low bit of each byte to the top byte
-	return (word + 15*ones) >> 4 & ones * gather >> 56
+	return nonzero(word) * gather >> 56
 }
 
+// spell writes a digit where isDigit has a 1, and a dot elsewhere.
+func spell(digits, isDigit uint64) uint64 { return digits + '.'*ones + isDigit*('0'-'.') }
+
 func decodePortable(grid *[81]uint8, text *[81]byte) bool {
-	var overflow uint64
+	var misspelt, overflow uint64
 	for _, at := range &wordStarts {
 		chars := word(text[at:])
-		dots := nonzero(chars^'.'*ones) ^ ones
-		digits := (chars + dots*('0'-'.')) ^ '0'*ones
-		overflow |= digits | (digits + (15-9)*ones)
+		isDigit := chars >> 4 & ones
+		digits := chars & (isDigit * 15)
+		misspelt |= chars ^ spell(digits, isDigit)
+		overflow |= digits + (15-9)*ones
 		putWord(grid[at:], digits)
 	}
-	return overflow&(0xf0*ones) == 0
+	return misspelt|overflow&(0x10*ones) == 0
 }
 
 func encodePortable(text *[81]byte, grid *[81]uint8) {
 	for _, at := range &wordStarts {
 		digits := word(grid[at:])
-		putWord(text[at:], digits+'.'*ones+nonzero(digits)*('0'-'.'))
+		putWord(text[at:], spell(digits, nonzero(digits)))
 	}
 }
 

@@ -27,22 +27,26 @@ func (s *Search) extendPortable() (count int, freshCells positions) {
 	}
 	row, count := s.findWinners()
 	repeats, freshCells := describeRow(row)
-	sources := &s.stacks.sources
-	for i, w := range s.winners[:count] {
-		parent, child := &parents[w.parent], &children[i]
-		*child = *parent
-		child.Rows[s.depth] = w.line
-		child.unused &^= 1 << (w.line % 32)
-		if s.ties != 0 {
-			for stack, origin := range w.stacks {
-				from, to := &sources[origin%32], (*[3]uint8)(child.Columns[3*stack:])
-				to[0], to[1], to[2] = parent.Columns[from[0]%16], parent.Columns[from[1]%16], parent.Columns[from[2]%16]
-			}
-		}
-		s.label(child, freshCells)
+	for i := range s.winners[:count] {
+		s.winners[i].makeChild(&children[i], parents, s.depth, &s.stacks.sources)
+		s.label(&children[i], freshCells)
 	}
 	s.ties &= repeats
 	return count, freshCells
+}
+
+func (w *winner) makeChild(child *candidate, parents []candidate, depth int, sources *[32][4]uint8) {
+	parent := &parents[w.parent]
+	*child = *parent
+	child.Rows[depth] = w.line
+	child.unused &^= 1 << (w.line % 32)
+	place := func(stack int) {
+		from, to := &sources[w.stacks[stack]%32], (*[3]uint8)(child.Columns[3*stack:])
+		to[0], to[1], to[2] = parent.Columns[from[0]%16], parent.Columns[from[1]%16], parent.Columns[from[2]%16]
+	}
+	place(0)
+	place(1)
+	place(2)
 }
 
 // findWinners returns the smallest row, and how many lines make it.

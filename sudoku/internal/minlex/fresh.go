@@ -37,20 +37,24 @@ func (s *Search) fork(freshCells positions) {
 			from, to := &s.candidates[i], &s.candidates[n*originals+i]
 			if n > 0 {
 				*to = *from
-				for p, source := range orders[n][:9] {
-					to.Columns[p] = from.Columns[source%16]
-				}
+				permute(&to.Columns, &from.Columns, &orders[n])
 			}
 			s.label(to, freshCells)
 		}
 	}
 }
 
+func permute(to, from, order *cells.Line) {
+	to[0], to[1], to[2] = from[order[0]%16], from[order[1]%16], from[order[2]%16]
+	to[3], to[4], to[5] = from[order[3]%16], from[order[4]%16], from[order[5]%16]
+	to[6], to[7], to[8] = from[order[6]%16], from[order[7]%16], from[order[8]%16]
+}
+
 // ordersWithin lists the orders of columns that ties allow. The first changes nothing.
 func ordersWithin(ties positions) []cells.Line {
 	orders := []cells.Line{cells.InOrder}
 	// Each column, or stack, in turn stays or changes places with one that it is tied to.
-	permute := func(ties positions, width int) {
+	widen := func(ties positions, width int) {
 		for rest := ties; rest != 0; rest &= rest - 1 {
 			last, originals := bits.TrailingZeros32(rest), orders
 			for other := last; ties>>other&1 != 0; {
@@ -64,8 +68,8 @@ func ordersWithin(ties positions) []cells.Line {
 			}
 		}
 	}
-	permute(ties&columnTies, 1)
-	permute(ties&stackTies, 3)
+	widen(ties&columnTies, 1)
+	widen(ties&stackTies, 3)
 	return orders
 }
 

@@ -92,16 +92,21 @@ nextParent:
 	MOVQ           88(AX), R10
 	MOVL           (R10)(R9*4), R9
 	MOVL           44(CX), R10
-	ANDL           R10, R9
-	ADDL           R10, R10
-	MOVL           116(AX), R11
-	ANDL           R10, R11
-	ANDNL          R9, R11, R9
-	ADDL           R10, R10
-	MOVL           120(AX), R11
-	ANDL           R10, R11
-	ANDNL          R9, R11, R9
-	JZ             parentDone
+	CMPQ           116(AX), $0x00
+	JEQ            twinsWait
+	MOVL           R10, R11
+	ADDL           R11, R11
+	MOVL           116(AX), R12
+	ANDL           R11, R12
+	ANDNL          R9, R12, R9
+	ADDL           R11, R11
+	MOVL           120(AX), R12
+	ANDL           R11, R12
+	ANDNL          R9, R12, R9
+
+twinsWait:
+	ANDL R10, R9
+	JZ   parentDone
 
 nextLines:
 	TZCNTL         R9, R10
@@ -252,20 +257,14 @@ groupDone:
 	CMPQ      R8, DX
 	JB        nextGroup
 	MOVQ      DI, count+8(FP)
-	VPSLLDQ   $0x01, X2, X0
+	VPSHUFB   constant15<>+0(SB), X2, X0
 	VPCMPEQB  X0, X2, X0
+	VPSHUFB   constant16<>+0(SB), X2, X1
+	VPSHUFB   constant17<>+0(SB), X2, X2
+	VPCMPEQD  X1, X2, X1
+	VPSHUFB   constant18<>+0(SB), X1, X1
+	VPAND     X0, X1, X0
 	VPMOVMSKB X0, CX
-	VPSLLDQ   $0x03, X2, X0
-	VPCMPEQB  X0, X2, X0
-	VPMOVMSKB X0, DX
-	ANDL      $0x000001b6, CX
-	MOVL      DX, BX
-	SHRL      $0x01, DX
-	ANDL      DX, BX
-	SHRL      $0x01, DX
-	ANDL      DX, BX
-	ANDL      $0x00000048, BX
-	ORL       BX, CX
 	ANDL      CX, 112(AX)
 	VZEROUPPER
 	RET
@@ -311,6 +310,18 @@ GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
 DATA constant14<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
 GLOBL constant14<>(SB), RODATA|NOPTR, $32
+
+DATA constant15<>+0(SB)/32, $"\x80\x00\x01\x03\x03\x04\x06\x06\a\x80\x80\x80\x80\x80\x80\x80\x80\x00\x01\x03\x03\x04\x06\x06\a\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant15<>(SB), RODATA|NOPTR, $32
+
+DATA constant16<>+0(SB)/32, $"\x00\x01\x02\x80\x03\x04\x05\x80\x80\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x80\x03\x04\x05\x80\x80\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant16<>(SB), RODATA|NOPTR, $32
+
+DATA constant17<>+0(SB)/32, $"\x03\x04\x05\x80\x06\a\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x03\x04\x05\x80\x06\a\b\x80\x80\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant17<>(SB), RODATA|NOPTR, $32
+
+DATA constant18<>+0(SB)/32, $"\b\b\b\x00\b\b\x04\b\b\x80\x80\x80\x80\x80\x80\x80\b\b\b\x00\b\b\x04\b\b\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
 
 // func forkAVX2(step *byte, originals int, orders *byte, orderCount int, freshCells uint32)
 // Requires: AVX, AVX2, BMI
@@ -372,72 +383,72 @@ TEXT ·sortRestAVX2(SB), NOSPLIT, $0-25
 	MOVQ           lines+8(FP), CX
 	VBROADCASTI128 16(AX), Y0
 	VBROADCASTI128 (AX), Y1
-	VPSHUFB        constant15<>+0(SB), Y1, Y1
-	VPOR           constant16<>+0(SB), Y1, Y1
+	VPSHUFB        constant19<>+0(SB), Y1, Y1
+	VPOR           constant20<>+0(SB), Y1, Y1
 	VBROADCASTI128 (CX), Y2
 	VINSERTI128    $0x01, 96(CX), Y2, Y2
 	VBROADCASTI128 48(CX), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VPSHUFB        Y3, Y0, Y3
-	VPMADDUBSW     constant18<>+0(SB), Y3, Y3
+	VPMADDUBSW     constant22<>+0(SB), Y3, Y3
 	VPSHUFB        Y1, Y2, Y2
 	VPSHUFB        Y2, Y0, Y2
-	VPMADDUBSW     constant18<>+0(SB), Y2, Y2
+	VPMADDUBSW     constant22<>+0(SB), Y2, Y2
 	VPACKUSWB      Y3, Y2, Y2
-	VPOR           constant17<>+0(SB), Y2, Y2
+	VPOR           constant21<>+0(SB), Y2, Y2
 	VBROADCASTI128 16(CX), Y3
 	VINSERTI128    $0x01, 112(CX), Y3, Y3
 	VBROADCASTI128 64(CX), Y4
 	VPSHUFB        Y1, Y4, Y4
 	VPSHUFB        Y4, Y0, Y4
-	VPMADDUBSW     constant18<>+0(SB), Y4, Y4
+	VPMADDUBSW     constant22<>+0(SB), Y4, Y4
 	VPSHUFB        Y1, Y3, Y3
 	VPSHUFB        Y3, Y0, Y3
-	VPMADDUBSW     constant18<>+0(SB), Y3, Y3
+	VPMADDUBSW     constant22<>+0(SB), Y3, Y3
 	VPACKUSWB      Y4, Y3, Y3
-	VPOR           constant19<>+0(SB), Y3, Y3
+	VPOR           constant23<>+0(SB), Y3, Y3
 	VBROADCASTI128 32(CX), Y4
 	VINSERTI128    $0x01, 128(CX), Y4, Y4
 	VBROADCASTI128 80(CX), Y5
 	VPSHUFB        Y1, Y5, Y5
 	VPSHUFB        Y5, Y0, Y5
-	VPMADDUBSW     constant18<>+0(SB), Y5, Y5
+	VPMADDUBSW     constant22<>+0(SB), Y5, Y5
 	VPSHUFB        Y1, Y4, Y1
 	VPSHUFB        Y1, Y0, Y0
-	VPMADDUBSW     constant18<>+0(SB), Y0, Y0
+	VPMADDUBSW     constant22<>+0(SB), Y0, Y0
 	VPACKUSWB      Y5, Y0, Y0
-	VPOR           constant20<>+0(SB), Y0, Y0
+	VPOR           constant24<>+0(SB), Y0, Y0
 	VMINPD         Y2, Y3, Y1
 	VMAXPD         Y2, Y3, Y2
 	VMINPD         Y2, Y0, Y3
 	VMAXPD         Y2, Y0, Y0
 	VMINPD         Y1, Y3, Y2
 	VMAXPD         Y1, Y3, Y1
-	VMOVDQU        constant21<>+0(SB), Y3
+	VMOVDQU        constant25<>+0(SB), Y3
 	VPBLENDVB      Y3, Y1, Y2, Y3
-	VMOVDQU        constant22<>+0(SB), Y4
+	VMOVDQU        constant26<>+0(SB), Y4
 	VPBLENDVB      Y4, Y0, Y3, Y3
 	VPERMQ         $0x89, Y3, Y4
 	VPAND          Y2, Y1, Y5
 	VPSRLQ         $0x01, Y5, Y6
 	VPAND          Y5, Y6, Y5
-	VPAND          constant23<>+0(SB), Y5, Y5
-	VPOR           constant24<>+0(SB), Y5, Y5
+	VPAND          constant27<>+0(SB), Y5, Y5
+	VPOR           constant28<>+0(SB), Y5, Y5
 	VPXOR          Y2, Y1, Y2
 	VPCMPGTQ       Y5, Y2, Y2
 	VPAND          Y1, Y0, Y5
 	VPSRLQ         $0x01, Y5, Y6
 	VPAND          Y5, Y6, Y5
-	VPAND          constant23<>+0(SB), Y5, Y5
-	VPOR           constant24<>+0(SB), Y5, Y5
+	VPAND          constant27<>+0(SB), Y5, Y5
+	VPOR           constant28<>+0(SB), Y5, Y5
 	VPXOR          Y1, Y0, Y0
 	VPCMPGTQ       Y5, Y0, Y0
 	VPAND          Y2, Y0, Y0
 	VPAND          Y3, Y4, Y1
 	VPSRLQ         $0x01, Y1, Y2
 	VPAND          Y1, Y2, Y1
-	VPAND          constant23<>+0(SB), Y1, Y1
-	VPOR           constant24<>+0(SB), Y1, Y1
+	VPAND          constant27<>+0(SB), Y1, Y1
+	VPOR           constant28<>+0(SB), Y1, Y1
 	VPXOR          Y3, Y4, Y2
 	VPCMPGTQ       Y1, Y2, Y1
 	VPAND          Y0, Y1, Y0
@@ -455,7 +466,7 @@ TEXT ·sortRestAVX2(SB), NOSPLIT, $0-25
 	VPUNPCKLQDQ    X0, X1, X0
 	VPBROADCASTB   first+16(FP), X1
 	VPADDB         X1, X0, X0
-	VPSHUFB        constant25<>+0(SB), X0, X0
+	VPSHUFB        constant29<>+0(SB), X0, X0
 	VMOVDQU        X0, 32(AX)
 
 done:
@@ -464,38 +475,38 @@ done:
 	VZEROUPPER
 	RET
 
-DATA constant15<>+0(SB)/32, $"\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80"
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
-
-DATA constant16<>+0(SB)/32, $"\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80"
-GLOBL constant16<>(SB), RODATA|NOPTR, $32
-
-DATA constant17<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00@\x03\x03\x03\x00\x00\x00\x00@\x06\x06\x06\x00\x00\x00\x00@\x03\x03\x03\x00\x00\x00\x00@"
-GLOBL constant17<>(SB), RODATA|NOPTR, $32
-
-DATA constant18<>+0(SB)/32, $"\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10"
-GLOBL constant18<>(SB), RODATA|NOPTR, $32
-
-DATA constant19<>+0(SB)/32, $"\x01\x01\x01\x00\x00\x00\x00@\x04\x04\x04\x00\x00\x00\x00@\a\a\a\x00\x00\x00\x00@\x04\x04\x04\x00\x00\x00\x00@"
+DATA constant19<>+0(SB)/32, $"\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80\x80\x80\x80\x80\x80\x80\b\a\x06\x05\x04\x03\x02\x01\x00\x80"
 GLOBL constant19<>(SB), RODATA|NOPTR, $32
 
-DATA constant20<>+0(SB)/32, $"\x02\x02\x02\x00\x00\x00\x00@\x05\x05\x05\x00\x00\x00\x00@\b\b\b\x00\x00\x00\x00@\x05\x05\x05\x00\x00\x00\x00@"
+DATA constant20<>+0(SB)/32, $"\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80"
 GLOBL constant20<>(SB), RODATA|NOPTR, $32
 
-DATA constant21<>+0(SB)/32, $"\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00"
+DATA constant21<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00@\x03\x03\x03\x00\x00\x00\x00@\x06\x06\x06\x00\x00\x00\x00@\x03\x03\x03\x00\x00\x00\x00@"
 GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
-DATA constant22<>+0(SB)/32, $"\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00"
+DATA constant22<>+0(SB)/32, $"\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10\x01\x10"
 GLOBL constant22<>(SB), RODATA|NOPTR, $32
 
-DATA constant23<>+0(SB)/32, $"\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04"
+DATA constant23<>+0(SB)/32, $"\x01\x01\x01\x00\x00\x00\x00@\x04\x04\x04\x00\x00\x00\x00@\a\a\a\x00\x00\x00\x00@\x04\x04\x04\x00\x00\x00\x00@"
 GLOBL constant23<>(SB), RODATA|NOPTR, $32
 
-DATA constant24<>+0(SB)/32, $"\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00"
+DATA constant24<>+0(SB)/32, $"\x02\x02\x02\x00\x00\x00\x00@\x05\x05\x05\x00\x00\x00\x00@\b\b\b\x00\x00\x00\x00@\x05\x05\x05\x00\x00\x00\x00@"
 GLOBL constant24<>(SB), RODATA|NOPTR, $32
 
-DATA constant25<>+0(SB)/32, $"\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80"
+DATA constant25<>+0(SB)/32, $"\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00"
 GLOBL constant25<>(SB), RODATA|NOPTR, $32
+
+DATA constant26<>+0(SB)/32, $"\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00"
+GLOBL constant26<>(SB), RODATA|NOPTR, $32
+
+DATA constant27<>+0(SB)/32, $"\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04\x00\x00\x00DDDD\x04"
+GLOBL constant27<>(SB), RODATA|NOPTR, $32
+
+DATA constant28<>+0(SB)/32, $"\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00\xff\xff\xff\x00\x00\x00\x00\x00"
+GLOBL constant28<>(SB), RODATA|NOPTR, $32
+
+DATA constant29<>+0(SB)/32, $"\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80\x00\x01\x02\x04\x05\x06\b\t\n\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant29<>(SB), RODATA|NOPTR, $32
 
 // func describePairsAVX2(pairs *byte, lines *byte, ranker *byte)
 // Requires: AVX, AVX2
@@ -504,7 +515,7 @@ TEXT ·describePairsAVX2(SB), NOSPLIT, $0-24
 	MOVQ    lines+8(FP), CX
 	MOVQ    ranker+16(FP), DX
 	LEAQ    288(AX), BX
-	VMOVDQU constant26<>+0(SB), Y0
+	VMOVDQU constant30<>+0(SB), Y0
 	XORL    SI, SI
 
 nextBand:
@@ -570,10 +581,10 @@ nextBand:
 	VEXTRACTI128   $0x01, Y6, 176(AX)(SI*1)
 	VPSHUFB        Y3, Y2, Y7
 	VPSHUFB        Y1, Y4, Y8
-	VPSHUFB        constant27<>+0(SB), Y7, Y9
+	VPSHUFB        constant31<>+0(SB), Y7, Y9
 	VPCMPGTB       Y9, Y7, Y7
 	VPSHUFB        Y8, Y0, Y8
-	VPCMPEQB       constant28<>+0(SB), Y8, Y8
+	VPCMPEQB       constant32<>+0(SB), Y8, Y8
 	VPMOVMSKB      Y7, DI
 	ANDL           $0x01ff01ff, DI
 	MOVWLZX        DI, R8
@@ -590,10 +601,10 @@ nextBand:
 	MOVW           DI, 18(BX)
 	VPSHUFB        Y5, Y4, Y4
 	VPSHUFB        Y3, Y6, Y3
-	VPSHUFB        constant27<>+0(SB), Y4, Y7
+	VPSHUFB        constant31<>+0(SB), Y4, Y7
 	VPCMPGTB       Y7, Y4, Y4
 	VPSHUFB        Y3, Y0, Y3
-	VPCMPEQB       constant28<>+0(SB), Y3, Y3
+	VPCMPEQB       constant32<>+0(SB), Y3, Y3
 	VPMOVMSKB      Y4, DI
 	ANDL           $0x01ff01ff, DI
 	MOVWLZX        DI, R8
@@ -610,10 +621,10 @@ nextBand:
 	MOVW           DI, 20(BX)
 	VPSHUFB        Y1, Y6, Y1
 	VPSHUFB        Y5, Y2, Y2
-	VPSHUFB        constant27<>+0(SB), Y1, Y3
+	VPSHUFB        constant31<>+0(SB), Y1, Y3
 	VPCMPGTB       Y3, Y1, Y1
 	VPSHUFB        Y2, Y0, Y2
-	VPCMPEQB       constant28<>+0(SB), Y2, Y2
+	VPCMPEQB       constant32<>+0(SB), Y2, Y2
 	VPMOVMSKB      Y1, DI
 	ANDL           $0x01ff01ff, DI
 	MOVWLZX        DI, R8
@@ -635,14 +646,14 @@ nextBand:
 	VZEROUPPER
 	RET
 
-DATA constant26<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant26<>(SB), RODATA|NOPTR, $32
+DATA constant30<>+0(SB)/32, $"\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x01\x01\x01\x02\x02\x02\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant30<>(SB), RODATA|NOPTR, $32
 
-DATA constant27<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant27<>(SB), RODATA|NOPTR, $32
+DATA constant31<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant31<>(SB), RODATA|NOPTR, $32
 
-DATA constant28<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant28<>(SB), RODATA|NOPTR, $32
+DATA constant32<>+0(SB)/32, $"\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x01\x01\x01\x02\x02\x02\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant32<>(SB), RODATA|NOPTR, $32
 
 // func seedAVX2(step *byte, openings *byte, openingCount int, places *byte, best *byte, orders *byte) (count int)
 // Requires: AVX, BMI, CMOV
@@ -664,7 +675,7 @@ nextOpening:
 	LEAL    (R12)(R12*1), R12
 	VMOVDQU (R11)(R12*8), X0
 	VPSLLDQ $0x01, X0, X0
-	VPOR    constant29<>+0(SB), X0, X0
+	VPOR    constant33<>+0(SB), X0, X0
 	VPSHUFB (R9)(R10*8), X0, X0
 	MOVQ    best+32(FP), R9
 	MOVWLZX 8(R8)(BX*1), R10
@@ -724,7 +735,7 @@ nextWinner:
 	LEAL    (R13)(R13*1), R13
 	VMOVDQU (R12)(R13*8), X0
 	VPSLLDQ $0x01, X0, X0
-	VPOR    constant29<>+0(SB), X0, X0
+	VPOR    constant33<>+0(SB), X0, X0
 	VMOVDQU 16(CX)(R8*1), X1
 	VPSHUFB X0, X1, X0
 	VMOVDQU X0, 16(BX)
@@ -743,25 +754,25 @@ groupDone:
 	MOVQ SI, count+48(FP)
 	RET
 
-DATA constant29<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
-GLOBL constant29<>(SB), RODATA|NOPTR, $32
+DATA constant33<>+0(SB)/32, $"\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x80\x80\x80\x80\x80\x80"
+GLOBL constant33<>(SB), RODATA|NOPTR, $32
 
 // func colourOrdersAVX2(orders *byte, lines *byte, clueWeights *byte) (leastRow uint16, leastColumn uint16, strict bool)
 // Requires: AVX, AVX2
 TEXT ·colourOrdersAVX2(SB), $640-29
 	MOVQ           lines+8(FP), AX
 	VMOVDQU        (AX), Y0
-	VPAND          constant30<>+0(SB), Y0, Y0
+	VPAND          constant34<>+0(SB), Y0, Y0
 	VMOVDQU        32(AX), Y1
-	VPAND          constant30<>+0(SB), Y1, Y1
+	VPAND          constant34<>+0(SB), Y1, Y1
 	VMOVDQU        64(AX), Y2
-	VPAND          constant30<>+0(SB), Y2, Y2
+	VPAND          constant34<>+0(SB), Y2, Y2
 	VMOVDQU        96(AX), Y3
-	VPAND          constant30<>+0(SB), Y3, Y3
+	VPAND          constant34<>+0(SB), Y3, Y3
 	VMOVDQU        128(AX), Y4
-	VPAND          constant31<>+0(SB), Y4, Y4
+	VPAND          constant35<>+0(SB), Y4, Y4
 	VPXOR          Y0, Y0, Y5
-	VMOVDQU        constant32<>+0(SB), Y6
+	VMOVDQU        constant36<>+0(SB), Y6
 	VPSHUFB        Y0, Y6, Y7
 	VPSHUFB        Y1, Y6, Y8
 	VPADDB         Y8, Y7, Y7
@@ -774,7 +785,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y7, Y6
 	VPSLLQ         $0x00, Y6, Y6
 	VPOR           Y5, Y6, Y6
-	VMOVDQU        constant33<>+0(SB), Y7
+	VMOVDQU        constant37<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -787,7 +798,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x08, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant34<>+0(SB), Y7
+	VMOVDQU        constant38<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -800,7 +811,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x10, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant35<>+0(SB), Y7
+	VMOVDQU        constant39<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y8
 	VPSHUFB        Y1, Y7, Y9
 	VPADDB         Y9, Y8, Y8
@@ -813,7 +824,7 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPSADBW        Y5, Y8, Y7
 	VPSLLQ         $0x18, Y7, Y7
 	VPOR           Y6, Y7, Y6
-	VMOVDQU        constant36<>+0(SB), Y7
+	VMOVDQU        constant40<>+0(SB), Y7
 	VPSHUFB        Y0, Y7, Y0
 	VPSHUFB        Y1, Y7, Y1
 	VPADDB         Y1, Y0, Y0
@@ -832,12 +843,12 @@ TEXT ·colourOrdersAVX2(SB), $640-29
 	VPADDB         Y0, Y1, Y0
 	VPSRLW         $0x04, Y0, Y1
 	VPUNPCKLBW     Y1, Y0, Y0
-	VPAND          constant37<>+0(SB), Y0, Y0
+	VPAND          constant41<>+0(SB), Y0, Y0
 	VPSLLDQ        $0x01, Y0, Y0
 	MOVQ           clueWeights+16(FP), CX
 	VBROADCASTI128 (CX), Y1
 	VPSHUFB        Y0, Y1, Y0
-	VMOVDQU        constant38<>+0(SB), Y1
+	VMOVDQU        constant42<>+0(SB), Y1
 	XORL           CX, CX
 
 weighLine:
@@ -848,9 +859,9 @@ weighLine:
 	ADDQ           $0x00000010, CX
 	CMPQ           CX, $0x00000120
 	JB             weighLine
-	VMOVDQU        constant39<>+0(SB), Y0
+	VMOVDQU        constant43<>+0(SB), Y0
 	VMOVDQU        Y0, (SP)
-	VMOVDQU        constant39<>+0(SB), Y0
+	VMOVDQU        constant43<>+0(SB), Y0
 	VMOVDQU        Y0, 32(SP)
 	XORL           AX, AX
 
@@ -909,30 +920,30 @@ nextRound:
 	VPADDW       Y2, Y1, Y1
 	VPSHUFD      $0xb1, Y0, Y2
 	VPADDW       Y0, Y2, Y2
-	VPSHUFB      constant40<>+0(SB), Y2, Y3
+	VPSHUFB      constant44<>+0(SB), Y2, Y3
 	VPADDW       Y2, Y3, Y2
-	VPMULLW      constant42<>+0(SB), Y2, Y2
+	VPMULLW      constant46<>+0(SB), Y2, Y2
 	VPSRLW       $0x01, Y2, Y3
 	VPSRLW       $0x08, Y2, Y2
 	VPXOR        Y3, Y2, Y2
-	VPMULLW      constant41<>+0(SB), Y2, Y2
+	VPMULLW      constant45<>+0(SB), Y2, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant42<>+0(SB), Y0, Y0
+	VPMULLW      constant46<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y2
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y2, Y0, Y0
 	VMOVDQU      Y0, (SP)
 	VPSHUFD      $0xb1, Y1, Y0
 	VPADDW       Y1, Y0, Y0
-	VPSHUFB      constant40<>+0(SB), Y0, Y2
+	VPSHUFB      constant44<>+0(SB), Y0, Y2
 	VPADDW       Y0, Y2, Y0
-	VPMULLW      constant42<>+0(SB), Y0, Y0
+	VPMULLW      constant46<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y2
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y2, Y0, Y0
-	VPMULLW      constant41<>+0(SB), Y0, Y0
+	VPMULLW      constant45<>+0(SB), Y0, Y0
 	VPADDW       Y1, Y0, Y0
-	VPMULLW      constant42<>+0(SB), Y0, Y0
+	VPMULLW      constant46<>+0(SB), Y0, Y0
 	VPSRLW       $0x01, Y0, Y1
 	VPSRLW       $0x08, Y0, Y0
 	VPXOR        Y1, Y0, Y0
@@ -940,10 +951,10 @@ nextRound:
 	ADDQ         $0x00000001, AX
 	CMPQ         AX, $0x00000003
 	JB           nextRound
-	VMOVDQU      constant43<>+0(SB), Y0
+	VMOVDQU      constant47<>+0(SB), Y0
 	VMOVDQU      (SP), Y1
-	VPSHUFB      constant44<>+0(SB), Y1, Y2
-	VPSHUFB      constant44<>+0(SB), Y2, Y3
+	VPSHUFB      constant48<>+0(SB), Y1, Y2
+	VPSHUFB      constant48<>+0(SB), Y2, Y3
 	VPCMPEQW     Y1, Y2, Y4
 	VPOR         Y4, Y0, Y0
 	VPCMPGTW     Y2, Y1, Y4
@@ -967,8 +978,8 @@ nextRound:
 	VMOVD        X1, AX
 	MOVW         AX, leastRow+24(FP)
 	VMOVDQU      32(SP), Y1
-	VPSHUFB      constant44<>+0(SB), Y1, Y3
-	VPSHUFB      constant44<>+0(SB), Y3, Y4
+	VPSHUFB      constant48<>+0(SB), Y1, Y3
+	VPSHUFB      constant48<>+0(SB), Y3, Y4
 	VPCMPEQW     Y1, Y3, Y5
 	VPOR         Y5, Y0, Y0
 	VPCMPGTW     Y3, Y1, Y5
@@ -993,7 +1004,7 @@ nextRound:
 	MOVW         AX, leastColumn+26(FP)
 	VPACKUSWB    Y3, Y2, Y1
 	VPERMQ       $0xd8, Y1, Y1
-	VPSHUFB      constant25<>+0(SB), Y1, Y1
+	VPSHUFB      constant29<>+0(SB), Y1, Y1
 	VPSHUFB      Y1, Y1, Y2
 	VPSHUFB      Y2, Y2, Y3
 	VPSHUFB      Y1, Y3, Y1
@@ -1011,56 +1022,56 @@ nextRound:
 	VPSHUFB      Y1, Y2, Y1
 	MOVQ         orders+0(FP), AX
 	VMOVDQU      Y1, (AX)
-	VPTEST       constant45<>+0(SB), Y0
+	VPTEST       constant49<>+0(SB), Y0
 	SETEQ        AL
 	MOVB         AL, strict+28(FP)
 	VZEROUPPER
 	RET
 
-DATA constant30<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant30<>(SB), RODATA|NOPTR, $32
-
-DATA constant31<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant31<>(SB), RODATA|NOPTR, $32
-
-DATA constant32<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant32<>(SB), RODATA|NOPTR, $32
-
-DATA constant33<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant33<>(SB), RODATA|NOPTR, $32
-
-DATA constant34<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant34<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant34<>(SB), RODATA|NOPTR, $32
 
-DATA constant35<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
+DATA constant35<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant35<>(SB), RODATA|NOPTR, $32
 
-DATA constant36<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
+DATA constant36<>+0(SB)/32, $"\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant36<>(SB), RODATA|NOPTR, $32
 
-DATA constant37<>+0(SB)/32, $"\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f"
+DATA constant37<>+0(SB)/32, $"\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant37<>(SB), RODATA|NOPTR, $32
 
-DATA constant38<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
+DATA constant38<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant38<>(SB), RODATA|NOPTR, $32
 
-DATA constant39<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
+DATA constant39<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00"
 GLOBL constant39<>(SB), RODATA|NOPTR, $32
 
-DATA constant40<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
+DATA constant40<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x10\x00\x00\x00\x00\x00"
 GLOBL constant40<>(SB), RODATA|NOPTR, $32
 
-DATA constant41<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
+DATA constant41<>+0(SB)/32, $"\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f\x0f"
 GLOBL constant41<>(SB), RODATA|NOPTR, $32
 
-DATA constant42<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
+DATA constant42<>+0(SB)/32, $"\x00\x80\x01\x80\x02\x80\x80\x80\x03\x80\x04\x80\x05\x80\x80\x80\x06\x80\a\x80\b\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80"
 GLOBL constant42<>(SB), RODATA|NOPTR, $32
 
-DATA constant43<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant43<>+0(SB)/32, $"\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00\x01\x00"
 GLOBL constant43<>(SB), RODATA|NOPTR, $32
 
-DATA constant44<>+0(SB)/32, $"\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80"
+DATA constant44<>+0(SB)/32, $"\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r\x02\x03\x00\x01\x06\a\x04\x05\n\v\b\t\x0e\x0f\f\r"
 GLOBL constant44<>(SB), RODATA|NOPTR, $32
 
-DATA constant45<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant45<>+0(SB)/32, $"7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e7\x9e"
 GLOBL constant45<>(SB), RODATA|NOPTR, $32
+
+DATA constant46<>+0(SB)/32, $"CkCkCkCkCkCkCkCkCkCkCkCkCkCkCkCk"
+GLOBL constant46<>(SB), RODATA|NOPTR, $32
+
+DATA constant47<>+0(SB)/32, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant47<>(SB), RODATA|NOPTR, $32
+
+DATA constant48<>+0(SB)/32, $"\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80\x02\x03\x04\x05\x00\x01\x80\x80\n\v\f\r\b\t\x80\x80"
+GLOBL constant48<>(SB), RODATA|NOPTR, $32
+
+DATA constant49<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant49<>(SB), RODATA|NOPTR, $32

@@ -139,10 +139,13 @@ func (s *Search) makeRoom(trials int) {
 	}
 }
 
+// grow leaves new memory untouched, since most of it is seldom used.
 func (s *Search) grow(trials int) {
-	s.spare = slices.Grow(s.spare[:0], trials)
+	if cap(s.spare) < trials {
+		s.spare = make([]candidate, trials+trials/4)
+	}
 	if len(s.trials) < trials {
-		s.trials = make([]trial, cap(s.spare))
+		s.trials = make([]trial, trials+trials/4)
 	}
 }
 

@@ -94,7 +94,7 @@ func (in *insertion) plan(newcomer, start, width int, tiedToPrevious [3]bool) {
 // stackTables let the portable kernel sort a stack by looking it up.
 type stackTables struct {
 	sorted  [4][4096]sortedStack // by the stack's two ties, and its three labels
-	sources [32][3]uint8         // the old positions, by the low byte of a sortedStack
+	sources [32][4]uint8         // the old positions, by the low byte of a sortedStack
 }
 
 var portableTables = sync.OnceValue(func() *stackTables {
@@ -103,7 +103,7 @@ var portableTables = sync.OnceValue(func() *stackTables {
 	for i, order := range cells.OrdersOfThree {
 		orderIndex[order[0]][order[1]] = sortedStack(i)
 		for stack := range uint8(3) {
-			t.sources[8*int(stack)+i] = [3]uint8{3*stack + order[0], 3*stack + order[1], 3*stack + order[2]}
+			t.sources[8*int(stack)+i] = [4]uint8{3*stack + order[0], 3*stack + order[1], 3*stack + order[2]}
 		}
 	}
 	for ties := range t.sorted {

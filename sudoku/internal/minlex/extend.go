@@ -35,6 +35,7 @@ func (s *Search) extendPortable() (count int, freshCells positions) {
 	return count, freshCells
 }
 
+// makeChild adds the winner's line to a copy of its parent, and moves the columns as it sorted them.
 func (w *winner) makeChild(child *candidate, parents []candidate, depth int, sources *[32][4]uint8) {
 	parent := &parents[w.parent]
 	*child = *parent

@@ -20,13 +20,18 @@ func (s *Search) minimize() {
 		s.minimizeSolved()
 		return
 	}
+	s.seedFirstRow()
+	s.fillRows(1)
+}
+
+// seedFirstRow makes a candidate of each layout that gives the smallest first row.
+func (s *Search) seedFirstRow() {
 	best, empty := s.sparsest()
 	s.twins = twinsAmong(empty)
 	if clues := s.start(best, &allFresh); clues != 0 {
 		s.fork(clues)
 		s.labelled = uint8(bits.OnesCount32(clues))
 	}
-	s.fillRows(1)
 }
 
 // Symmetries counts the cell maps that keep grid as it is, up to relabelling.

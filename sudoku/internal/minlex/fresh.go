@@ -22,11 +22,7 @@ func (s *Search) forks(freshCells positions) positions {
 func (s *Search) fork(freshCells positions) {
 	forks := s.forks(freshCells)
 	s.ties &^= forks
-	known := &s.forkOrders[uint8(forks>>1)]
-	if *known == nil {
-		*known = ordersWithin(forks)
-	}
-	originals, orders := len(s.candidates), *known
+	originals, orders := len(s.candidates), s.ordersWithin(forks)
 	s.addCandidates(originals * (len(orders) - 1))
 	if cells.UseAVX2 {
 		forkAVX2(&s.step, originals, &orders[0], len(orders), freshCells)
@@ -44,14 +40,23 @@ func (s *Search) fork(freshCells positions) {
 	}
 }
 
+// permute reorders the nine columns of a line.
 func permute(to, from, order *cells.Line) {
 	to[0], to[1], to[2] = from[order[0]%16], from[order[1]%16], from[order[2]%16]
 	to[3], to[4], to[5] = from[order[3]%16], from[order[4]%16], from[order[5]%16]
 	to[6], to[7], to[8] = from[order[6]%16], from[order[7]%16], from[order[8]%16]
 }
 
-// ordersWithin lists the orders of columns that ties allow. The first changes nothing.
-func ordersWithin(ties positions) []cells.Line {
+// ordersWithin returns the orders of columns that ties allow. The first changes nothing.
+func (s *Search) ordersWithin(ties positions) []cells.Line {
+	known := &s.orders[uint8(ties>>1)]
+	if *known == nil {
+		*known = listOrders(ties)
+	}
+	return *known
+}
+
+func listOrders(ties positions) []cells.Line {
 	orders := []cells.Line{cells.InOrder}
 	// Each column, or stack, in turn stays or changes places with one that it is tied to.
 	widen := func(ties positions, width int) {

@@ -16,9 +16,9 @@ import (
 // and both lead to an equivalent, so the key is exact whatever the colours are.
 func (s *Search) Key(form, grid *[81]uint8) *cells.Layout {
 	s.load(grid)
-	if !s.solved() && sortByColour(&s.byColour, s.lines) {
-		s.number(form, &s.byColour)
-		return &s.byColour
+	if !s.solved() && sortByColour(&s.chosen, s.lines) {
+		s.number(form, &s.chosen)
+		return &s.chosen
 	}
 	s.minimize()
 	return s.finish(form)

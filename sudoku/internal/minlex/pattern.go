@@ -2,6 +2,7 @@ package minlex
 
 import (
 	"bytes"
+	"math/bits"
 
 	"example.com/hapax/sudoku/internal/cells"
 )
@@ -22,12 +23,27 @@ func (s *Search) Pattern(form, grid *[81]uint8) *cells.Layout {
 	s.twins = alike
 	s.start(best, &allAlike)
 	s.fillRows(1)
-	s.twins = twinsAmong(empty)
-	if alike == s.twins && s.ties&stackTies == 0 { // only empty lines are left to order
-		return s.smallestNumbered(form)
+	if rowTies := s.rowTies(&alike); bits.OnesCount32(rowTies)+bits.OnesCount32(s.ties) <= mostTiesToList {
+		return s.smallestNumbered(form, s.ordersWithin(rowTies), s.ordersWithin(s.ties))
 	}
+	s.twins = twinsAmong(empty)
 	s.retrace(&alike)
 	return s.finish(form)
+}
+
+// mostTiesToList is how many ties it is quicker to try in every order than to retrace.
+const mostTiesToList = 2
+
+// rowTies returns the rows of the pattern that repeat the one before in their band.
+func (s *Search) rowTies(alike *twins) (ties positions) {
+	if *alike == (twins{}) {
+		return 0
+	}
+	lines := &s.candidates[0].Rows
+	for row := 1; row < 9; row++ {
+		ties |= bit(s.lines.Clues[lines[row]] == s.lines.Clues[lines[row-1]]) << row
+	}
+	return ties & columnTies
 }
 
 // retrace lets the digits settle what the pattern left open. Each candidate goes
@@ -47,16 +63,32 @@ func (s *Search) retrace(alike *twins) {
 	}
 }
 
-// smallestNumbered numbers the digits of each candidate, and keeps the smallest result.
-func (s *Search) smallestNumbered(form *[81]uint8) *cells.Layout {
+// smallestNumbered numbers the digits of each candidate, in each of the given
+// orders, and keeps the smallest result.
+func (s *Search) smallestNumbered(form *[81]uint8, rowOrders, columnOrders []cells.Line) *cells.Layout {
 	best := &s.candidates[0].Layout
-	s.number(form, best)
-	for i := 1; i < len(s.candidates); i++ {
-		var rival [81]uint8
-		layout := &s.candidates[i].Layout
-		if s.number(&rival, layout); bytes.Compare(rival[:], form[:]) < 0 {
-			*form, best = rival, layout
+	if s.number(form, best); len(s.candidates)*len(rowOrders)*len(columnOrders) == 1 {
+		return best
+	}
+	s.chosen = *best
+	var layout cells.Layout
+	var rival [81]uint8
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		for j := range rowOrders {
+			for row, source := range rowOrders[j][:9] {
+				layout.Rows[row] = c.Rows[source]
+			}
+			for k := range columnOrders {
+				if i+j+k == 0 {
+					continue
+				}
+				permute(&layout.Columns, &c.Columns, &columnOrders[k])
+				if s.number(&rival, &layout); bytes.Compare(rival[:], form[:]) < 0 {
+					*form, s.chosen = rival, layout
+				}
+			}
 		}
 	}
-	return best
+	return &s.chosen
 }

@@ -6,12 +6,9 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
-// lastRowToSort is the depth past which searching on is quicker than sortRest.
-const lastRowToSort = 6
-
 // sortRest ends the search for a lone candidate with no ties, whose rows only
 // need sorting. It gives up if their order depends on labels not yet given, or
-// if two are the same.
+// if two are the same. The vector kernel also gives up if placed rows are.
 func (s *Search) sortRest(c *candidate, depth int) bool {
 	first := c.Rows[0] / 9 * 9
 	lines := (*[9]cells.Line)(s.lines.Cells[first:])

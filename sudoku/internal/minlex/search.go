@@ -22,12 +22,12 @@ import (
 // that its methods return are valid until the next call. A form may overwrite its grid.
 type Search struct {
 	step
-	stacks     *stackTables      // for the portable kernel
-	winners    []winner          // likewise
-	pairs      linePairs         // for solved grids
-	openings   [2 * 18]opening   // likewise
-	byColour   cells.Layout      // for Key
-	forkOrders [256][]cells.Line // by the ties that fork, shifted right by 1; each is made on first use
+	stacks   *stackTables      // for the portable kernel
+	winners  []winner          // likewise
+	pairs    linePairs         // for solved grids
+	openings [2 * 18]opening   // likewise
+	chosen   cells.Layout      // a result that is not a candidate
+	orders   [256][]cells.Line // by their ties, shifted right by 1; each is made on first use
 }
 
 // The vector kernels know where the fields of a candidate and of a step are.
@@ -86,12 +86,13 @@ func (s *Search) addCandidates(count int) []candidate {
 // It returns the cells that hold them.
 func (s *Search) start(openers lineSet, labels *cells.Line) (clues positions) {
 	openers &^= s.twins.waiting(rows | columns)
+	candidates, tables, lines := s.addCandidates(bits.OnesCount32(openers)), s.searchTables, s.lines
 	var row *firstRow
-	for i := range s.addCandidates(bits.OnesCount32(openers)) {
-		c, line := &s.candidates[i], bits.TrailingZeros32(openers)
+	for i := range candidates {
+		c, line := &candidates[i], bits.TrailingZeros32(openers)
 		openers &= openers - 1
-		row = &s.firstRows[s.lines.Clues[line]%512]
-		*c = s.openers[line]
+		row = &tables.firstRows[lines.Clues[line]%512]
+		*c = tables.openers[line]
 		c.Columns, c.Labels = row.columns, *labels
 	}
 	s.depth, s.ties, s.labelled = 0, row.repeats, 0
@@ -104,7 +105,7 @@ var successorsAt = [9]*lineMap{1: &sameBand, &sameBand, &anyLine, &sameBand, &sa
 // fillRows runs the search from the given row to the last.
 func (s *Search) fillRows(first int) {
 	for depth := first; depth < 9; depth++ {
-		if len(s.candidates) == 1 && s.ties == 0 && depth <= lastRowToSort && s.sortRest(&s.candidates[0], depth) {
+		if len(s.candidates) == 1 && s.ties == 0 && s.sortRest(&s.candidates[0], depth) {
 			return
 		}
 		s.fillRow(depth, successorsAt[depth], depth-1)
@@ -126,6 +127,9 @@ func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
 		count, freshCells = s.extendPortable()
 	}
 	s.candidates, s.spare = s.spare[:count], s.candidates
+	if freshCells == 0 {
+		return
+	}
 	if s.forks(freshCells) != 0 {
 		s.fork(freshCells)
 	}

@@ -32,7 +32,6 @@ func (s *Search) Alignments(form, grid *[81]uint8) int {
 func (s *Search) Alignment(i int) *cells.Layout { return &s.candidates[i].Layout }
 
 func (s *Search) minimizeSolved() {
-	s.ties, s.twins, s.labelled = 0, twins{}, 9
 	s.seedFirstBand()
 	s.fillRows(3)
 }
@@ -46,6 +45,7 @@ type opening struct {
 
 // seedFirstBand makes a candidate of each layout that gives the smallest first band.
 func (s *Search) seedFirstBand() {
+	s.ties, s.twins, s.labelled = 0, twins{}, 9
 	table := pairTables()
 	openings, layouts := s.findOpenings(table)
 	s.makeRoom(layouts)

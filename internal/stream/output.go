@@ -33,6 +33,7 @@ func Create(name string) (*Output, error) {
 	if err := out.open(); err != nil {
 		return nil, out.explain(err)
 	}
+	widenPipe(out.file)
 	switch packing(name) {
 	case ".gz":
 		out.packer = gzip.NewWriter(out.file)

@@ -16,7 +16,7 @@ func (g *Grid) Best() Route {
 		d.set(nearest, d.nearest())
 	}
 	if g.model.Closed {
-		return g.bestCycle().startingAt(nearest)
+		return g.bestCycle(mostPeels).startingAt(nearest)
 	}
 	best := contest{model: g.model}
 	for _, dims := range g.nestings() {
@@ -24,7 +24,7 @@ func (g *Grid) Best() Route {
 	}
 	// A snake begins at a corner, but a cycle can begin wherever the rig stands.
 	if g.model.HasOrigin() && !best.reached(g.Bound()) {
-		cycle := g.bestCycle()
+		cycle := g.bestCycle(mostPeels)
 		best.enter(cycle.startingAt(nearest))
 		best.enter(cycle.reversed().startingAt(nearest))
 	}
@@ -91,8 +91,9 @@ func (d *dimension) oneWay() bool {
 }
 
 // bestCycle returns the cheapest closed tour among the nestings, each also with
-// a dimension moved to the front where that helps to close it.
-func (g *Grid) bestCycle() Route {
+// a dimension moved to the front where that helps to close it. A strict tour
+// cannot jump, so it may also be peeled, that many times over.
+func (g *Grid) bestCycle(peels int) Route {
 	model := g.model.Unanchored()
 	model.Closed = true
 	best := contest{model: model}
@@ -103,6 +104,9 @@ func (g *Grid) bestCycle() Route {
 				return best.route
 			}
 		}
+	}
+	if model.Strict {
+		best.enter(g.peeled(model, g.dearestFirst(true), peels))
 	}
 	return best.route
 }

@@ -30,6 +30,9 @@ func TestClosedToursAreNearTheOptimumOnAllShapesOfUpTo20Points(t *testing.T) {
 				if best > g.Bound().Int64() {
 					best = int64(optimum(model, collect(g.Raster().Tiles(), 100)))
 				}
+				if best < g.Bound().Int64() {
+					t.Errorf("%s: a tour costs %d, below the bound", describe(model), best)
+				}
 				excess := float64(tally.Cost.Int64())/float64(best) - 1
 				sum, worst, count = sum+excess, max(worst, excess), count+1
 			})
@@ -113,6 +116,25 @@ func TestKnownCosts(t *testing.T) {
 	} {
 		if got := newGrid(model).Best().Tally(model).Cost.Int64(); got != want {
 			t.Errorf("%s: got %d, want %d", describe(model), got, want)
+		}
+	}
+}
+
+func TestStrictToursOfOddLinesAreNearTheBound(t *testing.T) {
+	for _, sizes := range [][]int32{{3, 1000}, {11, 11, 20}, {11, 10, 21}, {5, 5, 5, 20}, {3, 3, 3, 3, 3, 4}, {7, 2, 9, 9}} {
+		model := &cost.Model{Closed: true, Strict: true}
+		for i, size := range sizes {
+			model.Axes = append(model.Axes, newAxis(size, cost.Line, 1<<(3*(len(sizes)-i))))
+		}
+		g := newGrid(model)
+		points := collect(g.Best().Tiles(), 100)
+		tally, bound := walkTally(model, points), g.Bound().Int64()
+		slices.SortFunc(points, slices.Compare)
+		if !slices.EqualFunc(points, collect(g.Raster().Tiles(), 100), slices.Equal) || !tally.Allowed() {
+			t.Errorf("%s: that is no strict tour", describe(model))
+		}
+		if got := tally.Cost.Int64(); got < bound || got > bound+bound/16 {
+			t.Errorf("%s: cost %d, bound %d", describe(model), got, bound)
 		}
 	}
 }

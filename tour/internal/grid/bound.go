@@ -17,17 +17,32 @@ func (g *Grid) Bound() *big.Int {
 		levels[j] = cost.Level{Cheapest: d.cheapest(), Settings: settings}
 	}
 	bound := g.model.Bound(levels[:len(dims)])
-	if g.model.Closed && len(dims) > 0 {
-		bound.Add(bound, g.wayBack(dims[0], levels[0].Cheapest-levels[1].Cheapest))
-		// On lines a closed tour moves an even number of notches, so it needs one
-		// more than an odd number of settings, if every notch has its full price.
-		for j := 0; j < len(dims) && dims[j].oddLine() && g.paysByNotch(dims[j]); j++ {
-			if j > 0 {
-				bound.Add(bound, big.NewInt(levels[j].Cheapest-levels[j+1].Cheapest))
-			}
-		}
+	for j := 0; g.model.Closed && j < len(dims); j++ {
+		bound.Add(bound, g.closing(dims[:j+1], dims[j+1:], levels[j].Cheapest-levels[j+1].Cheapest))
 	}
 	return bound.Add(bound, big.NewInt(g.cheapestEntry()))
+}
+
+// closing returns what a closed tour must add to one step for each setting of
+// the dearer dimensions, whose steps cost at least lead more than the cheaper ones'.
+func (g *Grid) closing(dearer, cheaper []*dimension, lead int64) *big.Int {
+	odd := !slices.ContainsFunc(dearer, func(d *dimension) bool { return d.size%2 == 0 })
+	lines := !slices.ContainsFunc(dearer, func(d *dimension) bool { return d.shape != cost.Line || !g.paysByNotch(d) })
+	extra := new(big.Int)
+	switch {
+	case len(dearer) == 1:
+		extra = g.wayBack(dearer[0], lead)
+	case odd && lines:
+		// On lines a closed tour moves an even number of notches.
+		extra.SetInt64(lead)
+	}
+	if odd && g.model.Strict && len(cheaper) == 1 && cheaper[0].shape == cost.Line {
+		// The tour crosses each gap of the last line an even number of times, so one
+		// of the odd number of settings does not cross it, and takes a dearer step.
+		idle := new(big.Int).Mul(big.NewInt(lead), big.NewInt(int64(cheaper[0].size-1)))
+		return slices.MaxFunc([]*big.Int{extra, idle}, (*big.Int).Cmp)
+	}
+	return extra
 }
 
 // wayBack returns what a closed tour must add because its dearest dimension is

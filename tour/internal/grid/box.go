@@ -38,6 +38,9 @@ func (l loop) index(notch int32) int32 {
 
 func (l loop) last() int32 { return l.at(l.count - 1) }
 
+// wraps reports whether the loop passes from one end of its dimension to the other.
+func (l loop) wraps() bool { return l.last() != l.from+l.step*(l.count-1) }
+
 // part returns the count notches that begin i steps along.
 func (l loop) part(i, count int32) loop {
 	l.from, l.count = l.at(i), count

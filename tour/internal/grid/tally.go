@@ -61,8 +61,7 @@ func (l loop) addTo(tally *cost.Tally, from, to []int32, passes *big.Int) {
 	// One step stands for all but the wrap. It is the highest, because
 	// a one-way axis may fall to its lowest notch but to no other.
 	plain, top := l.count-1, max(l.from, l.last())
-	wraps := l.last() != l.from+l.step*plain
-	if wraps {
+	if l.wraps() {
 		plain, top = plain-1, l.dim.size-1
 	}
 	step, wrap := []int32{top - 1, top}, []int32{top, 0}
@@ -71,7 +70,7 @@ func (l loop) addTo(tally *cost.Tally, from, to []int32, passes *big.Int) {
 		slices.Reverse(wrap)
 	}
 	add(step[0], step[1], plain)
-	if wraps {
+	if l.wraps() {
 		add(wrap[0], wrap[1], 1)
 	}
 }

@@ -80,6 +80,15 @@ func (t *Tile) Len() int {
 	return n
 }
 
+// Run returns the axis and direction of a tile in which just one axis moves, by
+// one notch a step. For any other tile the direction is 0.
+func (t *Tile) Run() (axis, direction int) {
+	if len(t.loops) != 1 || len(t.loops[0].dim.axes) > 1 || t.loops[0].wraps() {
+		return 0, 0
+	}
+	return t.loops[0].dim.axes[0], int(t.loops[0].step)
+}
+
 // Moves reports whether an axis changes within a tile that Recurs.
 func (t *Tile) Moves(axis int) bool {
 	return slices.ContainsFunc(t.loops, func(l loop) bool { return slices.Contains(l.dim.axes, axis) })
@@ -91,7 +100,7 @@ func (t *Tile) AppendKey(key []byte, relative bool) []byte {
 	key = append(key, byte(len(t.loops)))
 	for _, l := range t.loops {
 		from := l.from
-		if relative && l.dim.even && l.last() == l.from+l.step*(l.count-1) {
+		if relative && l.dim.even && !l.wraps() {
 			from = -1
 		}
 		manner := uint64(l.step + 1)

@@ -30,13 +30,13 @@ func gridIterator(b *bench) {
 		b.job(fmt.Sprintf("tour iterator, %d axes of %d", c.axes, c.size), func() {
 			plan := must(must(tour.Parse(gridAxes(c.axes, c.size)...)).Plan(context.Background()))
 			points := plan.Len().Int64()
-			ours := b.timeCall(func() { expect(countPoints(plan) == int(points), "the count is wrong") })
+			counting := b.timeCall(func() { expect(countPoints(plan) == int(points), "the count is wrong") })
 			reading := b.timeCall(func() {
 				expect(sumLastAxis(plan) == int(points)*(c.size-1)/2, "the points are wrong")
 			})
 			theirs := b.race(b.rival(c.peer, strconv.Itoa(c.axes), strconv.Itoa(c.size)))[0].cpu
-			r := timeRow(ours, "FXT "+c.peer, theirs)
-			r.target, r.note = 2, fmt.Sprintf("both count the points; reading an axis of each takes %s", seconds(reading))
+			r := timeRow(reading, "FXT "+c.peer, theirs)
+			r.target, r.note = 2, fmt.Sprintf("we read an axis of each point, and FXT only counts; counting takes us %s", seconds(counting))
 			b.report(r)
 		})
 	}
@@ -185,9 +185,9 @@ func gridFormats(b *bench) {
 			"a closed odd torus": sweep(strings.Repeat("9 ", 8) + "--closed --ring a1,a2,a3,a4,a5,a6,a7,a8"),
 			"zipped and one-way": sweep("100 100 40 40 40 --zip a3,a4 --one-way a5 --cost a1=9,a2=9"),
 			"an axis of 10^4":    sweep("10000 10000"),
+			"an axis of 10^8":    b.tourPlan([]string{"x=0:1:0.00000001"}, "--count", "30000000"),
 		})
 	})
-	b.job("tour plan, one axis of 10^7 values", func() { slowest(0, map[string]contender{"spelled row by row": sweep("x=0:1:0.0000001")}) })
 }
 
 func gridSeeking(b *bench) {

@@ -2,6 +2,7 @@ package tour
 
 import (
 	"iter"
+	"slices"
 
 	"example.com/hapax/tour/internal/grid"
 )
@@ -56,7 +57,7 @@ func (p *Plan) newCursor() *cursor {
 // next returns stores that each lead to the next point, or nil at the end.
 // It makes the silent ones itself.
 func (c *cursor) next() []store {
-	const tileSize = 1 << 14
+	const tileSize = 1 << 15
 	if c.done == len(c.running.stores) {
 		tile := c.tiles(tileSize)
 		if tile == nil {
@@ -75,6 +76,9 @@ func (c *cursor) next() []store {
 }
 
 func (c *cursor) programFor(tile *grid.Tile) program {
+	if column, direction := tile.Run(); direction != 0 {
+		return c.along(column, direction, tile.Len())
+	}
 	if tile.Recurs() {
 		c.programs.Key = tile.AppendKey(c.programs.Key[:0], false)
 		kept, found := c.programs.Get(func() (program, int) {
@@ -87,6 +91,17 @@ func (c *cursor) programFor(tile *grid.Tile) program {
 		}
 	}
 	c.scratch = c.compile(tile, c.scratch)
+	return c.scratch
+}
+
+// along returns the program that takes one column through count values in a row.
+// Those of a long axis are too many to keep.
+func (c *cursor) along(column, direction, count int) program {
+	stores, value := slices.Grow(c.scratch.stores[:0], count)[:count], c.point[column]
+	for i := range stores {
+		stores[i] = store{&c.point[column], value + i*direction}
+	}
+	c.scratch = program{stores, append(c.scratch.silent[:0], count)}
 	return c.scratch
 }
 

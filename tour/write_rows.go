@@ -15,8 +15,9 @@ const tileBytes = 256 << 10
 // is mostly one byte a row.
 type rowWriter struct {
 	layout rowLayout
-	cells  [][][]byte // by column and value
-	spare  []byte     // holds a cell that is not kept
+	cells  [][][]byte      // by column and value
+	spare  []byte          // holds a cell that is not kept
+	ranges []*rangeSpeller // by column; nil unless it is too long to keep
 
 	row    []byte
 	starts []int // of each cell in row, and its end
@@ -39,10 +40,13 @@ type fixedColumn struct {
 }
 
 func newRowWriter(columns []Column, layout rowLayout) *rowWriter {
-	w := &rowWriter{layout: layout, starts: make([]int, len(columns)+1)}
+	w := &rowWriter{layout: layout, starts: make([]int, len(columns)+1), ranges: make([]*rangeSpeller, len(columns))}
 	for column := range columns {
 		count := columns[column].Len()
 		w.cells = append(w.cells, make([][]byte, min(count, mostKeptValues)))
+		if span := columns[column].axis.span; span != nil && count > mostKeptValues {
+			w.ranges[column] = newRangeSpeller(span)
+		}
 		if count > 0 {
 			w.setCell(column, int32(count-1))
 		}
@@ -83,6 +87,9 @@ func (w *rowWriter) setCell(column int, value int32) {
 func (w *rowWriter) text(tile *grid.Tile) []byte {
 	for column, value := range tile.First {
 		w.setCell(column, value)
+	}
+	if column, direction := tile.Run(); direction != 0 && w.ranges[column] != nil {
+		return w.spellRange(column, int(tile.First[column]), direction, tile.Len())
 	}
 	if !tile.Recurs() {
 		return w.spell(tile, nil)
@@ -128,6 +135,16 @@ func (w *rowWriter) spell(tile *grid.Tile, fixed []fixedColumn) []byte {
 	}
 	w.scratch = text
 	return text
+}
+
+// spellRange writes count rows in which only a long range moves.
+func (w *rowWriter) spellRange(column, value, direction, count int) []byte {
+	w.scratch = w.scratch[:0]
+	for rows := 0; count > 0; value, count = value+direction*rows, count-rows {
+		w.setCell(column, int32(value))
+		w.scratch, rows = w.ranges[column].appendRows(w.scratch, w.row, w.starts[column+1], value, direction, count)
+	}
+	return w.scratch
 }
 
 // patch puts a cell at each offset. It writes only the bytes that differ.

@@ -83,7 +83,7 @@ func ParseAxis(text string) (Axis, error) {
 func parseSize(text string) (Axis, error) {
 	size, _, ok := exact.Parse(strings.TrimSpace(text))
 	if !ok {
-		return Axis{}, fmt.Errorf("%q is not an axis; write NAME=START:STOP:STEP, NAME=A,B,C or a number of values", text)
+		return Axis{}, fmt.Errorf("%q is not an axis; write NAME=START:STOP:STEP, NAME=A,B,C or a number of values, and name a file with -f or --points", text)
 	}
 	count, whole := size.Int64()
 	if !whole || count < 1 || count > mostValues {
@@ -137,7 +137,7 @@ func splitList(text string) []string {
 
 // looksLikeRange also accepts a range with one slip in it, which must not pass for a word.
 func looksLikeRange(text string) bool {
-	parts, numbers := strings.Split(text, ":"), 0
+	parts, numbers := strings.Split(strings.ReplaceAll(text, "..", ":"), ":"), 0
 	for _, part := range parts {
 		if exact.IsNumber(strings.TrimSpace(part)) {
 			numbers++

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/exact"
 )
@@ -26,14 +28,14 @@ type Column struct {
 	choice  bool // declared a choice, so that 3.1 and 3.10 differ
 	prices  *cost.Axis
 
-	byText, byNumber func() map[string]int
-	bareInJSON       func() bool
+	byText, byMeaning func() map[string]int
+	bareInJSON        func() bool
 }
 
 func newColumn(axis Axis, choice bool) Column {
 	c := Column{axis: axis, choice: choice, numbers: parseAll(axis.values)}
 	c.byText = sync.OnceValue(func() map[string]int { return index(axis.values, func(text string) string { return text }) })
-	c.byNumber = sync.OnceValue(func() map[string]int { return index(axis.values, numberKey) })
+	c.byMeaning = sync.OnceValue(func() map[string]int { return index(axis.values, meaning) })
 	c.bareInJSON = sync.OnceValue(func() bool { return !choice && !slices.ContainsFunc(axis.values, needsQuotes) })
 	return c
 }
@@ -50,12 +52,13 @@ func parseAll(values []string) (numbers []exact.Number) {
 	return numbers
 }
 
-// numberKey is the same for all spellings of a number.
-func numberKey(text string) string {
+// meaning is the same for all spellings of a number, and for a word whose accents
+// are composed or apart.
+func meaning(text string) string {
 	if n, _, ok := exact.Parse(text); ok {
 		return n.Rat().RatString()
 	}
-	return "word " + text
+	return "word " + norm.NFC.String(text)
 }
 
 // index maps each key to the first value that has it.
@@ -78,13 +81,13 @@ func needsQuotes(value string) bool {
 // checkDistinct refuses a typed list that has a value twice, in any spelling.
 func (c *Column) checkDistinct() error {
 	for i, value := range c.axis.values {
-		if c.byText()[value] != i {
+		if first, _ := c.Find(norm.NFC.String(value)); c.byText()[value] != i || first != i {
 			return fmt.Errorf("axis %s has the value %s twice", c.Name(), value)
 		}
 		if !c.Numeric() || c.choice {
 			continue
 		}
-		if first := c.byNumber()[numberKey(value)]; first != i {
+		if first := c.byMeaning()[meaning(value)]; first != i {
 			return fmt.Errorf("axis %s has one number twice, as %s and %s; if they are names, add --choice %[1]s", c.Name(), c.Value(first), value)
 		}
 	}
@@ -105,6 +108,22 @@ func (c *Column) sortNotches() {
 			c.ladder = append(c.ladder, value)
 		}
 		c.notches[value] = int32(len(c.ladder) - 1)
+	}
+}
+
+// mergeWords gives one notch to the spellings of a word that Unicode holds equal.
+func (c *Column) mergeWords() {
+	if !slices.ContainsFunc(c.axis.values, func(word string) bool { return !norm.NFC.IsNormalString(word) }) {
+		return
+	}
+	firsts := index(c.axis.values, norm.NFC.String)
+	c.notches = make([]int32, c.Len())
+	for value, word := range c.axis.values {
+		if first := firsts[norm.NFC.String(word)]; first < value {
+			c.notches[value] = c.notches[first]
+		} else {
+			c.notches[value], c.ladder = int32(len(c.ladder)), append(c.ladder, int32(value))
+		}
 	}
 }
 
@@ -152,14 +171,14 @@ func (c *Column) number(i int) exact.Number {
 	return c.numbers[i]
 }
 
-// Find returns the value with the given text or, failing that, the same number.
+// Find returns the value with the given text or, failing that, the same number or word.
 func (c *Column) Find(text string) (i int, found bool) {
 	if i, found = c.byText()[text]; found {
 		return i, true
 	}
 	span := c.axis.span
 	if span == nil {
-		i, found = c.byNumber()[numberKey(text)]
+		i, found = c.byMeaning()[meaning(text)]
 		return i, found
 	}
 	if n, _, ok := exact.Parse(text); ok {
@@ -186,7 +205,7 @@ func (c *Column) Notches() int {
 }
 
 // Notch returns a value's position on the axis. A list of points may spell one
-// number in two ways, and both then have one notch. A carried column has just one.
+// value in two ways, and both then have one notch. A carried column has just one.
 func (c *Column) Notch(i int) int {
 	if c.notches != nil {
 		return int(c.notches[i])
@@ -246,5 +265,6 @@ func findName(names []string, name string) int {
 	if i := slices.Index(names, name); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+	name = norm.NFC.String(name)
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(norm.NFC.String(other), name) })
 }

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"iter"
 	"math/big"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/exact"
@@ -69,7 +72,7 @@ func (sp *space) where(ctx context.Context, points order, sources []string) (ord
 func (sp *space) variable(name string) (where.Column, error) {
 	i, err := sp.find(name)
 	c := &sp.columns[i]
-	variable := where.Column{Index: i, Text: func(value int32) string { return c.Value(int(value)) }}
+	variable := where.Column{Index: i, Text: func(value int32) string { return norm.NFC.String(c.Value(int(value))) }}
 	if c.Numeric() {
 		kept := make([]exact.Number, min(c.Len(), mostKeptValues))
 		for value := range kept {
@@ -114,6 +117,21 @@ func (sp *space) skip(ctx context.Context, points order, table *Table) (order, e
 		}
 	}
 	return sp.drop(ctx, points, rows, sp.identity(reading.has), !table.results)
+}
+
+// strayNote names the first value in the tables to skip that the sweep lacks. They
+// may be from a wider sweep, but a misspelt value would otherwise go unnoticed.
+func (sp *space) strayNote(tables []*Table) string {
+	for _, table := range tables {
+		reading, err := table.reading(sp.columns)
+		for column := 0; err == nil && column < len(sp.columns); column++ {
+			if code := slices.Index(reading.values[column], -1); code >= 0 {
+				source := reading.sources[column]
+				return table.faultAt(source, code, "the sweep has no value %q, so rows with it skip nothing", table.values[source][code]).Error()
+			}
+		}
+	}
+	return ""
 }
 
 // An identity gives the same bytes for the same point, valid until its next call.

@@ -42,7 +42,7 @@ func (p *Plan) Closed() bool { return p.model.Closed }
 // Timed reports whether the costs are seconds.
 func (p *Plan) Timed() bool { return p.timed }
 
-// Note returns what the user should be told about how the order was found, or "".
+// Note returns what the user should be told about the points or their order, or "".
 func (p *Plan) Note() string { return p.note }
 
 // convert appends numbers as another type.

@@ -181,6 +181,13 @@ func TestCosts(t *testing.T) {
 	}
 }
 
+func TestAnUnevenOutermostAxisNeedsNoSearch(t *testing.T) {
+	plan := planOf(t, "x=1,2,5,10,20 300 300 --rate x=10")
+	if score := must(plan.Score(t.Context())); score.Gap != 0 || plan.Note() != "" {
+		t.Errorf("%v; %s", score, plan.Note())
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for line, want := range map[string]string{
 		"x=0:1:0":                              "axis x: the step is zero",
@@ -189,6 +196,7 @@ func TestRefusals(t *testing.T) {
 		"x=3.1,3.10":                           "add --choice x",
 		"x=1 x=2":                              "axis x is given twice",
 		"x=0:10":                               "not START:STOP:STEP",
+		"x=1..5":                               "not START:STOP:STEP",
 		"x=0:1O:1":                             "not START:STOP:STEP",
 		"x=0:1:0,5":                            "a list cannot hold a range",
 		"x=a,,b":                               "a value is empty",

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -28,6 +29,19 @@ func (s *Sweep) Plan(ctx context.Context) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan, err := s.planIn(ctx, sp)
+	if err != nil {
+		return nil, err
+	}
+	if plan.Len().Sign() == 0 {
+		plan.note = "the sweep has no points left"
+	} else if stray := sp.strayNote(s.Skip); stray != "" {
+		plan.note = strings.TrimSpace(stray + "\n" + plan.note)
+	}
+	return plan, nil
+}
+
+func (s *Sweep) planIn(ctx context.Context, sp *space) (*Plan, error) {
 	if sp.groups != nil && sp.checkSiftable() != nil && len(s.Skip) > 0 {
 		return s.planAroundSkipped(ctx)
 	}
@@ -70,10 +84,6 @@ func (sp *space) plan(ctx context.Context, points order, ordered bool) (*Plan, e
 		return nil, err
 	}
 	sp = sp.among(ctx, points)
-	note := ""
-	if !atMost(points.len(), search.MostPoints) && !(sp.isFull(points) && sp.grid().Even()) {
-		note = streamedNote()
-	}
 	var best order
 	switch points := points.(type) {
 	case routed:
@@ -86,7 +96,17 @@ func (sp *space) plan(ctx context.Context, points order, ordered bool) (*Plan, e
 	if err != nil {
 		return nil, err
 	}
-	return sp.finish(ctx, best, note)
+	constructed, isRoute := best.(routed)
+	if atMost(best.len(), search.MostPoints) || isRoute && (sp.grid().Even() || sp.optimal(constructed)) {
+		return sp.finish(ctx, best, "")
+	}
+	return sp.finish(ctx, best, streamedNote())
+}
+
+// optimal reports whether an order of the full grid keeps the rules and meets the bound.
+func (sp *space) optimal(o routed) bool {
+	tally := o.route.Tally(sp.model)
+	return tally.Allowed() && tally.Cost.Cmp(sp.grid().Bound()) <= 0
 }
 
 // searchable reports whether the points are few enough to search.
@@ -123,19 +143,15 @@ func (sp *space) orderGrid(ctx context.Context) (order, error) {
 	if sp.model.Strict && sp.model.Closed && !g.Closable() {
 		return nil, sp.whyNotClosable()
 	}
-	route := g.Best()
-	if !sp.searchable(routed{route}) {
-		return routed{route}, nil
+	constructed := routed{g.Best()}
+	if !sp.searchable(constructed) || sp.optimal(constructed) {
+		return constructed, nil
 	}
-	tally := route.Tally(sp.model)
-	if tally.Allowed() && tally.Cost.Cmp(g.Bound()) <= 0 {
-		return routed{route}, nil
-	}
-	searched, err := sp.orderList(ctx, sp.list(walk(ctx, routed{route})), true)
+	searched, err := sp.orderList(ctx, sp.list(walk(ctx, constructed)), true)
 	if err != nil {
 		return nil, err
 	}
-	return sp.cheaper(ctx, routed{route}, searched)
+	return sp.cheaper(ctx, constructed, searched)
 }
 
 func (sp *space) whyNotClosable() error {

@@ -38,6 +38,8 @@ func listedColumn(points *Table, i int, choice, carried bool) (Column, error) {
 		c.carried, c.notches, c.ladder = true, make([]int32, len(values)), []int32{0}
 	case c.Numeric():
 		c.sortNotches()
+	default:
+		c.mergeWords()
 	}
 	return c, err
 }

@@ -84,6 +84,10 @@ func (t *Table) readResults(r io.Reader) error {
 		if record.Retry {
 			return nil // its point is listed already
 		}
+		// A resumed run may give its axes in another order.
+		slices.SortStableFunc(record.Point, func(a, b results.Setting) int {
+			return slices.Index(t.header, a.Name) - slices.Index(t.header, b.Name)
+		})
 		names, cells = names[:0], cells[:0]
 		for _, setting := range record.Point {
 			names, cells = append(names, setting.Name), append(cells, setting.Value)

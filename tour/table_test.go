@@ -57,6 +57,48 @@ func TestPointsKeepTheirSpellingRepeatsAndCarriedColumns(t *testing.T) {
 	}
 }
 
+func TestAccentsMatchWhetherComposedOrApart(t *testing.T) {
+	const composed, apart = "caf\u00e9", "cafe\u0301"
+	for _, pair := range [][2]string{{composed, apart}, {apart, composed}} {
+		typed, saved := pair[0], pair[1]
+		axis := typed + "=" + typed + ",tea"
+		for _, option := range []string{"skip " + save(t, t.TempDir(), "done.csv", saved+"\n"+saved+"\n"), "where $env['" + saved + "'] != '" + saved + "'"} {
+			if got := written(t, planOf(t, axis+" --"+option), tour.CSV); got != typed+"\ntea\n" {
+				t.Errorf("--%s: got %q", option, got)
+			}
+		}
+		plan := must(planPoints(t, "x\n"+typed+"\ntea\n"+saved+"\n", ""))
+		if got := written(t, plan, tour.CSV); got != "x\n"+typed+"\n"+saved+"\ntea\n" {
+			t.Errorf("got %q", got)
+		}
+		if _, err := tryPlan(t, "x="+typed+","+saved); err == nil {
+			t.Errorf("%q and %q pass for two values", typed, saved)
+		}
+	}
+}
+
+func TestANoteTellsOfRowsThatSkipNothingAndOfAnEmptySweep(t *testing.T) {
+	for text, want := range map[string]string{
+		"f\nred\n":        "",
+		"f\nred\nGreen\n": `done.csv:3: column f: the sweep has no value "Green", so rows with it skip nothing`,
+		"f\nred\ngreen\n": "the sweep has no points left",
+	} {
+		note := planOf(t, "f=red,green --skip "+save(t, t.TempDir(), "done.csv", text)).Note()
+		if !strings.HasSuffix(note, want) || want == "" && note != "" {
+			t.Errorf("%q: got %q", text, note)
+		}
+	}
+}
+
+func TestResultsMayChangeTheOrderOfTheirAxes(t *testing.T) {
+	done := save(t, t.TempDir(), "done.jsonl", `{"hapax":1,"point":{"y":"a","x":"1"},"status":0,"command":["true"]}
+{"hapax":1,"point":{"x":"2","y":"a"},"status":0,"command":["true"]}
+`)
+	if got := written(t, planOf(t, "x=1,2 y=a,b --skip "+done), tour.CSV); got != "x,y\n1,b\n2,b\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDoubtfulPointsAreRefusedWithTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                           "the file is empty",

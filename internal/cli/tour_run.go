@@ -120,6 +120,9 @@ func concludeRun(cmd *cobra.Command, s *run.Summary, err error) error {
 		line += "; --retry-failed runs failed points again"
 	}
 	summarize(cmd, "%s", line)
+	if s.FirstFailure != "" {
+		summarize(cmd, "first failure: %s", s.FirstFailure)
+	}
 	if s.Note != "" {
 		summarize(cmd, "%s", s.Note)
 	}

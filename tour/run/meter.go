@@ -21,9 +21,10 @@ type Progress struct {
 // A Summary is how a run ended.
 type Summary struct {
 	Progress
-	FailedEarlier int64 // points that earlier runs recorded as failed, and this one left so
+	FailedEarlier int64  // points that earlier runs recorded as failed, and this one left so
+	FirstFailure  string // the command of the first point that failed in this run, and why
 	Changes       []Change
-	Note          string // a caveat about the order of the points, or empty
+	Note          string // a caveat about the order of the points, beyond the plan's own; or empty
 }
 
 // A Change is the measured time that an axis takes to move by one notch. It is
@@ -37,10 +38,11 @@ type Change struct {
 // A meter times a run.
 type meter struct {
 	Progress
-	commands *script
-	note     string
-	running  time.Duration // the main command, and recording it
-	axes     []axisMeter
+	commands     *script
+	note         string
+	firstFailure string
+	running      time.Duration // the main command, and recording it
+	axes         []axisMeter
 }
 
 type axisMeter struct {
@@ -52,7 +54,10 @@ type axisMeter struct {
 const mostForeseen = 1_000_000
 
 func newMeter(commands *script, plan, left *tour.Plan) *meter {
-	m := &meter{commands: commands, note: left.Note(), axes: make([]axisMeter, len(commands.columns))}
+	m := &meter{commands: commands, axes: make([]axisMeter, len(commands.columns))}
+	if left.Note() != plan.Note() {
+		m.note = left.Note()
+	}
 	m.Earlier, m.Left = clamp(new(big.Int).Sub(plan.Len(), left.Len())), clamp(left.Len())
 	share := max(1, float64(m.Left)/mostForeseen)
 	foreseen := 0
@@ -111,7 +116,7 @@ func (m *meter) progress() Progress {
 }
 
 func (m *meter) summary(past *history) *Summary {
-	s := &Summary{Progress: m.progress(), FailedEarlier: int64(past.failureCount()), Note: m.note}
+	s := &Summary{Progress: m.progress(), FailedEarlier: int64(past.failureCount()), FirstFailure: m.firstFailure, Note: m.note}
 	for i, column := range m.commands.columns {
 		if m.Ran > 0 && !column.Carried() {
 			s.Changes = append(s.Changes, Change{column.Name(), m.axes[i].perNotch()})

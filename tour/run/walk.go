@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,6 +43,9 @@ func (w *walk) visitAll(ctx context.Context, plan *tour.Plan) error {
 		record.Retry = w.RetryFailed && w.past.forgive(step.point)
 		if err := w.journal.add(record); err != nil {
 			return err
+		}
+		if record.Failed() && w.meter.Failed == 0 {
+			w.meter.firstFailure = failure(w.commands.main.fill(values), record.Status, record.Error).Error()
 		}
 		w.meter.count(step, took, time.Since(started), record.Failed())
 		w.report()
@@ -97,13 +101,14 @@ func (w *walk) park(ctx context.Context) error {
 // mustRun runs a command whose failure is an error.
 func (w *walk) mustRun(ctx context.Context, words, environment []string) error {
 	end, err := w.execute(ctx, words, environment, w.Log, 0)
-	switch {
-	case err != nil || end.status == 0:
+	if err != nil || end.status == 0 {
 		return err
-	case end.cause != "":
-		return fmt.Errorf("%s: %s", quote(words), end.cause)
 	}
-	return fmt.Errorf("%s: exit status %d", quote(words), end.status)
+	return failure(words, end.status, end.cause)
+}
+
+func failure(words []string, status int, cause string) error {
+	return fmt.Errorf("%s: %s", quote(words), cmp.Or(cause, fmt.Sprint("exit status ", status)))
 }
 
 func (w *walk) execute(ctx context.Context, words, environment []string, stdout io.Writer, timeout time.Duration) (ending, error) {

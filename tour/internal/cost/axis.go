@@ -1,5 +1,11 @@
 package cost
 
+import (
+	"cmp"
+	"math/big"
+	"slices"
+)
+
 // Shape says which values of an axis are one notch apart.
 type Shape uint8
 
@@ -115,14 +121,34 @@ func (a *Axis) Cheapest() int64 {
 	if a.Size < 2 {
 		return 0
 	}
+	if !a.sorted() {
+		return a.Settle + a.PerNotch
+	}
 	least := min(a.Change(0, 1), a.Change(a.Size-1, 0))
 	for notch := int32(2); a.Places != nil && notch < a.Size; notch++ {
-		if (a.Places[notch] > a.Places[notch-1]) != (a.Places[1] > a.Places[0]) {
-			return a.Settle + a.PerNotch // out of order, so the closest values need not be neighbours
-		}
 		least = min(least, a.Change(notch-1, notch))
 	}
 	return least
+}
+
+// Unevenness returns what any visit to all the notches must pay beyond the
+// Cheapest for each change. The changes span the axis, and on a sorted line no
+// spanning tree is lighter than the steps between neighbours.
+func (a *Axis) Unevenness() *big.Int {
+	total := new(big.Int)
+	if a.Places == nil || a.Shape != Line || !a.sorted() {
+		return total
+	}
+	cheapest := a.Cheapest()
+	for notch := int32(1); notch < a.Size; notch++ {
+		total.Add(total, big.NewInt(a.Change(notch-1, notch)-cheapest))
+	}
+	return total
+}
+
+// sorted reports whether the places only rise or only fall, so that the closest are neighbours.
+func (a *Axis) sorted() bool {
+	return slices.IsSorted(a.Places) || slices.IsSortedFunc(a.Places, func(x, y int64) int { return cmp.Compare(y, x) })
 }
 
 func abs[N int32 | int64](n N) N { return max(n, -n) }

@@ -135,6 +135,16 @@ func (a Number) Pow(power int) Number {
 	return a.Mul(a).Pow(power / 2)
 }
 
+// Sqrt returns the root of a, which must not be negative. It is exact if the root
+// is a fraction, and otherwise cut off after 100 bits or more.
+func (a Number) Sqrt() Number {
+	const precision = 100
+	r := a.Rat()
+	root := new(big.Int).Mul(r.Num(), r.Denom())
+	root.Sqrt(root.Lsh(root, 2*precision))
+	return FromRat(new(big.Rat).SetFrac(root, new(big.Int).Lsh(r.Denom(), precision)))
+}
+
 // Floor returns the largest whole number that is not above a.
 func (a Number) Floor() Number {
 	switch {

@@ -20,6 +20,9 @@ func (g *Grid) Bound() *big.Int {
 	for j := 0; g.model.Closed && j < len(dims); j++ {
 		bound.Add(bound, g.closing(dims[:j+1], dims[j+1:], levels[j].Cheapest-levels[j+1].Cheapest))
 	}
+	for i := 0; !g.model.Simultaneous && i < len(g.model.Axes); i++ {
+		bound.Add(bound, g.model.Axes[i].Unevenness())
+	}
 	return bound.Add(bound, big.NewInt(g.cheapestEntry()))
 }
 

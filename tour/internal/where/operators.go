@@ -93,7 +93,7 @@ func (c *Condition) power(base, exponent exact.Number) exact.Number {
 	n, whole := exponent.Int64()
 	switch {
 	case !whole:
-		return c.fail("a power must be a whole number to be exact; raise both sides instead")
+		return c.fail("a power must be a whole number to be exact; use sqrt, or raise both sides")
 	case max(n, -n) > int64(mostBits/base.Bits()):
 		return c.fail("the power %d is too large", n)
 	case n < 0:
@@ -102,8 +102,16 @@ func (c *Condition) power(base, exponent exact.Number) exact.Number {
 	return base.Pow(int(n))
 }
 
+func (c *Condition) root(n exact.Number) exact.Number {
+	if n.Sign() < 0 {
+		return c.fail("the root of a negative number")
+	}
+	return n.Sqrt()
+}
+
 func (c *Condition) equal(node ast.Node, a, b term) func() bool {
 	switch {
+	case (a.words || b.words) && a.text != nil && b.text != nil:
 	case a.number != nil && b.number != nil:
 		return func() bool { return a.number().Cmp(b.number()) == 0 }
 	case a.truth != nil && b.truth != nil:
@@ -155,13 +163,14 @@ func (c *Condition) call(node ast.Node, name string, arguments []ast.Node) term 
 	}
 	function := map[string]func(exact.Number) exact.Number{
 		"abs": exact.Number.Abs, "floor": exact.Number.Floor, "ceil": exact.Number.Ceil, "round": exact.Number.Round,
+		"sqrt": c.root,
 	}[name]
 	wanted := map[string]int{"min": -1, "max": 1}[name]
 	switch {
 	case function != nil && len(operands) == 1:
 		return apply(function, operands[0])
 	case wanted == 0 || len(operands) == 0:
-		c.refuse(node, "the exact functions are abs(x), floor(x), ceil(x), round(x), min(x, ...) and max(x, ...); for a root, square both sides")
+		c.refuse(node, "the functions are abs(x), floor(x), ceil(x), round(x), sqrt(x), min(x, ...) and max(x, ...)")
 	}
 	return term{number: func() exact.Number {
 		best := operands[0]()

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/hapax/internal/diag"
 	"example.com/hapax/tour/internal/exact"
@@ -39,6 +42,9 @@ func Compile(source string, lookUp func(name string) (Column, error)) (c *Condit
 	c = &Condition{source: []rune(source), lookUp: lookUp}
 	tree, err := parser.Parse(source)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
+		if strings.HasSuffix(syntax.Message, `Operator("=")`) {
+			syntax.Message = "write == to compare"
+		}
 		return nil, c.faultAt(syntax.From, "%s", syntax.Message)
 	} else if err != nil {
 		return nil, err
@@ -85,6 +91,7 @@ type term struct {
 	number func() exact.Number
 	text   func() string
 	truth  func() bool
+	words  bool // it is text, and reads as a number or a truth only where it spells one
 }
 
 func (c *Condition) number(node ast.Node) func() exact.Number {
@@ -122,7 +129,7 @@ func (c *Condition) compile(node ast.Node) term {
 		}
 		return literal(value, c.typed(node))
 	case *ast.StringNode:
-		return term{text: constant(node.Value)}
+		return term{text: constant(norm.NFC.String(node.Value))}
 	case *ast.BoolNode:
 		return term{truth: constant(node.Value), text: constant(c.typed(node))}
 	case *ast.IdentifierNode:
@@ -137,7 +144,10 @@ func (c *Condition) compile(node ast.Node) term {
 		return c.binary(node)
 	case *ast.ConditionalNode:
 		condition, yes, no := c.truth(node.Cond), c.compile(node.Exp1), c.compile(node.Exp2)
-		return term{either(condition, yes.number, no.number), either(condition, yes.text, no.text), either(condition, yes.truth, no.truth)}
+		return term{
+			number: either(condition, yes.number, no.number), text: either(condition, yes.text, no.text),
+			truth: either(condition, yes.truth, no.truth), words: yes.words || no.words,
+		}
 	case *ast.BuiltinNode:
 		return c.call(node, node.Name, node.Arguments)
 	case *ast.CallNode:
@@ -176,11 +186,32 @@ func (c *Condition) column(node ast.Node, name string) term {
 		c.refuse(node, "%v; put a word in quotes, as in %q", err, name)
 	}
 	c.Columns = append(c.Columns, column.Index)
-	t := term{text: func() string { return column.Text(c.point[column.Index]) }}
-	if column.Number != nil {
-		t.number = func() exact.Number { return column.Number(c.point[column.Index]) }
+	text := func() string { return column.Text(c.point[column.Index]) }
+	if column.Number == nil {
+		return c.words(name, text)
 	}
-	return t
+	return term{text: text, number: func() exact.Number { return column.Number(c.point[column.Index]) }}
+}
+
+// words is the term for an axis such as depth=3,5,auto or cache=true,false.
+func (c *Condition) words(name string, text func() string) term {
+	return term{
+		words: true,
+		text:  text,
+		number: func() exact.Number {
+			if n, _, ok := exact.Parse(text()); ok {
+				return n
+			}
+			return c.fail("%s is not a number", name)
+		},
+		truth: func() bool {
+			truth, err := strconv.ParseBool(text())
+			if err != nil {
+				c.fail("%s is neither true nor false; compare it, as in %[1]s == %q", name, text())
+			}
+			return truth
+		},
+	}
 }
 
 // operands compiles the two sides of an operator. Points come with the later

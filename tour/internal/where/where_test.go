@@ -10,12 +10,12 @@ import (
 
 func evaluate(source string) (bool, error) {
 	condition, err := Compile(source, func(name string) (Column, error) {
-		text, found := map[string]string{"x": "0.1", "y": "0.2", "n": "-7", "python": "3.10", "θ": "red", "two words": "2", "on": "true"}[name]
+		text, found := map[string]string{"x": "0.1", "y": "0.2", "n": "-7", "python": "3.10", "θ": "red", "two words": "2", "on": "true", "depth": "5"}[name]
 		if !found {
 			return Column{}, errors.New("no such axis")
 		}
 		column := Column{Text: func(int32) string { return text }}
-		if number, _, ok := exact.Parse(text); ok {
+		if number, _, ok := exact.Parse(text); ok && name != "depth" {
 			column.Number = func(int32) exact.Number { return number }
 		}
 		return column, nil
@@ -34,6 +34,8 @@ func TestConditions(t *testing.T) {
 		`θ == "red" and x == 0.1`, "θ not in ['green', 'blue']", "x in [0.10, 2]", "n in -9..9 and x not in 0..1",
 		"python == 3.1 and python == '3.10' and python != '3.1'", "θ startsWith 'r' and θ endsWith 'd' and θ contains 'e' and θ matches '^r.d$'",
 		`$env["two words"] == 2`, "on == true", "(n < 0 ? x : y) == 0.1", "n < 0 or 1 / 0 > 1",
+		"on and not (θ == on)", `depth == "auto" or depth > 4`, "depth in [5, 'auto'] and θ != 5", "'e\u0301' == '\u00e9'",
+		"sqrt(0.09 + 0.16) == 0.5 and sqrt(0) == 0", "1.414213562373095048801688 < sqrt(2) < 1.414213562373095048801689",
 	} {
 		for source, want := range map[string]bool{source: true, "not (" + source + ")": false} {
 			if got, err := evaluate(source); got != want || err != nil {
@@ -46,11 +48,13 @@ func TestConditions(t *testing.T) {
 func TestFaults(t *testing.T) {
 	for source, want := range map[string]string{
 		"θ == red":        `--where:1:6: no such axis; put a word in quotes, as in "red"`,
-		"x = 1":           "--where:1:3: unexpected token",
+		"x = 1":           "--where:1:3: write == to compare",
 		"x + 1":           "is not a condition",
 		"θ > 1":           "θ is not a number",
-		"θ == x + 1":      "different kinds",
-		"sqrt(x) < 1":     "square both sides",
+		"'a' == x + 1":    "different kinds",
+		"θ or on":         "neither true nor false",
+		"sin(x) < 1":      "the functions are",
+		"sqrt(n) < 1":     "negative",
 		"x**0.5 < 1":      "whole number",
 		"9**9**9 > 1":     "too large",
 		"x % (y - y) > 0": "division by zero",

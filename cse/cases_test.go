@@ -126,6 +126,14 @@ func TestCheck(t *testing.T) {
 		{"Piecewise((1, x < 700), (2, True))", "Piecewise((1, x < 701), (2, True))", "different"},
 		{"Piecewise((1, x <= 0), (2, True))", "Piecewise((1, x < 0), (2, True))", "different"},
 		{"x", "x\nz = 1", "different"},
+		{"acos(x)", "atan2(sqrt(1 - x*x), x)", "close"},
+		{"sqrt(5.972e34*x*x)", "sqrt(5.972e34)*Abs(x)", "close"},
+		{"sin(x + 1/10**40) - sin(x)", "2*cos(x + 1/10**40/2)*sin(1/10**40/2)", "close"},
+		{"Piecewise((1, x*x + z*z < 1e-4), (2, True))", "Piecewise((1, x*x + z*z < 1.1e-4), (2, True))", "different"},
+		{"Piecewise((1, Abs(x - 5) < 0.001), (2, True))", "2", "different"},
+		{"10**9*exp(x) + 0.1", "10**9*exp(x) + 0.1 + 1e-9", "different"},
+		{"1e20 + x + 2", "1e20 + x", "close"},
+		{"x + 1/(a - a)", "x", "undecided"},
 		{"log(-1 - x*x)", "2*log(-1 - x*x)", "undecided"},
 	} {
 		comparison, err := Check(t.Context(), text("y = "+c.a), text("y = "+c.b))
@@ -138,6 +146,13 @@ func TestCheck(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s against %s: %+v, %v; want %s", c.a, c.b, comparison, err, c.want)
 		}
+	}
+}
+
+func TestDivisionByZeroInABranch(t *testing.T) {
+	result := optimized(t, "y = sinh(a - a)*(c + b/sinh(a - a))\nz = Piecewise((1/(a - a), a < 0), (a*b + a*c, True))", Options{Math: Fast})
+	if got := evaluate(t, Input{Text: result.Text}, point{"a": 2, "b": 3, "c": 4})[1]; got != 14 {
+		t.Errorf("z is %v:\n%s", got, result.Text)
 	}
 }
 

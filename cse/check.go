@@ -49,14 +49,19 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 	}
 
 	g := first.Graph
-	c, err := verify.Compare(ctx, g, first.Roots, g.Import(second.Graph, matched), first.single || second.single)
+	matched = g.Import(second.Graph, matched)
+	c, err := verify.Compare(ctx, g, first.Roots, matched, verify.Options{Single: first.single || second.single, Thorough: true})
 	switch name := first.Names[c.Root]; {
 	case err != nil:
 		return Comparison{}, err
 	case c.Verdict == verify.Undecided:
 		return Comparison{}, fmt.Errorf("cannot tell whether %s is the same: its formulas differ, and no sample point gave both a precise value", name)
 	case c.Verdict == verify.Different:
-		return Comparison{Result: name, Reason: describe(name, c, a.Name, b.Name), Point: c.Point}, nil
+		reason := describe(name, c, a.Name, b.Name)
+		if unknown := unknownFunctions(g, []graph.ID{first.Roots[c.Root], matched[c.Root]}); unknown != nil {
+			reason += ", with made-up values for " + someOf(unknown)
+		}
+		return Comparison{Result: name, Reason: reason, Point: c.Point}, nil
 	}
 	if line := otherDifference(first, second); line > 0 {
 		return Comparison{}, fmt.Errorf("cannot tell: the formulas agree, but the code around them differs, from line %d of %s", line, a.Name)

@@ -110,7 +110,9 @@ func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, 
 		if err != nil {
 			return nil, err
 		}
-		if err := verify.Optimized(g, roots, improved.Roots, improved.Literals); err != nil {
+		if err := verify.Optimized(g, roots, improved.Roots, improved.Literals); errors.Is(err, verify.ErrDivisionByZero) {
+			improved.Roots = roots
+		} else if err != nil {
 			return nil, fmt.Errorf("%w: %v", ErrInternal, err)
 		}
 	}
@@ -126,7 +128,7 @@ var constantsElsewhere = []string{
 
 // notes tells of names that may not mean what their author thought.
 func (p *program) notes() (notes []string) {
-	var lookConstant, assigned, unknown []string
+	var lookConstant, assigned []string
 	isResult := map[string]bool{}
 	for _, name := range p.Names {
 		isResult[name] = true
@@ -139,11 +141,6 @@ func (p *program) notes() (notes []string) {
 			assigned = append(assigned, name)
 		}
 	}
-	for _, id := range p.Graph.Needed(p.Roots) {
-		if p.Graph.Op(id) == graph.Function {
-			unknown = append(unknown, p.Graph.Name(id))
-		}
-	}
 	note := func(label string, names []string) {
 		if len(names) > 0 {
 			notes = append(notes, label+": "+someOf(names)+".")
@@ -151,6 +148,15 @@ func (p *program) notes() (notes []string) {
 	}
 	note("Taken as inputs, not constants", lookConstant)
 	note("Read before they are assigned, and so inputs as well as results", assigned)
-	note("Unknown functions, taken to have no effects", unknown)
+	note("Unknown functions, taken to have no effects", unknownFunctions(p.Graph, p.Roots))
 	return notes
+}
+
+func unknownFunctions(g *graph.Graph, roots []graph.ID) (names []string) {
+	for id, uses := range g.Uses(roots) {
+		if uses > 0 && g.Op(graph.ID(id)) == graph.Function {
+			names = append(names, g.Name(graph.ID(id)))
+		}
+	}
+	return names
 }

@@ -38,7 +38,7 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	if !slices.Equal(read.Names, printed.Names) {
 		return fmt.Errorf("%w: the text has other results", ErrInternal)
 	}
-	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, printed.Graph.Import(read.Graph, read.Roots), target.Single)
+	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, printed.Graph.Import(read.Graph, read.Roots), verify.Options{Single: target.Single})
 	if comparison.Verdict == verify.Different {
 		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, printed.Names[comparison.Root])
 	}

@@ -109,11 +109,23 @@ func (op Op) holds(a, b float64) bool {
 
 var unaryFunctions = [OpCount]func(float64) float64{
 	Sqrt: math.Sqrt, Cbrt: math.Cbrt, Exp: math.Exp, Expm1: math.Expm1,
-	Log: math.Log, Log1p: math.Log1p, Log2: math.Log2, Log10: math.Log10,
-	Sin: math.Sin, Cos: math.Cos, Tan: math.Tan, Asin: math.Asin, Acos: math.Acos, Atan: math.Atan,
+	Log: math.Log, Log1p: math.Log1p, Log2: log2, Log10: math.Log10,
+	Sin: math.Sin, Cos: math.Cos, Tan: math.Tan, Asin: asin, Acos: acos, Atan: math.Atan,
 	Sinh: math.Sinh, Cosh: math.Cosh, Tanh: math.Tanh, Asinh: math.Asinh, Acosh: math.Acosh, Atanh: math.Atanh,
 	Erf: math.Erf, Erfc: math.Erfc, Gamma: math.Gamma, LogGamma: logGamma,
 	Abs: math.Abs, Sign: sign, Floor: math.Floor, Ceil: math.Ceil,
+}
+
+// The library's own forms of these three lose digits near 1.
+
+func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
+func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
+
+func log2(x float64) float64 {
+	if x > 1 && x < 2 {
+		return math.Log(x) / math.Ln2
+	}
+	return math.Log2(x)
 }
 
 func logGamma(x float64) float64 {

@@ -115,10 +115,17 @@ func (x ball) reach() float64 {
 // ranges, which needs no derivatives and sees jumps.
 func function(op graph.Op, x, y ball) ball {
 	middle := op.Float(x.high, y.high, 0)
-	result := ball{high: middle}
-	if !op.IsCondition() {
-		result.radius = 8*doubleRounding*math.Abs(middle) + underflow
+	if op.IsCondition() {
+		if reach := x.reach() + y.reach(); op != graph.Not && reach > 0 && math.Abs(x.high-y.high) <= reach {
+			return unknown
+		}
+		return ball{high: middle}
 	}
+	lastPlaces := 8.0
+	if op == graph.Pow { // the library squares again and again
+		lastPlaces += math.Abs(y.high)
+	}
+	result := ball{high: middle, radius: lastPlaces*doubleRounding*math.Abs(middle) + underflow}
 	outside := math.IsNaN(middle)
 	for _, step := range [...][2]float64{{x.reach(), 0}, {-x.reach(), 0}, {0, y.reach()}, {0, -y.reach()}} {
 		if step != [2]float64{} {
@@ -131,88 +138,17 @@ func function(op graph.Op, x, y ball) ball {
 	if outside && !(op == graph.Pow && math.Abs(y.high-math.Round(y.high)) <= y.reach()) {
 		return undefined
 	}
-	// The ends of a wide range say nothing of what lies between them.
-	if isWide(x) || isWide(y) || op.IsCondition() && result.radius > 0 {
+	if isWide(op, x) || isWide(op, y) {
 		return unknown
 	}
 	return result.checked()
 }
 
-func isWide(x ball) bool { return x.reach() > 0.1 }
-
-// A sampler evaluates the roots of a graph in balls.
-type sampler struct {
-	g      *graph.Graph
-	needed []graph.ID
-	inputs []graph.ID
-	balls  []ball
-}
-
-func newSampler(g *graph.Graph, roots []graph.ID, single bool) *sampler {
-	s := &sampler{g: g, needed: g.Needed(roots), balls: make([]ball, g.Len())}
-	for _, id := range s.needed {
-		switch op := g.Op(id); op {
-		case graph.Input:
-			s.inputs = append(s.inputs, id)
-		case graph.Number:
-			s.balls[id] = ballOf(g.Value(id), single)
-		case graph.Pi:
-			s.balls[id] = ball{math.Pi, math.Sin(math.Pi), doubleRounding}
-		case graph.Function:
-			s.balls[id].high = graph.StandIn(g.Name(id))
-		case graph.NaN, graph.True:
-			s.balls[id].high = op.Float(0, 0, 0)
-		}
+// isWide reports whether a function may turn between the ends of a range.
+func isWide(op graph.Op, x ball) bool {
+	switch op {
+	case graph.Sin, graph.Cos, graph.Tan, graph.Gamma, graph.Mod, graph.Call:
+		return x.reach() > 0.1
 	}
-	return s
-}
-
-// evaluate computes every ball at a point, which has a value for each input.
-func (s *sampler) evaluate(point []float64) {
-	for i, id := range s.inputs {
-		s.balls[id] = ball{high: point[i]}
-	}
-	for _, id := range s.needed {
-		if n := s.g.Node(id); n.Op.Arity() > 0 {
-			s.balls[id] = s.operation(n)
-		}
-	}
-}
-
-func (s *sampler) operation(n graph.Node) ball {
-	x, y := s.balls[n.A], s.balls[n.B]
-	switch {
-	case x == unknown:
-		return unknown
-	case n.Op == graph.Select && x.high == 0:
-		return s.balls[n.C]
-	case n.Op == graph.Select, n.Op == graph.And && x.high != 0, n.Op == graph.Or && x.high == 0:
-		return y
-	case n.Op == graph.And, n.Op == graph.Or:
-		return x
-	case y == unknown:
-		return unknown
-	case x.isUndefined() || y.isUndefined():
-		if n.Op.IsCondition() || n.Op == graph.Min || n.Op == graph.Max { // languages differ
-			return unknown
-		}
-		return undefined
-	}
-	switch n.Op {
-	case graph.Add:
-		return x.add(y)
-	case graph.Sub:
-		return x.add(y.neg())
-	case graph.Mul:
-		return x.mul(y)
-	case graph.Div:
-		return x.mul(y.inverse())
-	case graph.Neg:
-		return x.neg()
-	case graph.Pow:
-		if exponent, whole := s.g.SmallInteger(n.B); whole {
-			return x.power(exponent)
-		}
-	}
-	return function(n.Op, x, y)
+	return x.reach() > 0.1*max(1, math.Abs(x.high))
 }

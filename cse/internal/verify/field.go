@@ -22,13 +22,14 @@ type fieldPoint struct {
 	// number returns the value to take for a constant, or nil for its own.
 	number func(graph.ID) *big.Rat
 
-	values    []field.Residue
-	fractions map[field.Residue]*big.Rat
+	values        []field.Residue
+	fractions     map[field.Residue]*big.Rat
+	dividesByZero bool
 }
 
 // residues returns the values of the roots at the point, which depends only on
 // the names of the inputs.
-func residues(g *graph.Graph, roots []graph.ID, number func(graph.ID) *big.Rat) []field.Residue {
+func residues(g *graph.Graph, roots []graph.ID, number func(graph.ID) *big.Rat) (values []field.Residue, dividesByZero bool) {
 	p := fieldPoint{g: g, number: number, values: make([]field.Residue, g.Len()), fractions: map[field.Residue]*big.Rat{}}
 	for _, id := range g.Needed(roots) {
 		if n := g.Node(id); n.Op.Arity() == 0 {
@@ -37,7 +38,7 @@ func residues(g *graph.Graph, roots []graph.ID, number func(graph.ID) *big.Rat) 
 			p.values[id] = p.operation(n)
 		}
 	}
-	return graph.Pick(p.values, roots)
+	return graph.Pick(p.values, roots), p.dividesByZero
 }
 
 func (p *fieldPoint) leaf(id graph.ID) field.Residue {
@@ -68,14 +69,14 @@ func (p *fieldPoint) operation(n graph.Node) field.Residue {
 	case graph.Mul:
 		return a.Mul(b)
 	case graph.Div:
-		return a.Mul(b.Inverse())
+		return a.Mul(p.inverse(b))
 	case graph.Neg:
 		return a.Neg()
 	case graph.Sqrt:
-		return rationalPower(a, big.NewRat(1, 2))
+		return p.rationalPower(a, big.NewRat(1, 2))
 	case graph.Pow:
 		if exponent := p.fraction(b); exponent != nil {
-			return rationalPower(a, exponent)
+			return p.rationalPower(a, exponent)
 		} else if b != b.Unsigned() {
 			return hash(n.Op, a, b.Neg()).Inverse()
 		}
@@ -91,6 +92,15 @@ func (p *fieldPoint) operation(n graph.Node) field.Residue {
 		return a.Mul(b).Add(field.One.Sub(a).Mul(p.values[n.C]))
 	}
 	return hash(n.Op, a, b)
+}
+
+// inverse takes 1/0 to be a constant of its own, so that it is not mistaken for a number.
+func (p *fieldPoint) inverse(x field.Residue) field.Residue {
+	if x == 0 {
+		p.dividesByZero = true
+		return hash(graph.Div, 0, 0)
+	}
+	return x.Inverse()
 }
 
 // fraction returns the small fraction that has a residue, or nil. An exponent is
@@ -126,7 +136,7 @@ func circular(op graph.Op, angle field.Residue) field.Residue {
 
 // rationalPower takes x^(n + p/q) to be x^n times the pth power of an
 // uninterpreted qth root.
-func rationalPower(x field.Residue, exponent *big.Rat) field.Residue {
+func (p *fieldPoint) rationalPower(x field.Residue, exponent *big.Rat) field.Residue {
 	whole, rest := new(big.Int).QuoRem(new(big.Int).Abs(exponent.Num()), exponent.Denom(), new(big.Int))
 	result := power(x, whole)
 	if rest.Sign() != 0 {
@@ -134,7 +144,7 @@ func rationalPower(x field.Residue, exponent *big.Rat) field.Residue {
 		result = result.Mul(power(root, rest))
 	}
 	if exponent.Sign() < 0 {
-		return result.Inverse()
+		return p.inverse(result)
 	}
 	return result
 }

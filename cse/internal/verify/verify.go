@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -9,6 +10,10 @@ import (
 
 	"example.com/hapax/cse/internal/graph"
 )
+
+// ErrDivisionByZero means that nothing can be proved, since the input divides by
+// something that is always zero.
+var ErrDivisionByZero = errors.New("the input divides by zero")
 
 // Optimized checks exactly that each root after equals the one before, in which
 // the merged literals take their new values. A literal may move only in its last digits.
@@ -20,9 +25,12 @@ func Optimized(g *graph.Graph, before, after []graph.ID, merged map[graph.ID]*bi
 			return fmt.Errorf("the number %v became %v", old.Float, now)
 		}
 	}
-	got := residues(g, after, nil)
-	for i, want := range residues(g, before, func(id graph.ID) *big.Rat { return merged[id] }) {
-		if got[i] != want {
+	got, _ := residues(g, after, nil)
+	want, dividesByZero := residues(g, before, func(id graph.ID) *big.Rat { return merged[id] })
+	for i := range want {
+		if got[i] != want[i] && dividesByZero {
+			return ErrDivisionByZero
+		} else if got[i] != want[i] {
 			return fmt.Errorf("result %d changed its value", i+1)
 		}
 	}
@@ -49,80 +57,32 @@ type Comparison struct {
 	Gap    float64    // between them, which may be too small for Values to show
 }
 
-// Compare compares the roots in pairs. With single, float literals are good to 32 bits only.
-func Compare(ctx context.Context, g *graph.Graph, a, b []graph.ID, single bool) (Comparison, error) {
+// Options steer a comparison.
+type Options struct {
+	Single bool // float literals are good to 32 bits only
+	// Thorough also looks for a difference that is confined to the edge of a branch,
+	// or is smaller than the rounding errors that both sides share.
+	Thorough bool
+}
+
+// Compare compares the roots in pairs.
+func Compare(ctx context.Context, g *graph.Graph, a, b []graph.ID, o Options) (Comparison, error) {
 	open := make([]int, len(a)) // the pairs not yet known to agree
 	for i := range open {
 		open[i] = i
 	}
 	dropEqual := func(number func(graph.ID) *big.Rat) bool {
-		values := residues(g, slices.Concat(a, b), number)
+		values, _ := residues(g, slices.Concat(a, b), number)
 		open = slices.DeleteFunc(open, func(i int) bool { return values[i] == values[len(a)+i] })
 		return len(open) == 0
 	}
 	switch {
 	case slices.Equal(a, b) || dropEqual(nil):
 		return Comparison{Verdict: Equal}, nil
-	case dropEqual(rounded(g, single)):
+	case dropEqual(rounded(g, o.Single)):
 		return Comparison{Verdict: Close}, nil
 	}
-	return compareAtPoints(ctx, g, a, b, open, single)
-}
-
-func compareAtPoints(ctx context.Context, g *graph.Graph, a, b []graph.ID, open []int, single bool) (Comparison, error) {
-	var roots []graph.ID
-	for _, i := range open {
-		roots = append(roots, a[i], b[i])
-	}
-	s, agreed := newSampler(g, roots, single), make([]bool, len(a))
-	for number := range s.pointsWithin(10_000_000, len(spreads), 40*len(spreads)) {
-		if err := ctx.Err(); err != nil {
-			return Comparison{}, err
-		}
-		point := s.point(number, spreads[number%len(spreads)])
-		s.evaluate(point)
-		for _, i := range open {
-			switch x, y := s.balls[a[i]], s.balls[b[i]]; judge(x, y) {
-			case Close:
-				agreed[i] = true
-			case Different:
-				return Comparison{Different, i, s.named(point, a[i], b[i]), [2]float64{x.high, y.high}, math.Abs(x.add(y.neg()).high)}, nil
-			}
-		}
-	}
-	if i := slices.IndexFunc(open, func(i int) bool { return !agreed[i] }); i >= 0 {
-		return Comparison{Verdict: Undecided, Root: open[i]}, nil
-	}
-	return Comparison{Verdict: Close}, nil
-}
-
-// judge compares two values at one point.
-func judge(x, y ball) Verdict {
-	switch {
-	case x == unknown || y == unknown || x.isUndefined() && y.isUndefined():
-		return Undecided
-	case x.isUndefined() || y.isUndefined():
-		return Different
-	}
-	const telling, negligible = 1e-3, 1e-12
-	switch gap := x.add(y.neg()); {
-	case math.Abs(gap.high) > 2*gap.radius:
-		return Different
-	case gap.radius <= telling*math.Abs(x.high)+negligible:
-		return Close
-	}
-	return Undecided
-}
-
-// named returns the part of a point on which the roots depend.
-func (s *sampler) named(point []float64, roots ...graph.ID) map[string]float64 {
-	uses, values := s.g.Uses(roots), map[string]float64{}
-	for i, id := range s.inputs {
-		if uses[id] > 0 {
-			values[s.g.Name(id)] = point[i]
-		}
-	}
-	return values
+	return compareAtPoints(ctx, g, a, b, open, o)
 }
 
 // RoundingErrors returns the largest error seen when two forms of the same

@@ -11,26 +11,17 @@ import (
 	. "example.com/hapax/asm/internal/lanes"
 )
 
-// Where the fields of a sorter and a trial are, and the ties of stacks.
+// Where the fields of a sorter are, and the ties of stacks.
 const (
 	sorterCells  = 0
 	sorterStacks = 64
 	sorterSize   = 128
-
-	trialKey    = 16
-	trialParent = 24 // the low half of its address
-	trialLine   = 28
-	trialSize   = 32
 
 	stackTies = 0o110
 )
 
 // extend holds a row as nine bytes, each a label above the position it came
 // from. Sorting the bytes is then stable, and carries the columns along.
-//
-// It records every trial, and only then picks the winners. To keep just the best
-// so far would make the address of each store wait for a comparison, and the
-// loads that follow would wait with it.
 func extend() {
 	TEXT("extendAVX2", NOSPLIT, "func(step *byte) (count int, freshCells uint32)")
 	step := Argument("step")
@@ -44,10 +35,10 @@ func extend() {
 // tryLines tries two lines at once, one in each half of its vectors. It returns
 // the end of the trials, and their smallest key.
 func tryLines(step Mem) (end reg.Register, smallest reg.GPVirtual) {
-	parent, trial, lines := follow(step.Offset(stepCandidates)), follow(step.Offset(stepTrials)), follow(step.Offset(stepLines))
+	parent, trial, lines := Follow(step.Offset(stepCandidates)), Follow(step.Offset(stepTrials)), Follow(step.Offset(stepLines))
 	parentsLeft, ties := R(MOVL, step.Offset(stepCount)), R(MOVL, step.Offset(stepTies))
 	sorter := Mem{Base: GP64()}
-	IMUL3Q(Imm(sorterSize/2), ties, sorter.Base)
+	IMUL3Q(Imm(sorterSize/2), ties, sorter.Base) // the lowest bit of ties is clear
 	ADDQ(step.Offset(stepSorters), sorter.Base)
 	least, cellSorter := Y(VMOVDQU, Splat(0x7f)), loadPasses(sorter.Offset(sorterCells))
 
@@ -60,9 +51,9 @@ func tryLines(step Mem) (end reg.Register, smallest reg.GPVirtual) {
 	Label("nextLines")
 	first := R(TZCNTL, next.As32())
 	BLSRL(next.As32(), next.As32())
-	second, following := R(TZCNTL, next.As32()), address(trial.Offset(2*trialSize))
+	second, following := R(TZCNTL, next.As32()), Address(trial.Offset(2*trialSize))
 	CMOVLCS(first.As32(), second.As32()) // a lone line is tried twice, and counted once
-	CMOVQCS(address(trial.Offset(trialSize)), following)
+	CMOVQCS(Address(trial.Offset(trialSize)), following)
 	digits := Y(VINSERTI128, Imm(1), lineAt(lines, second), Y(VBROADCASTI128, lineAt(lines, first)))
 	row := Y(VPOR, Shuffle(0, 1, 2, 3, 4, 5, 6, 7, 8), Y(VPSHUFB, Y(VPSHUFB, columns, digits), highLabels))
 	TESTL(ties.As32(), ties.As32())
@@ -94,12 +85,12 @@ func tryLines(step Mem) (end reg.Register, smallest reg.GPVirtual) {
 // keepWinners makes a child of each trial with the smallest key, and returns
 // the labels of their row.
 func keepWinners(step Mem, end reg.Register, smallest reg.GPVirtual) (row reg.VecVirtual) {
-	parents, child, count := follow(step.Offset(stepCandidates)), follow(step.Offset(stepSpare)), GP64()
+	parents, child, count := Follow(step.Offset(stepCandidates)), Follow(step.Offset(stepSpare)), GP64()
 	XORL(count.As32(), count.As32())
 	atDepth := X(VPCMPEQB, Shuffle(0, 1, 2, 3, 4, 5, 6, 7, 8), X(VPBROADCASTB, step.Offset(stepDepth)))
-	firstUnused := X(VMOVDQU, Bytes(func(i int) int { return map[int]int{candidateUnused - LayoutRows: 1}[i] }))
+	firstUnused := X(VPSLLDQ, Imm(candidateUnused-LayoutRows), X(VMOVDQU, Table(0, 1)))
 	row = X(VPXOR, atDepth, atDepth)
-	eachWinner(follow(step.Offset(stepTrials)), end, smallest, func(trial Mem) {
+	eachWinner(Follow(step.Offset(stepTrials)), end, smallest, func(trial Mem) {
 		offset, line := R(MOVL, trial.Offset(trialParent)), trial.Offset(trialLine)
 		SUBL(step.Offset(stepCandidates), offset.As32())
 		parent := Indexed(parents, offset)
@@ -122,43 +113,10 @@ func keepWinners(step Mem, end reg.Register, smallest reg.GPVirtual) (row reg.Ve
 	return row
 }
 
-// eachWinner emits a loop over the trials with the smallest key. Which they are
-// is a coin toss, so it marks up to 64 at a time, without a branch.
-func eachWinner(group Mem, end reg.Register, smallest reg.GPVirtual, body func(trial Mem)) {
-	Label("nextGroup")
-	cursor, losers := Mem{Base: address(group.Offset(64 * trialSize))}, GP64()
-	CMPQ(cursor.Base, end)
-	CMOVQHI(end, cursor.Base)
-	MOVQ(I32(-1), losers)
-	Label("markTrial")
-	SUBQ(Imm(trialSize), cursor.Base)
-	CMPQ(smallest, cursor.Offset(trialKey))
-	ADCQ(losers, losers)
-	CMPQ(cursor.Base, group.Base)
-	JA(LabelRef("markTrial"))
-	winners := losers
-	XORQ(I8(-1), winners)
-	JZ(LabelRef("groupDone"))
-
-	Label("nextWinner")
-	trial := GP64()
-	TZCNTQ(winners, trial)
-	SHLL(Imm(5), trial.As32()) // times trialSize
-	ADDQ(group.Base, trial)
-	body(Mem{Base: trial})
-	BLSRQ(winners, winners)
-	JNZ(LabelRef("nextWinner"))
-
-	Label("groupDone")
-	ADDQ(U32(64*trialSize), group.Base)
-	CMPQ(group.Base, end)
-	JB(LabelRef("nextGroup"))
-}
-
 // allowedLines returns the lines that a parent may take, and sets the zero flag by them.
 func allowedLines(parent, step Mem) reg.GPVirtual {
 	guide := R(MOVBLZX, Indexed(parent, R(MOVL, step.Offset(stepGuide))).Offset(LayoutRows))
-	next, unused := R(MOVL, follow(step.Offset(stepSuccessors)).Idx(guide, 4)), R(MOVL, parent.Offset(candidateUnused))
+	next, unused := R(MOVL, Follow(step.Offset(stepSuccessors)).Idx(guide, 4)), R(MOVL, parent.Offset(candidateUnused))
 	CMPQ(step.Offset(stepTwins), Imm(0))
 	JEQ(LabelRef("twinsWait"))
 	shifted := R(MOVL, unused.As32())

@@ -35,18 +35,18 @@ func label(candidate Mem, labels reg.VecVirtual, line, freshCells reg.GPVirtual,
 func fork() {
 	TEXT("forkAVX2", NOSPLIT, "func(step *byte, originals int, orders *byte, orderCount int, freshCells uint32)")
 	step, orders := Argument("step"), Argument("orders")
-	candidates, depth := follow(step.Offset(stepCandidates)), R(MOVL, step.Offset(stepDepth))
+	candidates, depth := Follow(step.Offset(stepCandidates)), R(MOVL, step.Offset(stepDepth))
 	endOf := func(count Op) Mem {
 		size := GP64()
 		IMUL3Q(Imm(candidateSize), count, size)
-		return Mem{Base: address(Indexed(candidates, size))}
+		return Mem{Base: Address(Indexed(candidates, size))}
 	}
 	to, originalsEnd := endOf(step.Offset(stepCount)), endOf(Load(Param("originals"), GP64()))
 	order := Load(Param("orderCount"), GP64())
 	SHLQ(Imm(4), order) // times LineSize
 
 	Label("nextOrder")
-	from := Mem{Base: address(originalsEnd)}
+	from := Mem{Base: Address(originalsEnd)}
 	Label("nextOriginal")
 	SUBQ(Imm(candidateSize), from.Base)
 	SUBQ(Imm(candidateSize), to.Base)

@@ -25,7 +25,7 @@ const (
 func describePairs() {
 	TEXT("describePairsAVX2", NOSPLIT, "func(pairs, lines, ranker *byte)")
 	pairs, lines, ranker := Argument("pairs"), Argument("lines"), Argument("ranker")
-	ranks := Mem{Base: address(pairs.Offset(pairsRanks))}
+	ranks := Mem{Base: Address(pairs.Offset(pairsRanks))}
 	stackOf := Y(VMOVDQU, Shuffle(0, 0, 0, 1, 1, 1, 2, 2, 2))
 	lookUp := func(mask reg.GPVirtual, table int) (low, high Mem) {
 		ANDL(U32(0x01ff01ff), mask.As32())
@@ -82,9 +82,9 @@ func seed() {
 	TEXT("seedAVX2", NOSPLIT, "func(step, openings *byte, openingCount int, places, best, orders *byte) (count int)")
 	step, orders := Argument("step"), Argument("orders")
 	end, smallest := tryOpenings(step, orders)
-	seed, count := follow(step.Offset(stepSpare)), GP64()
+	seed, count := Follow(step.Offset(stepSpare)), GP64()
 	XORL(count.As32(), count.As32())
-	eachWinner(follow(step.Offset(stepTrials)), end, smallest, func(trial Mem) {
+	eachWinner(Follow(step.Offset(stepTrials)), end, smallest, func(trial Mem) {
 		opening, order := Indexed(Argument("openings"), R(MOVL, trial.Offset(trialParent))), Indexed(orders, R(MOVL, trial.Offset(trialLine)))
 		VMOVDQU(X(VMOVDQU, order), seed.Offset(LayoutColumns))
 		VMOVDQU(X(VPSHUFB, placesByDigit(opening), X(VMOVDQU, order.Offset(LineSize))), seed.Offset(LayoutLabels))
@@ -98,16 +98,16 @@ func seed() {
 
 // tryOpenings returns the end of the trials, and their smallest third row.
 func tryOpenings(step, orders Mem) (end reg.Register, smallest reg.GPVirtual) {
-	trial, offset, openingsLeft := follow(step.Offset(stepTrials)), GP64(), Load(Param("openingCount"), GP64())
+	trial, offset, openingsLeft := Follow(step.Offset(stepTrials)), GP64(), Load(Param("openingCount"), GP64())
 	XORL(offset.As32(), offset.As32())
 	smallest = GP64()
 	MOVQ(I32(-1), smallest)
 
 	Label("nextOpening")
 	opening := Indexed(Argument("openings"), offset)
-	third := lineAt(follow(step.Offset(stepLines)), R(MOVBLZX, opening.Offset(2)))
+	third := lineAt(Follow(step.Offset(stepLines)), R(MOVBLZX, opening.Offset(2)))
 	images := X(VPSHUFB, third, placesByDigit(opening))
-	chosen := Mem{Base: address(Argument("best").Idx(R(MOVWLZX, opening.Offset(openingFirst)), 2))}
+	chosen := Mem{Base: Address(Argument("best").Idx(R(MOVWLZX, opening.Offset(openingFirst)), 2))}
 	ordersLeft := R(MOVBLZX, opening.Offset(openingCount))
 
 	Label("nextOrder")

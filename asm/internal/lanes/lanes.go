@@ -67,6 +67,20 @@ func Argument(name string) operand.Mem {
 	return operand.Mem{Base: build.Load(build.Param(name), build.GP64())}
 }
 
+// Follow loads a pointer, and returns what it points at.
+func Follow(pointer operand.Mem) operand.Mem {
+	target := build.GP64()
+	build.MOVQ(pointer, target)
+	return operand.Mem{Base: target}
+}
+
+// Address puts the address of memory in a new register, and leaves the flags alone.
+func Address(of operand.Mem) reg.GPVirtual {
+	result := build.GP64()
+	build.LEAQ(of, result)
+	return result
+}
+
 // Indexed returns the address that lies index bytes past base.
 func Indexed(base operand.Mem, index reg.Register) operand.Mem { return base.Idx(index, 1) }
 

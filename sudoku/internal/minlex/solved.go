@@ -37,6 +37,7 @@ func (s *Search) minimizeSolved() {
 }
 
 // An opening is a first band whose top two lines are of the least class.
+// The vector kernel knows where its fields are.
 type opening struct {
 	rows   [4]uint8
 	unused lineSet

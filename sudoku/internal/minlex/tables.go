@@ -9,6 +9,7 @@ import (
 
 type searchTables struct {
 	// sorters has the vector kernel's shuffles for each set of ties, shifted right by 1.
+	// The kernel counts on their coming first.
 	sorters [256]sorter
 	// These two are indexed by the clue bits of a line. A lower rank is a smaller row.
 	firstRows     [512]firstRow

@@ -9,44 +9,9 @@ import (
 	. "example.com/hapax/asm/internal/lanes"
 )
 
-// keyExponent is the top byte of a key. AVX2 has no minimum of 64-bit integers,
-// but with this they are ordinary floats, in the same order.
-const keyExponent = 0x40
-
-// packRow makes a key of the nine labels in each half: four bits each, the first highest.
-func packRow(labels reg.VecVirtual) reg.VecVirtual {
-	pairs := Y(VPMADDUBSW, Table(0, 16, 1, 16, 1, 16, 1, 16, 1, 16), labels)
-	return Y(VPOR, Table(0, 0, 0, 0, 0, 0, 0, 0, keyExponent), Y(VPSHUFB, Shuffle(8, 6, 4, 2, 0), pairs))
-}
-
-// leastOfHalves returns the lesser of two keys.
-func leastOfHalves(keys reg.VecVirtual) reg.GPVirtual {
-	least := GP64()
-	VMOVQ(X(VMINPD, X(VEXTRACTI128, Imm(1), keys), keys.AsX()), least)
-	return least
-}
-
-func storeHalves(halves reg.VecVirtual, low, high Mem) {
-	VMOVDQU(halves.AsX(), low)
-	VEXTRACTI128(Imm(1), halves, high)
-}
-
 // lineAt returns the line with the given number.
 func lineAt(lines Mem, number reg.GPVirtual) Mem {
 	return lines.Idx(R(LEAL, Indexed(Mem{Base: number}, number)), LineSize/2)
-}
-
-// follow loads a pointer, and returns what it points at.
-func follow(pointer Mem) Mem {
-	target := GP64()
-	MOVQ(pointer, target)
-	return Mem{Base: target}
-}
-
-func address(of Mem) reg.GPVirtual {
-	result := GP64()
-	LEAQ(of, result)
-	return result
 }
 
 // leastLines looks up the scores of the rows into one vector, and of the columns into another.

@@ -89,8 +89,8 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 // count counts an operation whose operands are written with the given shapes.
 func (e *evaluator) count(n graph.Node, a, b graph.Shape) graph.Shape {
 	g := e.formulas.Graph
-	if factor, _ := g.SmallInteger(n.A); n.Op == graph.Mul && a == graph.Numeric && factor == -1 {
-		return b // Mathematica writes a sign as -1.*x
+	if factor, _ := g.SmallInteger(n.A); n.Op == graph.Mul && a == graph.Numeric && factor*factor == 1 {
+		return b // Mathematica writes a sign as -1.*x, or a - 1.*x
 	}
 	if n.Op == graph.Pow && b != graph.Numeric {
 		n.B = 0 // x^k is a call, whatever k holds

@@ -123,3 +123,10 @@ func FuzzRewrite(f *testing.F) {
 		}
 	})
 }
+
+func TestSignsAreFree(t *testing.T) {
+	counts, err := cse.Count(t.Context(), cse.Input{Syntax: "c", Text: []byte("y = -1.*a*b - 1.*c + 2.*d;")})
+	if want := (cse.Counts{Additions: 2, Multiplications: 2}); err != nil || counts != want {
+		t.Errorf("got %+v, %v; want %+v", counts, err, want)
+	}
+}

@@ -129,15 +129,15 @@ var constantsElsewhere = []string{
 // notes tells of names that may not mean what their author thought.
 func (p *program) notes() (notes []string) {
 	var lookConstant, assigned []string
-	isResult := map[string]bool{}
-	for _, name := range p.Names {
-		isResult[name] = true
-	}
+	isInput := map[string]bool{}
 	for _, name := range p.Inputs {
+		isInput[name] = true
 		if slices.Contains(constantsElsewhere, name) {
 			lookConstant = append(lookConstant, name)
 		}
-		if isResult[name] {
+	}
+	for _, name := range p.Names {
+		if isInput[name] {
 			assigned = append(assigned, name)
 		}
 	}

@@ -4,7 +4,6 @@ package stream
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +32,7 @@ type Input struct {
 
 	ctx      context.Context
 	unpacked io.Reader
+	expected uint64 // bytes once unpacked; 0 if unknown
 	text     io.Reader
 	stored   counter
 	closers  []io.Closer
@@ -72,12 +72,18 @@ func (in *Input) attach(file *os.File, packing string) error {
 	}
 	unpacked := io.Reader(&in.stored)
 	switch packing {
+	case "":
+		in.expected = uint64(in.Size)
 	case ".gz":
 		if unpacked, err = gzip.NewReader(bufio.NewReaderSize(unpacked, bufferSize)); err != nil {
 			return fmt.Errorf("cannot unpack as gzip: %w", err)
 		}
 	case ".zst":
-		decoder, err := zstd.NewReader(unpacked)
+		packed, header := bufio.NewReader(unpacked), zstd.Header{}
+		if start, _ := packed.Peek(zstd.HeaderMaxSize); header.Decode(start) == nil {
+			in.expected = header.FrameContentSize
+		}
+		decoder, err := zstd.NewReader(packed)
 		if err != nil {
 			return err
 		}
@@ -128,15 +134,25 @@ func (in *Input) Close() {
 // ReadAll returns the rest of the text, or refuses it if it is over limit bytes.
 func (in *Input) ReadAll(limit int64) ([]byte, error) {
 	tooLarge := fmt.Errorf("%s: larger than the limit of %s", in.Name, humanize.IBytes(uint64(limit)))
-	if in.Size > limit {
+	if in.expected > uint64(limit) {
 		return nil, tooLarge
 	}
-	text := bytes.NewBuffer(make([]byte, 0, in.Size+bytes.MinRead))
-	n, err := text.ReadFrom(io.LimitReader(in, limit+1))
-	if n > limit {
-		return nil, tooLarge
+	// What is expected is read in place; growing a buffer would take several times the memory.
+	text := make([]byte, in.expected)
+	n, err := io.ReadFull(in, text)
+	if err == io.EOF || err == io.ErrUnexpectedEOF {
+		return text[:n], nil
+	} else if err != nil {
+		return nil, err
 	}
-	return text.Bytes(), err
+	rest, err := io.ReadAll(io.LimitReader(in, limit-int64(n)+1))
+	switch {
+	case int64(n+len(rest)) > limit:
+		return nil, tooLarge
+	case n == 0:
+		return rest, err
+	}
+	return append(text, rest...), err
 }
 
 // packing returns ".gz", ".zst" or "", by the name's extension.

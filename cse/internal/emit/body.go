@@ -20,7 +20,7 @@ type body struct {
 	usedArray [arrayCount]bool
 	variables [2]pool // numbers and conditions within a procedure
 	shared    [2]pool // and in the arrays that parts share
-	held      map[graph.ID]*pool
+	held      []*pool // for each node
 }
 
 // A pool hands out places, and takes back those whose values are dead.
@@ -30,7 +30,7 @@ type pool struct {
 }
 
 func (f *function) writeBody(plan Plan, inputs []graph.ID) {
-	b := &body{function: f, held: map[graph.ID]*pool{}, shared: [2]pool{{array: workArray}, {array: flagArray}}}
+	b := &body{function: f, held: make([]*pool, f.Graph.Len()), shared: [2]pool{{array: workArray}, {array: flagArray}}}
 	b.listSteps(plan, inputs)
 	whole := &procedure{name: f.Name, parameters: f.parameters, results: f.results, hasConditionals: f.hasConditionals}
 	if b.steps[len(b.steps)-1].part == 0 {

@@ -140,7 +140,9 @@ func (f *function) chooseNames(plan Plan, inputs []graph.ID) {
 	if f.isFormula() {
 		f.parameters, f.results = f.Inputs, f.Names
 		for _, name := range slices.Concat(f.Inputs, f.Names) {
-			f.namer.take(name)
+			if strings.HasPrefix(name, "_") { // no other can clash with a temporary
+				f.namer.take(name)
+			}
 		}
 		return
 	}

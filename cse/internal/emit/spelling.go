@@ -58,7 +58,7 @@ func (s Spelling) with(helper string) Spelling {
 }
 
 func (s Spelling) repeats(operand int) bool {
-	return strings.Count(s.text, "$"+string(rune('1'+operand))) > 1
+	return strings.Count(s.text, [...]string{"$1", "$2", "$3"}[operand]) > 1
 }
 
 // A Style is the table by which expressions are written in one language.

@@ -30,6 +30,11 @@ func (b *body) listSteps(plan Plan, inputs []graph.ID) {
 	for _, id := range inputs {
 		named[id] = true
 	}
+	count := len(plan.Roots)
+	for _, temporaries := range plan.Temporaries {
+		count += len(temporaries)
+	}
+	b.steps = make([]step, 0, count)
 	for i, root := range plan.Roots {
 		stored := false
 		for _, id := range plan.Temporaries[i] {
@@ -47,8 +52,10 @@ func (b *body) listSteps(plan Plan, inputs []graph.ID) {
 	}
 	isLarge := b.arrays != nil && b.size+len(inputs) > largestWhole
 	b.findLastReads()
-	b.steps = append(b.copiesOfInputs(inputs, isLarge), b.steps...)
-	b.findLastReads()
+	if copies := b.copiesOfInputs(inputs, isLarge); copies != nil {
+		b.steps = append(copies, b.steps...)
+		b.findLastReads()
+	}
 	if isLarge {
 		size := 0
 		for i := range b.steps {
@@ -84,21 +91,24 @@ func (b *body) findLastReads() {
 // result of the same name in formula text, or when the two arrays are one.
 func (b *body) copiesOfInputs(inputs []graph.ID, isLarge bool) (copies []step) {
 	firstStore := slices.IndexFunc(b.steps, func(s step) bool { return s.result != noResult })
-	storedAt := map[string]int{}
+	storedAt := map[string]int{} // for each input
+	for _, name := range b.Inputs {
+		storedAt[name] = len(b.steps)
+	}
 	for i, s := range b.steps {
-		if b.isFormula() && s.result != noResult {
+		if b.isFormula() && s.result != noResult && storedAt[b.Names[s.result]] > 0 {
 			storedAt[b.Names[s.result]] = i
 		}
 	}
 	for i, id := range inputs {
-		safeUntil, threatened := storedAt[b.Inputs[i]]
+		safeUntil := storedAt[b.Inputs[i]]
 		if b.arrays != nil {
-			safeUntil, threatened = -1, true // where it costs nothing, all are copied alike
+			safeUntil = -1 // where it costs nothing, all are copied alike
 		}
 		if isLarge {
 			safeUntil = firstStore
 		}
-		if threatened && int(b.lastRead[id]) > safeUntil {
+		if int(b.lastRead[id]) > safeUntil {
 			copies = append(copies, step{node: id, result: noResult, reads: inputs[i : i+1], size: 1})
 		}
 	}

@@ -56,7 +56,8 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
 		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
 	}}
-	r.words.byText = map[string]*word{}
+	const mostReserved = 1 << 18
+	r.words.byText = make(map[string]*word, min(bytes.Count(text, []byte("\n")), mostReserved))
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
 	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
 		var err error

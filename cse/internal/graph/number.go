@@ -94,10 +94,12 @@ func (g *Graph) SmallInteger(id ID) (n int64, ok bool) {
 	return int64(value.Float), true
 }
 
-// HasDigits reports whether the nearest double takes at least so many digits to write.
-func (v Value) HasDigits(digits int) bool {
-	shorter, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float, 'e', digits-2, 64), 64)
-	return shorter != v.Float
+// IsLongLiteral reports whether v is a float that takes 13 or more digits to
+// write, and so is taken to have been rounded.
+func (v Value) IsLongLiteral() bool {
+	const shortDigits = 12
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float, 'e', shortDigits-1, 64), 64)
+	return v.IsFloat && short != v.Float
 }
 
 // mostExactBits keeps what Exact returns within the range of floating point.

@@ -1,5 +1,7 @@
 package graph
 
+import "slices"
+
 // A table gives each distinct node one ID. Nodes are compared in full: a hash
 // only says where to look.
 //
@@ -43,6 +45,11 @@ func (t *table) intern(n Node, latest ID) ID {
 }
 
 func (t *table) add(n Node) ID {
+	// Append alone would grow by a quarter, and copy each node five times.
+	const largestStep = 1 << 19
+	if size := len(t.nodes); size == cap(t.nodes) && size < largestStep {
+		t.nodes, t.firstUser = slices.Grow(t.nodes, size), slices.Grow(t.firstUser, size)
+	}
 	t.nodes, t.firstUser = append(t.nodes, n), append(t.firstUser, 0)
 	return ID(len(t.nodes) - 1)
 }

@@ -21,9 +21,10 @@ func (g *Graph) Uses(roots []ID) []int32 {
 
 // Needed returns the roots and all that they depend on, operands first.
 func (g *Graph) Needed(roots []ID) []ID {
-	var needed []ID
-	for id, uses := range g.Uses(roots) {
-		if uses > 0 {
+	uses := g.Uses(roots)
+	needed := make([]ID, 0, len(uses))
+	for id, count := range uses {
+		if count > 0 {
 			needed = append(needed, ID(id))
 		}
 	}

@@ -3,7 +3,6 @@ package optimize
 import (
 	"math"
 	"math/big"
-	"strconv"
 
 	"example.com/hapax/cse/internal/graph"
 )
@@ -12,8 +11,7 @@ import (
 // they are multiples of one constant. Merging restores it.
 const (
 	mergeTolerance = 1e-15
-	longLiteral    = 13 // digits, from which a literal is taken to have been rounded
-	largestFactor  = 8  // of the numerator and denominator between two literals that merge
+	largestFactor  = 8 // of the numerator and denominator between two literals that merge
 )
 
 // mergeLiterals returns new values for the long float literals that agree with
@@ -21,7 +19,7 @@ const (
 func mergeLiterals(g *graph.Graph, needed []graph.ID, verbatim []bool) map[graph.ID]*big.Rat {
 	merged, kept := map[graph.ID]*big.Rat{}, keptLiterals{}
 	for _, id := range needed {
-		if g.Op(id) != graph.Number || verbatim[id] || !isLong(g.Value(id)) {
+		if g.Op(id) != graph.Number || verbatim[id] || !g.Value(id).IsLongLiteral() {
 			continue
 		}
 		value := g.Value(id)
@@ -32,11 +30,6 @@ func mergeLiterals(g *graph.Graph, needed []graph.ID, verbatim []bool) map[graph
 		}
 	}
 	return merged
-}
-
-func isLong(v graph.Value) bool {
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float, 'e', longLiteral-2, 64), 64)
-	return v.IsFloat && short != v.Float
 }
 
 // keptLiterals files literals by their size, in cells far wider than the tolerance.

@@ -233,7 +233,7 @@ func (s *scanner) wolframNumberEnd(i int) int {
 // operator returns the longest operator of a table that stands at i, or nil.
 func (s *scanner) operator(table *[256][]*Operator, i int) *Operator {
 	for _, o := range table[s.at(i)] {
-		if s.has(i, o.Symbol) && (!s.is(i, letter) || s.NameEnd(i) == i+len(o.Symbol)) {
+		if (len(o.Symbol) == 1 || s.has(i, o.Symbol)) && (!s.is(i, letter) || s.NameEnd(i) == i+len(o.Symbol)) {
 			return o
 		}
 	}

@@ -26,7 +26,6 @@ const (
 	// A float literal may have been rounded to a double or, if it is long, to 15
 	// digits and then merged with one like it.
 	longLiteralRounding = 1e-14
-	longLiteralDigits   = 13
 	smallestSingle      = 0x1p-126 // below this, 32 bits lose their digits
 	singleRounding      = 0x1p-22
 )
@@ -39,7 +38,7 @@ func ballOf(v graph.Value, single bool) ball {
 	switch {
 	case v.IsFloat && single:
 		x.radius = singleRounding
-	case v.IsFloat && v.HasDigits(longLiteralDigits):
+	case v.IsLongLiteral():
 		x.radius = longLiteralRounding
 	case v.IsFloat:
 		x.radius = doubleRounding

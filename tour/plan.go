@@ -39,9 +39,6 @@ func (p *Plan) Len() *big.Int { return p.order.len() }
 // Closed reports whether the step from the last point to the first counts.
 func (p *Plan) Closed() bool { return p.model.Closed }
 
-// Timed reports whether the costs are seconds.
-func (p *Plan) Timed() bool { return p.timed }
-
 // Note returns what the user should be told about the points or their order, or "".
 func (p *Plan) Note() string { return p.note }
 

@@ -93,7 +93,14 @@ func (b box) first() []int32 {
 	return point
 }
 
-func (b box) last() []int32 { return b.reversed().first() }
+func (b box) last() []int32 {
+	point, odd := slices.Clone(b.base), false
+	for _, l := range b.loops {
+		l.dim.set(point, l.after(odd).last())
+		odd = l.oddInside(odd, l.count-1)
+	}
+	return point
+}
 
 // reversed returns the same points in the opposite order.
 func (b box) reversed() box {

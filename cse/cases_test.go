@@ -204,10 +204,12 @@ func FuzzOptimize(f *testing.F) {
 	f.Add(awkward, uint8(0))
 	f.Add("{a -> 2 x Sin[y]^-2, b -> Piecewise[{{1.5`3*^-3, 0 < \\[Theta] <= 1}}, q[[1]]]} (* c *)", uint8(1))
 	f.Add("y := piecewise(x <> 0 and not a = 1, ln(x)/x[2], Pi): # c\nM := Matrix(1, 1, [[y^2]]);", uint8(2))
-	f.Fuzz(func(t *testing.T, formulas string, syntax uint8) {
-		in := Input{Text: []byte(formulas), Syntax: []string{"sympy", "mathematica", "maple"}[syntax%3]}
+	f.Add("y = 1\\\n2 n! + Gamma[a, x]/Sinh[a - a]; z = If[a != 0, Mod[a, 2]^-1.5, Abs[a]]", uint8(4))
+	f.Fuzz(func(t *testing.T, formulas string, choice uint8) {
+		in := Input{Text: []byte(formulas), Syntax: []string{"sympy", "mathematica", "maple"}[choice%3]}
+		mode := []Math{Exact, Safe, Fast}[choice/3%3]
 		for _, language := range []string{"formula", "fortran", "c", "matlab"} {
-			if _, err := Optimize(t.Context(), in, Options{Math: Exact, To: language}); errors.Is(err, ErrInternal) {
+			if _, err := Optimize(t.Context(), in, Options{Math: mode, Effort: Greedy, To: language}); errors.Is(err, ErrInternal) {
 				t.Fatal(err)
 			}
 		}

@@ -105,7 +105,7 @@ func (target target) run(t *testing.T, formulas string, point map[string]float64
 		cmd, stderr := exec.Command(target.tool(t, words[0]), words[1:]...), &strings.Builder{}
 		cmd.Dir, cmd.Stderr = folder, stderr
 		var err error
-		if output, err = cmd.Output(); err != nil {
+		if output, err = cmd.Output(); err != nil || strings.Contains(stderr.String(), "warning") {
 			t.Fatalf("%s: %v\n%.3000s", command, err, stderr)
 		}
 	}

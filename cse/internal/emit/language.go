@@ -217,7 +217,12 @@ func numpyLanguage() *language {
 
 func matlabLanguage() *language {
 	return &language{
-		style: func(bool) *Style { return MatlabStyle() }, reals: [2]string{"double"}, comment: "% ",
+		style: func(bool) *Style {
+			s := MatlabStyle()
+			s.logic(" && ", " || ", "~", "true", "false") // its conditions are scalars, and Octave warns of & in an "if"
+			return s
+		},
+		reals: [2]string{"double"}, comment: "% ",
 		procedure: func(p *procedure) (string, string) {
 			head := "function [" + list(p.results) + "] = " + p.name + "(" + list(p.parameters) + ")"
 			if p.hasConditionals { // "if" would take an array to mean all of its elements

@@ -64,6 +64,7 @@ func TestPrinting(t *testing.T) {
 		"y = a*b\nz = b*a + 1":            "y = a*b\nz = y + 1",
 		"y = a*b + 1\nz = a*b":            "_t0 = a*b\ny = _t0 + 1\nz = _t0",
 		"y = (_t0 + 1)*(_t0 + 1)":         "_t1 = _t0 + 1\ny = _t1*_t1",
+		"_t = x[1]\nx = a\ny = _t":        "_t0 = x[1]\nx = a\ny = _t0",
 		"_old = a\na = b\nb = _old":       "_t0 = a\na = b\nb = _t0",
 
 		"y = Piecewise((1, x < 0), (2, x < 1))": "y = Piecewise((1, x < 0), (2, x < 1))",
@@ -187,6 +188,12 @@ func TestSharedConditionals(t *testing.T) {
 	result := optimized(t, formulas, Options{Math: Exact})
 	if got, want := evaluate(t, Input{Text: result.Text}, at), evaluate(t, text(formulas), at); !slices.Equal(got, want) || len(result.Text) > 10*len(formulas) {
 		t.Errorf("got %v in %d bytes, want %v", got, len(result.Text), want)
+	}
+}
+
+func TestMathematicaNamedLikeMatlab(t *testing.T) {
+	if _, err := Count(t.Context(), Input{Name: "f.m", Text: []byte("y = a*Sin[x];\n")}); err == nil || !strings.Contains(err.Error(), "--from mathematica") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite"
 	"example.com/hapax/cse/internal/verify"
+	"example.com/hapax/internal/diag"
 )
 
 // parseSource reads a checked input that is a source file.
@@ -23,8 +26,16 @@ func (in Input) parseSource() (*rewrite.File, error) {
 	case "matlab":
 		language = rewrite.MATLAB
 	}
-	return rewrite.Parse(in.Name, in.Text, language, in.isTemporary)
+	file, err := rewrite.Parse(in.Name, in.Text, language, in.isTemporary)
+	if language == rewrite.MATLAB && (err != nil || len(file.Runs) == 0) && mathematicaCall().Match(in.Text) {
+		return nil, diag.At(in.Name, 0, 0, "this was read as MATLAB, but has calls in square brackets; for Mathematica, use --from mathematica")
+	}
+	return file, err
 }
+
+var mathematicaCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[^%#'"\n]*\b(Sin|Cos|Tan|Sqrt|Exp|Log|Abs|Power)\[`)
+})
 
 // readSource returns all that the assignments of a source file compute.
 func (in Input) readSource() (*program, error) {

@@ -51,7 +51,7 @@ as the same file, rewritten. --math says what may change:
 			options.Inputs = splitNames(*inputs)
 		}
 		// MATLAB finds a function by the name of its file.
-		if output, _ := flags.GetString("output"); options.To == "matlab" && options.Name == "" && filepath.Ext(output) == ".m" {
+		if output, _ := flags.GetString("output"); strings.EqualFold(options.To, "matlab") && options.Name == "" && filepath.Ext(output) == ".m" {
 			options.Name = strings.TrimSuffix(filepath.Base(output), ".m")
 		}
 		in, err := formulas.read(cmd, inputNames(args)[0])

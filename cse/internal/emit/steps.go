@@ -2,6 +2,7 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/hapax/cse/internal/graph"
 )
@@ -91,9 +92,9 @@ func (b *body) findLastReads() {
 // result of the same name in formula text, or when the two arrays are one.
 func (b *body) copiesOfInputs(inputs []graph.ID, isLarge bool) (copies []step) {
 	firstStore := slices.IndexFunc(b.steps, func(s step) bool { return s.result != noResult })
-	storedAt := map[string]int{} // for each input
+	storedAt := map[string]int{} // for each input, and for x if x[1] is one
 	for _, name := range b.Inputs {
-		storedAt[name] = len(b.steps)
+		storedAt[name], storedAt[arrayOf(name)] = len(b.steps), len(b.steps)
 	}
 	for i, s := range b.steps {
 		if b.isFormula() && s.result != noResult && storedAt[b.Names[s.result]] > 0 {
@@ -101,7 +102,7 @@ func (b *body) copiesOfInputs(inputs []graph.ID, isLarge bool) (copies []step) {
 		}
 	}
 	for i, id := range inputs {
-		safeUntil := storedAt[b.Inputs[i]]
+		safeUntil := min(storedAt[b.Inputs[i]], storedAt[arrayOf(b.Inputs[i])])
 		if b.arrays != nil {
 			safeUntil = -1 // where it costs nothing, all are copied alike
 		}
@@ -113,4 +114,9 @@ func (b *body) copiesOfInputs(inputs []graph.ID, isLarge bool) (copies []step) {
 		}
 	}
 	return copies
+}
+
+func arrayOf(element string) string {
+	array, _, _ := strings.Cut(element, "[")
+	return array
 }

@@ -216,7 +216,7 @@ func (b *builder) function(name string) function {
 	}
 	return function{most: many, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
 		if b.callsAreElements {
-			if element, ok := b.element(name, arguments); ok {
+			if element, ok := b.element(b.portable(name), arguments); ok {
 				return b.read(element)
 			}
 		}

@@ -1,0 +1,43 @@
+package cse
+
+import (
+	"errors"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/hapax/internal/diag"
+)
+
+// Changing whole tokens reaches far more of a parser than changing bytes. Each
+// text must be refused with a position, or else print as itself.
+func TestMutatedTokens(t *testing.T) {
+	token := regexp.MustCompile(`\pL\w*|[\d.]+|\*\*|\*\^|[:<>=!]=|->|&&|(?s:.)`)
+	for syntax, lines := range map[string][]string{
+		"sympy": {
+			"y = Piecewise((a/x, (x > 0) & ~Eq(a, 1)), (-x**-2, 0 < a <= 1 or not b))", "M = Matrix([[a, 1/2], [x[1, 2], pi]])",
+			"_t = real_root(a, 3) % 2; x[0] = _t*f(_t, 1.5e-3) # note", "np.where(a < b, log(a, 2), Heaviside(θ, 1)) + \\\n S(1)",
+		},
+		"mathematica": {
+			"{a -> 2 x Sin[y]^-2, b -> Piecewise[{{1.5`3*^-3, 0 < \\[Theta] <= 1}}, q[[1]]]} (* c *)", "y := 1\\\n2 n! E^x + Subscript[q, 1] q[2];",
+			"y = Which[Inequality[0, Less, x, Less, 1] && !b != 1, Surd[a, 5], True, Gamma[a, List[b]]]",
+		},
+		"maple": {"y := piecewise(x <> 0 and not a = 1, ln(x)/x[2], Pi): M := Matrix(1, 1, [[y^2]]);", "u = abs(1, x)!, v = arctan(u, .5e1)*root(u, 3)"},
+	} {
+		random, all := rand.New(rand.NewPCG(1, 2)), token.FindAllString(strings.Join(lines, "\n"), -1)
+		for range 1500 {
+			tokens := token.FindAllString(lines[random.IntN(len(lines))], -1)
+			for range 1 + random.IntN(2) {
+				i, j := random.IntN(len(tokens)), random.IntN(len(all))
+				tokens = slices.Replace(tokens, i, min(i+random.IntN(3), len(tokens)), all[j:min(j+random.IntN(4), len(all))]...)
+			}
+			in := Input{Text: []byte(strings.Join(tokens, "")), Syntax: syntax}
+			_, err := Optimize(t.Context(), in, Options{Math: Exact, To: []string{"formula", "c", "matlab"}[random.IntN(3)]})
+			if _, placed := errors.AsType[*diag.Error](err); err != nil && !placed {
+				t.Fatalf("%s: %v", in.Text, err)
+			}
+		}
+	}
+}

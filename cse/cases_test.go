@@ -134,6 +134,7 @@ func TestCheck(t *testing.T) {
 		{"Piecewise((1, Abs(x - 5) < 0.001), (2, True))", "2", "different"},
 		{"10**9*exp(x) + 0.1", "10**9*exp(x) + 0.1 + 1e-9", "different"},
 		{"1e20 + x + 2", "1e20 + x", "close"},
+		{"floor(sign(x))", "sign(x)", "close"},
 		{"x + 1/(a - a)", "x", "undecided"},
 		{"log(-1 - x*x)", "2*log(-1 - x*x)", "undecided"},
 	} {

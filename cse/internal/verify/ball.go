@@ -120,11 +120,7 @@ func function(op graph.Op, x, y ball) ball {
 		}
 		return ball{high: middle}
 	}
-	lastPlaces := 8.0
-	if op == graph.Pow { // the library squares again and again
-		lastPlaces += math.Abs(y.high)
-	}
-	result := ball{high: middle, radius: lastPlaces*doubleRounding*math.Abs(middle) + underflow}
+	result := ball{high: middle, radius: libraryError(op, middle, y.high)}
 	outside := math.IsNaN(middle)
 	for _, step := range [...][2]float64{{x.reach(), 0}, {-x.reach(), 0}, {0, y.reach()}, {0, -y.reach()}} {
 		if step != [2]float64{} {
@@ -141,6 +137,18 @@ func function(op graph.Op, x, y ball) ball {
 		return unknown
 	}
 	return result.checked()
+}
+
+// libraryError bounds the error of a function's computed value, given its second operand.
+func libraryError(op graph.Op, value, second float64) float64 {
+	lastPlaces := 8.0
+	switch op {
+	case graph.Abs, graph.Sign, graph.Floor, graph.Ceil, graph.Min, graph.Max:
+		return 0
+	case graph.Pow: // it squares again and again
+		lastPlaces += math.Abs(second)
+	}
+	return lastPlaces*doubleRounding*math.Abs(value) + underflow
 }
 
 // isWide reports whether a function may turn between the ends of a range.

@@ -120,7 +120,10 @@ func (d *detector) compute(term source.Term) fingerprint {
 	case term.Op != graph.Add:
 		return opaque(uint64(term.Op), a.residue(), b.residue(), d.values[d.indexes[term.C]].residue())
 	}
-	sum := fingerprint{scale: 1, base: (a.residue() + d.signed(right).residue()) % prime, left: left, right: right}
+	if b = d.signed(right); a.base == unit && b.base == unit {
+		return fingerprint{scale: a.scale + b.scale, base: unit, left: left, right: right}
+	}
+	sum := fingerprint{scale: 1, base: (a.residue() + b.residue()) % prime, left: left, right: right}
 	if sum.base > prime/2 { // a - b and b - a share a base
 		sum.scale, sum.base = -1, prime-sum.base
 	}
@@ -142,6 +145,10 @@ const nearest = 9
 func (d *detector) isIdiom(sum fingerprint) bool {
 	left, right := d.signed(sum.left), d.signed(sum.right)
 	if isRounder(left) || isRounder(right) || left.right != 0 && isSplitConstant(d.signed(left.right), right) {
+		return true
+	}
+	const fewLastPlaces = 0x1p-48
+	if sum.base == unit && math.Abs(sum.scale) < fewLastPlaces*math.Abs(left.scale) { // 3*(4.0/3 - 1) - 1 is epsilon
 		return true
 	}
 	leftParts := d.parts(left, make([]fingerprint, 0, nearest))

@@ -16,7 +16,15 @@ import (
 // Render returns the file with new roots for each of its Runs, which are nodes
 // of that run's graph. A run that would not become shorter stays as it is written.
 func (f *File) Render(roots [][]graph.ID) []byte {
-	w := &writer{File: f, editor: newEditor(f.program), dropped: variableSet{}, kept: variableSet{}}
+	w := &writer{
+		File: f, editor: newEditor(f.program), namedFunctions: map[string]bool{},
+		targets: variableSet{}, dropped: variableSet{}, kept: variableSet{},
+	}
+	for _, a := range f.program.Assignments {
+		if a.Target != nil {
+			w.targets[a.Target.Variable] = true
+		}
+	}
 	w.nameTemporaries()
 	rewritten := map[*Run]bool{}
 	for i, r := range f.Runs {
@@ -48,7 +56,8 @@ func isPlaceholder(a *source.Assignment) bool {
 type writer struct {
 	*File
 	*editor
-	dropped, kept variableSet // the variables that lose a store, and those that keep one
+	targets, dropped, kept variableSet     // the variables that have a store, lose one, and keep one
+	namedFunctions         map[string]bool // the static ones that a (void) statement keeps in use
 
 	lastTemporary int
 	nameSuffix    string

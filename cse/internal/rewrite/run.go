@@ -30,7 +30,7 @@ func formRuns(p *source.Program, held []bool) []*Run {
 	var stores *storeLog
 	for i, a := range p.Assignments {
 		if r == nil || r.isHeld || held[i] || !r.admits(p, a, stores) {
-			r, stores = &Run{Formulas: Formulas{Float32: a.Float32}, isHeld: held[i]}, newStoreLog()
+			r, stores = &Run{Formulas: Formulas{Float32: a.Float32}, isHeld: held[i] || a.IsExpanded}, newStoreLog()
 			runs = append(runs, r)
 		}
 		if a.Target != nil {

@@ -28,7 +28,7 @@ func (w *writer) rewrite(r *Run, roots []graph.ID) bool {
 	}
 	style := w.style(r)
 	plan, err := emit.Schedule(r.Graph, roots, style)
-	if err != nil || r.Graph.Count(plan.Roots).Total() >= r.Given.Total() {
+	if err != nil || r.Graph.Count(plan.Roots).Total() >= r.Given.Total() || r.callsHidden(plan.Roots) {
 		return false
 	}
 	zero := r.Graph.Integer(0)
@@ -44,6 +44,11 @@ func (w *writer) rewrite(r *Run, roots []graph.ID) bool {
 		return false
 	}
 	w.edits = append(w.edits, rw.changes...)
+	for _, a := range r.assignments {
+		for _, name := range a.StaticCalls {
+			w.namedFunctions[name] = true
+		}
+	}
 	return true
 }
 
@@ -59,7 +64,13 @@ func (w *writer) style(r *Run) *emit.Style {
 
 func (w *runWriter) writeAll(zero string) {
 	firstTemporary, root := w.lastTemporary, 0
+	lost, firstStaying := w.lostNames(w.Run, w.plan.Roots), slices.Index(w.stays, true)
 	for i, a := range w.assignments {
+		if i == firstStaying {
+			for _, name := range lost {
+				w.prelude = append(w.prelude, "(void)"+name+";")
+			}
+		}
 		switch {
 		case w.stays[i]:
 			w.write(i, root)
@@ -73,7 +84,7 @@ func (w *runWriter) writeAll(zero string) {
 			w.flushPrelude(a.Statement.Start)
 		}
 	}
-	if w.needsBraces() && w.lastTemporary > firstTemporary {
+	if w.needsBraces() && (w.lastTemporary > firstTemporary || len(lost) > 0) {
 		w.enclose()
 	}
 }

@@ -105,6 +105,11 @@ func (r *reader) returnStatement(start, end int) {
 func (r *reader) add(a *source.Assignment) {
 	a.IsBody, a.AfterDeclaration = r.scope.kind == headScope, r.afterDeclaration
 	r.afterDeclaration = false
+	for name, op := range r.takenFunctions {
+		if r.macros[name] != nil || r.scope.lookup(name) != nil {
+			a.Hidden = append(a.Hidden, op)
+		}
+	}
 	r.program.Add(a)
 	r.scopeOf = append(r.scopeOf, r.scope)
 }

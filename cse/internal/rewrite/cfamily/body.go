@@ -155,6 +155,7 @@ func (r *reader) openFunction(parameters, brace int) {
 
 	var self *symbol
 	switch {
+	case r.At(name) == "operator" && r.mayChangeState(brace):
 	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "(":
 		outer.element.kind, outer.element.callable = returns.kind, true
 	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "[":
@@ -167,7 +168,7 @@ func (r *reader) openFunction(parameters, brace int) {
 	}
 	body := r.open(functionScope)
 	body.returns, body.isMethod = returns, first < name
-	h := &helper{returns: returns}
+	h := &helper{returns: returns, isStatic: r.Contains(start, first, " static ")}
 	if owner := outer.lookup(r.At(name - 2)); first < name && owner != nil && owner.class != nil {
 		body.members = owner.class.names
 	}
@@ -187,8 +188,20 @@ func (r *reader) openFunction(parameters, brace int) {
 		r.mention(parameters, brace)
 	} else if end := r.Next(brace) - 1; self != nil && r.At(brace+1) == "return" && end-brace <= longestHelper &&
 		r.Find(brace+1, end, " ; ") == end-1 && end > brace+3 && outer.kind != classScope {
-		h.body, self.formula = r.Span(brace+2, end-1), h
+		h.body, self.formula, body.formula = r.Span(brace+2, end-1), h, h
 	}
+}
+
+// mayChangeState reports whether the body that opens at a brace assigns or
+// calls anything, apart from assertions.
+func (r *reader) mayChangeState(brace int) bool {
+	for i := brace; i < r.Next(brace); i++ {
+		isCall := r.Kind(i) == source.Word && r.At(i+1) == "(" && !r.Is(i, " return if assert ")
+		if isCall || r.Is(i, assigns) || r.Is(i, " ++ -- %= &= |= ^= << ") {
+			return true
+		}
+	}
+	return false
 }
 
 // returnType allows for macros before the type, such as INLINE.

@@ -69,9 +69,10 @@ type builder struct {
 	parsers []*syntax.Parser // one for the statement, and one for each helper being expanded
 	calls   []expansion
 
-	nodes    []node
-	usesStd  bool
-	delicate bool
+	nodes       []node
+	usesStd     bool
+	delicate    bool
+	staticCalls []string
 }
 
 func newBuilder(r *reader, text []byte) *builder {
@@ -100,7 +101,8 @@ func (b *builder) parse(first, start, end int) (graph.ID, error) {
 	if b.inFragment() {
 		b.chooseFluidKind(first, end)
 	}
-	b.nodes, b.calls, b.usesStd, b.delicate = append(b.nodes[:0], node{}), b.calls[:0], false, false
+	b.nodes, b.calls = append(b.nodes[:0], node{}), b.calls[:0]
+	b.usesStd, b.delicate, b.staticCalls = false, false, nil
 	root, err := b.expression(b.Span(start, end))
 	if err == nil && b.nodes[root].op != assignmentOp {
 		err = b.checkValues(syntax.Value{ID: root})

@@ -27,6 +27,9 @@ var wolframOps = [graph.OpCount]string{
 	graph.Sinh: "Sinh", graph.Cosh: "Cosh", graph.Tanh: "Tanh",
 }
 
+// wolframReciprocals, also of mdefs.h, stay as they are written.
+const wolframReciprocals source.Set = " Cot Sec Csc Coth Sech Csch "
+
 // Other functions of <math.h> that have no effect stay as they are written.
 const (
 	smoothFunctions   source.Set = " exp2 fdim "
@@ -42,6 +45,15 @@ func libraryOp(name string) graph.Op {
 
 func isLibraryFunction(name string) bool {
 	return libraryOp(name) != verbatimOp || smoothFunctions.Has(name) || delicateFunctions.Has(name)
+}
+
+// takeName notes that the file gives its own meaning to a name.
+func (r *reader) takeName(name string) {
+	for _, stem := range []string{name, strings.TrimSuffix(name, "f")} {
+		if op := libraryOp(stem); op != verbatimOp {
+			r.takenFunctions[name] = op
+		}
+	}
 }
 
 // Call implements syntax.Builder.
@@ -87,6 +99,9 @@ func (b *builder) libraryCall(name string, arguments []syntax.Value, at source.S
 		name, n.op, n.kind = stem, libraryOp(stem), single
 	case slices.Contains(wolframOps[:], name):
 		n.op, n.kind = graph.Op(slices.Index(wolframOps[:], name)), double
+	case wolframReciprocals.Has(name):
+		n.kind = double
+	case isStd && (name == "min" || name == "max") && len(arguments) == 2: // unlike fmin, they can return a NaN
 	default:
 		return n, false
 	}
@@ -121,6 +136,8 @@ type helper struct {
 	types      []cType // of a function's parameters
 	returns    cType
 	isConstant bool // it is a macro without parameters
+	isStatic   bool
+	isUsed     bool
 }
 
 // These bound how much an expansion can grow.
@@ -171,6 +188,9 @@ func (b *builder) expand(name string, h *helper, arguments []syntax.Value, at so
 	b.calls = b.calls[:len(b.calls)-1]
 	if err != nil || b.checkValues(syntax.Value{ID: root}) != nil || isFunction && !h.returns.isScalar() {
 		return syntax.Value{}, notFormula
+	}
+	if h.isUsed = true; h.isStatic {
+		b.staticCalls = append(b.staticCalls, name)
 	}
 	result := node{op: conversionOp, kind: b.nodes[root].kind, a: root, first: first, at: at}
 	if isFunction {

@@ -130,6 +130,9 @@ func (r *reader) declareOne(s specified, d declarator) *symbol {
 		return r.declare(name, function, cType{})
 	}
 	v := r.declare(name, variable, d.cType)
+	if inFunction {
+		v.LocalName = name
+	}
 	outlives := !inFunction && !r.inFragment() || r.specifies(s, " extern ")
 	switch {
 	case d.isReference && d.isScalar():

@@ -85,6 +85,7 @@ func (r *reader) define(words source.Tokens) {
 		m = &macro{pastes: m.pastes || earlier != nil && earlier.pastes} // which one counts is unknown
 	}
 	r.macros[name] = m
+	r.takeName(name)
 }
 
 // actsAsValue reports whether a macro's body binds as one operand wherever it

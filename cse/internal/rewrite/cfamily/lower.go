@@ -38,7 +38,7 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 	}
 	l.assignment = &source.Assignment{
 		Target: target, Terms: make([]source.Term, 1, root+1), Float32: l.kind == single,
-		Faithful: targetKind == l.kind, Delicate: b.delicate, UsesStd: b.usesStd,
+		Faithful: targetKind == l.kind, Delicate: b.delicate, UsesStd: b.usesStd, StaticCalls: b.staticCalls,
 	}
 	l.findNeeds(root)
 	if err := l.checkOperands(root); err != nil {

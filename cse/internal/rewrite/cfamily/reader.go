@@ -7,6 +7,7 @@
 package cfamily
 
 import (
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
@@ -32,7 +33,8 @@ type reader struct {
 	assumed           map[string]*symbol // the names that have no declaration
 	macros            map[string]*macro
 	namesInDirectives map[string]bool
-	bodyAwaitedAtIf   []bool // for each open #if
+	takenFunctions    map[string]graph.Op // the names from <math.h> that the file declares or defines
+	bodyAwaitedAtIf   []bool              // for each open #if
 
 	overloadsPlainNames bool // sin(x) is a float if x is
 	hasWolframHeader    bool
@@ -46,6 +48,7 @@ func Read(file string, text []byte, isCPP bool, isTemporary func(name string) bo
 		lexer:   lexer{Tokens: source.Tokens{File: file, Text: p.Text}, hiddenNames: map[string]bool{}},
 		program: p, isCPP: isCPP, isTemporary: isTemporary, scope: &scope{}, afterPragma: -1,
 		assumed: map[string]*symbol{}, macros: map[string]*macro{}, namesInDirectives: map[string]bool{},
+		takenFunctions: map[string]graph.Op{},
 	}
 	if err := r.run(); err != nil {
 		return nil, err
@@ -68,6 +71,7 @@ func Read(file string, text []byte, isCPP bool, isTemporary func(name string) bo
 	}
 	for i, a := range p.Assignments {
 		a.MayBeJumped = r.scopeOf[i].jumpedInto
+		a.IsExpanded = r.scopeOf[i].formula != nil && r.scopeOf[i].formula.isUsed
 	}
 	p.Comments = r.comments
 	return p, nil
@@ -232,6 +236,10 @@ func (r *reader) simpleStatement(start, end int) error {
 		return nil
 	}
 	r.at = end + 1
+	if end == start+4 && r.At(start) == "(" && r.At(start+1) == "void" && r.macros[r.At(end-1)] == nil { // (void)x; does nothing
+		r.mention(end-1, end)
+		return nil
+	}
 	if s, declarators := r.parseDeclaration(start, end); len(declarators) > 0 {
 		r.declaration(s, declarators, end)
 		return r.checkComplete(start, end)

@@ -28,6 +28,7 @@ type scope struct {
 
 	function   *scope             // the one that it is in, or is
 	returns    cType              // for a function
+	formula    *helper            // for a function that only returns a formula
 	isMethod   bool               // for a function: members that are not known may hide outer variables
 	members    map[string]*symbol // for a method: those that are known
 	element    cType              // for a class: how its subscript operators make it behave
@@ -83,6 +84,7 @@ func (r *reader) open(kind scopeKind) *scope {
 // declare adds a name to the current scope.
 func (r *reader) declare(name string, role role, t cType) *symbol {
 	s := &symbol{cType: t, name: name, role: role}
+	r.takeName(name)
 	isConditional := len(r.bodyAwaitedAtIf) > r.scope.conditionals
 	s.Needed = isConditional
 	if earlier := r.scope.lookup(name); earlier != nil {

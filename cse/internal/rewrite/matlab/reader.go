@@ -9,6 +9,7 @@ import (
 	"errors"
 	"strconv"
 
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
@@ -46,6 +47,11 @@ func Read(file string, text []byte, isTemporary func(name string) bool, original
 		workspaces[s.workspace] = true
 	}
 	for w := range workspaces {
+		for op, name := range functionOps {
+			if name != "" && (w.variable(name).isDefined || r.functions[name]) {
+				w.hidden = append(w.hidden, graph.Op(op))
+			}
+		}
 		for name, v := range w.variables {
 			v.Needed = v.Needed || w.isOpen || w.isScript && !isTemporary(name)
 			if w.isOpen {
@@ -75,7 +81,7 @@ func (r *reader) statement(s statement, later []statement) error {
 		}
 		a, err := r.assignment(s, operator)
 		if err == nil {
-			a.Guard = r.guards.passed
+			a.Guard, a.Hidden = r.guards.passed, s.workspace.hidden
 			r.program.Add(a)
 			r.program.IsFragment = r.program.IsFragment || s.workspace.isScript
 			return nil

@@ -13,6 +13,7 @@ type workspace struct {
 	isScript  bool
 	// isOpen means that code which is out of sight may read and write its variables.
 	isOpen bool
+	hidden []graph.Op // the functions whose names the file has taken
 }
 
 func newWorkspace(isScript bool) *workspace {
@@ -60,7 +61,8 @@ const (
 	assigns source.Set = " = += -= *= /= "
 	// opensWorkspace has the functions that reach variables by their names.
 	opensWorkspace source.Set = " eval evalc evalin assignin load save who whos exist clear clearvars keyboard run source input inputname "
-	exoticClasses  source.Set = " int8 int16 int32 int64 uint8 uint16 uint32 uint64 single fi cast typecast imread idivide bitand bitor" +
+	numberClasses  source.Set = " int8 int16 int32 int64 uint8 uint16 uint32 uint64 single "
+	exoticClasses             = numberClasses + " intmax intmin fi cast typecast imread idivide bitand bitor" +
 		" sym syms vpa tf ss zpk quaternion string datetime duration str2func inline casadi sdpvar Map @ "
 	constants source.Set = " pi eps Inf inf NaN nan "
 )
@@ -159,11 +161,12 @@ func (r *reader) surveyAssignment(s statement, operator int) {
 func (r *reader) surveyClass(w *workspace, target *variable, from, to int) {
 	for i := from; i < to; i++ {
 		token := r.At(i)
-		isString := strings.HasPrefix(token, `"`) && !r.Is(i-1, " ( , ") // not an option of a call
+		isString := strings.HasPrefix(token, `"`) && !r.Is(i-1, " ( , ")                         // not an option of a call
+		namesClass := r.Kind(i) == source.Quoted && numberClasses.Has(strings.Trim(token, `'"`)) // zeros(3, 'int32')
 		switch isWord := r.Kind(i) == source.Word; {
 		case isWord && (w.variable(token).isDefined || !exoticClasses.Has(token)):
 			w.variable(token).exotic.passTo(&target.exotic)
-		case isWord || token == "@" || isString:
+		case isWord || token == "@" || isString || namesClass:
 			target.exotic.set()
 		}
 	}

@@ -73,6 +73,10 @@ type Assignment struct {
 	IsBody           bool // it is the whole body of a loop or branch, without braces
 	MayBeJumped      bool // a jump may pass it, so it may not gain declarations in its own scope
 	UsesStd          bool // it calls functions as std::sin
+	IsExpanded       bool // it is all of a function that other formulas have taken in, so it must stay one statement
+
+	Hidden      []graph.Op // the functions whose names mean something else here
+	StaticCalls []string   // the expanded functions of which a compiler would warn if nothing named them
 }
 
 // A Term is one operation as written. Its operands index the assignment's

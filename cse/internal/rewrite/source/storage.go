@@ -16,6 +16,8 @@ const (
 // A Variable is a declared name: a number, an array or an object.
 type Variable struct {
 	Storage Storage
+	// LocalName is set if a compiler would warn when nothing names the variable.
+	LocalName string
 	// HasMany means that it is known to have several elements, so that it
 	// cannot be a pointer to one Scalar.
 	HasMany bool

@@ -28,7 +28,7 @@ func findRoundingIdioms(p *source.Program) []bool {
 	writer := map[*source.Place]int{}
 	for i, a := range p.Assignments {
 		held[i] = d.follow(a) || a.Delicate
-		for operand := range p.OperandsOf(a) {
+		for _, operand := range a.Operands {
 			for _, place := range operand.Reads {
 				if feeder, written := writer[place]; written {
 					feeders[i] = append(feeders[i], feeder)

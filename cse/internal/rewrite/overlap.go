@@ -24,7 +24,7 @@ const (
 
 func memberships(p *source.Place) (all [3]membership) {
 	v := p.Variable
-	if all[0] = (membership{v.Family(), v}); p.Vague {
+	if all[0] = (membership{v.Family(), v}); p.Vague || v.Tangled {
 		all[0].label = p
 	}
 	switch v.Storage {

@@ -88,7 +88,7 @@ func Parse(name string, text []byte, language Language, isTemporary func(name st
 	f.runs = formRuns(f.program, held)
 	f.exposed = variableSet{}
 	for _, r := range f.runs {
-		f.exposed.addInputs(f.program, r.assignments)
+		f.exposed.addInputs(r.assignments)
 	}
 	for _, r := range f.runs {
 		if !r.isHeld && r.evaluate(f.program, f.exposed) {

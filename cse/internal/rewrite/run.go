@@ -29,7 +29,7 @@ func formRuns(p *source.Program, held []bool) []*Run {
 	var r *Run
 	var stores *storeLog
 	for i, a := range p.Assignments {
-		if r == nil || r.isHeld || held[i] || !r.admits(p, a, stores) {
+		if r == nil || r.isHeld || held[i] || !r.admits(a, stores) {
 			r, stores = &Run{Formulas: Formulas{Float32: a.Float32}, isHeld: held[i] || a.IsExpanded}, newStoreLog()
 			runs = append(runs, r)
 		}
@@ -47,11 +47,11 @@ func formRuns(p *source.Program, held []bool) []*Run {
 	return runs
 }
 
-func (r *Run) admits(p *source.Program, a *source.Assignment, stores *storeLog) bool {
+func (r *Run) admits(a *source.Assignment, stores *storeLog) bool {
 	if a.Boundary != source.Adjacent || a.Float32 != r.Float32 || r.needsBraces() && a.AfterDeclaration {
 		return false
 	}
-	for operand := range p.OperandsOf(a) {
+	for _, operand := range a.Operands {
 		for _, place := range operand.Reads {
 			if stores.firstOverlap(place) != never {
 				return false
@@ -77,10 +77,10 @@ func (r *Run) needsBraces() bool {
 // it, whatever the loops and jumps, unless the variable is Needed.
 type variableSet map[*source.Variable]bool
 
-func (s variableSet) addInputs(p *source.Program, assignments []*source.Assignment) {
+func (s variableSet) addInputs(assignments []*source.Assignment) {
 	stored := map[*source.Place]bool{}
 	for _, a := range assignments {
-		for operand := range p.OperandsOf(a) {
+		for _, operand := range a.Operands {
 			if place := operand.Place(); place == nil || !stored[place] {
 				for _, place := range operand.Reads {
 					s[place.Variable] = true

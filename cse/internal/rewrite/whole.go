@@ -28,7 +28,7 @@ func (f *File) segments() [][]*source.Assignment {
 func (f *File) Whole() Formulas {
 	segments, exposed := f.segments(), variableSet{}
 	for _, segment := range segments {
-		exposed.addInputs(f.program, segment)
+		exposed.addInputs(segment)
 	}
 	var whole Formulas
 	e := newEvaluator(f.program, &whole)

@@ -28,10 +28,11 @@ func compareAtPoints(ctx context.Context, g *graph.Graph, a, b []graph.ID, open 
 	}
 	t := trial{sampler: newSampler(g, roots, o.Single), ctx: ctx, a: a, b: b, open: open, agreed: make([]bool, len(a))}
 	var forks []fork
+	budget := evaluations / 20 // a slip in printing shows at the first few points
 	if o.Thorough {
-		forks = t.forks()
+		forks, budget = t.forks(), evaluations
 	}
-	for number := range t.pointsWithin(evaluations, len(spreads), 40*len(spreads)) {
+	for number := range t.pointsWithin(budget, len(spreads), 40*len(spreads)) {
 		point := t.point(number, spreads[number%len(spreads)])
 		if !t.compareAt(point) {
 			break

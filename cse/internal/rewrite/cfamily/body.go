@@ -155,7 +155,7 @@ func (r *reader) openFunction(parameters, brace int) {
 
 	var self *symbol
 	switch {
-	case r.At(name) == "operator" && r.mayChangeState(brace):
+	case r.At(name) == "operator" && r.At(name-1) != "&" && r.mayChangeState(brace): // it is no element
 	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "(":
 		outer.element.kind, outer.element.callable = returns.kind, true
 	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "[":

@@ -2,6 +2,7 @@ package cfamily
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,7 +102,7 @@ func (b *builder) parse(first, start, end int) (graph.ID, error) {
 	if b.inFragment() {
 		b.chooseFluidKind(first, end)
 	}
-	b.nodes, b.calls = append(b.nodes[:0], node{}), b.calls[:0]
+	b.nodes, b.calls = append(slices.Grow(b.nodes[:0], end-start+1), node{}), b.calls[:0]
 	b.usesStd, b.delicate, b.staticCalls = false, false, nil
 	root, err := b.expression(b.Span(start, end))
 	if err == nil && b.nodes[root].op != assignmentOp {

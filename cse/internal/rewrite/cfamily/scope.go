@@ -181,6 +181,7 @@ func (r *reader) relate(borrower *symbol, from, to int) {
 		isFunction := s.role != variable || !declared && r.At(i+1) == "("
 		if !isFunction && (s.kind != integer || !s.isScalar()) {
 			borrower.Relate(&s.Variable)
+			s.Tangled = s.Tangled || s == borrower && s.class != nil
 		}
 	}
 }

@@ -4,8 +4,6 @@
 package source
 
 import (
-	"iter"
-
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
 )
@@ -53,6 +51,7 @@ type Assignment struct {
 	Statement Span
 	Target    *Place // nil for a return statement
 	Terms     []Term
+	Operands  []*Operand // those of its terms, once each
 	Slots     []Slot
 	Compound  Span // the operator of x += y, whose slot then stands for x + y
 	Float32   bool
@@ -101,6 +100,8 @@ type Operand struct {
 	Converted bool   // it is not of the assignment's type
 	Shape     string // empty for a scalar; operands with the same one have the same size
 	Costly    bool   // worth a temporary if it is used twice
+
+	lastUser *Assignment
 }
 
 // Place returns the place that the operand is, or nil if it is an expression.
@@ -149,6 +150,12 @@ func (p *Program) Pass(code Span) {
 func (p *Program) Add(a *Assignment) {
 	a.Boundary, p.boundary = p.boundary, Adjacent
 	p.Assignments = append(p.Assignments, a)
+	for _, term := range a.Terms {
+		if term.Op == graph.Input && p.Operands[term.A].lastUser != a {
+			p.Operands[term.A].lastUser = a
+			a.Operands = append(a.Operands, p.Operands[term.A])
+		}
+	}
 }
 
 // Note records why a formula stays as it is.
@@ -194,15 +201,4 @@ func (p *Program) Read(place *Place, like Operand) Term {
 		place.term = p.Input(&operand)
 	}
 	return place.term
-}
-
-// OperandsOf yields each use of an operand in an assignment.
-func (p *Program) OperandsOf(a *Assignment) iter.Seq[*Operand] {
-	return func(yield func(*Operand) bool) {
-		for _, term := range a.Terms {
-			if term.Op == graph.Input && !yield(p.Operands[term.A]) {
-				return
-			}
-		}
-	}
 }

@@ -21,6 +21,8 @@ type Variable struct {
 	// HasMany means that it is known to have several elements, so that it
 	// cannot be a pointer to one Scalar.
 	HasMany bool
+	// Tangled means that one of its members may point to another.
+	Tangled bool
 	// Needed means that code which is not understood may read it.
 	Needed bool
 	// Fixed means that every store to it must stay, even one that is overwritten.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/formula"
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/verify"
 )
 
@@ -21,8 +22,7 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	var err error
 	switch target.Language {
 	case "formula":
-		in.Syntax = "sympy"
-		if read, err = in.read(ctx); err == nil {
+		if read, err = in.readOwnFormulas(ctx, printed.Graph); err == nil {
 			r.After = Counts(read.Given) // with any guards
 		}
 	case "c", "cpp":
@@ -38,11 +38,27 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	if !slices.Equal(read.Names, printed.Names) {
 		return fmt.Errorf("%w: the text has other results", ErrInternal)
 	}
-	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, printed.Graph.Import(read.Graph, read.Roots), verify.Options{Single: target.Single})
+	if read.Graph != printed.Graph {
+		read.Roots = printed.Graph.Import(read.Graph, read.Roots)
+	}
+	comparison, err := verify.Compare(ctx, printed.Graph, printed.Roots, read.Roots, verify.Options{Single: target.Single})
 	if comparison.Verdict == verify.Different {
 		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, printed.Names[comparison.Root])
 	}
 	return err
+}
+
+// readOwnFormulas reads formula text into the graph that it was printed from,
+// which has nearly all of its nodes already.
+func (in Input) readOwnFormulas(ctx context.Context, g *graph.Graph) (*program, error) {
+	if len(in.Text) > MaxText {
+		return nil, errors.New("it is larger than the limit of 1 GiB")
+	}
+	formulas, err := formula.Read(ctx, in.Text, formula.Options{File: in.Name, Notation: formula.SymPy(), Graph: g})
+	if err != nil {
+		return nil, err
+	}
+	return &program{Formulas: *formulas}, nil
 }
 
 // readOwnC returns the formulas of a C or C++ file that we wrote. It knows more

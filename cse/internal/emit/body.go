@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 type body struct {
 	*function
 	steps    []step
+	reads    []graph.ID // of all steps, one after another
 	size     int
 	stack    []graph.ID
 	lastRead []int32 // for each node, the last step that reads it, or -1
@@ -178,6 +180,9 @@ func (b *body) writeAssignment(depth int, template, target string, id graph.ID) 
 func (b *body) line(depth int, text string) {
 	if !b.isFormula() {
 		b.text = append(b.text, strings.Repeat(b.indentation(), depth+1)...)
+	}
+	if len(text) >= cap(b.text)-len(b.text) { // append alone would grow by a quarter
+		b.text = slices.Grow(b.text, len(b.text))
 	}
 	b.text = append(append(b.text, text...), '\n')
 }

@@ -252,7 +252,10 @@ func fill(template, first, second string) string {
 	if !found {
 		return template
 	}
-	return before + first + strings.Replace(after, "$2", second, 1)
+	if between, rest, found := strings.Cut(after, "$2"); found {
+		return before + first + between + second + rest
+	}
+	return before + first + after
 }
 
 func (l *language) indentation() string { return cmp.Or(l.indent, "    ") }

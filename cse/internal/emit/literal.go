@@ -14,7 +14,10 @@ func (p *Printer) isExact(id graph.ID) bool { return p.style.fractions && !p.g.V
 
 // writeNumber writes the size of a number.
 func (p *Printer) writeNumber(id graph.ID) {
-	if value := p.g.Value(id); p.isExact(id) {
+	value := p.g.Value(id)
+	if n, isSmall := p.g.SmallInteger(id); isSmall && p.isExact(id) {
+		p.text = strconv.AppendInt(p.text, max(n, -n), 10)
+	} else if p.isExact(id) {
 		p.put(strings.TrimPrefix(value.Exact.RatString(), "-"))
 	} else if p.style.single {
 		nearest, _ := value.Exact.Float32()

@@ -36,6 +36,7 @@ const largestStatement = 30
 func chooseTemporaries(g *graph.Graph, roots []graph.ID, style *Style) []bool {
 	uses, temporary := g.Uses(roots), make([]bool, g.Len())
 	statements := style.Spellings[graph.Select].text == "" && !style.pieces
+	repeats := style.repeatedOperands()
 	for id := graph.ID(len(uses) - 1); id > 0; id-- {
 		n := g.Node(id)
 		if uses[id] == 0 || n.Op.Arity() == 0 {
@@ -46,7 +47,7 @@ func chooseTemporaries(g *graph.Graph, roots []graph.ID, style *Style) []bool {
 		for i, operand := range n.Operands() {
 			// Without lazy conditionals, logic may not be lazy either.
 			compared := statements && n.Op.IsCondition() && !g.Op(operand).IsCondition()
-			if unnamed && uses[id] > 1 || compared || n.Op > graph.Not && style.Spellings[n.Op].repeats(i) {
+			if unnamed && uses[id] > 1 || compared || repeats[n.Op][i] {
 				uses[operand]++
 			}
 		}
@@ -125,16 +126,20 @@ func order(g *graph.Graph, roots []graph.ID, temporary []bool) [][]graph.ID {
 
 	const unseen, opened, done = 0, 1, 2
 	states, temporaries := make([]uint8, len(uses)), make([][]graph.ID, len(roots))
+	states[0] = done
 	var stack []graph.ID
 	for i, root := range roots {
 		for stack = append(stack, root); len(stack) > 0; {
 			id := stack[len(stack)-1]
 			if states[id] == unseen {
 				states[id] = opened
-				operands := g.Node(id).Operands()
-				slices.Reverse(operands)
-				slices.SortStableFunc(operands, func(a, b graph.ID) int { return int(needs[a] - needs[b]) })
-				stack = append(stack, operands...)
+				if n := g.Node(id); n.Op.Arity() > 0 {
+					for _, operand := range neediestLast(n, needs) {
+						if states[operand] != done {
+							stack = append(stack, operand)
+						}
+					}
+				}
 				continue
 			}
 			stack = stack[:len(stack)-1]
@@ -148,4 +153,19 @@ func order(g *graph.Graph, roots []graph.ID, temporary []bool) [][]graph.ID {
 		}
 	}
 	return temporaries
+}
+
+// neediestLast sorts a node's A, B and C for a stack. Equals come off it in their own order.
+func neediestLast(n graph.Node, needs []int32) [3]graph.ID {
+	first, second, third := n.A, n.B, n.C
+	if needs[second] > needs[first] {
+		first, second = second, first
+	}
+	switch {
+	case needs[third] > needs[first]:
+		first, second, third = third, first, second
+	case needs[third] > needs[second]:
+		second, third = third, second
+	}
+	return [...]graph.ID{third, second, first}
 }

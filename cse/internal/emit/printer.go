@@ -2,7 +2,6 @@ package emit
 
 import (
 	"math"
-	"strings"
 
 	"example.com/hapax/cse/internal/graph"
 )
@@ -110,15 +109,15 @@ func (p *Printer) write(id graph.ID, least level) {
 }
 
 func (p *Printer) writeUnsigned(id graph.ID, least level) {
-	if p.level(id) < least {
-		p.put("(")
-		defer p.put(")")
-	}
 	switch n := p.inline(id); {
 	case n.Op == graph.None:
 		p.put(p.names[id])
 	case n.Op == graph.Input:
 		p.put(p.g.Name(id))
+	case p.level(id) < least:
+		p.put("(")
+		p.writeUnsigned(id, anything)
+		p.put(")")
 	case n.Op == graph.Number:
 		p.writeNumber(id)
 	case n.Op == graph.Pi && p.style.Spellings[graph.Pi].text == "":
@@ -157,13 +156,13 @@ func (p *Printer) tidied(n graph.Node) graph.Node {
 func (p *Printer) writeOperation(n graph.Node) {
 	spelling, operands := p.spelling(n), [...]graph.ID{n.A, n.B, n.C}
 	p.spelled[n.Op] = true
-	for rest := spelling.text; ; rest = rest[1:] {
-		before, after, found := strings.Cut(rest, "$")
-		if p.put(before); !found {
-			return
+	for rest := spelling.text; rest != ""; rest = rest[1:] {
+		if rest[0] != '$' {
+			p.text = append(p.text, rest[0])
+			continue
 		}
-		rest = after
-		switch i := after[0] - '1'; {
+		rest = rest[1:]
+		switch i := rest[0] - '1'; {
 		case n.Op == graph.Mul || n.Op == graph.Div || i == 1 && (n.Op == graph.Add || n.Op == graph.Sub):
 			p.writeUnsigned(operands[i], spelling.operands[i]) // the sign has been moved
 		case i == 1 && p.hasWholePower(n):

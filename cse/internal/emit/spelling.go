@@ -57,10 +57,6 @@ func (s Spelling) with(helper string) Spelling {
 	return s
 }
 
-func (s Spelling) repeats(operand int) bool {
-	return strings.Count(s.text, [...]string{"$1", "$2", "$3"}[operand]) > 1
-}
-
 // A Style is the table by which expressions are written in one language.
 type Style struct {
 	// Spellings may be changed. If Select has none, it must be a statement.
@@ -74,6 +70,16 @@ type Style struct {
 	pieces       bool // a chain of conditionals is one Piecewise
 	eager        bool // both branches are computed, and nothing traps
 	strictFolder bool // the compiler works out constant expressions by other rules, or refuses them
+}
+
+// repeatedOperands tells which operands each operation writes more than once.
+func (s *Style) repeatedOperands() (repeats [graph.OpCount][3]bool) {
+	for op := graph.Not + 1; op < graph.OpCount; op++ {
+		for i, operand := range [...]string{"$1", "$2", "$3"} {
+			repeats[op][i] = strings.Count(s.Spellings[op].text, operand) > 1
+		}
+	}
+	return repeats
 }
 
 // operators returns a style with the operators of C, which the others amend.

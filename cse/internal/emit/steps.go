@@ -35,7 +35,7 @@ func (b *body) listSteps(plan Plan, inputs []graph.ID) {
 	for _, temporaries := range plan.Temporaries {
 		count += len(temporaries)
 	}
-	b.steps = make([]step, 0, count)
+	b.steps, b.reads = make([]step, 0, count), make([]graph.ID, 0, b.Graph.Len()+count)
 	for i, root := range plan.Roots {
 		stored := false
 		for _, id := range plan.Temporaries[i] {
@@ -67,15 +67,16 @@ func (b *body) listSteps(plan Plan, inputs []graph.ID) {
 }
 
 func (b *body) addStep(id graph.ID, result int, named []bool) {
-	s := step{node: id, result: result}
+	s, firstRead := step{node: id, result: result}, len(b.reads)
 	for b.stack = append(b.stack, id); len(b.stack) > 0; s.size++ {
 		top := b.stack[len(b.stack)-1]
 		if b.stack = b.stack[:len(b.stack)-1]; named[top] {
-			s.reads = append(s.reads, top)
-		} else {
-			b.stack = append(b.stack, b.Graph.Node(top).Operands()...)
+			b.reads = append(b.reads, top)
+		} else if n := b.Graph.Node(top); n.Op.Arity() > 0 {
+			b.stack = append(b.stack, n.A, n.B, n.C)[:len(b.stack)+n.Op.Arity()]
 		}
 	}
+	s.reads = b.reads[firstRead:]
 	b.steps, b.size = append(b.steps, s), b.size+s.size
 }
 

@@ -25,6 +25,8 @@ type builder struct {
 	g      *graph.Graph
 	given  graph.Counts
 
+	inherited int        // nodes that the graph had before
+	inputs    []graph.ID // those read before anything was assigned to them
 	functions map[string]function
 	words     words
 	listed    int                 // entries in all lists
@@ -43,7 +45,7 @@ const listTag = 1 << 8
 
 // mustStop bounds the memory that a text can take, and lets one long line be interrupted.
 func (b *builder) mustStop() error {
-	if b.g.Len()+len(b.words.all)+b.listed > 10_000_000 {
+	if b.g.Len()-b.inherited+b.words.count+b.listed > 10_000_000 {
 		return errors.New("more than the limit of 10 million distinct operations, names and list entries")
 	}
 	return b.ctx.Err()
@@ -94,7 +96,7 @@ func (b *builder) read(w *word) (syntax.Value, error) {
 		return syntax.Value{}, fmt.Errorf("%s is the imaginary unit, and only real numbers are supported", name)
 	default:
 		w.value.ID = b.g.Input(b.portable(w.text))
-		w.input = w.value.ID
+		b.inputs = append(b.inputs, w.value.ID)
 	}
 	return w.value, nil
 }

@@ -33,6 +33,8 @@ type Options struct {
 	File        string // for messages
 	Notation    *Notation
 	IsTemporary func(name string) bool // besides names that start with _; may be nil
+	// Graph, if not nil, gets the nodes in place of a new one.
+	Graph *graph.Graph
 }
 
 // A reader takes a text statement by statement. Statements run in order, so a
@@ -51,13 +53,15 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 	if options.Notation.cutsTokens {
 		text = unwrapped(text, options.Notation.LineComment)
 	}
+	if options.Graph == nil {
+		options.Graph = graph.New()
+	}
 	r := &reader{isTemporary: options.IsTemporary, builder: builder{
-		Notation: options.Notation, ctx: ctx, text: text, g: graph.New(), functions: options.Notation.functions(),
+		Notation: options.Notation, ctx: ctx, text: text, g: options.Graph, inherited: options.Graph.Len() - 1,
+		functions: options.Notation.functions(), words: newWords(bytes.Count(text, []byte("\n"))),
 		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
 		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
 	}}
-	const mostReserved = 1 << 18
-	r.words.byText = make(map[string]*word, min(bytes.Count(text, []byte("\n")), mostReserved))
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
 	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
 		var err error
@@ -72,15 +76,19 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		return nil, diag.At(options.File, 0, 0, "no results: expected lines such as y = a*x + b, with names that are not temporaries")
 	}
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given, Renames: r.renames || len(r.unnamed) > 0}
-	uses := r.g.Uses(r.roots)
-	for _, w := range r.words.all {
-		if w.input != 0 && (!r.mentioned[w.input] || uses[w.input] > 0) {
-			formulas.Inputs = append(formulas.Inputs, r.g.Name(w.input))
+	formulas.Inputs = r.inputNames()
+	return formulas, nil
+}
+
+func (r *reader) inputNames() (names []string) {
+	uses := sync.OnceValue(func() []int32 { return r.g.Uses(r.roots) })
+	for _, input := range r.inputs {
+		if !r.mentioned[input] || uses()[input] > 0 {
+			names = append(names, r.g.Name(input))
 		}
 	}
-	slices.Sort(formulas.Inputs)
-	formulas.Inputs = slices.Compact(formulas.Inputs) // θ and \[Theta] are one
-	return formulas, nil
+	slices.Sort(names)
+	return slices.Compact(names) // θ and \[Theta] are one
 }
 
 // statement reads the statement at start, and returns its end.
@@ -176,7 +184,7 @@ func (r *reader) nameTheUnnamed() error {
 		value, r.lists = syntax.Value{ID: graph.ID(len(r.lists)), Tag: listTag}, append(r.lists, r.unnamed)
 	}
 	name := "result"
-	for r.words.byText[name] != nil {
+	for r.words.has(name) {
 		name += "_"
 	}
 	return r.assign(name, value, int(r.unnamed[0].Start))

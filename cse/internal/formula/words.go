@@ -2,8 +2,10 @@ package formula
 
 import (
 	"encoding/binary"
+	"math/bits"
 
-	"example.com/hapax/cse/internal/graph"
+	"github.com/zeebo/xxh3"
+
 	"example.com/hapax/cse/internal/syntax"
 )
 
@@ -13,50 +15,94 @@ type word struct {
 	value    syntax.Value // its ID is 0 until the word is read or assigned
 	function *function    // nil until it is called
 
-	input  graph.ID // if it was read before anything was assigned to it
-	isList bool     // a list was assigned to it
-	unread bool     // nothing has used what was last assigned to it
-	result int      // its place among the results, from 1; 0 if it is not one
+	isList bool // a list was assigned to it
+	unread bool // nothing has used what was last assigned to it
+	result int  // its place among the results, from 1; 0 if it is not one
 }
 
-// words finds each word by its text. Generated formulas repeat a few short words
-// millions of times, so a cache keyed by their bytes stands before the map.
+// words finds each word by its text. Generated formulas have short words, millions
+// of times over, and each of those is its own key: it is found with no look at a string.
 type words struct {
-	byText map[string]*word
-	all    []*word // in order of appearance
-	recent [1 << recentBits]struct {
-		key  uint64
-		word *word
+	slots  []wordSlot // by open addressing; at most half full
+	count  int
+	unused []word // made many at a time
+}
+
+type wordSlot struct {
+	key  uint64
+	word *word
+}
+
+const longestKey = 8 // bytes
+
+func newWords(expected int) words {
+	const least, most = 1 << 6, 1 << 18
+	return words{slots: make([]wordSlot, 2<<bits.Len(uint(min(expected+least, most))))}
+}
+
+// keyOf returns the bytes of a short word, at the top of a number. For a long one
+// it is a hash, under a byte that UTF-8 does not have.
+func keyOf(text []byte) uint64 {
+	if len(text) > longestKey {
+		return xxh3.Hash(text) | 0xff<<56
+	}
+	var key uint64
+	for _, c := range text {
+		key = key>>8 | uint64(c)<<56
+	}
+	return key
+}
+
+// slot returns where a word is, or else where it belongs.
+func (ws *words) slot(key uint64, text []byte) *wordSlot {
+	home, _ := bits.Mul64((key^key>>32)*0x9e3779b97f4a7c15, uint64(len(ws.slots)))
+	for i := int(home); ; i++ {
+		s := &ws.slots[i&(len(ws.slots)-1)]
+		if s.word == nil || s.key == key && (len(text) <= longestKey || s.word.text == string(text)) {
+			return s
+		}
 	}
 }
-
-const recentBits = 11
 
 func (ws *words) find(text []byte, at syntax.Span) *word {
-	length := at.End - at.Start
-	if length > 8 || int(at.Start)+8 > len(text) {
-		return ws.spelled(text[at.Start:at.End])
+	spelled := text[at.Start:at.End]
+	var key uint64
+	if rest := text[at.Start:]; len(spelled) <= longestKey && len(rest) >= longestKey {
+		key = binary.LittleEndian.Uint64(rest) << (64 - 8*len(spelled))
+	} else {
+		key = keyOf(spelled)
 	}
-	key := binary.LittleEndian.Uint64(text[at.Start:]) << (64 - 8*length)
-	slot := &ws.recent[(key^key>>32)*0x9e3779b97f4a7c15>>(64-recentBits)]
-	if slot.key != key {
-		slot.key, slot.word = key, ws.spelled(text[at.Start:at.End])
-	}
-	return slot.word
-}
-
-func (ws *words) spelled(text []byte) *word {
-	if w := ws.byText[string(text)]; w != nil {
+	if w := ws.slot(key, spelled).word; w != nil {
 		return w
 	}
-	return ws.named(string(text))
+	return ws.named(string(spelled))
 }
 
+func (ws *words) has(text string) bool { return ws.slot(keyOf([]byte(text)), []byte(text)).word != nil }
+
 func (ws *words) named(text string) *word {
-	w := ws.byText[text]
-	if w == nil {
-		w = &word{text: text}
-		ws.byText[text], ws.all = w, append(ws.all, w)
+	if 2*ws.count >= len(ws.slots) {
+		ws.grow()
 	}
-	return w
+	key := keyOf([]byte(text))
+	s := ws.slot(key, []byte(text))
+	if s.word == nil {
+		if len(ws.unused) == 0 {
+			ws.unused = make([]word, 64)
+		}
+		s.key, s.word, ws.unused = key, &ws.unused[0], ws.unused[1:]
+		s.word.text = text
+		ws.count++
+	}
+	return s.word
+}
+
+func (ws *words) grow() {
+	old := ws.slots
+	ws.slots = make([]wordSlot, 2*len(old))
+	for _, s := range old {
+		if s.word != nil {
+			*ws.slot(s.key, []byte(s.word.text)) = s
+		}
+	}
 }

@@ -10,12 +10,13 @@ func (g *Graph) Uses(roots []ID) []int32 {
 		uses[root]++
 	}
 	for id := len(uses) - 1; id > 0; id-- {
-		if uses[id] > 0 {
-			for _, operand := range g.nodes[id].Operands() {
-				uses[operand]++
-			}
+		if n := &g.nodes[id]; uses[id] > 0 && n.Op.Arity() > 0 {
+			uses[n.A]++
+			uses[n.B]++
+			uses[n.C]++
 		}
 	}
+	uses[0] = 0 // it stood for the operands that a node lacks
 	return uses
 }
 

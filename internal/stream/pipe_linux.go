@@ -9,7 +9,7 @@ import (
 // widenPipe lets a writer run further ahead of its reader than the usual 64 KiB,
 // so that the two work at once. A file that is no pipe is left as it is.
 func widenPipe(file *os.File) {
-	const size = 1 << 20 // the most that Linux gives any user by default
+	const size = 256 << 10 // a wider one no longer stays in the cache
 	if raw, err := file.SyscallConn(); err == nil {
 		raw.Control(func(fd uintptr) { unix.FcntlInt(fd, unix.F_SETPIPE_SZ, size) })
 	}

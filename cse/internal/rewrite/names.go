@@ -32,8 +32,7 @@ func (w *writer) lostNames(r *Run, roots []graph.ID) []string {
 	}
 	var names []string
 	for v, lost := range isLost {
-		// To name a target would make its stores count as results.
-		if lost && v.LocalName != "" && !w.targets[v] {
+		if lost && v.LocalName != "" && !v.Voided {
 			names = append(names, v.LocalName)
 		}
 	}

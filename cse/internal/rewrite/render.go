@@ -18,12 +18,7 @@ import (
 func (f *File) Render(roots [][]graph.ID) []byte {
 	w := &writer{
 		File: f, editor: newEditor(f.program), namedFunctions: map[string]bool{},
-		targets: variableSet{}, dropped: variableSet{}, kept: variableSet{},
-	}
-	for _, a := range f.program.Assignments {
-		if a.Target != nil {
-			w.targets[a.Target.Variable] = true
-		}
+		dropped: variableSet{}, kept: variableSet{},
 	}
 	w.nameTemporaries()
 	rewritten := map[*Run]bool{}
@@ -56,8 +51,8 @@ func isPlaceholder(a *source.Assignment) bool {
 type writer struct {
 	*File
 	*editor
-	targets, dropped, kept variableSet     // the variables that have a store, lose one, and keep one
-	namedFunctions         map[string]bool // the static ones that a (void) statement keeps in use
+	dropped, kept  variableSet     // the variables that lose a store, and those that keep one
+	namedFunctions map[string]bool // the static ones that a (void) statement keeps in use
 
 	lastTemporary int
 	nameSuffix    string
@@ -90,7 +85,9 @@ func (w *writer) newTemporary() string {
 
 // prune removes from a declaration the variables that are no longer used.
 func (w *writer) prune(d *source.Declaration) {
-	goes := func(v *source.Variable) bool { return w.dropped[v] && !w.kept[v] && !w.exposed.isLive(v) }
+	goes := func(v *source.Variable) bool {
+		return w.dropped[v] && !w.kept[v] && !v.Voided && !w.exposed.isLive(v)
+	}
 	lastKept := -1
 	for i, declarator := range d.Declarators {
 		if !goes(declarator.Variable) {

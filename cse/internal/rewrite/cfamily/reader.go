@@ -237,7 +237,8 @@ func (r *reader) simpleStatement(start, end int) error {
 	}
 	r.at = end + 1
 	if end == start+4 && r.At(start) == "(" && r.At(start+1) == "void" && r.macros[r.At(end-1)] == nil { // (void)x; does nothing
-		r.mention(end-1, end)
+		s, _ := r.resolve(r.word(end - 1))
+		s.Voided = true
 		return nil
 	}
 	if s, declarators := r.parseDeclaration(start, end); len(declarators) > 0 {

@@ -25,6 +25,8 @@ type Variable struct {
 	Tangled bool
 	// Needed means that code which is not understood may read it.
 	Needed bool
+	// Voided means that (void)name; needs its declaration, though not its value.
+	Voided bool
 	// Fixed means that every store to it must stay, even one that is overwritten.
 	Fixed bool
 	// Constant is its value if a literal sets it for good, and otherwise 0.

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/cse/internal/verify"
+	"example.com/hapax/internal/stream"
 )
 
 // A Result is optimised code, and a report on it.
@@ -54,11 +56,18 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 	if result.Inputs, err = options.arguments(p.Inputs); err != nil {
 		return nil, err
 	}
-	roots, err := result.improve(ctx, p.Graph, p.Roots, options)
+	roots, err := search(ctx, p.Graph, p.Roots, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := result.write(ctx, p, roots, options.target()); err != nil {
+	var measuring sync.WaitGroup
+	snapshot := p.Graph.Snapshot() // writing adds nodes
+	measuring.Go(func() { result.noteErrors(snapshot, p.Roots, roots, options) })
+	if stream.Threads(options.Threads) == 1 {
+		measuring.Wait()
+	}
+	err = result.write(ctx, p, roots, options.target())
+	if measuring.Wait(); err != nil {
 		return nil, err
 	}
 	if options.target().Language == "formula" {
@@ -101,6 +110,20 @@ func (r *Result) shortest(ctx context.Context, in Input, p *program, roots []gra
 
 // improve returns verified roots that take fewer operations, and notes their rounding errors.
 func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, o Options) ([]graph.ID, error) {
+	improved, err := search(ctx, g, roots, o)
+	if err == nil {
+		r.noteErrors(g, roots, improved, o)
+	}
+	return improved, err
+}
+
+func (r *Result) noteErrors(g *graph.Graph, roots, improved []graph.ID, o Options) {
+	before, after := verify.RoundingErrors(g, roots, improved, o.Float32)
+	r.ErrorBefore, r.ErrorAfter = max(r.ErrorBefore, before), max(r.ErrorAfter, after)
+}
+
+// search returns verified roots that take fewer operations.
+func search(ctx context.Context, g *graph.Graph, roots []graph.ID, o Options) ([]graph.ID, error) {
 	improved := optimize.Result{Roots: roots}
 	if o.Math != Exact {
 		var err error
@@ -116,8 +139,6 @@ func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, 
 			return nil, fmt.Errorf("%w: %v", ErrInternal, err)
 		}
 	}
-	before, after := verify.RoundingErrors(g, roots, improved.Roots, o.Float32)
-	r.ErrorBefore, r.ErrorAfter = max(r.ErrorBefore, before), max(r.ErrorAfter, after)
 	return improved.Roots, nil
 }
 

@@ -44,9 +44,9 @@ func (n *namer) reserve(code string) {
 
 // fresh returns the prefix with the next number that makes a free name.
 func (n *namer) fresh(prefix string) string {
-	for {
-		name := prefix + strconv.Itoa(n.counters[prefix])
-		if n.counters[prefix]++; !n.taken[n.key(name)] {
+	for number := n.counters[prefix]; ; number++ {
+		if name := prefix + strconv.Itoa(number); !n.taken[n.key(name)] {
+			n.counters[prefix] = number + 1
 			return name
 		}
 	}

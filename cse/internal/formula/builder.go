@@ -117,6 +117,8 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 		return b.rule(first, last)
 	case isList(first) || isList(last):
 		return syntax.Value{}, b.refuseLists(operands)
+	case o.Op == graph.Mul || o.Op == graph.Add || o.Op == graph.Sub || o.Op == graph.Pow: // nearly all
+		return b.apply(o.Op, first, last), nil
 	case o.Form == syntax.Ternary:
 		return b.choose([]piece{{condition: first, value: operands[1]}}, last.ID), nil
 	case o.Form == syntax.Postfix:

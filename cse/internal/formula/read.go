@@ -54,7 +54,9 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		text = unwrapped(text, options.Notation.LineComment)
 	}
 	if options.Graph == nil {
+		const bytesPerNode = 5 // in text with few repeats
 		options.Graph = graph.New()
+		options.Graph.Reserve(len(text) / bytesPerNode)
 	}
 	r := &reader{isTemporary: options.IsTemporary, builder: builder{
 		Notation: options.Notation, ctx: ctx, text: text, g: options.Graph, inherited: options.Graph.Len() - 1,

@@ -53,10 +53,14 @@ func keyOf(text []byte) uint64 {
 	return key
 }
 
-// slot returns where a word is, or else where it belongs.
+// slot returns where a word is, or else where it belongs. Numbered names come in
+// order, so those that differ only in their last byte are neighbours, and a search
+// steps over ten of them at once.
 func (ws *words) slot(key uint64, text []byte) *wordSlot {
-	home, _ := bits.Mul64((key^key>>32)*0x9e3779b97f4a7c15, uint64(len(ws.slots)))
-	for i := int(home); ; i++ {
+	const step = 11
+	stem, last := key<<8, key>>56
+	home, _ := bits.Mul64((stem^stem>>32)*0x9e3779b97f4a7c15, uint64(len(ws.slots)))
+	for i := int(home + last); ; i += step {
 		s := &ws.slots[i&(len(ws.slots)-1)]
 		if s.word == nil || s.key == key && (len(text) <= longestKey || s.word.text == string(text)) {
 			return s

@@ -35,6 +35,12 @@ func New() *Graph {
 	return &Graph{table: newTable(), nameIndex: map[string]ID{}, numberIndex: map[numberKey]ID{}}
 }
 
+// Snapshot returns the graph as it is now, to be read while g goes on growing.
+// Nothing may be added to a snapshot.
+func (g *Graph) Snapshot() *Graph {
+	return &Graph{table: table{nodes: g.nodes}, names: g.names, numbers: g.numbers}
+}
+
 // Len returns the length of a slice that can be indexed by every ID so far.
 func (g *Graph) Len() int { return len(g.nodes) }
 

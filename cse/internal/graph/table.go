@@ -1,7 +1,5 @@
 package graph
 
-import "slices"
-
 // A table gives each distinct node one ID. Nodes are compared in full: a hash
 // only says where to look.
 //
@@ -44,11 +42,21 @@ func (t *table) intern(n Node, latest ID) ID {
 	return id
 }
 
+// largestStep bounds the room that is made for nodes which may never come.
+const largestStep = 1 << 19
+
+// Reserve makes room for a number of nodes in all, or a good part of them.
+func (t *table) Reserve(nodes int) {
+	if nodes = min(nodes, largestStep); nodes > cap(t.nodes) {
+		// Unlike growing a slice, this leaves the spare pages untouched.
+		t.nodes, t.firstUser = append(make([]Node, 0, nodes), t.nodes...), append(make([]ID, 0, nodes), t.firstUser...)
+	}
+}
+
 func (t *table) add(n Node) ID {
 	// Append alone would grow by a quarter, and copy each node five times.
-	const largestStep = 1 << 19
-	if size := len(t.nodes); size == cap(t.nodes) && size < largestStep {
-		t.nodes, t.firstUser = slices.Grow(t.nodes, size), slices.Grow(t.firstUser, size)
+	if len(t.nodes) == cap(t.nodes) {
+		t.Reserve(2 * len(t.nodes))
 	}
 	t.nodes, t.firstUser = append(t.nodes, n), append(t.firstUser, 0)
 	return ID(len(t.nodes) - 1)

@@ -57,6 +57,9 @@ func (p *Parser) openRound(i int) {
 	p.open(group, i, i)
 }
 
+// mayCall is a quick test of whether arguments may follow a name that ends at i.
+func (p *Parser) mayCall(i int) bool { return p.at(i) == p.CallBracket || p.is(i, skippable) }
+
 // openCall opens the arguments after a name, if it has any.
 func (p *Parser) openCall(start, end int) bool {
 	i := end

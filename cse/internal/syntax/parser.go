@@ -104,15 +104,15 @@ func (p *Parser) operand() error {
 			}
 			p.openRound(i)
 		} else if end := p.NameEnd(i); end > i {
-			if !p.openCall(i, end) {
-				return p.leaf(Builder.Name, i, end)
+			if !p.mayCall(end) || !p.openCall(i, end) {
+				return p.name(span(i, end))
 			}
 		} else if p.startsNumber(i) {
-			return p.leaf(Builder.Literal, i, p.numberEnd(i))
+			return p.literal(span(i, p.numberEnd(i)))
 		} else if strings.IndexByte(p.ListBrackets, c) >= 0 {
 			p.open(list, i, i)
 		} else if strings.IndexByte(p.Symbols, c) >= 0 {
-			return p.leaf(Builder.Name, i, i+1)
+			return p.name(span(i, i+1))
 		} else if p.mayCloseEarly(c) {
 			return p.close(i)
 		} else {
@@ -123,10 +123,16 @@ func (p *Parser) operand() error {
 
 func span(start, end int) Span { return Span{int32(start), int32(end)} }
 
-func (p *Parser) leaf(build func(Builder, Span) (Value, error), start, end int) error {
-	p.offset = end
-	value, err := build(p.builder, span(start, end))
-	return p.replace(len(p.values), value, span(start, end), err)
+func (p *Parser) name(at Span) error {
+	p.offset = int(at.End)
+	value, err := p.builder.Name(at)
+	return p.replace(len(p.values), value, at, err)
+}
+
+func (p *Parser) literal(at Span) error {
+	p.offset = int(at.End)
+	value, err := p.builder.Literal(at)
+	return p.replace(len(p.values), value, at, err)
 }
 
 // replace puts what the builder made in place of the values from an index on.

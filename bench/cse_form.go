@@ -148,7 +148,7 @@ func (p *formProgram) optimise(statements, polynomials []string) {
 }
 
 func (p *formProgram) write(w io.Writer, level int) {
-	fmt.Fprintf(w, "#:WorkSpace 500M\n#:MaxTermSize 2M\n#-\nOff statistics;\nSymbols u,x0,...,x%d;\nFormat O%d;\n%s.end\n", len(p.names), level, &p.body)
+	fmt.Fprintf(w, "#:WorkSpace 4G\n#:MaxTermSize 2M\n#-\nOff statistics;\nSymbols u,x0,...,x%d;\nFormat O%d;\n%s.end\n", len(p.names), level, &p.body)
 }
 
 // formulas turns what FORM has written into formula text.

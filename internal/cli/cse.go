@@ -31,6 +31,7 @@ func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) 
 		return cse.Input{}, err
 	}
 	defer in.Close()
-	text, err := in.ReadAllMarked(cse.MaxText)
+	in.KeepMark()
+	text, err := in.ReadAll(cse.MaxText)
 	return cse.Input{Name: in.Name, Text: text, Syntax: f.syntax, Temps: f.temps}, err
 }

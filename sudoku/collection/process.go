@@ -79,8 +79,9 @@ func (s *fileSequence) fill(b *records.Batch) (bool, error) {
 
 func (s *fileSequence) open(file File) (err error) {
 	if file.Text != nil {
-		file.Text = stream.Text(file.Text)
+		file.Text = stream.MarkedText(file.Text)
 	} else if s.opened, err = stream.Open(s.ctx, file.Name); err == nil {
+		s.opened.KeepMark()
 		file = File{s.opened.Name, s.opened}
 	} else {
 		return err

@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/stream"
 )
 
 const (
@@ -37,6 +38,7 @@ type File struct {
 
 	format format
 	kind   string // in words; files of one kind can be joined
+	marked bool   // it starts with a byte order mark
 	header []byte // the text before the records
 	joiner string // what goes between two records, if the text there is not to be kept
 	footer []byte // the text after them, known once the file has been read
@@ -74,6 +76,7 @@ func NewReader(name string, source io.Reader, options Options) (*Reader, error) 
 	if err != nil {
 		return nil, err
 	}
+	head, r.file.marked = bytes.CutPrefix(head, []byte(stream.Mark))
 	if r.bareCR = !bytes.Contains(head, newline) && bytes.Contains(head, []byte("\r")); r.bareCR {
 		endLinesWithLF(head)
 	}

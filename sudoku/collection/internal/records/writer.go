@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"example.com/hapax/internal/stream"
 	"example.com/hapax/sudoku"
 )
 
@@ -86,6 +87,9 @@ func (w *Writer) Write(b *Batch, keep []bool) error {
 func (w *Writer) begin(file *File) {
 	if w.midLine && w.first.footer == nil {
 		w.write(newline)
+	}
+	if w.current == nil && file.marked {
+		w.write([]byte(stream.Mark))
 	}
 	if w.current == nil || file.kind == plainKind && !bytes.Equal(file.header, w.first.header) {
 		w.write(file.header)

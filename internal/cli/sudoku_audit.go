@@ -2,10 +2,8 @@ package cli
 
 import (
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -70,20 +68,6 @@ The exit status is 1 if any record is related, and 0 if none is.`,
 		return nil
 	}
 	return cmd
-}
-
-// checkReportNames keeps a report from replacing the puzzles, or the other report.
-func checkReportNames(inputs []string, pairs, output string) error {
-	for _, report := range []string{pairs, output} {
-		replaces := func(input string) bool { return input != stream.Standard && sameDestination(input, report) }
-		if report != "" && slices.ContainsFunc(inputs, replaces) {
-			return fmt.Errorf("the report would replace the puzzles in %s", report)
-		}
-	}
-	if pairs != "" && sameDestination(pairs, output) {
-		return errors.New("the pairs and the report would go to the same place; give the report another with -o")
-	}
-	return nil
 }
 
 // withPairs runs an audit that writes its pairs to the named file, if there is one.

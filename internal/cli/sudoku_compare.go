@@ -45,8 +45,9 @@ func sudokuCompareCommand() *cobra.Command {
 		if args[0] == stream.Standard && args[1] == stream.Standard {
 			return errors.New("standard input can be read only once")
 		}
-		if output, _ := cmd.Flags().GetString("output"); *picture != "" && sameDestination(*picture, output) {
-			return errors.New("--svg and the report cannot go to the same place")
+		output, _ := cmd.Flags().GetString("output")
+		if err := checkReportNames(args, *picture, output); err != nil {
+			return err
 		}
 		var puzzles [2]sudoku.Grid
 		for i, name := range []string{"A", "B"} {

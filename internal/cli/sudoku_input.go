@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -97,6 +98,20 @@ func sameDestination(a, b string) bool {
 	pathA, err := stream.Resolve(a)
 	pathB, _ := stream.Resolve(b)
 	return err == nil && pathA == pathB
+}
+
+// checkReportNames keeps a report from replacing the puzzles, or a second result such as a picture.
+func checkReportNames(inputs []string, second, output string) error {
+	for _, report := range []string{second, output} {
+		replaces := func(input string) bool { return input != stream.Standard && sameDestination(input, report) }
+		if report != "" && slices.ContainsFunc(inputs, replaces) {
+			return fmt.Errorf("the report would replace the puzzles in %s", report)
+		}
+	}
+	if second != "" && sameDestination(second, output) {
+		return errors.New("two results would go to the same place; give the report another with -o")
+	}
+	return nil
 }
 
 // summarizeTally tells what was read but not taken for a puzzle.

@@ -20,6 +20,10 @@ import (
 // MaxText is the size of the largest input, in bytes.
 const MaxText = 1 << 30
 
+// maxSource is lower, because a source file keeps its tokens and typed statements
+// as well as the graph: up to 300 bytes of memory for each of its own.
+const maxSource = 64 << 20
+
 // An Input is formula text or a source file.
 type Input struct {
 	Name string // for messages, and to choose the syntax
@@ -63,7 +67,9 @@ func (in Input) checked() (Input, error) {
 		return in, diag.At(in.Name, 0, 0, "larger than the limit of 1 GiB")
 	}
 	if !in.isSource() {
-		in.Text = bytes.TrimPrefix(in.Text, []byte("\ufeff"))
+		in.Text = bytes.TrimPrefix(in.Text, []byte(stream.Mark))
+	} else if len(in.Text) > maxSource {
+		return in, diag.At(in.Name, 0, 0, "larger than the limit of 64 MiB for a source file")
 	}
 	return in, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/hapax/internal/sheet"
+	"example.com/hapax/internal/stream"
 	"example.com/hapax/tour/internal/grid"
 )
 
@@ -39,7 +40,7 @@ func (p *Plan) Write(ctx context.Context, w io.Writer, format Format) error {
 	case Sheet:
 		layout = p.separated(',', sheet.Defuse)
 		if !p.isASCII() {
-			layout.header = append([]byte("\ufeff"), layout.header...) // or Excel takes it for a legacy code page
+			layout.header = append([]byte(stream.Mark), layout.header...) // or Excel takes it for a legacy code page
 		}
 	case JSONL:
 		layout = p.objects()

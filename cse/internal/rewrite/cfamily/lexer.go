@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
+	"example.com/hapax/internal/stream"
 )
 
 // A lexer cuts a file into tokens, without running the preprocessor. It reads
@@ -27,7 +28,7 @@ const twoByteSigns source.Set = " :: -> ++ -- += -= *= /= %= &= |= ^= == != <= >
 func (l *lexer) run() error {
 	text := l.Text
 	l.List = make([]source.Token, 0, len(text)/3)
-	for i := len(text) - len(strings.TrimPrefix(text, source.ByteOrderMark)); i < len(text); {
+	for i := len(text) - len(strings.TrimPrefix(text, stream.Mark)); i < len(text); {
 		kind, end := scan(text, i)
 		var err error
 		switch {

@@ -35,9 +35,6 @@ type Tokens struct {
 	Open []int32 // the brackets that are not closed yet
 }
 
-// ByteOrderMark may start a file.
-const ByteOrderMark = "\ufeff"
-
 // Errorf returns an error at an offset of the text.
 func (t *Tokens) Errorf(offset int, format string, args ...any) error {
 	return diag.InText(t.File, []byte(t.Text), offset, format, args...)

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"example.com/hapax/internal/stream"
@@ -59,9 +57,4 @@ func writeJSON(w io.Writer, report any) error {
 // summarize prints a line for the user, apart from the results.
 func summarize(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintf(cmd.ErrOrStderr(), format+"\n", args...)
-}
-
-// counted returns, for example, "1 puzzle" or "49,158 puzzles".
-func counted[N int | int64](n N, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), noun, "")
 }

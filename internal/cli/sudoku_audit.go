@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/phrase"
 	"example.com/hapax/internal/sheet"
 	"example.com/hapax/internal/stream"
 	"example.com/hapax/sudoku/collection"
@@ -107,7 +108,7 @@ func describeAudit(report collection.AuditReport, names []string) string {
 	if len(names) == 2 {
 		others = fmt.Sprintf("one of the %s in %s", humanize.Comma(report.Against.Records), fileLabel(names[0]))
 	}
-	fmt.Fprintf(&text, "%s: %s, %s (%.1f%%) related to %s\n", fileLabel(names[len(names)-1]), counted(report.Records, "puzzle"),
+	fmt.Fprintf(&text, "%s: %s, %s (%.1f%%) related to %s\n", fileLabel(names[len(names)-1]), phrase.Counted(report.Records, "puzzle"),
 		humanize.Comma(report.Related()), 100*float64(report.Related())/float64(max(report.Records, 1)), others)
 	width := len(humanize.Comma(report.Related()))
 	for _, row := range []struct {

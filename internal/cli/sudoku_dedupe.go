@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/phrase"
 	"example.com/hapax/sudoku/collection"
 )
 
@@ -46,11 +47,11 @@ in that file, or whose solution is.`,
 		}
 		summarizeTally(cmd, report.Against, report.Tally)
 		summarizeSpill(cmd, report.SpilledBytes)
-		dropped := counted(report.Copies, "copy")
+		dropped := phrase.Counted(report.Copies, "copy")
 		if len(*against) > 0 {
-			dropped += " and " + counted(report.Leaked, "leak")
+			dropped += " and " + phrase.Counted(report.Leaked, "leak")
 		}
-		summarize(cmd, "kept %s of %s; dropped %s", humanize.Comma(report.Kept), counted(report.Records, "puzzle"), dropped)
+		summarize(cmd, "kept %s of %s; dropped %s", humanize.Comma(report.Kept), phrase.Counted(report.Records, "puzzle"), dropped)
 		return nil
 	}
 	return cmd

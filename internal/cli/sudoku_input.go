@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/phrase"
 	"example.com/hapax/internal/stream"
 	"example.com/hapax/sudoku/collection"
 )
@@ -118,11 +119,11 @@ func checkReportNames(inputs []string, second, output string) error {
 func summarizeTally(cmd *cobra.Command, tallies ...collection.Tally) {
 	for _, tally := range tallies {
 		if tally.Solutions > 0 {
-			summarize(cmd, "took %s for the solution of the puzzle before (see --all-grids)", counted(tally.Solutions, "grid"))
+			summarize(cmd, "took %s for the solution of the puzzle before (see --all-grids)", phrase.Counted(tally.Solutions, "grid"))
 		}
 		if tally.Skipped > 0 {
 			first, _, _ := strings.Cut(tally.FirstSkipped.Error(), "\n")
-			summarize(cmd, "skipped %s, such as %s", counted(tally.Skipped, "bad record"), first)
+			summarize(cmd, "skipped %s, such as %s", phrase.Counted(tally.Skipped, "bad record"), first)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/phrase"
 	"example.com/hapax/sudoku/collection"
 )
 
@@ -19,7 +20,7 @@ func sudokuSolveCommand() *cobra.Command {
 		Example: "  hapax sudoku solve puzzles.txt",
 		PostRun: func(cmd *cobra.Command, _ []string) {
 			if report.Improper != (collection.Improper{}) {
-				summarize(cmd, "%s: %s", counted(report.Records, "puzzle"), describeImproper(report.Improper))
+				summarize(cmd, "%s: %s", phrase.Counted(report.Records, "puzzle"), describeImproper(report.Improper))
 			}
 		},
 	}

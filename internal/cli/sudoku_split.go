@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/phrase"
 	"example.com/hapax/internal/stream"
 	"example.com/hapax/sudoku/collection"
 )
@@ -84,9 +85,9 @@ func summarizeSplit(cmd *cobra.Command, report collection.SplitReport, wanted fl
 	summarizeTally(cmd, report.Tally)
 	summarizeSpill(cmd, report.SpilledBytes)
 	share := float64(report.Test) / float64(max(report.Records, 1))
-	summarize(cmd, "split %s in %s: %s to train, %s to test (%.1f%%)", counted(report.Records, "puzzle"),
-		counted(report.Groups, "group"), humanize.Comma(report.Train), humanize.Comma(report.Test), 100*share)
+	summarize(cmd, "split %s in %s: %s to train, %s to test (%.1f%%)", phrase.Counted(report.Records, "puzzle"),
+		phrase.Counted(report.Groups, "group"), humanize.Comma(report.Train), humanize.Comma(report.Test), 100*share)
 	if math.Abs(share-wanted) > 0.01 && report.Records > 0 {
-		summarize(cmd, "no choice of whole groups comes within a point of %.3g%%; the largest has %s", 100*wanted, counted(report.LargestGroup, "puzzle"))
+		summarize(cmd, "no choice of whole groups comes within a point of %.3g%%; the largest has %s", 100*wanted, phrase.Counted(report.LargestGroup, "puzzle"))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/phrase"
 	"example.com/hapax/tour/run"
 )
 
@@ -106,7 +107,7 @@ func concludeRun(cmd *cobra.Command, s *run.Summary, err error) error {
 	if s == nil {
 		return err
 	}
-	line := "ran " + counted(s.Ran, "point")
+	line := "ran " + phrase.Counted(s.Ran, "point")
 	for _, part := range []struct {
 		count int64
 		what  string

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
+	"example.com/hapax/internal/phrase"
 	"example.com/hapax/tour"
 )
 
@@ -38,15 +38,11 @@ func SVG(ctx context.Context, w io.Writer, plan *tour.Plan) error {
 	if err != nil {
 		return err
 	}
-	title := fmt.Sprintf("%s, cost %v; nested loops cost %v", counted(int(plan.Len().Int64()), "point"), score.Cost, score.RasterCost)
+	title := fmt.Sprintf("%s, cost %v; nested loops cost %v", phrase.Counted(int(plan.Len().Int64()), "point"), score.Cost, score.RasterCost)
 	if len(tracks) == 2 {
 		return drawPath(w, title, tracks[0], tracks[1], plan.Closed())
 	}
 	return drawTimeline(w, title, tracks)
-}
-
-func counted(count int, noun string) string {
-	return humanize.Comma(int64(count)) + " " + english.PluralWord(count, noun, "")
 }
 
 // A track is the course of one axis.

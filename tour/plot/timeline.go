@@ -4,6 +4,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"example.com/hapax/internal/phrase"
 )
 
 const (
@@ -36,7 +38,7 @@ func drawTimeline(w io.Writer, title string, tracks []*track) error {
 	for _, t := range tracks {
 		heading := panel.top - lineHeight
 		c.text(spot{left, heading}, "start", ink, `font-weight="bold"`, shorten(t.column.Name()))
-		c.text(spot{left + panelWidth, heading}, "end", faintInk, "", counted(len(t.changes), "change"))
+		c.text(spot{left + panelWidth, heading}, "end", faintInk, "", phrase.Counted(len(t.changes), "change"))
 		c.labelLeft(panel, valueTicks(t), 10)
 		drawTrack(c, panel, t, len(t.values))
 		if blurred(t) {

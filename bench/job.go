@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 )
 
 // bench holds the settings of a run, and what it has found wanting.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection"
 )

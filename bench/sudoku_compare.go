@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 )
 

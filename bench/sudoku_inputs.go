@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection"
 )

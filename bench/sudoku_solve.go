@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 )
 

@@ -13,8 +13,8 @@ import (
 	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite"
-	"example.com/hapax/internal/diag"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 // MaxText is the size of the largest input, in bytes.
@@ -67,7 +67,7 @@ func (in Input) checked() (Input, error) {
 		return in, diag.At(in.Name, 0, 0, "larger than the limit of 1 GiB")
 	}
 	if !in.isSource() {
-		in.Text = bytes.TrimPrefix(in.Text, []byte(stream.Mark))
+		in.Text = bytes.TrimPrefix(in.Text, []byte(stream.BOM))
 	} else if len(in.Text) > maxSource {
 		return in, diag.At(in.Name, 0, 0, "larger than the limit of 64 MiB for a source file")
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // Changing whole tokens reaches far more of a parser than changing bytes. Each

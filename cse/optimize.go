@@ -13,7 +13,7 @@ import (
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/cse/internal/verify"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 )
 
 // A Result is optimised code, and a report on it.

@@ -14,7 +14,7 @@ import (
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite"
 	"example.com/hapax/cse/internal/verify"
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // parseSource reads a checked input that is a source file.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/hapax/internal/testtool"
+	"example.com/hapax/internal/base/testtool"
 )
 
 // A target says how to run a generated function f. In its driver, REAL is the

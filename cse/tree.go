@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // A TreeSharer eliminates common subexpressions in their plainest form. A tree is

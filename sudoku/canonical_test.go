@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/internal/cells"
 )

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku/internal/cells"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/hapax/internal/sheet"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/sheet"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/tour/internal/grid"
 )
 
@@ -40,7 +40,7 @@ func (p *Plan) Write(ctx context.Context, w io.Writer, format Format) error {
 	case Sheet:
 		layout = p.separated(',', sheet.Defuse)
 		if !p.isASCII() {
-			layout.header = append([]byte(stream.Mark), layout.header...) // or Excel takes it for a legacy code page
+			layout.header = append([]byte(stream.BOM), layout.header...) // or Excel takes it for a legacy code page
 		}
 	case JSONL:
 		layout = p.objects()

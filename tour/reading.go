@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/internal/diag"
-	"example.com/hapax/internal/sheet"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/sheet"
 )
 
 // A reading finds a table's rows among a sweep's columns.

@@ -11,8 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"example.com/hapax/internal/diag"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 const mostSweepBytes = 16 << 20

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/hapax/internal/diag"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/delimited"
 	"example.com/hapax/tour/internal/results"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/exact"
 )
 

@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"example.com/hapax/internal/cli"
+	"example.com/hapax/internal/app/cli"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra/doc"
 
-	"example.com/hapax/internal/cli"
+	"example.com/hapax/internal/app/cli"
 )
 
 func main() {

@@ -4,7 +4,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/shirou/gopsutil/v4/mem"
 
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku/collection/internal/spill"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/hapax/internal/puzzlegen"
+	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 )
 

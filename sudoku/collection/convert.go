@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/internal/sheet"
+	"example.com/hapax/internal/base/sheet"
 	"example.com/hapax/sudoku/collection/internal/records"
 )
 

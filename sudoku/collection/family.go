@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection/internal/keyset"
 	"example.com/hapax/sudoku/collection/internal/nearest"

@@ -12,7 +12,7 @@ import (
 	"io"
 	"sync/atomic"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection/internal/records"
 )

@@ -3,7 +3,7 @@ package collection
 import (
 	"context"
 
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku/collection/internal/records"
 )
 
@@ -79,9 +79,9 @@ func (s *fileSequence) fill(b *records.Batch) (bool, error) {
 
 func (s *fileSequence) open(file File) (err error) {
 	if file.Text != nil {
-		file.Text = stream.MarkedText(file.Text)
+		file.Text = stream.TextWithBOM(file.Text)
 	} else if s.opened, err = stream.Open(s.ctx, file.Name); err == nil {
-		s.opened.KeepMark()
+		s.opened.KeepBOM()
 		file = File{s.opened.Name, s.opened}
 	} else {
 		return err

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"example.com/hapax/internal/phrase"
+	"example.com/hapax/internal/base/phrase"
 	"example.com/hapax/tour"
 )
 

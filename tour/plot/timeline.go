@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/hapax/internal/phrase"
+	"example.com/hapax/internal/base/phrase"
 )
 
 const (

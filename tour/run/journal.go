@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/tour/internal/results"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour"
 	"example.com/hapax/tour/internal/results"
 )

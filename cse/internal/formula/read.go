@@ -13,7 +13,7 @@ import (
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // Formulas are the results that a text defines.

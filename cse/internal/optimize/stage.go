@@ -9,7 +9,7 @@ import (
 
 	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/dice"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 )
 
 // A search runs in stages, each made of independent seeded attempts. Their

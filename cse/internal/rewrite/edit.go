@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 )
 
 // An edit replaces a span of the file.
@@ -48,7 +48,7 @@ func (e *editor) commentsIn(s source.Span) string {
 // indentAt returns the blanks before an offset, and whether they start a line.
 func (e *editor) indentAt(offset int32) (indent string, startsLine bool) {
 	before := strings.TrimRight(e.text[:offset], " \t")
-	startsLine = before == "" || before == stream.Mark || strings.ContainsAny(before[len(before)-1:], "\r\n")
+	startsLine = before == "" || before == stream.BOM || strings.ContainsAny(before[len(before)-1:], "\r\n")
 	return e.text[len(before):offset], startsLine
 }
 

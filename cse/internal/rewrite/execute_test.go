@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/hapax/internal/testtool"
+	"example.com/hapax/internal/base/testtool"
 )
 
 // An executor runs each of some programs, and returns the numbers that each gives.

@@ -11,7 +11,7 @@ import (
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 )
 
 // Render returns the file with new roots for each of its Runs, which are nodes
@@ -74,7 +74,7 @@ func (w *writer) nameTemporaries() {
 	}
 	if w.program.IsFragment {
 		// Saving the file another way does not change the names.
-		code := withoutSpaces(strings.TrimPrefix(w.program.Text, stream.Mark))
+		code := withoutSpaces(strings.TrimPrefix(w.program.Text, stream.BOM))
 		w.nameSuffix = fmt.Sprintf("_%04x", uint16(xxh3.HashString(code)))
 	}
 }

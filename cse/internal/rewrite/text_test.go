@@ -10,7 +10,7 @@ import (
 	"example.com/hapax/cse"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite"
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 func TestText(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // A Parser reads expressions by operator precedence. It keeps its own stacks,

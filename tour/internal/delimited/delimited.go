@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/exact"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // longestLine is far above any record, since long output goes to a side file.

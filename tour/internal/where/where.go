@@ -14,7 +14,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"golang.org/x/text/unicode/norm"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/exact"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 )
 
 // A lexer cuts a file into tokens, without running the preprocessor. It reads
@@ -28,7 +28,7 @@ const twoByteSigns source.Set = " :: -> ++ -- += -= *= /= %= &= |= ^= == != <= >
 func (l *lexer) run() error {
 	text := l.Text
 	l.List = make([]source.Token, 0, len(text)/3)
-	for i := len(text) - len(strings.TrimPrefix(text, stream.Mark)); i < len(text); {
+	for i := len(text) - len(strings.TrimPrefix(text, stream.BOM)); i < len(text); {
 		kind, end := scan(text, i)
 		var err error
 		switch {

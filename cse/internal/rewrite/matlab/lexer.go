@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 )
 
 // A lexer cuts a file into tokens. A line break outside brackets is a token too.
@@ -21,7 +21,7 @@ const (
 func (l *lexer) run() error {
 	text := l.Text
 	l.List = make([]source.Token, 0, len(text)/3)
-	for i := len(text) - len(strings.TrimPrefix(text, stream.Mark)); i < len(text); {
+	for i := len(text) - len(strings.TrimPrefix(text, stream.BOM)); i < len(text); {
 		kind, end := l.scan(i)
 		if kind != source.End {
 			if err := l.Add(kind, i, end); err != nil {
@@ -74,7 +74,7 @@ func (l *lexer) comment(start, end int, marker string) int {
 
 // commentEnd returns the end of a comment's line or, if it opens a block, of the block.
 func (l *lexer) commentEnd(start int) int {
-	before := strings.TrimRight(strings.TrimPrefix(l.Text[:start], stream.Mark), " \t")
+	before := strings.TrimRight(strings.TrimPrefix(l.Text[:start], stream.BOM), " \t")
 	if before != "" && !strings.HasSuffix(before, "\n") && !strings.HasSuffix(before, "\r") {
 		return source.LineEnd(l.Text, start)
 	}

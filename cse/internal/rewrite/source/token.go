@@ -3,7 +3,7 @@ package source
 import (
 	"strings"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // A Kind is a class of tokens.

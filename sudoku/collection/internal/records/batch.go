@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
 )
 

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/internal/diag"
+	"example.com/hapax/internal/base/diag"
 )
 
 // recognizeJSON finds the records, and the puzzle in each, from the first few.

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"example.com/hapax/internal/diag"
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 const (
@@ -76,7 +76,7 @@ func NewReader(name string, source io.Reader, options Options) (*Reader, error) 
 	if err != nil {
 		return nil, err
 	}
-	head, r.file.marked = bytes.CutPrefix(head, []byte(stream.Mark))
+	head, r.file.marked = bytes.CutPrefix(head, []byte(stream.BOM))
 	if r.bareCR = !bytes.Contains(head, newline) && bytes.Contains(head, []byte("\r")); r.bareCR {
 		endLinesWithLF(head)
 	}

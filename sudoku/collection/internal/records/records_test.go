@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/hapax/internal/puzzlegen"
-	"example.com/hapax/internal/testtool"
+	"example.com/hapax/internal/app/puzzlegen"
+	"example.com/hapax/internal/base/testtool"
 	"example.com/hapax/sudoku"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"example.com/hapax/internal/stream"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku"
 )
 
@@ -89,7 +89,7 @@ func (w *Writer) begin(file *File) {
 		w.write(newline)
 	}
 	if w.current == nil && file.marked {
-		w.write([]byte(stream.Mark))
+		w.write([]byte(stream.BOM))
 	}
 	if w.current == nil || file.kind == plainKind && !bytes.Equal(file.header, w.first.header) {
 		w.write(file.header)

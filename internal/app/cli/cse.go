@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/cse"
+	"example.com/hapax/internal/base/stream"
+)
+
+func cseCommand() *cobra.Command {
+	return group("cse", "Turn huge formulas into small, fast, verified code",
+		cseOptimizeCommand(), cseCountCommand(), cseCheckCommand())
+}
+
+// formulaFlags say how to read formula text and source files.
+type formulaFlags struct {
+	syntax string
+	temps  []string
+}
+
+func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
+	f := &formulaFlags{}
+	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp or matlab (default: by extension, else sympy)")
+	cmd.Flags().StringSliceVar(&f.temps, "temps", nil, "assigned names that match `GLOB` are temporaries, not results (repeatable)")
+	return f
+}
+
+func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) {
+	in, err := stream.Open(cmd.Context(), name)
+	if err != nil {
+		return cse.Input{}, err
+	}
+	defer in.Close()
+	in.KeepBOM()
+	text, err := in.ReadAll(cse.MaxText)
+	return cse.Input{Name: in.Name, Text: text, Syntax: f.syntax, Temps: f.temps}, err
+}

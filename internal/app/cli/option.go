@@ -1,0 +1,20 @@
+package cli
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"example.com/hapax/internal/base/diag"
+)
+
+// asFlag spells a library's option as the flag that sets it, ready to paste.
+// A flag has the name of its field: OneWay is --one-way.
+func asFlag(option diag.Option) string {
+	flag := "-" + strings.ToLower(regexp.MustCompile(`[A-Z]+`).ReplaceAllString(option.Field, "-$0"))
+	if option.Value == "" {
+		return flag
+	}
+	return flag + " " + shellquote.Join(option.Value)
+}

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/internal/base/phrase"
+	"example.com/hapax/tour/run"
+)
+
+func tourRunCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run SWEEP --results FILE [--on 'AXIS=COMMAND']... -- COMMAND [ARG]...",
+		Short: "Carry out a sweep, record the results, and resume after a kill",
+		Long: `Walk the planned order. At each point, run the --on command of each axis that
+changes, then COMMAND, and add a line of JSON to the results file.
+
+In a command, {axis} becomes the axis's value, and {{ and }} are braces. The
+value is also in the environment, as HAPAX_AXIS. No shell is involved: an --on
+command is split into words, by POSIX quoting, before values go in.
+
+Run the same command again to resume: every axis is set afresh, and the points
+that the results file has are skipped. The exit status is 1 if a point failed,
+and 2 if an --on command did, which stops the sweep.` + sweepHelp,
+		Example: `  hapax tour run temp=20:40:10 gain=1,2 --on 'temp=echo heat to {temp}' --dry-run -- echo measure {gain}
+  hapax tour run temp=20:40:10 gain=1,2 --on 'temp=echo heat to {temp}' --results run.jsonl -- echo measure {gain}`,
+	}
+	sweep, shard := addSweepFlags(cmd), addShardFlag(cmd)
+	job := run.Job{Log: os.Stderr}
+	flags := cmd.Flags()
+	flags.StringVar(&job.Results, "results", "", "add each point's result to `FILE`, and skip the points that it has")
+	setters := flags.StringArray("on", nil, "`AXIS=COMMAND`: run COMMAND whenever AXIS changes (repeatable)")
+	flags.StringVar(&job.Finally, "finally", "", "run `COMMAND` however the sweep ends, short of a kill")
+	timeout := flags.String("timeout", "0", "stop COMMAND after this `TIME`, such as 90 (seconds) or 1h30m; 0 for never")
+	flags.IntVar(&job.Retries, "retries", 0, "try a point that fails up to `N` more times")
+	flags.BoolVar(&job.RetryFailed, "retry-failed", false, "run again the points that the results have as failed")
+	flags.BoolVar(&job.FailFast, "fail-fast", false, "stop at the first point that fails")
+	dryRun := flags.Bool("dry-run", false, "print the commands, and run nothing")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		dash := cmd.ArgsLenAtDash()
+		if dash < 0 || dash == len(args) {
+			return errors.New("give the command to run after --, as in: hapax tour run x=1,2 --results r.jsonl -- echo {x}")
+		}
+		job.Command, job.Shard = args[dash:], shard.String()
+		if job.Timeout, err = parseTimeout(*timeout); err != nil {
+			return err
+		}
+		for _, setter := range *setters {
+			axis, command, ok := strings.Cut(setter, "=")
+			if !ok {
+				return fmt.Errorf("--on %q: want AXIS=COMMAND", setter)
+			}
+			job.Setters = append(job.Setters, run.Setter{Axis: strings.TrimSpace(axis), Command: command})
+		}
+		plan, err := sweep.plan(cmd, args[:dash])
+		if err != nil {
+			return err
+		}
+		if plan, err = shard.cut(plan); err != nil {
+			return err
+		}
+		if *dryRun {
+			return job.DryRun(cmd.Context(), plan, cmd.OutOrStdout())
+		}
+		status := showStatus()
+		job.Progress = func(p run.Progress) { status.set(describeProgress(p)) }
+		summary, err := job.Run(cmd.Context(), plan)
+		status.stop()
+		return concludeRun(cmd, summary, err)
+	}
+	return cmd
+}
+
+func parseTimeout(text string) (time.Duration, error) {
+	if seconds, err := time.ParseDuration(text + "s"); err == nil && strings.Trim(text, "0123456789.") == "" {
+		return seconds, nil
+	}
+	timeout, err := time.ParseDuration(text)
+	if err != nil {
+		return 0, fmt.Errorf("--timeout %q: want a time, such as 90, 500ms or 1h30m", text)
+	}
+	return timeout, nil
+}
+
+func describeProgress(p run.Progress) string {
+	text := fmt.Sprintf("%d/%d", p.Earlier+p.Ran, uint64(p.Earlier+p.Ran)+uint64(p.Left))
+	if p.Failed > 0 {
+		text += fmt.Sprintf(", %d failed", p.Failed)
+	}
+	if p.TimeLeft > 0 {
+		text += fmt.Sprintf(", %v left", p.TimeLeft.Round(time.Second))
+	}
+	return text
+}
+
+// concludeRun prints the closing summary, and returns what the command should.
+func concludeRun(cmd *cobra.Command, s *run.Summary, err error) error {
+	if s == nil {
+		return err
+	}
+	line := "ran " + phrase.Counted(s.Ran, "point")
+	for _, part := range []struct {
+		count int64
+		what  string
+	}{{s.Failed, "failed"}, {s.Earlier, "done earlier"}, {s.FailedEarlier, "failed earlier"}, {s.Left, "left"}} {
+		if part.count > 0 {
+			line += fmt.Sprintf(", %s %s", humanize.Comma(part.count), part.what)
+		}
+	}
+	failed := s.Failed+s.FailedEarlier > 0
+	if failed {
+		line += "; --retry-failed runs failed points again"
+	}
+	summarize(cmd, "%s", line)
+	if s.FirstFailure != "" {
+		summarize(cmd, "first failure: %s", s.FirstFailure)
+	}
+	if s.Note != "" {
+		summarize(cmd, "%s", s.Note)
+	}
+	if costs := costFlags(s.Changes); costs != "" {
+		summarize(cmd, "measured: %s", costs)
+	}
+	if cmd.Context().Err() != nil && err != nil && err != context.Canceled {
+		summarize(cmd, "hapax: %v", err) // Main would say only that it was interrupted
+	}
+	if err == nil && failed {
+		return errNo
+	}
+	return err
+}
+
+// costFlags returns flags that give the planner the measured times, if there are any.
+func costFlags(changes []run.Change) string {
+	var words []string
+	measured := false
+	for _, change := range changes {
+		unit := time.Microsecond
+		for change.PerNotch >= 1000*unit {
+			unit *= 10
+		}
+		words = append(words, "--cost", change.Axis+"="+humanize.Ftoa(change.PerNotch.Round(unit).Seconds())+"s")
+		measured = measured || change.PerNotch > 0
+	}
+	if !measured {
+		return ""
+	}
+	return shellquote.Join(words...)
+}

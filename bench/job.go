@@ -99,7 +99,7 @@ func (b *bench) scratch(name string) string { return filepath.Join(b.scratchFold
 
 // scratchFile writes a scratch file, packed by its extension, and returns its path.
 func (b *bench) scratchFile(name string, write func(io.Writer)) string {
-	out := must(stream.Create(b.scratch(name)))
+	out := must(stream.Create(context.Background(), b.scratch(name)))
 	defer out.Discard()
 	write(out)
 	check(stream.Commit(out))

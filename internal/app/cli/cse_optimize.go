@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hapax/cse"
+	"example.com/hapax/internal/base/stream"
 )
 
 func cseOptimizeCommand() *cobra.Command {
@@ -57,6 +58,9 @@ as the same file, rewritten. --math says what may change:
 		in, err := formulas.read(cmd, inputNames(args)[0])
 		if err != nil {
 			return err
+		}
+		if !flags.Changed("to") {
+			stream.AllowReplacing(cmd.Context(), inputNames(args)...)
 		}
 		var result *cse.Result
 		// The output is opened first, so that a bad path does not waste a long search.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hapax"
+	"example.com/hapax/internal/base/stream"
 )
 
 var demonstrations = []struct{ purpose, command string }{
@@ -41,6 +42,7 @@ func demonstrate(ctx context.Context) error {
 			return err
 		}
 		gap = "\n"
+		ctx, _ := stream.WithGuard(ctx) // each command has results of its own
 		root := Root()
 		root.SetArgs(strings.Fields(d.command))
 		if err := root.ExecuteContext(ctx); err != nil && !errors.Is(err, errNo) {

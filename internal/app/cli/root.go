@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 const (
@@ -28,11 +29,15 @@ var errNo = errors.New("no")
 
 // Main runs the command that os.Args names, and returns its exit status.
 func Main() int {
-	ctx := catchSignals()
+	ctx, guard := stream.WithGuard(catchSignals())
 	err := Root().ExecuteContext(ctx)
 	switch {
-	case err == nil, errors.Is(err, errClosedPipe):
+	case err == nil:
 		return 0
+	case errors.Is(err, errClosedPipe) && guard.Results() <= 1:
+		return 0 // the reader has all that it wanted
+	case errors.Is(err, errClosedPipe):
+		err = fmt.Errorf("%w; the other results were not completed, and their files are as they were", err)
 	case errors.Is(err, errNo):
 		return exitNo
 	case ctx.Err() != nil:

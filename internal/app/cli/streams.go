@@ -28,12 +28,12 @@ func writeOutput(cmd *cobra.Command, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(name, write)
+	return writeFile(cmd, name, write)
 }
 
 // writeFile replaces the named file with what write gives, if that succeeds.
-func writeFile(name string, write func(io.Writer) error) error {
-	out, err := stream.Create(name)
+func writeFile(cmd *cobra.Command, name string, write func(io.Writer) error) error {
+	out, err := stream.Create(cmd.Context(), name)
 	if err != nil {
 		return err
 	}

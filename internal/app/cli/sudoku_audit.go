@@ -38,9 +38,6 @@ The exit status is 1 if any record is related, and 0 if none is.`,
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		names := inputNames(args)
-		if err := checkReportNames(names, *pairsName, cmd.Flag("output").Value.String()); err != nil {
-			return err
-		}
 		options.Against = flags.input(names[:len(names)-1]...)
 		in := flags.input(names[len(names)-1])
 		var report collection.AuditReport
@@ -49,7 +46,7 @@ The exit status is 1 if any record is related, and 0 if none is.`,
 			return err
 		}
 		err := writeOutput(cmd, func(w io.Writer) error {
-			err := withPairs(*pairsName, &options, func() error { return flags.track(cmd, audit) })
+			err := withPairs(cmd, *pairsName, &options, func() error { return flags.track(cmd, audit) })
 			switch {
 			case err != nil:
 				return err
@@ -72,11 +69,11 @@ The exit status is 1 if any record is related, and 0 if none is.`,
 }
 
 // withPairs runs an audit that writes its pairs to the named file, if there is one.
-func withPairs(name string, options *collection.AuditOptions, audit func() error) error {
+func withPairs(cmd *cobra.Command, name string, options *collection.AuditOptions, audit func() error) error {
 	if name == "" {
 		return audit()
 	}
-	return writeFile(name, func(w io.Writer) error {
+	return writeFile(cmd, name, func(w io.Writer) error {
 		table := csv.NewWriter(w)
 		table.Write([]string{"file_a", "line_a", "file_b", "line_b", "relation", "transform", "record_a", "record_b"})
 		options.Pairs = func(p collection.Pair) error {

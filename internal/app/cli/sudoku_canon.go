@@ -23,6 +23,7 @@ A blank sorts before every digit. The forms are:
             without exactly one solution is a bad record`,
 		Example: `  hapax sudoku canon puzzles.txt
   hapax sudoku canon --form solution bank.csv -o forms.txt`,
+		Annotations: map[string]string{writesPuzzles: "yes"},
 	}
 	name := cmd.Flags().String("form", "minlex", "the `FORM`: minlex, pattern or solution")
 	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {

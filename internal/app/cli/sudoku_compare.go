@@ -45,10 +45,6 @@ func sudokuCompareCommand() *cobra.Command {
 		if args[0] == stream.Standard && args[1] == stream.Standard {
 			return errors.New("standard input can be read only once")
 		}
-		output, _ := cmd.Flags().GetString("output")
-		if err := checkReportNames(args, *picture, output); err != nil {
-			return err
-		}
 		var puzzles [2]sudoku.Grid
 		for i, name := range []string{"A", "B"} {
 			var err error
@@ -57,13 +53,15 @@ func sudokuCompareCommand() *cobra.Command {
 			}
 		}
 		comparison, err := sudoku.Compare(puzzles[0], puzzles[1])
-		if err == nil && *picture != "" {
-			err = writeFile(*picture, comparison.WriteSVG)
-		}
 		if err != nil {
 			return err
 		}
 		err = writeOutput(cmd, func(w io.Writer) error {
+			if *picture != "" {
+				if err := writeFile(cmd, *picture, comparison.WriteSVG); err != nil {
+					return err
+				}
+			}
 			if *asJSON {
 				return writeJSON(w, newComparisonReport(comparison))
 			}

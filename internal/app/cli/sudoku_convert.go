@@ -22,6 +22,7 @@ func sudokuConvertCommand() *cobra.Command {
   jsonl  an object a line: "puzzle", then the input's other columns or keys`,
 		Example: `  hapax sudoku convert --to grid puzzles.txt
   hapax sudoku convert --to jsonl bank.csv -o bank.jsonl.gz`,
+		Annotations: map[string]string{writesPuzzles: "yes"},
 	}
 	to := cmd.Flags().String("to", "", "the `FORMAT`: line, grid, csv or jsonl (default: line, unless -o ends in .csv or .jsonl)")
 	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {

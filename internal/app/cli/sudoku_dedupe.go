@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hapax/internal/base/phrase"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku/collection"
 )
 
@@ -37,6 +38,7 @@ in that file, or whose solution is.`,
 		}
 		options.Against = flags.input(*against...)
 		in := flags.input(inputNames(args)...)
+		stream.AllowReplacing(cmd.Context(), inputNames(args)...)
 		var report collection.DedupeReport
 		err := flags.writeOutput(cmd, func(w io.Writer) (err error) {
 			report, err = collection.Dedupe(cmd.Context(), w, in, options)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -70,12 +69,18 @@ func (p *puzzleFlags) writeOutput(cmd *cobra.Command, write func(io.Writer) erro
 	})
 }
 
+// writesPuzzles annotates a filter whose result is a new version of its input, and so may replace it.
+const writesPuzzles = "writes puzzles"
+
 // puzzleFilter completes a command that reads the files named and writes one result.
 func puzzleFilter(cmd *cobra.Command, filter func(io.Writer, collection.Input) (collection.Tally, error)) *cobra.Command {
 	addOutputFlag(cmd)
 	flags := addPuzzleFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		in := flags.input(inputNames(args)...)
+		if cmd.Annotations[writesPuzzles] != "" {
+			stream.AllowReplacing(cmd.Context(), inputNames(args)...)
+		}
 		var tally collection.Tally
 		err := flags.writeOutput(cmd, func(w io.Writer) (err error) {
 			tally, err = filter(w, in)
@@ -87,32 +92,6 @@ func puzzleFilter(cmd *cobra.Command, filter func(io.Writer, collection.Input) (
 		return err
 	}
 	return cmd
-}
-
-// sameDestination reports whether writing to one name would replace the other.
-func sameDestination(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	if firstErr == nil && secondErr == nil {
-		return os.SameFile(first, second) && first.Mode().IsRegular()
-	}
-	pathA, err := stream.Resolve(a)
-	pathB, _ := stream.Resolve(b)
-	return err == nil && pathA == pathB
-}
-
-// checkReportNames keeps a report from replacing the puzzles, or a second result such as a picture.
-func checkReportNames(inputs []string, second, output string) error {
-	for _, report := range []string{second, output} {
-		replaces := func(input string) bool { return input != stream.Standard && sameDestination(input, report) }
-		if report != "" && slices.ContainsFunc(inputs, replaces) {
-			return fmt.Errorf("the report would replace the puzzles in %s", report)
-		}
-	}
-	if second != "" && sameDestination(second, output) {
-		return errors.New("two results would go to the same place; give the report another with -o")
-	}
-	return nil
 }
 
 // summarizeTally tells what was read but not taken for a puzzle.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -38,15 +37,13 @@ the header. The same input and seed give the same split.`,
 		if options.TestShare, err = parseShare(*share); err != nil {
 			return err
 		}
-		if sameDestination(*trainName, *testName) {
-			return errors.New("--train-out and --test-out name the same file")
-		}
-		train, err := stream.Create(*trainName)
+		stream.AllowReplacing(cmd.Context(), inputNames(args)...)
+		train, err := stream.Create(cmd.Context(), *trainName)
 		if err != nil {
 			return err
 		}
 		defer train.Discard()
-		test, err := stream.Create(*testName)
+		test, err := stream.Create(cmd.Context(), *testName)
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/tour"
 )
 
@@ -43,6 +44,10 @@ On a terminal, a last line says what that order costs.` + sweepHelp,
 		}
 		if from.Cmp(part.Len()) > 0 {
 			return fmt.Errorf("--from %v is past the end: there are %v points", from, part.Len())
+		}
+		// All of a table's points, in a better order, are a new version of that table.
+		if whole := part == plan && from.Sign() == 0 && count == nil; whole && stream.Extension(sweep.pointsFile()) == "."+*format && *format != "jsonl" {
+			stream.AllowReplacing(cmd.Context(), sweep.pointsFile())
 		}
 		err = writeOutput(cmd, func(w io.Writer) error {
 			return part.Slice(from, count).Write(cmd.Context(), w, tour.Format(*format))

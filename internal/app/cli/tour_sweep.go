@@ -84,6 +84,16 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, axes []string) (*tour.Sweep, erro
 	return sweep, nil
 }
 
+// pointsFile returns the name that --points gives, or "".
+func (f *sweepFlags) pointsFile() string {
+	for _, setting := range f.settings {
+		if setting.option == "points" {
+			return setting.value
+		}
+	}
+	return ""
+}
+
 // plan returns the planned order of the sweep.
 func (f *sweepFlags) plan(cmd *cobra.Command, axes []string) (*tour.Plan, error) {
 	sweep, err := f.sweep(cmd, axes)

@@ -50,6 +50,10 @@ func Open(ctx context.Context, name string) (*Input, error) {
 		}
 		in.Name, in.closers = name, []io.Closer{file}
 	}
+	if err := guardOf(ctx).addInput(in.Name, file); err != nil {
+		in.Close()
+		return nil, err
+	}
 	if err := in.attach(file, packing(name)); err != nil {
 		in.Close()
 		return nil, fmt.Errorf("%s: %w", in.Name, err)

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"bufio"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -14,6 +15,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+// standardOutput is what messages call the output named Standard.
+const standardOutput = "standard output"
+
 // Output is a buffered destination that is packed if its name ends in .gz or
 // .zst. A regular file is written under a temporary name beside it, and takes
 // its place on Commit. Standard output, a device or a pipe is written directly.
@@ -24,16 +28,17 @@ type Output struct {
 	file   *os.File
 	packer io.WriteCloser // nil if not packed
 	target string         // the path to replace; empty if written directly
+
+	existing fs.FileInfo // of the file that is there now; nil if there is none
 }
 
 // Create opens an Output. The caller must defer Discard, and call Commit once
 // the result is complete.
-func Create(name string) (*Output, error) {
+func Create(ctx context.Context, name string) (*Output, error) {
 	out := &Output{name: name}
 	if err := out.open(); err != nil {
 		return nil, out.explain(err)
 	}
-	widenPipe(out.file)
 	switch packing(name) {
 	case ".gz":
 		out.packer = gzip.NewWriter(out.file)
@@ -48,15 +53,22 @@ func Create(name string) (*Output, error) {
 		n, err := destination.Write(p)
 		return n, out.explain(err)
 	}), bufferSize/2)
+	if err := guardOf(ctx).addOutput(out); err != nil {
+		out.Discard()
+		return nil, err
+	}
+	widenPipe(out.file)
 	return out, nil
 }
 
 func (out *Output) open() error {
 	if out.name == Standard {
-		out.name, out.file = "standard output", os.Stdout
+		out.name, out.file = standardOutput, os.Stdout
+		out.existing, _ = os.Stdout.Stat() // if it is closed, writing will say so
 		return nil
 	}
 	old, err := os.Stat(out.name)
+	out.existing = old
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return out.openTemporary()
@@ -85,7 +97,7 @@ func (out *Output) open() error {
 
 // openTemporary does not use os.CreateTemp, whose files ignore the umask.
 func (out *Output) openTemporary() (err error) {
-	if out.target, err = Resolve(out.name); err != nil {
+	if out.target, err = resolve(out.name); err != nil {
 		return err
 	}
 	name := filepath.Join(filepath.Dir(out.target), ".hapax-"+rand.Text())
@@ -93,9 +105,9 @@ func (out *Output) openTemporary() (err error) {
 	return err
 }
 
-// Resolve returns the absolute path that writing to name would create or
+// resolve returns the absolute path that writing to name would create or
 // replace. Unlike filepath.EvalSymlinks, it follows a link to a missing file.
-func Resolve(name string) (string, error) {
+func resolve(name string) (string, error) {
 	const maxLinks = 40
 	for range maxLinks {
 		folder, base := filepath.Split(name)

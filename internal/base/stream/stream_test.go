@@ -24,7 +24,7 @@ func must(t *testing.T, err error) {
 
 func write(t *testing.T, name, text string) {
 	t.Helper()
-	out, err := Create(name)
+	out, err := Create(t.Context(), name)
 	must(t, err)
 	defer out.Discard()
 	out.WriteString(text)
@@ -69,7 +69,7 @@ func TestDiscardLeavesOnlyTheOldFile(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "a")
 	write(t, path, "old")
-	out, err := Create(path)
+	out, err := Create(t.Context(), path)
 	must(t, err)
 	out.WriteString(strings.Repeat("new", bufferSize))
 	out.Discard()

@@ -1,0 +1,72 @@
+package prim
+
+// An Op is the operation of a node. Below, a, b, c and d are its Args.
+type Op uint8
+
+// The operations. Arithmetic rounds to nearest, ties to even, and keeps subnormals.
+const (
+	None  Op = iota
+	Input    // input number Imm
+	Const    // Constants[Imm]
+
+	Add
+	Sub
+	Mul
+	Div
+	Sqrt
+	FMA   // a*b + c, rounded once; Imm holds NegateProduct and NegateAddend
+	Round // a, rounded to a whole number in the direction Imm
+	Min   // a if a < b, and otherwise b
+	Max   // a if a > b, and otherwise b
+
+	And
+	Or
+	Xor
+	AndNot     // a &^ b
+	IntAdd     // wraps around
+	IntSub     // wraps around
+	ShiftLeft  // by Imm bits
+	ShiftRight // by Imm bits, filling with zeros
+	Lookup     // Tables[Imm][a]
+
+	Select // b where the mask a holds, and c elsewhere
+	Call   // Routines[Imm](a, b)
+	Patch  // Routines[Imm](c, d) where the mask a holds, and b elsewhere
+
+	// The operations from here on give masks.
+
+	Less      // a < b, or its negation if Imm is Negated
+	LessEqual // a <= b, likewise
+	Equal     // a == b, likewise
+	BitSet    // bit Imm of a is set
+	MaskAnd
+	MaskOr
+	MaskNot
+	Truth // true if Imm is 1; the builder folds it into its users
+)
+
+// IsMask reports whether the operation gives a Mask.
+func (op Op) IsMask() bool { return op >= Less }
+
+// Commutes reports whether the first two operands may change places.
+func (op Op) Commutes() bool {
+	const commuting uint64 = 1<<Add | 1<<Mul | 1<<FMA | 1<<And | 1<<Or | 1<<Xor | 1<<IntAdd | 1<<Equal | 1<<MaskAnd | 1<<MaskOr
+	return commuting>>op&1 != 0
+}
+
+// The flags of an FMA. The signs change before the sum is rounded.
+const (
+	NegateAddend = 1 << iota
+	NegateProduct
+)
+
+// The directions of Round.
+const (
+	ToEven = iota
+	Down
+	Up
+	ToZero
+)
+
+// Negated is the Imm of a comparison that holds where the plain one fails, as it does for a NaN.
+const Negated = 1

@@ -1,0 +1,129 @@
+// Package prim defines the primitive operations that machine code is made of, a
+// builder for straight-line programs of them, and an interpreter.
+//
+// An operation is here only if AVX2, AVX-512 and NEON all give it the same bits.
+// The one exception is the sign and payload of a NaN that arithmetic produces, so
+// no result that is a number may depend on those.
+//
+// A program describes one point. The back end runs it in each lane of a vector.
+// Every value has the program's format, and is read as a floating-point number or
+// as an unsigned integer of the same width, as the operation requires.
+package prim
+
+import (
+	"math"
+	"sync"
+)
+
+// A Format is the floating-point format of every value in a program.
+type Format uint8
+
+// The formats.
+const (
+	Float64 Format = iota
+	Float32
+)
+
+// Size returns the size of a value in bytes.
+func (f Format) Size() int { return 8 >> f }
+
+// Width returns the size of a value in bits.
+func (f Format) Width() int { return 64 >> f }
+
+// SignBit returns the bits of negative zero.
+func (f Format) SignBit() uint64 { return 1 << (f.Width() - 1) }
+
+// Ones returns the value in which every bit is set.
+func (f Format) Ones() uint64 { return math.MaxUint64 >> (64 - f.Width()) }
+
+// Bits returns the bits of x, rounded to the format.
+func (f Format) Bits(x float64) uint64 {
+	if f == Float32 {
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return math.Float64bits(x)
+}
+
+// Float returns the number that the bits stand for.
+func (f Format) Float(bits uint64) float64 {
+	if f == Float32 {
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return math.Float64frombits(bits)
+}
+
+// A Value is the index of a node in its program. Zero stands for no node.
+type Value int32
+
+// A Mask is the index of a node that is true or false in each lane.
+type Mask Value
+
+// A Node is an operation and its operands.
+type Node struct {
+	Op Op
+	// Lanes is the number of lanes that a node fills when a single call has packed
+	// several values into a vector. It is 0 for a node that holds one value.
+	Lanes uint8
+	Imm   int32 // the immediate operand, which each Op explains
+	Args  [4]Value
+}
+
+// Operands returns the Args that are in use.
+func (n *Node) Operands() []Value {
+	count := 0
+	for count < len(n.Args) && n.Args[count] != 0 {
+		count++
+	}
+	return n.Args[:count]
+}
+
+// A Program is a list of nodes in which operands come before their users.
+type Program struct {
+	Format    Format
+	Nodes     []Node // the first is unused
+	Results   []Value
+	Constants []uint64
+	Tables    []*Table
+	Routines  []*Routine
+}
+
+// Uses returns how many times the results, and the nodes that they need, refer to each node.
+func (p *Program) Uses() []int32 {
+	uses := make([]int32, len(p.Nodes))
+	for _, v := range p.Results {
+		uses[v]++
+	}
+	for v := len(uses) - 1; v > 0; v-- {
+		if uses[v] > 0 {
+			for _, arg := range p.Nodes[v].Args {
+				uses[arg]++
+			}
+		}
+	}
+	uses[0] = 0 // it stood for the operands that a node lacks
+	return uses
+}
+
+// A Table holds constants for Builder.Lookup, which rounds them to the program's
+// format. Its length is a power of two. Code holds one copy of each *Table.
+type Table []float64
+
+// A Routine is a function of one or two values. Code holds one copy of each
+// *Routine, however often it is called. A routine may use others, but not itself.
+type Routine struct {
+	// Body builds the function. A routine of one value ignores y.
+	Body func(b *Builder, x, y Value) Value
+
+	once         [2]sync.Once
+	programs     [2]*Program
+	interpreters [2]sync.Pool
+}
+
+// Program returns the routine as a program with two inputs and one result.
+func (r *Routine) Program(f Format) *Program {
+	r.once[f].Do(func() {
+		b := NewBuilder(f)
+		r.programs[f] = b.Finish(r.Body(b, b.Input(0), b.Input(1)))
+	})
+	return r.programs[f]
+}

@@ -1,9 +1,10 @@
 # The Debian package. packaging/build runs this in a folder that holds the sources named.
 name: hapax
 arch: ${GOARCH}
-version: ${VERSION}
+version: ${DEBIAN_VERSION}
+version_schema: none
 section: science
-maintainer: The Hapax authors
+maintainer: ${MAINTAINER}
 license: MIT
 description: |
   take the repetition out of sweeps, Sudoku collections and formulas
@@ -16,6 +17,8 @@ contents:
   - {src: completions/hapax.zsh, dst: /usr/share/zsh/vendor-completions/_hapax}
   - {src: completions/hapax.fish, dst: /usr/share/fish/vendor_completions.d/hapax.fish}
   - {src: LICENSE, dst: /usr/share/doc/hapax/copyright}
+  - {src: ../changelog.gz, dst: /usr/share/doc/hapax/changelog.gz}
+  - {src: ../lintian-overrides, dst: /usr/share/lintian/overrides/hapax}
   - {src: "*.md", dst: /usr/share/doc/hapax/}
   - {src: docs, dst: /usr/share/doc/hapax/docs, type: tree}
   - {src: examples, dst: /usr/share/doc/hapax/examples, type: tree}

@@ -1,0 +1,44 @@
+package stream
+
+import (
+	"bytes"
+	"io"
+	"slices"
+)
+
+// ChunkSize is the length that [Chunks.Extend] first reads up to.
+const ChunkSize = 128 << 10
+
+// Chunks reads text for a parser that works on whole buffers. If the first lines
+// end in a carriage return alone, as in Excel's "CSV (Macintosh)", every one
+// becomes a line feed.
+type Chunks struct {
+	Source io.Reader
+	Ended  bool // the source has no more
+
+	sawLineEnd, bareCR bool
+}
+
+// Extend reads until text has the length ChunkSize, or twice its own.
+func (c *Chunks) Extend(text []byte) ([]byte, error) {
+	start, size := len(text), max(ChunkSize, 2*len(text))
+	text = slices.Grow(text, size-start)
+	for !c.Ended && len(text) < size {
+		// Unlike io.ReadFull, this tells a truncated archive from a short file.
+		n, err := c.Source.Read(text[len(text):size])
+		text = text[:len(text)+n]
+		if c.Ended = err == io.EOF; err != nil && !c.Ended {
+			return nil, err
+		}
+	}
+	added := text[start:]
+	if !c.sawLineEnd {
+		hasLF := bytes.IndexByte(added, '\n') >= 0
+		c.bareCR = !hasLF && bytes.IndexByte(added[:max(len(added)-1, 0)], '\r') >= 0
+		c.sawLineEnd = hasLF || c.bareCR
+	}
+	if c.bareCR {
+		copy(added, bytes.ReplaceAll(added, []byte("\r"), []byte("\n")))
+	}
+	return text, nil
+}

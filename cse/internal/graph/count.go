@@ -77,14 +77,18 @@ func (c *Counts) notePower(g *Graph, exponent ID) Shape {
 		c.Calls++
 		return Plain
 	}
-	if size := uint64(max(n, -n)); size > 0 {
-		c.Multiplications += int64(bits.Len64(size) + bits.OnesCount64(size) - 2)
-	}
+	c.Multiplications += chainLength(n)
 	if n < 0 {
 		c.Divisions++
 		return Scaled // by its numerator, 1
 	}
 	return Plain
+}
+
+// chainLength returns the multiplications that raise a number to the size of n by squaring.
+func chainLength(n int64) int64 {
+	size := uint64(max(n, -n))
+	return int64(max(bits.Len64(size)+bits.OnesCount64(size)-2, 0))
 }
 
 // Count returns the operations that the roots take when every repeat is shared.

@@ -6,6 +6,11 @@
 // expressions share a node only if they give the same bits.
 package graph
 
+import (
+	"maps"
+	"slices"
+)
+
 // An ID is a node's index in its graph. The zero ID stands for no node.
 type ID int32
 
@@ -41,6 +46,15 @@ func (g *Graph) Snapshot() *Graph {
 	return &Graph{table: table{nodes: g.nodes}, names: g.names, numbers: g.numbers}
 }
 
+// Clone returns a graph with the same nodes and IDs, which grows apart from g.
+func (g *Graph) Clone() *Graph {
+	return &Graph{
+		table: table{slices.Clone(g.nodes), slices.Clone(g.firstUser), slices.Clone(g.slots), g.hashed},
+		names: slices.Clone(g.names), nameIndex: maps.Clone(g.nameIndex),
+		numbers: slices.Clone(g.numbers), numberIndex: maps.Clone(g.numberIndex),
+	}
+}
+
 // Len returns the length of a slice that can be indexed by every ID so far.
 func (g *Graph) Len() int { return len(g.nodes) }
 
@@ -65,7 +79,7 @@ func (g *Graph) named(op Op, name string) ID {
 	return g.intern(Node{Op: op, A: index}, 0)
 }
 
-// Constant returns Pi, NaN, True or False.
+// Constant returns Pi, Infinity, NaN, True or False.
 func (g *Graph) Constant(op Op) ID { return g.intern(Node{Op: op}, 0) }
 
 // Unary returns op(a).

@@ -58,13 +58,13 @@ func (g *Graph) negated(id ID) ID {
 	return g.Number(new(big.Rat).Neg(value.Exact), value.IsFloat)
 }
 
-// longestLiteral is far more digits than any arithmetic here can use.
-const longestLiteral = 4000
+// maxLiteralDigits is far more digits than any arithmetic here can use.
+const maxLiteralDigits = 4000
 
 // Literal returns the number that an unsigned literal without a suffix spells:
 // 12, 1.5, 1e-3 or 0x1.8p52.
 func (g *Graph) Literal(text string) (ID, error) {
-	if len(text) > longestLiteral {
+	if len(text) > maxLiteralDigits {
 		return 0, errors.New("this number has more than 4,000 digits")
 	}
 	nearest, err := strconv.ParseFloat(text, 64)
@@ -102,8 +102,8 @@ func (v Value) IsLongLiteral() bool {
 	return v.IsFloat && short != v.Float
 }
 
-// mostExactBits keeps what Exact returns within the range of floating point.
-const mostExactBits = 1000
+// maxExactBits keeps what Exact returns within the range of floating point.
+const maxExactBits = 1000
 
 // Exact returns the result of arithmetic on fractions, or nil if that is not a
 // fraction of modest size.
@@ -119,7 +119,7 @@ func (op Op) Exact(x, y *big.Rat) *big.Rat {
 		result.Mul(x, y)
 	case op == Div && y.Sign() != 0:
 		result.Quo(x, y)
-	case op == Pow && x.Sign() != 0 && y.IsInt() && bits(y) < 16 && (bits(x)-1)<<(max(bits(y), 1)-1) <= mostExactBits:
+	case op == Pow && x.Sign() != 0 && y.IsInt() && bits(y) < 16 && (bits(x)-1)<<(max(bits(y), 1)-1) <= maxExactBits:
 		size := new(big.Int).Abs(y.Num())
 		result.SetFrac(new(big.Int).Exp(x.Num(), size, nil), new(big.Int).Exp(x.Denom(), size, nil))
 		if y.Sign() < 0 {
@@ -128,7 +128,7 @@ func (op Op) Exact(x, y *big.Rat) *big.Rat {
 	default:
 		return nil
 	}
-	if bits(result) > mostExactBits {
+	if bits(result) > maxExactBits {
 		return nil
 	}
 	return result

@@ -3,13 +3,14 @@ package graph
 // An Op is the operation of a node.
 type Op uint8
 
-// The operations, grouped by their number of operands.
+// The operations. Each has a row in the table of operations.go.
 const (
 	None     Op = iota // the operation of ID 0, which stands for no node
 	Input              // a named value; see Graph.Name
 	Function           // the name of an unknown function; see Graph.Name
 	Number             // see Graph.Value
 	Pi
+	Infinity
 	NaN // the value of a conditional none of whose conditions holds
 	True
 	False
@@ -53,7 +54,7 @@ const (
 	Pow
 	Atan2
 	Hypot
-	Min
+	Min // as C's fmin, it skips a NaN
 	Max
 	Mod // has the sign of the divisor
 	Less
@@ -73,49 +74,91 @@ const (
 	OpCount
 )
 
-// Arity returns how many of a node's A, B and C are operands.
-func (op Op) Arity() int {
-	switch {
-	case op < Neg:
-		return 0
-	case op < Add:
-		return 1
-	case op < Select:
-		return 2
-	}
-	return 3
+// A Row says all that is known of one operation.
+type Row struct {
+	Name     string // for messages; of a function, as SymPy prints it
+	Arity    int
+	Traits   Traits
+	Symmetry Symmetry
+	Domain   Domain
+
+	// Value computes it in double precision, with C's results at poles, at zeros
+	// and outside the domain. A condition is 1 or 0.
+	Value func(a, b, c float64) float64
+	// Derivative has the partial derivative by each operand: see Graph.Partial.
+	Derivative partials
+	Cost       Cost
+
+	// Names are what each language calls it. Operators such as + belong to a
+	// language's grammar, and so to the tables of the parser and the printer.
+	Names Spellings
+	// Helpers are for the targets that lack the function, or whose own differs
+	// from C's. Each is the body of a function of a and b. In it, @real is the
+	// floating type, and in C, @fmod is that function for the floating type.
+	Helpers Spellings
 }
+
+// Spellings has a text for each language, which is empty if there is none.
+type Spellings struct {
+	// The algebra systems may have several names, with spaces between them.
+	SymPy, Mathematica, Maple string
+	// A target has one name, or an expression in $1. With neither a name nor a
+	// helper, Rust and Fortran call C's library, and NumPy calls Python's.
+	C, Go, Rust, Fortran, Python, NumPy, Matlab string
+}
+
+// Traits are a set of facts about an operation.
+type Traits uint8
+
+const (
+	function  Traits = 1 << iota // it is written as a call in most languages
+	condition                    // its value is true or false
+	traps                        // some operands raise a floating-point exception
+	variadic                     // formulas may give it any number of operands
+)
+
+// A Symmetry is a change of the operands that keeps every bit of the value, or all but the sign.
+type Symmetry uint8
+
+// The symmetries.
+const (
+	Asymmetric  Symmetry = iota
+	Odd                  // f(-a) = -f(a)
+	Even                 // f(-a) = f(a)
+	Commutative          // f(a, b) = f(b, a)
+)
+
+// A Domain is the closed interval outside which a function of one operand is
+// NaN. The zero value stands for all numbers.
+type Domain struct{ Low, High float64 }
+
+// IsBounded reports whether the domain leaves out some numbers.
+func (d Domain) IsBounded() bool { return d != Domain{} }
+
+// Row returns the operation's row of the table, which must not be changed.
+func (op Op) Row() *Row { return &operations[op] }
+
+// Arity returns how many of a node's A, B and C are operands.
+func (op Op) Arity() int { return int(arities[op]) }
+
+// arities repeats a column of the table in one cache line, since every pass reads it.
+var arities [256]uint8
 
 // IsCondition reports whether the value is true or false, not a number.
-func (op Op) IsCondition() bool {
-	return op >= Less && op <= Or || op == Not || op == True || op == False
-}
+func (op Op) IsCondition() bool { return op.has(condition) }
 
-// IsFunction reports whether op is one of the known functions, from Sqrt to Mod.
-func (op Op) IsFunction() bool { return op >= Sqrt && op <= Ceil || op >= Atan2 && op <= Mod }
+// IsFunction reports whether op is one of the known functions. Pow is an operator.
+func (op Op) IsFunction() bool { return op.has(function) }
 
-// CanTrap reports whether some language raises an error for some operands.
-func (op Op) CanTrap() bool {
-	return op == Div || op == Pow || op == Call || op.IsFunction() && op != Abs && op != Sign && op != Min && op != Max
-}
+// CanTrap reports whether some operands raise a floating-point exception.
+func (op Op) CanTrap() bool { return op.has(traps) }
 
-// commutes reports whether swapping the operands leaves every bit of the value.
-// Min and Max do not qualify: with a NaN or two zeros, the order matters.
-func (op Op) commutes() bool { return op == Add || op == Mul || op == Equal || op == NotEqual }
+// IsVariadic reports whether formulas may apply op to any number of operands, from the left.
+func (op Op) IsVariadic() bool { return op.has(variadic) }
+
+func (op Op) has(trait Traits) bool { return op < OpCount && operations[op].Traits&trait != 0 }
+
+func (op Op) commutes() bool { return operations[op].Symmetry == Commutative }
 
 // String returns the name that SymPy gives a function, or else a name for messages.
-func (op Op) String() string { return opNames[op] }
-
-var opNames = [OpCount]string{
-	None: "none", Input: "input", Function: "function", Number: "number", Pi: "pi", NaN: "nan",
-	True: "True", False: "False", NoArguments: "no arguments", Neg: "neg", Not: "Not",
-	Sqrt: "sqrt", Cbrt: "Cbrt", Exp: "exp", Expm1: "expm1", Log: "log", Log1p: "log1p", Log2: "log2", Log10: "log10",
-	Sin: "sin", Cos: "cos", Tan: "tan", Asin: "asin", Acos: "acos", Atan: "atan",
-	Sinh: "sinh", Cosh: "cosh", Tanh: "tanh", Asinh: "asinh", Acosh: "acosh", Atanh: "atanh",
-	Erf: "erf", Erfc: "erfc", Gamma: "gamma", LogGamma: "loggamma",
-	Abs: "Abs", Sign: "sign", Floor: "floor", Ceil: "ceiling",
-	Add: "add", Sub: "sub", Mul: "mul", Div: "div", Pow: "Pow",
-	Atan2: "atan2", Hypot: "hypot", Min: "Min", Max: "Max", Mod: "Mod",
-	Less: "Lt", LessEqual: "Le", Greater: "Gt", GreaterEqual: "Ge", Equal: "Eq", NotEqual: "Ne",
-	And: "And", Or: "Or", Call: "call", Argument: "argument", Select: "Piecewise",
-}
+func (op Op) String() string { return operations[op].Name }

@@ -1,7 +1,8 @@
 package graph
 
-// A table gives each distinct node one ID. Nodes are compared in full: a hash
-// only says where to look.
+// A table does hash-consing: it gives each distinct node one ID, so that equal
+// expressions are the same node. Nodes are compared in full: a hash only says
+// where to look.
 //
 // Most nodes are never hashed. The first whose latest operand is m is filed under
 // m itself, which was usually just made, and so is still in the cache.
@@ -42,12 +43,12 @@ func (t *table) intern(n Node, latest ID) ID {
 	return id
 }
 
-// largestStep bounds the room that is made for nodes which may never come.
-const largestStep = 1 << 19
+// maxReserved bounds the room that is made for nodes which may never come.
+const maxReserved = 1 << 19
 
 // Reserve makes room for a number of nodes in all, or a good part of them.
 func (t *table) Reserve(nodes int) {
-	if nodes = min(nodes, largestStep); nodes > cap(t.nodes) {
+	if nodes = min(nodes, maxReserved); nodes > cap(t.nodes) {
 		// Unlike growing a slice, this leaves the spare pages untouched.
 		t.nodes, t.firstUser = append(make([]Node, 0, nodes), t.nodes...), append(make([]ID, 0, nodes), t.firstUser...)
 	}

@@ -38,83 +38,46 @@ func StandIn(name string) float64 { return float64(HashName(name)>>11) / (1 << 5
 func HashName(name string) uint64 { return xxh3.HashString(name) }
 
 // Float returns the result of an operation in double precision.
-func (op Op) Float(a, b, c float64) float64 {
-	switch op {
-	case Add:
-		return a + b
-	case Sub:
-		return a - b
-	case Mul:
-		return a * b
-	case Div:
-		return a / b
-	case Neg:
-		return -a
-	case Pi:
-		return math.Pi
-	case NaN:
-		return math.NaN()
-	case Pow:
-		return math.Pow(a, b)
-	case Atan2:
-		return math.Atan2(a, b)
-	case Hypot:
-		return math.Hypot(a, b)
-	case Min:
-		return min(a, b)
-	case Max:
-		return max(a, b)
-	case Mod:
-		return flooredMod(a, b)
-	case NoArguments:
-		return 0
-	case Argument:
-		return a + float64(0.618*b) // weighted, so that the order of arguments matters
-	case Call:
-		return 1.5 + math.Sin(float64(6*a)+b)
-	case Select:
-		if a != 0 {
-			return b
+func (op Op) Float(a, b, c float64) float64 { return operations[op].Value(a, b, c) }
+
+// These four adapt plain functions to the Value column of the table.
+
+func constant(x float64) func(_, _, _ float64) float64 {
+	return func(_, _, _ float64) float64 { return x }
+}
+
+func unary(f func(float64) float64) func(a, _, _ float64) float64 {
+	return func(a, _, _ float64) float64 { return f(a) }
+}
+
+func binary(f func(a, b float64) float64) func(a, b, _ float64) float64 {
+	return func(a, b, _ float64) float64 { return f(a, b) }
+}
+
+func relation(holds func(a, b float64) bool) func(a, b, _ float64) float64 {
+	return func(a, b, _ float64) float64 {
+		if holds(a, b) {
+			return 1
 		}
-		return c
+		return 0
 	}
-	if !op.IsCondition() {
-		return unaryFunctions[op](a)
-	}
-	if op.holds(a, b) {
-		return 1
-	}
-	return 0
 }
 
-func (op Op) holds(a, b float64) bool {
-	switch op {
-	case Less:
-		return a < b
-	case LessEqual:
-		return a <= b
-	case Equal:
-		return a == b
-	case NotEqual:
-		return a != b
-	case And:
-		return a != 0 && b != 0
-	case Or:
-		return a != 0 || b != 0
-	case Not:
-		return a == 0
+func selected(condition, then, otherwise float64) float64 {
+	if condition != 0 {
+		return then
 	}
-	return op == True
+	return otherwise
 }
 
-var unaryFunctions = [OpCount]func(float64) float64{
-	Sqrt: math.Sqrt, Cbrt: math.Cbrt, Exp: math.Exp, Expm1: math.Expm1,
-	Log: math.Log, Log1p: math.Log1p, Log2: log2, Log10: math.Log10,
-	Sin: math.Sin, Cos: math.Cos, Tan: math.Tan, Asin: asin, Acos: acos, Atan: math.Atan,
-	Sinh: math.Sinh, Cosh: math.Cosh, Tanh: math.Tanh, Asinh: math.Asinh, Acosh: math.Acosh, Atanh: math.Atanh,
-	Erf: math.Erf, Erfc: math.Erfc, Gamma: math.Gamma, LogGamma: logGamma,
-	Abs: math.Abs, Sign: sign, Floor: math.Floor, Ceil: math.Ceil,
+func fmin(a, b float64) float64 {
+	if a < b || math.IsNaN(b) {
+		return a
+	}
+	return b
 }
+
+func fmax(a, b float64) float64 { return -fmin(-a, -b) }
 
 // The library's own forms of these three lose digits near 1.
 
@@ -129,7 +92,7 @@ func log2(x float64) float64 {
 }
 
 func logGamma(x float64) float64 {
-	y, _ := math.Lgamma(x)
+	y, _ := math.Lgamma(max(x, -math.MaxFloat64)) // at -Inf, Go's is -Inf and C's +Inf
 	return y
 }
 

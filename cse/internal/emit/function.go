@@ -38,7 +38,7 @@ func (o Options) Check() error {
 	case o.Single && f.reals[1] == "":
 		return fmt.Errorf("%s has no 32-bit form; c, cpp, go, numpy, fortran and rust do", o.Language)
 	case Identifier(o.Name) != o.Name:
-		return fmt.Errorf("the name %q must start with a letter, and have at most %d ASCII letters, digits and underscores", o.Name, longestName)
+		return fmt.Errorf("the name %q must start with a letter, and have at most %d ASCII letters, digits and underscores", o.Name, maxNameLength)
 	case !f.namer.take(o.Name) && o.Language != "formula":
 		return fmt.Errorf("the name %q is reserved in %s", o.Name, o.Language)
 	case o.Language == "go" && (!token.IsIdentifier(o.Package) || o.Package == "_"):
@@ -129,6 +129,9 @@ func Function(program Program, o Options) ([]byte, error) {
 	if f.prologue != nil {
 		head += f.expand.Replace(f.prologue(f))
 	}
+	if f.epilogue != nil {
+		f.code = append(f.code, f.expand.Replace(f.epilogue(f))...)
+	}
 	return append([]byte(head), f.code...), f.printer.Err()
 }
 
@@ -204,8 +207,8 @@ func (f *function) writeProcedure(p *procedure, statements []byte) {
 	start := len(f.code)
 	f.code = append(f.code, "\n"+f.expand.Replace(head)+"\n"...)
 	f.code = append(append(f.code, statements...), f.expand.Replace(tail)+"\n"...)
-	if f.longestLine > 0 {
-		f.code = append(f.code[:start], continued(f.code[start:], f.longestLine)...)
+	if f.maxLineLength > 0 {
+		f.code = append(f.code[:start], continued(f.code[start:], f.maxLineLength)...)
 	}
 }
 

@@ -48,9 +48,9 @@ type guarder struct {
 	steps    int
 }
 
-// mostGuardSteps bounds the copies: conditions that depend on conditionals can
+// maxGuardSteps bounds the copies: conditions that depend on conditionals can
 // multiply them without end.
-const mostGuardSteps = 20_000_000
+const maxGuardSteps = 20_000_000
 
 var errTooManyBranches = errors.New("the conditionals have too many branches in which they share divisions or calls")
 
@@ -70,12 +70,12 @@ func guardTemporaries(g *graph.Graph, roots []graph.ID, temporary []bool) ([]gra
 			u.named = append(u.named, id)
 		}
 	}
-	if u.findBranches(roots, needed); u.steps > mostGuardSteps {
+	if u.findBranches(roots, needed); u.steps > maxGuardSteps {
 		return nil, nil, errTooManyBranches
 	}
 	roots = slices.Clone(roots)
 	for i, root := range roots {
-		if roots[i] = u.build(instance{root, always}); u.steps > mostGuardSteps {
+		if roots[i] = u.build(instance{root, always}); u.steps > maxGuardSteps {
 			return nil, nil, errTooManyBranches
 		}
 	}
@@ -112,7 +112,7 @@ func (u *guarder) findBranches(roots, needed []graph.ID) {
 		wanted[root] = []branchID{always}
 	}
 	for _, id := range slices.Backward(needed) {
-		if !u.traps[id] || u.steps > mostGuardSteps {
+		if !u.traps[id] || u.steps > maxGuardSteps {
 			continue
 		}
 		n, branches := u.g.Node(id), u.fewest(wanted[id])
@@ -213,7 +213,7 @@ func (u *guarder) result(of instance) graph.ID {
 }
 
 func (u *guarder) build(goal instance) graph.ID {
-	for stack := []instance{goal}; len(stack) > 0 && u.steps <= mostGuardSteps; {
+	for stack := []instance{goal}; len(stack) > 0 && u.steps <= maxGuardSteps; {
 		top, height := stack[len(stack)-1], len(stack)
 		if u.result(top) != 0 {
 			stack = stack[:height-1]

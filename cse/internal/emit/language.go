@@ -15,9 +15,9 @@ type language struct {
 	comment string
 	indent  string
 
-	prologue  func(f *function) string
-	procedure func(p *procedure) (head, tail string)
-	external  string // declares the unknown function $1, whose parameters are $2
+	prologue, epilogue func(f *function) string
+	procedure          func(p *procedure) (head, tail string)
+	external           string // declares the unknown function $1, whose parameters are $2
 
 	assign                  string    // $1 = $2
 	define, defineCondition string    // the same for a new variable; if empty, variables are used again
@@ -28,9 +28,9 @@ type language struct {
 	// arrays is nil if the function takes and returns its values by name.
 	arrays *arrays
 
-	reserved    string // words that cannot be names, besides those in the style
-	ignoresCase bool
-	longestLine int // 0 for no limit; otherwise lines are continued as in Fortran
+	reserved      string // words that cannot be names, besides those in the style
+	ignoresCase   bool
+	maxLineLength int // 0 for no limit; otherwise lines are continued as in Fortran
 }
 
 // The arrays that a function or its parts may use.
@@ -156,13 +156,21 @@ func fortranLanguage() *language {
 		procedure: func(p *procedure) (string, string) {
 			// Without "recursive", large local arrays would be shared between threads.
 			lines := []string{"recursive subroutine " + p.name + "(" + list(p.arrays) + ")", "\timplicit none"}
-			lines = slices.Concat(lines, p.parameters, p.externals, p.helpers)
+			lines = slices.Concat(lines, p.parameters, p.externals)
+			var contained string
+			for _, helper := range p.helpers {
+				if strings.HasPrefix(helper, "\tinterface") {
+					lines = append(lines, helper)
+				} else {
+					contained = cmp.Or(contained, "contains\n") + helper + "\n"
+				}
+			}
 			for kind, names := range p.variables {
 				for some := range slices.Chunk(names, 12) {
 					lines = append(lines, "\t"+[]string{"@real", "logical"}[kind]+" :: "+list(some))
 				}
 			}
-			return strings.Join(lines, "\n"), "end subroutine " + p.name
+			return strings.Join(lines, "\n"), contained + "end subroutine " + p.name
 		},
 		external: "\t@real, external :: $1",
 		assign:   "$1 = $2", ifElse: [...]string{"if ($1) then", "else", "end if"},
@@ -175,14 +183,14 @@ func fortranLanguage() *language {
 			locals:  [...]string{workArray: "@real :: work($1)", flagArray: "logical :: flags($1)"},
 			element: "$1($2)", base: 1, call: "call $1($2)", noInputs: "if (.false.) out(1) = in(1)",
 		},
-		reserved: fortranWords, ignoresCase: true, longestLine: 120,
+		reserved: fortranWords, ignoresCase: true, maxLineLength: 120,
 	}
 }
 
 func pythonLanguage() *language {
 	return &language{
 		style: func(bool) *Style { return pythonStyle() }, reals: [2]string{"float"}, comment: "# ",
-		prologue: func(f *function) string { return f.importing("math.", "import math") + "\n" },
+		prologue: func(f *function) string { return f.importing("math.", "import math") + "\n" + paragraph(f.helpers) },
 		procedure: func(p *procedure) (string, string) {
 			results := list(p.results)
 			if len(p.results) == 1 {
@@ -217,12 +225,8 @@ func numpyLanguage() *language {
 
 func matlabLanguage() *language {
 	return &language{
-		style: func(bool) *Style {
-			s := MatlabStyle()
-			s.logic(" && ", " || ", "~", "true", "false") // its conditions are scalars, and Octave warns of & in an "if"
-			return s
-		},
-		reals: [2]string{"double"}, comment: "% ",
+		style: func(bool) *Style { return realMatlabStyle() }, reals: [2]string{"double"}, comment: "% ",
+		epilogue: func(f *function) string { return strings.Join(f.helpers, "") },
 		procedure: func(p *procedure) (string, string) {
 			head := "function [" + list(p.results) + "] = " + p.name + "(" + list(p.parameters) + ")"
 			if p.hasConditionals { // "if" would take an array to mean all of its elements

@@ -21,8 +21,8 @@ func (p *Printer) writeNumber(id graph.ID) {
 		p.put(strings.TrimPrefix(value.Exact.RatString(), "-"))
 	} else if p.style.single {
 		nearest, _ := value.Exact.Float32()
-		if math.IsInf(float64(nearest), 0) {
-			p.err = fmt.Errorf("the number %g is too large for 32 bits", value.Float)
+		if err := value.FitsSingle(); err != nil {
+			p.err = err
 		}
 		p.writeFloat(math.Abs(float64(nearest)))
 	} else {

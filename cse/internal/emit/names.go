@@ -17,8 +17,8 @@ type namer struct {
 	counters    map[string]int
 }
 
-// longestName leaves room for a suffix within the 63 characters of Fortran and MATLAB.
-const longestName = 50
+// maxNameLength leaves room for a suffix within the 63 characters of Fortran and MATLAB.
+const maxNameLength = 50
 
 func (n *namer) key(name string) string {
 	if n.ignoresCase {
@@ -101,7 +101,7 @@ func Identifier(name string) string {
 	if spelled == "" || !unicode.IsLetter(rune(spelled[0])) {
 		spelled = "v" + spelled
 	}
-	return spelled[:min(len(spelled), longestName)]
+	return spelled[:min(len(spelled), maxNameLength)]
 }
 
 // The words of each language that cannot be names. C and C++ share a list, which
@@ -122,9 +122,10 @@ const (
 		type typeof unsafe unsized use virtual where while yield main`
 	fortranWords = `real logical`
 	pythonWords  = `False None True and as assert async await break class continue def del elif else except finally for from
-		global if import in is lambda nonlocal not or pass raise return try while with yield math np`
+		global if import in is lambda nonlocal not or pass raise return try while with yield math np float min max`
 	matlabWords = `arguments break case catch classdef continue do else elseif end end_try_catch end_unwind_protect endarguments
 		endclassdef endenumeration endevents endfor endfunction endif endmethods endparfor endproperties endspmd endswitch
 		endwhile for function global if otherwise parfor persistent return spmd switch try until unwind_protect
-		unwind_protect_cleanup while assert isscalar nargin nargout varargin varargout`
+		unwind_protect_cleanup while assert isscalar nargin nargout varargin varargout
+		abs acos acosh any asin atanh gamma gammaln isinf isnan log log10 log1p log2 mod ones rem round sign size sqrt`
 )

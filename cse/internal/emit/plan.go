@@ -27,9 +27,9 @@ func Schedule(g *graph.Graph, roots []graph.ID, style *Style) (Plan, error) {
 	return Plan{roots, order(g, roots, temporary)}, nil
 }
 
-// largestStatement is a number of operations. It keeps brackets within MATLAB's
+// maxStatementSize is a number of operations. It keeps brackets within MATLAB's
 // limit of 32 levels, which is the lowest of any target.
-const largestStatement = 30
+const maxStatementSize = 30
 
 // chooseTemporaries marks the nodes that are shared, those that would make a
 // statement too large, and those that the style cannot write inside another.
@@ -65,7 +65,7 @@ func chooseTemporaries(g *graph.Graph, roots []graph.ID, style *Style) []bool {
 // see an expression of constants or a division by zero. It is 0 if there is none.
 func constantToHide(g *graph.Graph, n graph.Node) graph.ID {
 	varies := func(id graph.ID) bool {
-		return g.Op(id) != graph.Number && g.Op(id) != graph.Pi && g.Op(id) != graph.NaN
+		return !slices.Contains([]graph.Op{graph.Number, graph.Pi, graph.Infinity, graph.NaN}, g.Op(id))
 	}
 	switch {
 	case (n.Op == graph.Div || n.Op == graph.Mod) && g.Op(n.B) == graph.Number && float32(g.Value(n.B).Float) == 0:
@@ -97,9 +97,9 @@ func splitLargeStatements(g *graph.Graph, uses []int32, temporary []bool) {
 		if uses[id] == 0 || n.Op.Arity() == 0 {
 			continue
 		}
-		size, room := func() uint8 { return 1 + sizes[n.A] + sizes[n.B] + sizes[n.C] }, uint8(largestStatement)
+		size, room := func() uint8 { return 1 + sizes[n.A] + sizes[n.B] + sizes[n.C] }, uint8(maxStatementSize)
 		if n.Op == graph.Argument { // a list cannot be a temporary, so it leaves room for its call
-			size, room = func() uint8 { return max(sizes[n.A], sizes[n.B]) }, largestStatement-1
+			size, room = func() uint8 { return max(sizes[n.A], sizes[n.B]) }, maxStatementSize-1
 		}
 		for size() > room {
 			largest := slices.MaxFunc(n.Operands(), func(a, b graph.ID) int { return int(sizes[a]) - int(sizes[b]) })

@@ -18,7 +18,7 @@ type Printer struct {
 
 	unknown map[signature]string // other names for unknown functions
 	called  map[signature]bool   // those of them that have been printed
-	spelled [graph.OpCount]bool  // and the operations
+	spelled [graph.OpCount]bool  // and the operations that called their helpers
 	err     error
 }
 
@@ -79,6 +79,9 @@ func (p *Printer) level(id graph.ID) level {
 func (p *Printer) spelling(n graph.Node) *Spelling {
 	if p.hasWholePower(n) {
 		return &p.style.wholePower
+	}
+	if n.Op == graph.Div && p.style.byNumber.text != "" && p.g.Op(n.B) == graph.Number && p.g.Value(n.B).Float != 0 {
+		return &p.style.byNumber
 	}
 	return &p.style.Spellings[n.Op]
 }
@@ -155,7 +158,7 @@ func (p *Printer) tidied(n graph.Node) graph.Node {
 
 func (p *Printer) writeOperation(n graph.Node) {
 	spelling, operands := p.spelling(n), [...]graph.ID{n.A, n.B, n.C}
-	p.spelled[n.Op] = true
+	p.spelled[n.Op] = p.spelled[n.Op] || spelling.helper != ""
 	for rest := spelling.text; rest != ""; rest = rest[1:] {
 		if rest[0] != '$' {
 			p.text = append(p.text, rest[0])

@@ -4,7 +4,6 @@
 package emit
 
 import (
-	"cmp"
 	"strings"
 
 	"example.com/hapax/cse/internal/graph"
@@ -62,19 +61,20 @@ type Style struct {
 	// Spellings may be changed. If Select has none, it must be a statement.
 	Spellings [graph.OpCount]Spelling
 
-	single       bool   // literals are rounded to 32 bits
-	suffix       string // of every literal
-	exponent     string // if set, every literal has this letter and an exponent
-	fractions    bool   // exact numbers are written as 2 and 1/3
-	wholePower   Spelling
-	pieces       bool // a chain of conditionals is one Piecewise
-	eager        bool // both branches are computed, and nothing traps
-	strictFolder bool // the compiler works out constant expressions by other rules, or refuses them
+	single       bool     // literals are rounded to 32 bits
+	suffix       string   // of every literal
+	exponent     string   // if set, every literal has this letter and an exponent
+	fractions    bool     // exact numbers are written as 2 and 1/3
+	wholePower   Spelling // of Pow with a small whole exponent, if that differs
+	byNumber     Spelling // of Div by a number that is not zero, if that differs
+	pieces       bool     // a chain of conditionals is one Piecewise
+	eager        bool     // both branches are computed, and nothing traps
+	strictFolder bool     // the compiler works out constant expressions by other rules, or refuses them
 }
 
 // repeatedOperands tells which operands each operation writes more than once.
 func (s *Style) repeatedOperands() (repeats [graph.OpCount][3]bool) {
-	for op := graph.Not + 1; op < graph.OpCount; op++ {
+	for op := range graph.OpCount {
 		for i, operand := range [...]string{"$1", "$2", "$3"} {
 			repeats[op][i] = strings.Count(s.Spellings[op].text, operand) > 1
 		}
@@ -105,20 +105,6 @@ func (s *Style) logic(and, or, not, yes, no string) {
 	s.Spellings[graph.True], s.Spellings[graph.False] = enclosed(yes), enclosed(no)
 }
 
-// functions spells Pow and the known functions as calls. Each has its name in
-// C's library, unless others gives another, and then whatever decorate makes of that.
-func (s *Style) functions(others map[graph.Op]string, decorate func(name string, op graph.Op) Spelling) {
-	inC := map[graph.Op]string{
-		graph.Pow: "pow", graph.Cbrt: "cbrt", graph.Gamma: "tgamma", graph.LogGamma: "lgamma",
-		graph.Abs: "fabs", graph.Ceil: "ceil", graph.Min: "fmin", graph.Max: "fmax", graph.Mod: "fmod",
-	}
-	for op := range graph.OpCount {
-		if op.IsFunction() || op == graph.Pow {
-			s.Spellings[op] = decorate(cmp.Or(others[op], inC[op], op.String()), op)
-		}
-	}
-}
-
-func prefixed(prefix string) func(string, graph.Op) Spelling {
-	return func(name string, op graph.Op) Spelling { return Call(prefix+name, op) }
+func (s *Style) nonFinite(infinity, nan string) {
+	s.Spellings[graph.Infinity], s.Spellings[graph.NaN] = enclosed(infinity), enclosed(nan)
 }

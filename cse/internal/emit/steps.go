@@ -21,8 +21,8 @@ const noResult = -1
 // Compilers take time that grows faster than a function's size, so a large one
 // is cut into parts. Sizes are in nodes.
 const (
-	largestWhole = 12_000
-	largestPart  = 1_500
+	maxWholeSize = 12_000
+	maxPartSize  = 1_500
 )
 
 // listSteps lists the statements, cuts them into parts, and finds when each value dies.
@@ -51,7 +51,7 @@ func (b *body) listSteps(plan Plan, inputs []graph.ID) {
 			b.addStep(root, i, named)
 		}
 	}
-	isLarge := b.arrays != nil && b.size+len(inputs) > largestWhole
+	isLarge := b.arrays != nil && b.size+len(inputs) > maxWholeSize
 	b.findLastReads()
 	if copies := b.copiesOfInputs(inputs, isLarge); copies != nil {
 		b.steps = append(copies, b.steps...)
@@ -60,8 +60,8 @@ func (b *body) listSteps(plan Plan, inputs []graph.ID) {
 	if isLarge {
 		size := 0
 		for i := range b.steps {
-			b.steps[i].part = size / largestPart
-			size += min(b.steps[i].size, largestPart)
+			b.steps[i].part = size / maxPartSize
+			size += min(b.steps[i].size, maxPartSize)
 		}
 	}
 }

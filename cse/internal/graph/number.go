@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"example.com/hapax/internal/base/diag"
 )
 
 // A Value is what a Number stands for.
@@ -100,6 +102,19 @@ func (v Value) IsLongLiteral() bool {
 	const shortDigits = 12
 	short, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float, 'e', shortDigits-1, 64), 64)
 	return v.IsFloat && short != v.Float
+}
+
+// FitsSingle reports a number that would overflow in 32 bits, or underflow so
+// far that it kept fewer than four digits.
+func (v Value) FitsSingle() error {
+	const maxError = 1e-4
+	switch nearest := float64(float32(v.Float)); {
+	case math.IsInf(nearest, 0):
+		return diag.Errorf("the number %g is too large for 32 bits", v.Float)
+	case math.Abs(nearest-v.Float) > maxError*math.Abs(v.Float):
+		return diag.Errorf("the number %g is too small for 32 bits; choose other units, or compute in 64", v.Float)
+	}
+	return nil
 }
 
 // maxExactBits keeps what Exact returns within the range of floating point.

@@ -281,7 +281,7 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 				SymPy: "atanh arctanh", Mathematica: "ArcTanh", Maple: "arctanh",
 				C: "atanh", Go: "Atanh", Fortran: "atanh", Python: "atanh", NumPy: "arctanh", Matlab: "atanh",
 			},
-			Helpers: Spellings{Python: pythonOrElse("math.atanh(a)", "a * math.inf if abs(a) == 1 else math.nan")},
+			Helpers: Spellings{Python: pythonOrElse("math.atanh(a)", "a * math.inf if a in (-1, 1) else math.nan")},
 		},
 		Erf: {
 			Name: "erf", Arity: 1, Traits: function | traps, Symmetry: Odd, Cost: 40 * Addition, Value: unary(math.Erf),

@@ -193,7 +193,7 @@ func TestSharedConditionals(t *testing.T) {
 }
 
 func TestMathematicaNamedLikeMatlab(t *testing.T) {
-	if _, err := Count(t.Context(), Input{Name: "f.m", Text: []byte("y = a*Sin[x];\n")}); err == nil || !strings.Contains(err.Error(), "--from mathematica") {
+	if _, err := Count(t.Context(), Input{Name: "f.m", Text: []byte("y = a*Sin[x];\n")}); err == nil || !strings.Contains(err.Error(), `Syntax "mathematica"`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -214,9 +214,9 @@ func FuzzOptimize(f *testing.F) {
 	f.Add("y := piecewise(x <> 0 and not a = 1, ln(x)/x[2], Pi): # c\nM := Matrix(1, 1, [[y^2]]);", uint8(2))
 	f.Add("y = 1\\\n2 n! + Gamma[a, x]/Sinh[a - a]; z = If[a != 0, Mod[a, 2]^-1.5, Abs[a]]", uint8(4))
 	f.Fuzz(func(t *testing.T, formulas string, choice uint8) {
-		in := Input{Text: []byte(formulas), Syntax: []string{"sympy", "mathematica", "maple"}[choice%3]}
+		in := Input{Text: []byte(formulas), Syntax: []Language{SymPy, Mathematica, Maple}[choice%3]}
 		mode := []Math{Exact, Safe, Fast}[choice/3%3]
-		for _, language := range []string{"formula", "fortran", "c", "matlab"} {
+		for _, language := range []Language{Formula, Fortran, C, MATLAB} {
 			if _, err := Optimize(t.Context(), in, Options{Math: mode, Effort: Greedy, To: language}); errors.Is(err, ErrInternal) {
 				t.Fatal(err)
 			}
@@ -284,7 +284,7 @@ func TestNeverMoreOperations(t *testing.T) {
 func TestReadBackCatchesAWrongPart(t *testing.T) {
 	p := read(t, text(strings.Split(largeProgram(2500), "\n")[2]+" + "+strings.Repeat("a*b - ", 3000)+"b"))
 	function := emit.Program{Graph: p.Graph, Inputs: p.Inputs, Names: p.Names, Roots: p.Roots}
-	for _, language := range []string{"c", "formula"} {
+	for _, language := range []Language{C, Formula} {
 		target := Options{To: language}.target()
 		code, _ := emit.Function(function, target)
 		wrong := Result{Text: bytes.Replace(code, []byte(" + 1234"), []byte(" - 1234"), 1)}

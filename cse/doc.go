@@ -1,7 +1,11 @@
 // Package cse turns huge generated formulas into small, fast, verified code.
 //
-// [Optimize] reads formula text or a source file, lowers its number of
-// operations, checks the result against the input, and writes it in one of
-// eight languages or in the form that it came in. [Count] and [Check] measure
-// and compare without changing anything.
+// The work has stages, and a [Program] is what passes between them. [Parse] reads
+// one from formula text or a source file, and a [Builder] makes one in code.
+// [Program.Optimize] lowers its cost and verifies the result, and [Program.Print]
+// writes it as a function in another language, or as formula text.
+//
+// [Optimize] runs all the stages at once, and can also rewrite a source file where
+// it stands. [Count] and [Check] measure and compare without changing anything.
+// A fault in an input is an [*Error], which has its position.
 package cse

@@ -2,6 +2,7 @@ package cse_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -19,8 +20,8 @@ func ExampleOptimize() {
 }
 
 func ExampleOptimize_c() {
-	in := cse.Input{Syntax: "mathematica", Text: []byte("y = Sin[a + b]/(a + b)")}
-	result, err := cse.Optimize(context.Background(), in, cse.Options{Math: cse.Exact, To: "c", Name: "f"})
+	in := cse.Input{Syntax: cse.Mathematica, Text: []byte("y = Sin[a + b]/(a + b)")}
+	result, err := cse.Optimize(context.Background(), in, cse.Options{Math: cse.Exact, To: cse.C, Name: "f"})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -58,12 +59,43 @@ func ExampleCheck() {
 	// Output: false y
 }
 
-func ExampleTreeSharer() {
-	var sharer cse.TreeSharer
-	shared, err := sharer.Append(nil, []byte("add(mul(x,y),mul(x,y))"))
+func ExampleParse() {
+	ctx := context.Background()
+	program, err := cse.Parse(ctx, cse.Input{Text: []byte("y = a*x + a*w")})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s\n", shared)
-	// Output: add(mul(x,y),2)
+	if program, err = program.Optimize(ctx, cse.Search{Effort: cse.DefaultEffort}); err != nil {
+		log.Fatal(err)
+	}
+	code, err := program.Print(ctx, cse.Target{Language: cse.Formula})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%v %s", program.Inputs(), code.Text)
+	// Output: [a w x] y = a*(x + w)
+}
+
+func ExampleBuilder() {
+	b := cse.NewBuilder()
+	x := b.Input("x")
+	b.Result("y", b.If(x.Greater(b.Int(0)), b.Call("log", x).Mul(b.Fraction(1, 3)), x.Neg()))
+	program, err := b.Program()
+	if err != nil {
+		log.Fatal(err)
+	}
+	code, err := program.Print(context.Background(), cse.Target{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s", code.Text)
+	// Output: y = Piecewise((1/3*log(x), 0 < x), (-x, True))
+}
+
+func ExampleError() {
+	_, err := cse.Parse(context.Background(), cse.Input{Text: []byte("y = a\nz = sin(a, b)")})
+	if fault, ok := errors.AsType[*cse.Error](err); ok {
+		fmt.Println(fault.Line, fault.Column, fault.Cause)
+	}
+	// Output: 2 5 sin cannot take 2 arguments
 }

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/formula"
-	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/stream"
@@ -29,22 +28,26 @@ type Input struct {
 	Name string // for messages, and to choose the syntax
 	Text []byte // in UTF-8
 
-	// Syntax is "sympy", "mathematica", "maple", "c", "cpp" or "matlab". If it is
-	// empty the name's extension decides, and an unknown one means "sympy".
-	Syntax string
+	// Syntax is the language of the text. If it is empty the name's extension
+	// decides, and an unknown one means SymPy.
+	Syntax Language
 
 	// Temps are patterns, as for [path.Match], of assigned names that are not
 	// results. In formula text, names that start with _ need none.
 	Temps []string
+
+	// SymPy prints Euler's number and the imaginary unit just as it prints symbols
+	// named E and I. Symbols lists those that are inputs, and Constants the others.
+	Symbols, Constants []string
 }
 
-var extensions = map[string][]string{
-	"sympy":       {},
-	"mathematica": {".wl", ".wls", ".mma"},
-	"maple":       {".mpl", ".maple"},
-	"c":           {".c"},
-	"cpp":         {".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".cu"},
-	"matlab":      {".m"},
+var extensions = map[Language][]string{
+	SymPy:       {},
+	Mathematica: {".wl", ".wls", ".mma"},
+	Maple:       {".mpl", ".maple"},
+	C:           {".c"},
+	CPP:         {".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".cu"},
+	MATLAB:      {".m"},
 }
 
 // checked returns the input with its syntax filled in and no byte order mark.
@@ -54,13 +57,17 @@ func (in Input) checked() (Input, error) {
 			in.Syntax = syntax
 		}
 	}
-	in.Syntax = cmp.Or(strings.ToLower(in.Syntax), "sympy")
+	in.Syntax = cmp.Or(in.Syntax.lower(), SymPy)
 	if extensions[in.Syntax] == nil {
-		return in, fmt.Errorf("unknown syntax %q; choose from %s", in.Syntax, strings.Join(slices.Sorted(maps.Keys(extensions)), ", "))
+		var known []string
+		for _, syntax := range slices.Sorted(maps.Keys(extensions)) {
+			known = append(known, string(syntax))
+		}
+		return in, diag.Errorf("unknown syntax %q; choose from %s", in.Syntax, strings.Join(known, ", "))
 	}
 	for _, pattern := range in.Temps {
 		if _, err := path.Match(pattern, ""); err != nil {
-			return in, fmt.Errorf("temporaries %q: %w", pattern, err)
+			return in, diag.Errorf("temporaries %q: %v", pattern, err)
 		}
 	}
 	if len(in.Text) > MaxText {
@@ -75,7 +82,7 @@ func (in Input) checked() (Input, error) {
 }
 
 // isSource reports whether a checked input is a program, not formula text.
-func (in Input) isSource() bool { return formula.Notations()[in.Syntax] == nil }
+func (in Input) isSource() bool { return formula.Notations()[string(in.Syntax)] == nil }
 
 func (in Input) isTemporary(name string) bool {
 	return slices.ContainsFunc(in.Temps, func(pattern string) bool {
@@ -97,11 +104,15 @@ func (in Input) read(ctx context.Context) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.Syntax == MATLAB {
+		in.Text = emit.WithoutMatlabHelpers(in.Text)
+	}
 	if in.isSource() {
 		return in.readSource()
 	}
 	formulas, err := formula.Read(ctx, in.Text, formula.Options{
-		File: in.Name, Notation: formula.Notations()[in.Syntax](), IsTemporary: in.isTemporary,
+		File: in.Name, Notation: formula.Notations()[string(in.Syntax)](), IsTemporary: in.isTemporary,
+		Symbols: in.Symbols, Constants: in.Constants,
 	})
 	if err != nil {
 		return nil, err
@@ -109,25 +120,11 @@ func (in Input) read(ctx context.Context) (*program, error) {
 	return &program{Formulas: *formulas}, nil
 }
 
-// Counts is a number of operations, by kind. Each + - * / is one. An integer
-// power is its binary chain of multiplications, and a negative one adds a
-// division. A call or any other power is one. A sign is free, and the numbers
-// in one product fold to one.
-type Counts struct {
-	Additions       int64 `json:"additions"` // and subtractions
-	Multiplications int64 `json:"multiplications"`
-	Divisions       int64 `json:"divisions"`
-	Calls           int64 `json:"calls"` // and other powers, comparisons and conditionals
-}
-
-// Total returns the number of operations of all kinds.
-func (c Counts) Total() int64 { return graph.Counts(c).Total() }
-
-// Count returns the operations of an input as it is written.
-func Count(ctx context.Context, in Input) (Counts, error) {
+// readStandalone returns the formulas of an input, as they can be written in another language.
+func (in Input) readStandalone(ctx context.Context) (*program, error) {
 	p, err := in.read(ctx)
 	if err != nil {
-		return Counts{}, err
+		return nil, err
 	}
-	return Counts(p.Given), nil
+	return p.standalone(in.Name)
 }

@@ -15,7 +15,7 @@ import (
 // text must be refused with a position, or else print as itself.
 func TestMutatedTokens(t *testing.T) {
 	token := regexp.MustCompile(`\pL\w*|[\d.]+|\*\*|\*\^|[:<>=!]=|->|&&|(?s:.)`)
-	for syntax, lines := range map[string][]string{
+	for syntax, lines := range map[Language][]string{
 		"sympy": {
 			"y = Piecewise((a/x, (x > 0) & ~Eq(a, 1)), (-x**-2, 0 < a <= 1 or not b))", "M = Matrix([[a, 1/2], [x[1, 2], pi]])",
 			"_t = real_root(a, 3) % 2; x[0] = _t*f(_t, 1.5e-3) # note", "np.where(a < b, log(a, 2), Heaviside(θ, 1)) + \\\n S(1)",
@@ -34,7 +34,7 @@ func TestMutatedTokens(t *testing.T) {
 				tokens = slices.Replace(tokens, i, min(i+random.IntN(3), len(tokens)), all[j:min(j+random.IntN(4), len(all))]...)
 			}
 			in := Input{Text: []byte(strings.Join(tokens, "")), Syntax: syntax}
-			_, err := Optimize(t.Context(), in, Options{Math: Exact, To: []string{"formula", "c", "matlab"}[random.IntN(3)]})
+			_, err := Optimize(t.Context(), in, Options{Math: Exact, To: []Language{Formula, C, MATLAB}[random.IntN(3)]})
 			if _, placed := errors.AsType[*diag.Error](err); err != nil && !placed {
 				t.Fatalf("%s: %v", in.Text, err)
 			}

@@ -196,7 +196,7 @@ func TestCheckSeesASmallTerm(t *testing.T) {
 
 func TestThreadsDoNotChangeTheText(t *testing.T) {
 	formulas, _, _ := randomProgram(1, 30)
-	if one, many := optimized(t, formulas, Options{Threads: 1}), optimized(t, formulas, Options{Threads: 5}); !bytes.Equal(one.Text, many.Text) {
+	if one, many := optimized(t, formulas, Options{Effort: 1, Threads: 1}), optimized(t, formulas, Options{Effort: 1, Threads: 5}); !bytes.Equal(one.Text, many.Text) {
 		t.Errorf("one thread:\n%s\nfive:\n%s", one.Text, many.Text)
 	}
 }

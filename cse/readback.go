@@ -17,7 +17,7 @@ import (
 
 // readBack checks the printer, by parsing what it wrote if a reader can.
 func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit.Options) error {
-	in := Input{Name: "the result", Text: r.Text, Syntax: target.Language}
+	in := Input{Name: "the result", Text: r.Text, Syntax: Language(target.Language)}
 	var read *program
 	var err error
 	switch target.Language {
@@ -35,6 +35,7 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	} else if read == nil {
 		return nil
 	}
+	r.Verified.Text = true
 	if !slices.Equal(read.Names, printed.Names) {
 		return fmt.Errorf("%w: the text has other results", ErrInternal)
 	}
@@ -85,6 +86,7 @@ func (in Input) readOwnMatlab(printed emit.Program) (*program, error) {
 	if bytes.Contains(in.Text, []byte("\n    if ")) {
 		return nil, nil
 	}
+	in.Text = emit.WithoutMatlabHelpers(in.Text)
 	read, err := in.readSource()
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ func (in Input) parseSource() (*rewrite.File, error) {
 	}
 	file, err := rewrite.Parse(in.Name, in.Text, language, in.isTemporary)
 	if language == rewrite.MATLAB && (err != nil || len(file.Runs) == 0) && mathematicaCall().Match(in.Text) {
-		return nil, diag.At(in.Name, 0, 0, "this was read as MATLAB, but has calls in square brackets; for Mathematica, use --from mathematica")
+		return nil, diag.At(in.Name, 0, 0, "this was read as MATLAB, but has calls in square brackets; for Mathematica, use %v", diag.Option{Field: "Syntax", Value: "mathematica"})
 	}
 	return file, err
 }

@@ -83,7 +83,7 @@ func (target target) tool(t *testing.T, name string) string {
 
 // run compiles the formulas for a target, and returns their results at a point.
 func (target target) run(t *testing.T, formulas string, point map[string]float64, single bool) (values []float64) {
-	result := optimized(t, formulas, Options{Math: Exact, To: target.language, Name: "f", Package: "main", Float32: single})
+	result := optimized(t, formulas, Options{Math: Exact, To: Language(target.language), Name: "f", Package: "main", Float32: single})
 	real := target.reals[0]
 	if single {
 		real = target.reals[1]

@@ -3,13 +3,13 @@ package emit
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"go/token"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/internal/base/diag"
 )
 
 // A Program is what a function computes.
@@ -31,18 +31,18 @@ type Options struct {
 // Check reports options that cannot be met.
 func (o Options) Check() error {
 	if !slices.Contains(Languages, o.Language) {
-		return fmt.Errorf("unknown language %q; choose from %s", o.Language, list(Languages))
+		return diag.Errorf("unknown language %q; choose from %s", o.Language, list(Languages))
 	}
 	f := newFunction(Program{}, o)
 	switch {
 	case o.Single && f.reals[1] == "":
-		return fmt.Errorf("%s has no 32-bit form; c, cpp, go, numpy, fortran and rust do", o.Language)
+		return diag.Errorf("%s has no 32-bit form; c, cpp, go, numpy, fortran and rust do", o.Language)
 	case Identifier(o.Name) != o.Name:
-		return fmt.Errorf("the name %q must start with a letter, and have at most %d ASCII letters, digits and underscores", o.Name, maxNameLength)
+		return diag.Errorf("the name %q must start with a letter, and have at most %d ASCII letters, digits and underscores", o.Name, maxNameLength)
 	case !f.namer.take(o.Name) && o.Language != "formula":
-		return fmt.Errorf("the name %q is reserved in %s", o.Name, o.Language)
+		return diag.Errorf("the name %q is reserved in %s", o.Name, o.Language)
 	case o.Language == "go" && (!token.IsIdentifier(o.Package) || o.Package == "_"):
-		return fmt.Errorf("%q is not a name for a Go package", o.Package)
+		return diag.Errorf("%q is not a name for a Go package", o.Package)
 	}
 	return nil
 }

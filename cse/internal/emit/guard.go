@@ -1,11 +1,11 @@
 package emit
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/internal/base/diag"
 )
 
 // A branch is a set of cases in which a node is needed: those of its parent in
@@ -52,7 +52,7 @@ type guarder struct {
 // multiply them without end.
 const maxGuardSteps = 20_000_000
 
-var errTooManyBranches = errors.New("the conditionals have too many branches in which they share divisions or calls")
+var errTooManyBranches = diag.Errorf("the conditionals have too many branches in which they share divisions or calls")
 
 // guardTemporaries returns roots of the same value, and their temporaries.
 func guardTemporaries(g *graph.Graph, roots []graph.ID, temporary []bool) ([]graph.ID, []bool, error) {

@@ -13,6 +13,7 @@ import (
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
+	"example.com/hapax/internal/base/diag"
 )
 
 // A builder turns the expressions of a notation into a graph, and counts their
@@ -27,6 +28,7 @@ type builder struct {
 
 	inherited int        // nodes that the graph had before
 	inputs    []graph.ID // those read before anything was assigned to them
+	ambiguity error      // about the first of them that may be a constant
 	functions map[string]function
 	words     words
 	listed    int                 // entries in all lists
@@ -42,6 +44,15 @@ type builder struct {
 }
 
 const listTag = 1 << 8
+
+func newBuilder(ctx context.Context, n *Notation, text []byte, g *graph.Graph) builder {
+	return builder{
+		Notation: n, ctx: ctx, text: text, g: g, inherited: g.Len() - 1,
+		functions: n.functions(), words: newWords(bytes.Count(text, []byte("\n"))),
+		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
+		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
+	}
+}
 
 // mustStop bounds the memory that a text can take, and lets one long line be interrupted.
 func (b *builder) mustStop() error {
@@ -74,7 +85,13 @@ func (b *builder) numbers(values []syntax.Value) []graph.ID {
 	return ids
 }
 
-func (b *builder) Name(at syntax.Span) (syntax.Value, error) { return b.read(b.words.find(b.text, at)) }
+func (b *builder) Name(at syntax.Span) (syntax.Value, error) {
+	w := b.words.find(b.text, at)
+	if w.value.ID == 0 && b.ambiguity == nil && slices.Contains(b.ambiguous, w.text) {
+		b.ambiguity = b.askAbout(w.text, int(at.Start))
+	}
+	return b.read(w)
+}
 
 // read returns what a name stands for now. One that is neither assigned nor a
 // constant is an input.
@@ -196,12 +213,15 @@ func (b *builder) Call(name syntax.Span, arguments []syntax.Value, _ syntax.Span
 		f := b.function(w.text)
 		w.function = &f
 	}
-	f := w.function
+	return b.call(w.text, w.function, arguments)
+}
+
+func (b *builder) call(name string, f *function, arguments []syntax.Value) (syntax.Value, error) {
 	if err := b.mustStop(); err != nil {
 		return syntax.Value{}, err
 	}
 	if len(arguments) < f.least || len(arguments) > f.most {
-		return syntax.Value{}, fmt.Errorf("%s cannot take %s", w.text, english.Plural(len(arguments), "argument", ""))
+		return syntax.Value{}, fmt.Errorf("%s cannot take %s", name, english.Plural(len(arguments), "argument", ""))
 	}
 	if !f.takesLists {
 		if err := b.refuseLists(arguments); err != nil {
@@ -234,11 +254,7 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, _ syntax.S
 	}
 	element, ok := b.element(b.g.Name(base.ID), subscripts)
 	if !ok {
-		hint := "; if this is a call in Mathematica's syntax, use --from mathematica"
-		if b.WolframTokens {
-			hint = ""
-		}
-		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number%s", hint)
+		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number; for Mathematica, use %v", diag.Option{Field: "Syntax", Value: "mathematica"})
 	}
 	b.mentioned[base.ID] = true
 	return b.read(element)
@@ -270,4 +286,12 @@ func (b *builder) List(items []syntax.Value, _ syntax.Span) (syntax.Value, error
 
 func (b *builder) Cast(syntax.Span, syntax.Value, syntax.Span) (syntax.Value, error) {
 	return syntax.Value{}, errors.New("formulas have no casts")
+}
+
+// errorAt returns an error that points at a value, if that came from a text.
+func (b *builder) errorAt(v syntax.Value, format string, args ...any) error {
+	if b.parser == nil {
+		return diag.Errorf(format, args...)
+	}
+	return b.parser.Errorf(int(v.Start), format, args...)
 }

@@ -29,7 +29,7 @@ func (b *builder) pairs(lists []syntax.Value) ([]piece, error) {
 	for _, list := range lists {
 		pair := b.items(list)
 		if len(pair) != 2 || slices.ContainsFunc(pair, isList) {
-			return nil, b.parser.Errorf(int(list.Start), "each piece of a Piecewise must be a value and its condition")
+			return nil, b.errorAt(list, "each piece of a Piecewise must be a value and its condition")
 		}
 		pieces = append(pieces, piece{condition: pair[1], value: pair[0]})
 	}

@@ -14,9 +14,11 @@ type Notation struct {
 	constants   map[string]graph.Op
 	functions   func() map[string]function
 
-	eulersNumber, imaginaryUnit string // their names, if they have any
-	callsAreElements            bool   // q[1] is an input, though it is written like a call
-	cutsTokens                  bool   // a line may be continued within a number or a name
+	eulersNumber, imaginaryUnit string   // their names, if they have any
+	ambiguous                   []string // names that are printed alike for a constant and for a symbol
+	symbols                     []string // names that the user has said are inputs
+	callsAreElements            bool     // q[1] is an input, though it is written like a call
+	cutsTokens                  bool     // a line may be continued within a number or a name
 
 	isC    bool   // names stay as they are, and whole numbers do not make fractions
 	suffix string // of float literals
@@ -86,8 +88,9 @@ func SymPy() *Notation {
 		assignments: []string{"="},
 		terminators: ";",
 		modules:     []string{"math.", "mpmath.", "numpy.", "np.", "scipy.special.", "sympy.", "sp."},
-		constants:   map[string]graph.Op{"pi": graph.Pi, "True": graph.True, "False": graph.False},
+		constants:   map[string]graph.Op{"pi": graph.Pi, "True": graph.True, "False": graph.False, "oo": graph.Infinity, "nan": graph.NaN},
 		functions:   sympyFunctions,
+		ambiguous:   []string{"E", "I"},
 	}
 }
 
@@ -132,7 +135,7 @@ func C(functions map[string]graph.Op, suffix string) *Notation {
 		},
 		assignments: []string{"="},
 		terminators: ";",
-		constants:   map[string]graph.Op{"NAN": graph.NaN},
+		constants:   map[string]graph.Op{"NAN": graph.NaN, "INFINITY": graph.Infinity},
 		functions:   func() map[string]function { return primitives(functions) },
 		isC:         true, suffix: suffix,
 	}

@@ -16,7 +16,7 @@ var sympyNames = sync.OnceValue(sympyFunctions)
 
 // IsKeyword reports whether a word cannot be a name in SymPy's notation.
 func IsKeyword(word string) bool {
-	return slices.Contains([]string{"pi", "True", "False", "and", "or", "not"}, word)
+	return slices.Contains([]string{"pi", "oo", "nan", "True", "False", "and", "or", "not"}, word)
 }
 
 // portable returns the name for an input or a result. \[Theta] becomes θ.

@@ -26,6 +26,8 @@ type Formulas struct {
 	// Renames is set if the results are not simply the names assigned that lack
 	// a leading _, because of lists, unnamed formulas or IsTemporary.
 	Renames bool
+	// Ambiguity, if not nil, is about a name that may be a constant, and was taken as an input.
+	Ambiguity error
 }
 
 // Options say how to read a text.
@@ -33,6 +35,8 @@ type Options struct {
 	File        string // for messages
 	Notation    *Notation
 	IsTemporary func(name string) bool // besides names that start with _; may be nil
+	// Symbols and Constants settle what the notation's ambiguous names mean.
+	Symbols, Constants []string
 	// Graph, if not nil, gets the nodes in place of a new one.
 	Graph *graph.Graph
 }
@@ -58,15 +62,13 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		options.Graph = graph.New()
 		options.Graph.Reserve(len(text) / bytesPerNode)
 	}
-	r := &reader{isTemporary: options.IsTemporary, builder: builder{
-		Notation: options.Notation, ctx: ctx, text: text, g: options.Graph, inherited: options.Graph.Len() - 1,
-		functions: options.Notation.functions(), words: newWords(bytes.Count(text, []byte("\n"))),
-		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
-		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
-	}}
+	notation, err := options.Notation.settled(options.Symbols, options.Constants)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{isTemporary: options.IsTemporary, builder: newBuilder(ctx, notation, text, options.Graph)}
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
 	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
-		var err error
 		if i, err = r.statement(i); err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
@@ -78,7 +80,7 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		return nil, diag.At(options.File, 0, 0, "no results: expected lines such as y = a*x + b, with names that are not temporaries")
 	}
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given, Renames: r.renames || len(r.unnamed) > 0}
-	formulas.Inputs = r.inputNames()
+	formulas.Inputs, formulas.Ambiguity = r.inputNames(), r.ambiguity
 	return formulas, nil
 }
 
@@ -192,8 +194,8 @@ func (r *reader) nameTheUnnamed() error {
 	return r.assign(name, value, int(r.unnamed[0].Start))
 }
 
-// mostDimensions bounds the nesting of lists, and so the length of names.
-const mostDimensions = 16
+// maxDimensions bounds the nesting of lists, and so the length of names.
+const maxDimensions = 16
 
 // assign gives a name its value. The entries of a list M become M_0, M_1 and so on.
 func (r *reader) assign(name string, value syntax.Value, at int) error {
@@ -210,8 +212,8 @@ func (r *reader) assign(name string, value syntax.Value, at int) error {
 
 func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, at, depth int) error {
 	if isList(value) {
-		if depth == mostDimensions {
-			return r.parser.Errorf(int(value.Start), "lists nest deeper than the limit of %d", mostDimensions)
+		if depth == maxDimensions {
+			return r.parser.Errorf(int(value.Start), "lists nest deeper than the limit of %d", maxDimensions)
 		}
 		if name, isRule := r.ruleNames[value.ID]; isRule {
 			return r.assignEntries(name, r.items(value)[0], temporary, at, depth+1)

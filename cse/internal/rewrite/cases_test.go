@@ -64,7 +64,7 @@ func (c trial) meet(t *testing.T, result *cse.Result) {
 
 func optimize(t testing.TB, syntax, text string, math cse.Math) *cse.Result {
 	t.Helper()
-	result, err := cse.Optimize(t.Context(), cse.Input{Syntax: syntax, Text: []byte(text)}, cse.Options{Math: math, Effort: cse.Greedy})
+	result, err := cse.Optimize(t.Context(), cse.Input{Syntax: cse.Language(syntax), Text: []byte(text)}, cse.Options{Math: math, Effort: cse.Greedy})
 	if err != nil {
 		t.Fatalf("%v, in\n%s", err, text)
 	}

@@ -51,7 +51,7 @@ func TestText(t *testing.T) {
 		}
 		for _, saved := range []*strings.Replacer{strings.NewReplacer(), strings.NewReplacer("\n", "\r\n"), strings.NewReplacer("\n", "\r")} {
 			for _, mark := range []string{"", "\ufeff"} {
-				in := cse.Input{Syntax: c.syntax, Text: []byte(mark + saved.Replace(c.in)), Temps: []string{c.temps}}
+				in := cse.Input{Syntax: cse.Language(c.syntax), Text: []byte(mark + saved.Replace(c.in)), Temps: []string{c.temps}}
 				result, err := cse.Optimize(t.Context(), in, cse.Options{Math: cse.Exact})
 				if err != nil {
 					t.Fatalf("%s: %v", c.name, err)
@@ -75,7 +75,7 @@ func TestErrors(t *testing.T) {
 		{"matlab", "y = [a, b;\nz = 1;", "f:1:5: this '[' is not closed"},
 		{"matlab", "y = a + ;", "f:1:8: expected a number"},
 	} {
-		_, err := cse.Count(t.Context(), cse.Input{Name: "f", Syntax: c.syntax, Text: []byte(c.in)})
+		_, err := cse.Count(t.Context(), cse.Input{Name: "f", Syntax: cse.Language(c.syntax), Text: []byte(c.in)})
 		if err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}

@@ -38,7 +38,7 @@ type pending struct {
 // cast is the operator of (double)x.
 var cast = Operator{Form: Prefix, Precedence: math.MaxInt8}
 
-const mostNesting = 2_000_000
+const maxNesting = 2_000_000
 
 // NewParser returns a parser of a text under 2 GiB. The file's name is for messages.
 func NewParser(file string, text []byte, dialect *Dialect, builder Builder) *Parser {
@@ -87,7 +87,7 @@ func (p *Parser) operand() error {
 		if p.is(i, skippable) {
 			i = p.Skip(i, p.LineEnd != Ends || len(p.brackets) > 0)
 		}
-		if len(p.brackets) > mostNesting || len(p.waiting)+len(p.values) > 4*mostNesting {
+		if len(p.brackets) > maxNesting || len(p.waiting)+len(p.values) > 4*maxNesting {
 			return p.Errorf(i, "past the limit of 2 million levels of brackets, or 8 million waiting operators and operands")
 		}
 		c := p.at(i)
@@ -146,7 +146,7 @@ func (p *Parser) replace(from int, value Value, at Span, err error) error {
 }
 
 func (p *Parser) place(err error, at Span) error {
-	if _, placed := errors.AsType[*diag.Error](err); placed {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Line > 0 {
 		return err
 	}
 	return p.Errorf(int(at.Start), "%v", err)

@@ -32,7 +32,7 @@ func newSampler(g *graph.Graph, roots []graph.ID, single bool) *sampler {
 			s.balls[id] = ball{math.Pi, math.Sin(math.Pi), doubleRounding}
 		case graph.Function:
 			s.balls[id].high = graph.StandIn(g.Name(id))
-		case graph.NaN, graph.True:
+		case graph.Infinity, graph.NaN, graph.True:
 			s.balls[id].high = op.Float(0, 0, 0)
 		}
 	}

@@ -14,14 +14,16 @@ func cseCommand() *cobra.Command {
 
 // formulaFlags say how to read formula text and source files.
 type formulaFlags struct {
-	syntax string
-	temps  []string
+	syntax                    string
+	temps, symbols, constants []string
 }
 
 func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
 	f := &formulaFlags{}
 	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp or matlab (default: by extension, else sympy)")
 	cmd.Flags().StringSliceVar(&f.temps, "temps", nil, "assigned names that match `GLOB` are temporaries, not results (repeatable)")
+	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "in SymPy's text, these `NAMES` are inputs: E, I or both")
+	cmd.Flags().StringSliceVar(&f.constants, "constants", nil, "in SymPy's text, this `NAME` is the constant: E for Euler's number")
 	return f
 }
 
@@ -33,5 +35,5 @@ func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) 
 	defer in.Close()
 	in.KeepBOM()
 	text, err := in.ReadAll(cse.MaxText)
-	return cse.Input{Name: in.Name, Text: text, Syntax: f.syntax, Temps: f.temps}, err
+	return cse.Input{Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants}, err
 }

@@ -44,7 +44,7 @@ and the exit status is 1.`,
 			}
 		}
 		if a, b, each := strings.Cut(flags.syntax, ","); each {
-			inputs[0].Syntax, inputs[1].Syntax = a, b
+			inputs[0].Syntax, inputs[1].Syntax = cse.Language(a), cse.Language(b)
 		}
 		comparison, err := cse.Check(cmd.Context(), inputs[0], inputs[1])
 		if err != nil {

@@ -38,21 +38,19 @@ as the same file, rewritten. --math says what may change:
 	var options cse.Options
 	formulas, flags := addFormulaFlags(cmd), cmd.Flags()
 	flags.StringVar((*string)(&options.Math), "math", string(cse.Safe), "what may change: `MODE` exact, safe or fast")
-	effort := flags.Uint("effort", 1, "search `N` times as long; 0 is greedy only")
-	flags.StringVar(&options.To, "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab or formula")
+	effort := flags.Uint("effort", cse.DefaultEffort, "search `N` times as long; 0 is greedy only")
+	flags.StringVar((*string)(&options.To), "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab or formula")
 	flags.StringVar(&options.Name, "name", "", "call the function `F` (default: evaluate, or a MATLAB file's own name)")
 	flags.StringVar(&options.Package, "package", "", "put a Go function in package `P` (default: formulas)")
 	inputs := flags.String("inputs", "", "the arguments in order, as `a,b` (default: natural order, q2 before q10)")
 	flags.BoolVar(&options.Float32, "float32", false, "compute in 32 bits")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if options.Effort = int(min(*effort, cse.MaxEffort+1)); *effort == 0 {
-			options.Effort = cse.Greedy
-		}
+		options.Effort = int(min(*effort, cse.MaxEffort+1))
 		if *inputs != "" {
 			options.Inputs = splitNames(*inputs)
 		}
 		// MATLAB finds a function by the name of its file.
-		if output, _ := flags.GetString("output"); strings.EqualFold(options.To, "matlab") && options.Name == "" && filepath.Ext(output) == ".m" {
+		if output, _ := flags.GetString("output"); strings.EqualFold(string(options.To), string(cse.MATLAB)) && options.Name == "" && filepath.Ext(output) == ".m" {
 			options.Name = strings.TrimSuffix(filepath.Base(output), ".m")
 		}
 		in, err := formulas.read(cmd, inputNames(args)[0])
@@ -110,5 +108,5 @@ func describeOptimized(r *cse.Result) string {
 	count("  divisions", r.Before.Divisions, r.After.Divisions)
 	count("  calls", r.Before.Calls, r.After.Calls)
 	row("rounding error", fmt.Sprintf("%.1g", r.ErrorBefore), fmt.Sprintf("%.1g", r.ErrorAfter))
-	return text.String() + strings.Join(append([]string{"Verified against the input."}, r.Notes...), "\n")
+	return text.String() + strings.Join(append([]string{r.Verified.String()}, r.Notes...), "\n")
 }

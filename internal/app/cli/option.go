@@ -10,9 +10,12 @@ import (
 )
 
 // asFlag spells a library's option as the flag that sets it, ready to paste.
-// A flag has the name of its field: OneWay is --one-way.
+// A flag has the name of its field: OneWay is --one-way. The one exception is --from.
 func asFlag(option diag.Option) string {
 	flag := "-" + strings.ToLower(regexp.MustCompile(`[A-Z]+`).ReplaceAllString(option.Field, "-$0"))
+	if option.Field == "Syntax" {
+		flag = "--from"
+	}
 	if option.Value == "" {
 		return flag
 	}

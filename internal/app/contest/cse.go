@@ -9,14 +9,13 @@ import (
 	"io"
 	"strconv"
 
-	"example.com/hapax/cse"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/stream"
 )
 
 const (
-	longestTree = 64 << 20 // bytes; the judge's longest is 275 kB
-	treeBatch   = 128 << 10
+	maxTreeBytes = 64 << 20 // bytes; the judge's longest is 275 kB
+	treeBatch    = 128 << 10
 )
 
 // CSE solves NWERC 2009's problem: it writes each tree with its repeated
@@ -54,14 +53,14 @@ type treeInput struct {
 type treeJob struct {
 	text, shared []byte
 	ends, lines  []int // of each tree, in the text and in the file
-	sharer       cse.TreeSharer
+	sharer       treeSharer
 }
 
 // appendLine appends the next line that is not blank, without its end.
 func (in *treeInput) appendLine(text []byte) ([]byte, error) {
 	for start := len(text); ; {
 		piece, err := in.text.ReadSlice('\n')
-		if text = append(text, piece...); len(text)-start > longestTree {
+		if text = append(text, piece...); len(text)-start > maxTreeBytes {
 			return nil, diag.At(in.name, in.number+1, 1, "this line is longer than the limit of 64 MiB")
 		}
 		if err == bufio.ErrBufferFull {
@@ -101,7 +100,7 @@ func (in *treeInput) share(job *treeJob) error {
 	start := 0
 	for i, end := range job.ends {
 		tree := bytes.TrimLeft(job.text[start:end], " \t")
-		shared, err := job.sharer.Append(job.shared, tree)
+		shared, err := job.sharer.appendShared(job.shared, tree)
 		if fault, ok := errors.AsType[*diag.Error](err); ok {
 			return diag.At(in.name, job.lines[i], end-start-len(tree)+fault.Column, "%s", fault.Cause)
 		}

@@ -1,4 +1,4 @@
-package cse
+package contest
 
 import (
 	"math/rand/v2"
@@ -33,7 +33,7 @@ func randomTree(random *rand.Rand, forks int) string {
 	return name + "(" + randomTree(random, left) + "," + randomTree(random, forks-1-left) + ")"
 }
 
-func FuzzTreeSharer(f *testing.F) {
+func FuzzSharingTrees(f *testing.F) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for forks := range 50 {
 		f.Add(randomTree(random, 7*forks))
@@ -41,9 +41,9 @@ func FuzzTreeSharer(f *testing.F) {
 	for _, bad := range []string{"", "abcde", "f(a)", "f(a,b", "f(a,b,c)", "f(a,b))", "F", "a{", "a`", "a\xe1", "f(a,b)\x00"} {
 		f.Add(bad)
 	}
-	var sharer TreeSharer
+	var sharer treeSharer
 	f.Fuzz(func(t *testing.T, tree string) {
-		got, err := sharer.Append(nil, []byte(tree))
+		got, err := sharer.appendShared(nil, []byte(tree))
 		if (err == nil) != isTree(tree) {
 			t.Fatalf("%s: got %v", tree, err)
 		}
@@ -63,12 +63,12 @@ func isTree(text string) bool {
 
 func TestDeepTrees(t *testing.T) {
 	const forks = 100_000
-	var sharer TreeSharer
+	var sharer treeSharer
 	tree := strings.Repeat("f(", forks) + "a" + strings.Repeat(",a)", forks)
-	if got, err := sharer.Append(nil, []byte(tree)); err != nil || !strings.HasSuffix(string(got), ","+strconv.Itoa(forks+1)+")") {
+	if got, err := sharer.appendShared(nil, []byte(tree)); err != nil || !strings.HasSuffix(string(got), ","+strconv.Itoa(forks+1)+")") {
 		t.Errorf("got %d bytes, %v", len(got), err)
 	}
-	if _, err := sharer.Append(nil, []byte(strings.Repeat("f(", mostNodes/2+1))); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, err := sharer.appendShared(nil, []byte(strings.Repeat("f(", maxNodes/2+1))); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-package cse
+package contest
 
 import (
 	"bytes"
@@ -10,12 +10,12 @@ import (
 	"example.com/hapax/internal/base/diag"
 )
 
-// A TreeSharer eliminates common subexpressions in their plainest form. A tree is
+// A treeSharer eliminates common subexpressions by hash-consing. A tree is
 // f or f(E,E), with names of one to four small letters. Nodes are numbered from 1
 // as they are written, and a subtree that was written before becomes its number.
 //
 // The zero value is ready for use, and keeps its memory from tree to tree.
-type TreeSharer struct {
+type treeSharer struct {
 	shapes   []shape  // by number
 	slots    []int32  // numbers, by open addressing; at most half full
 	numerals []uint64 // the digits of each number, as one word
@@ -31,21 +31,21 @@ type shape uint64
 
 const (
 	numberBits = 22
-	mostNodes  = 1<<numberBits - 1
+	maxNodes   = 1<<numberBits - 1
 	nameShift  = 2 * numberBits
 )
 
-// Append appends the shared form of a tree of up to 4 million nodes. An error
+// appendShared appends the shared form of a tree of up to 4 million nodes. An error
 // gives the column of the fault.
-func (s *TreeSharer) Append(out, tree []byte) ([]byte, error) {
+func (s *treeSharer) appendShared(out, tree []byte) ([]byte, error) {
 	nodes := 2*bytes.Count(tree, []byte("(")) + 1
-	if nodes > mostNodes {
+	if nodes > maxNodes {
 		return nil, diag.At("", 1, 1, "this tree has more than the limit of 4 million nodes")
 	}
 	s.reset(nodes)
 	// There is room to store whole words, of which only the first bytes may count.
-	const mostPerNode = 9
-	out = slices.Grow(out, mostPerNode*(nodes+1))
+	const maxBytesPerNode = 9
+	out = slices.Grow(out, maxBytesPerNode*(nodes+1))
 	s.tree, s.text, s.last = append(append(s.tree[:0], tree...), 0, 0, 0, 0), out[len(out):cap(out)], 0
 	root, read, written := s.share(0, 0)
 	if root == 0 || read < len(tree) {
@@ -54,7 +54,7 @@ func (s *TreeSharer) Append(out, tree []byte) ([]byte, error) {
 	return out[:len(out)+written], nil
 }
 
-func (s *TreeSharer) reset(nodes int) {
+func (s *treeSharer) reset(nodes int) {
 	size := 2 << bits.Len(uint(nodes))
 	s.shapes, s.slots = slices.Grow(s.shapes[:0], nodes+1)[:nodes+1], slices.Grow(s.slots[:0], size)[:size]
 	clear(s.slots)
@@ -71,7 +71,7 @@ func (s *TreeSharer) reset(nodes int) {
 //
 // It recurses because the processor predicts returns, but cannot predict whether
 // a loop has just finished a left subtree or a right one.
-func (s *TreeSharer) share(i, start int) (number int32, next, end int) {
+func (s *treeSharer) share(i, start int) (number int32, next, end int) {
 	letters, length := firstName(binary.LittleEndian.Uint32(s.tree[i : i+4]))
 	if !areSmallLetters(letters) {
 		return 0, i, 0
@@ -99,7 +99,7 @@ func (s *TreeSharer) share(i, start int) (number int32, next, end int) {
 }
 
 // copies writes a sign, and reports whether the tree has it at i.
-func (s *TreeSharer) copies(sign byte, i, end int) bool {
+func (s *treeSharer) copies(sign byte, i, end int) bool {
 	s.text[end] = sign
 	return s.tree[i] == sign
 }
@@ -111,7 +111,7 @@ func leaf(letters uint32) shape {
 }
 
 // firstLike returns the number of the first node of a shape. If there is none, it files the given number.
-func (s *TreeSharer) firstLike(own shape, number int32) int32 {
+func (s *treeSharer) firstLike(own shape, number int32) int32 {
 	home, _ := bits.Mul64(uint64(own)*0x9e3779b97f4a7c15, uint64(len(s.slots)))
 	for slot := int(home); ; slot++ {
 		first := &s.slots[slot&(len(s.slots)-1)]

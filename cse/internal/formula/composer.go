@@ -1,0 +1,31 @@
+package formula
+
+import (
+	"context"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/syntax"
+)
+
+// A Composer builds what SymPy's text would, for a caller that has no text.
+type Composer struct{ builder builder }
+
+// NewComposer returns one that adds its nodes to g.
+func NewComposer(g *graph.Graph) *Composer {
+	return &Composer{newBuilder(context.Background(), SymPy(), nil, g)}
+}
+
+// Apply returns an operation on one operand, with 0 as the other, or on two.
+func (c *Composer) Apply(op graph.Op, x, y graph.ID) graph.ID {
+	return c.builder.apply(op, syntax.Value{ID: x}, syntax.Value{ID: y}).ID
+}
+
+// Call returns a call of a function, known or not.
+func (c *Composer) Call(name string, arguments []graph.ID) (graph.ID, error) {
+	f, values := c.builder.function(name), make([]syntax.Value, len(arguments))
+	for i, id := range arguments {
+		values[i].ID = id
+	}
+	value, err := c.builder.call(name, &f, values)
+	return value.ID, err
+}

@@ -1,0 +1,45 @@
+package cse
+
+import (
+	"slices"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// constantsElsewhere are names that are plain symbols to SymPy, but constants in other systems.
+var constantsElsewhere = []string{"Pi", "PI", "Infinity", "infinity", "Inf", "NaN", "Degree"}
+
+// notes tells of names that may not mean what their author thought.
+func (p *program) notes() (notes []string) {
+	var lookConstant, assigned []string
+	isInput := map[string]bool{}
+	for _, name := range p.Inputs {
+		isInput[name] = true
+		if slices.Contains(constantsElsewhere, name) {
+			lookConstant = append(lookConstant, name)
+		}
+	}
+	for _, name := range p.Names {
+		if isInput[name] {
+			assigned = append(assigned, name)
+		}
+	}
+	note := func(label string, names []string) {
+		if len(names) > 0 {
+			notes = append(notes, label+": "+someOf(names)+".")
+		}
+	}
+	note("Taken as inputs, not constants", lookConstant)
+	note("Read before they are assigned, and so inputs as well as results", assigned)
+	note("Unknown functions, taken to have no effects", unknownFunctions(p.Graph, p.Roots))
+	return notes
+}
+
+func unknownFunctions(g *graph.Graph, roots []graph.ID) (names []string) {
+	for id, uses := range g.Uses(roots) {
+		if uses > 0 && g.Op(graph.ID(id)) == graph.Function {
+			names = append(names, g.Name(graph.ID(id)))
+		}
+	}
+	return names
+}

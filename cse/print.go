@@ -1,0 +1,106 @@
+package cse
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"example.com/hapax/cse/internal/emit"
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/verify"
+	"example.com/hapax/internal/base/stream"
+)
+
+// A Result is code, and a report on it.
+type Result struct {
+	Text            []byte
+	Inputs, Results []string // in the order of the function's arguments; nil for a rewritten file
+
+	Before, After Counts
+	// ErrorBefore and ErrorAfter are the largest rounding errors seen at sample
+	// points, each relative to the size of its result.
+	ErrorBefore, ErrorAfter float64
+
+	Verified Verification
+	Notes    []string // what a user should know of how the input was read, a sentence each
+}
+
+// A Verification says which checks a result has passed.
+type Verification struct {
+	// Algebra is set if formulas were regrouped. They were then found equal to the
+	// input's in exact arithmetic, at a random point.
+	Algebra bool
+	// Text is set if the text was parsed again and compared with those formulas.
+	// Only a language that can be read allows that.
+	Text bool
+}
+
+// String says what was checked, and how.
+func (v Verification) String() string {
+	switch {
+	case v.Algebra && v.Text:
+		return "Verified against the input: the algebra exactly at a random point, and the text by reading it back."
+	case v.Algebra:
+		return "Verified against the input: the algebra, exactly at a random point. The text was not read back."
+	case v.Text:
+		return "Verified against the input: the text, by reading it back. Nothing was regrouped."
+	}
+	return "Not checked: nothing was regrouped, and this text cannot be read back."
+}
+
+// Print writes the program as a function in another language, or as formula text.
+// The report compares it with the program as it was parsed or built.
+func (p *Program) Print(ctx context.Context, target Target) (*Result, error) {
+	return p.detached().print(ctx, target.withDefaults(p.single))
+}
+
+// print adds nodes to the graph, so no one else may hold the program.
+func (p *Program) print(ctx context.Context, target emit.Options) (*Result, error) {
+	result := &Result{Inputs: p.Inputs(), Results: p.Results(), Before: p.given, Notes: slices.Clone(p.notes)}
+	var measuring sync.WaitGroup
+	snapshot := p.graph.Snapshot()
+	measuring.Go(func() { result.noteErrors(snapshot, p.written, p.roots, p.single) })
+	if stream.Threads(p.threads) == 1 {
+		measuring.Wait()
+	}
+	err := result.write(ctx, p, p.roots, target)
+	if measuring.Wait(); err != nil {
+		return nil, err
+	}
+	if Language(target.Language) == Formula && result.Verified.Algebra {
+		return result.orOnlyShared(ctx, p, target)
+	}
+	return result, nil
+}
+
+// write sets the text to the checked code for the roots.
+func (r *Result) write(ctx context.Context, p *Program, roots []graph.ID, target emit.Options) (err error) {
+	r.After, r.Verified = Counts(p.graph.Count(roots)), Verification{Algebra: !slices.Equal(roots, p.written)}
+	function := emit.Program{Graph: p.graph, Inputs: p.inputs, Names: p.results, Roots: roots}
+	if r.Text, err = emit.Function(function, target); err != nil {
+		return err
+	}
+	return r.readBack(ctx, function, target)
+}
+
+// orOnlyShared returns formula text that only shares repeats, if that has fewer
+// operations. The guards of shared values can cost more than a small formula gains.
+func (r *Result) orOnlyShared(ctx context.Context, p *Program, target emit.Options) (*Result, error) {
+	if r.After.Total() <= p.graph.Count(p.written).Total() {
+		return r, nil
+	}
+	shared := *r
+	shared.ErrorAfter = r.ErrorBefore
+	if err := shared.write(ctx, p, p.written, target); err != nil {
+		return nil, err
+	}
+	if shared.After.Total() < r.After.Total() {
+		return &shared, nil
+	}
+	return r, nil
+}
+
+func (r *Result) noteErrors(g *graph.Graph, roots, improved []graph.ID, single bool) {
+	before, after := verify.RoundingErrors(g, roots, improved, single)
+	r.ErrorBefore, r.ErrorAfter = max(r.ErrorBefore, before), max(r.ErrorAfter, after)
+}

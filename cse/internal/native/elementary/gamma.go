@@ -1,0 +1,71 @@
+package elementary
+
+// For y >= 1, Stirling's formula gives log Γ(y) = (y - ½)(log y - 1) + c + μ(y), where the
+// remainder μ is at most 0.09, and is fitted as a polynomial in 1/y. The rest is computed in
+// two words, so Γ is its exponential. Below 1, Γ(x) is Γ(x + 1) / x. Negative arguments are
+// rare, and take the reflection formula Γ(-a) = -π / (a sin(πa) Γ(a)).
+
+// Gamma returns Γ(x).
+func Gamma(b *builder, x value) value {
+	e := splitExp(b, stirling(b, x))
+	mantissa := e.wideMantissa(b).div(b, widen(b, b.Min(b.Const(1), x))).round(b)
+	rare := notBetween(b, x, poleWidth(b), perFormat(b, 171, 35))
+	return b.Patch(rare, addToExponent(b, mantissa, e.shifted), rareGamma, x, 0)
+}
+
+var rareGamma = unary(func(b *builder, x value) value {
+	a, negative := b.Abs(x), b.Less(x, b.Const(0))
+	log := stirling(b, b.Min(b.Const(200), a)) // further out, the result is infinite or zero
+	e := splitAnyExp(b, selectWide(b, negative, log.neg(b), log))
+	divisor := selectWide(b, negative, reflectionDivisor(b, a).neg(b), widen(b, b.Const(1)))
+	gamma := scale(b, e.wideMantissa(b).div(b, divisor).round(b), e.k)
+	return b.Select(b.Less(poleWidth(b), a), b.Select(isPole(b, x), nan(b), gamma), b.Div(b.Const(1), x))
+})
+
+// LogGamma returns log |Γ(x)|. Where that is less than 1 in magnitude, its error is absolute.
+func LogGamma(b *builder, x value) value {
+	one := b.Const(1)
+	log := b.Sub(stirling(b, x).round(b), reduceLog(b, b.Min(one, x)).rounded(b))
+	log = b.Select(b.Either(b.Equal(x, one), b.Equal(x, b.Const(2))), b.Const(0), log)
+	return b.Patch(notBetween(b, x, poleWidth(b), squareLimit(b)), log, rareLogGamma, x, 0)
+}
+
+var rareLogGamma = unary(func(b *builder, x value) value {
+	a := b.Abs(x)
+	divisor := reflectionDivisor(b, a)
+	logDivisor := reduceLog(b, b.Abs(divisor.hi)).extended(b).plusSmall(b, b.Div(divisor.lo, divisor.hi))
+	reflected := b.Select(isPole(b, x), infinity(b), b.Neg(stirling(b, a).add(b, logDivisor).round(b)))
+
+	log := Log(b, a)
+	huge := b.Mul(x, b.Sub(log, b.Const(1)))
+	return b.Select(b.Less(poleWidth(b), a), b.Select(b.Less(x, b.Const(0)), reflected, huge), b.Neg(log))
+})
+
+// poleWidth bounds the |x| for which the pole at zero is all that matters.
+func poleWidth(b *builder) value { return twoTo(b, -fractionBits(b)-8) }
+
+// isPole returns whether x is a negative integer, or minus infinity.
+func isPole(b *builder, x value) mask { return b.Both(b.Less(x, b.Const(0)), isWhole(b, x)) }
+
+// stepUp returns whether x is below 1, and exactly x + 1 if it is, or else x.
+func stepUp(b *builder, x value) (below mask, y wide) {
+	below = b.Less(x, b.Const(1))
+	return below, fastTwoSum(b, b.Select(below, b.Const(1), b.Const(0)), x)
+}
+
+// stirling returns log Γ(y), where y is a positive x after stepUp.
+func stirling(b *builder, x value) wide {
+	_, y := stepUp(b, x)
+	half := b.Const(0.5)
+	log, v := reduceLog(b, y.hi).extended(b), b.Div(b.Const(1), y.hi)
+	leading := log.plus(b, b.Const(-1)).times(b, b.Sub(y.hi, half)).add(b, stirlingConstant.wide(b))
+	sum := leading.plus(b, b.Mul(v, stirlingTail.carefullyAt(b, b.Sub(v, half), 1)))
+	slope := b.FMA(v, b.Const(-0.57), log.hi) // near enough to digamma, for the low word of y
+	return wide{sum.hi, b.FMA(y.lo, slope, sum.lo)}
+}
+
+// reflectionDivisor returns the D for which Γ(-a) = -1 / (D e^stirling(a)).
+func reflectionDivisor(b *builder, a value) wide {
+	sin, _ := angleOfHalfTurns(b, a).sinCos(b)
+	return sin.normalised(b).times(b, b.Max(b.Const(1), a)).div(b, pi.wide(b))
+}

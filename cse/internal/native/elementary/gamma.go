@@ -30,15 +30,18 @@ func LogGamma(b *builder, x value) value {
 	return b.Patch(notBetween(b, x, poleWidth(b), squareLimit(b)), log, rareLogGamma, x, 0)
 }
 
+// rareLogGamma is -log |x| near zero, x (log x - 1) for a huge x, and otherwise reflects.
 var rareLogGamma = unary(func(b *builder, x value) value {
-	a := b.Abs(x)
-	divisor := reflectionDivisor(b, a)
-	logDivisor := reduceLog(b, b.Abs(divisor.hi)).extended(b).plusSmall(b, b.Div(divisor.lo, divisor.hi))
-	reflected := b.Select(isPole(b, x), infinity(b), b.Neg(stirling(b, a).add(b, logDivisor).round(b)))
+	a, reflects := b.Abs(x), b.Less(x, b.Neg(poleWidth(b)))
+	operand := selectWide(b, reflects, reflectionDivisor(b, a), widen(b, a))
+	log := reduceAnyLog(b, b.Abs(operand.hi)).extended(b)
 
-	log := Log(b, a)
-	huge := b.Mul(x, b.Sub(log, b.Const(1)))
-	return b.Select(b.Less(poleWidth(b), a), b.Select(b.Less(x, b.Const(0)), reflected, huge), b.Neg(log))
+	reflected := stirling(b, a).add(b, log.plusSmall(b, b.Div(operand.lo, operand.hi))).round(b)
+	factor := log.plus(b, b.Const(-1))
+	result := b.Select(b.Less(poleWidth(b), a), b.FMA(x, factor.hi, b.Mul(x, factor.lo)), b.Neg(log.hi))
+	result = b.Select(reflects, b.Neg(reflected), result)
+	result = b.Select(b.Less(a, infinity(b)), result, a)
+	return b.Select(b.Both(b.LessEqual(x, b.Const(0)), isWhole(b, x)), infinity(b), result)
 })
 
 // poleWidth bounds the |x| for which the pole at zero is all that matters.

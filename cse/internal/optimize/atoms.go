@@ -17,20 +17,40 @@ type atomKey struct {
 	args  [3]circuit.Ref
 }
 
-// reciprocalOp stands for 1/x, which the graph has no operation for.
-const reciprocalOp = graph.OpCount
+// The atoms that the graph has no operation for.
+const (
+	reciprocalOp = graph.OpCount + iota // 1/x
+	barrierOp                           // x itself, hidden from algebra
+)
+
+func (l *lowering) isReciprocal(r circuit.Ref) bool {
+	return l.c.Node(r).Op == circuit.Atom && len(l.c.Symbol(r).Args) > 0 && graph.Op(l.c.Symbol(r).Label) == reciprocalOp
+}
 
 // call returns op(args), with the sign taken out of an odd or even function.
 func (l *lowering) call(op graph.Op, args ...circuit.Ref) circuit.Ref {
 	key, sign := atomKey{op: op, arity: len(args)}, circuit.One
 	copy(key.args[:], args)
-	switch op {
-	case reciprocalOp, graph.Sin, graph.Tan, graph.Asin, graph.Atan, graph.Sinh, graph.Tanh, graph.Asinh, graph.Atanh, graph.Erf:
+	switch l.symmetry(op) {
+	case graph.Odd:
 		key.args[0], sign = args[0].Abs(), args[0]
-	case graph.Cos, graph.Cosh, graph.Abs:
+	case graph.Even:
 		key.args[0] = args[0].Abs()
 	}
 	return l.atom(key).SignedAs(sign)
+}
+
+func (l *lowering) symmetry(op graph.Op) graph.Symmetry {
+	switch op {
+	case reciprocalOp, barrierOp:
+		return graph.Odd
+	case graph.Asin, graph.Atan, graph.Asinh, graph.Atanh:
+		// MATLAB's are complex, and on their branch cuts they are not odd.
+		if !l.fast {
+			return graph.Asymmetric
+		}
+	}
+	return op.Row().Symmetry
 }
 
 func (l *lowering) atom(key atomKey) circuit.Ref {
@@ -38,8 +58,8 @@ func (l *lowering) atom(key atomKey) circuit.Ref {
 		return r
 	}
 	symbol := circuit.Symbol{
-		Label: int32(key.leaf) + int32(key.op), Args: slices.Clone(key.args[:key.arity]), Reciprocal: key.op == reciprocalOp,
-		Value: field.Of(l.dice.Uint64()), Sample: float64(600+l.dice.Below(600)) / 1000,
+		Label: int32(key.leaf) + int32(key.op), Args: slices.Clone(key.args[:key.arity]), Inverted: key.op == reciprocalOp && !l.shared[key.args[0]],
+		Value: field.Of(l.rng.Uint64()), Sample: float64(600+l.rng.Below(600)) / 1000,
 	}
 	if l.fast {
 		l.imposeIdentities(key, &symbol)

@@ -11,7 +11,7 @@ import (
 // they are multiples of one constant. Merging restores it.
 const (
 	mergeTolerance = 1e-15
-	largestFactor  = 8 // of the numerator and denominator between two literals that merge
+	maxFactor      = 8 // of the numerator and denominator between two literals that merge
 )
 
 // mergeLiterals returns new values for the long float literals that agree with
@@ -39,8 +39,8 @@ func cellOf(x float64) uint64 { return math.Float64bits(math.Abs(x)) >> 6 }
 
 // multipleNear returns a small multiple of a kept literal that agrees with x, or nil.
 func (k keptLiterals) multipleNear(x float64) *big.Rat {
-	for denominator := int64(1); denominator <= largestFactor; denominator++ {
-		for numerator := int64(1); numerator <= largestFactor; numerator++ {
+	for denominator := int64(1); denominator <= maxFactor; denominator++ {
+		for numerator := int64(1); numerator <= maxFactor; numerator++ {
 			base := x * float64(denominator) / float64(numerator)
 			for cell := cellOf(base * (1 - 2*mergeTolerance)); cell <= cellOf(base*(1+2*mergeTolerance)); cell++ {
 				for _, kept := range k[cell] {

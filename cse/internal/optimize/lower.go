@@ -1,11 +1,14 @@
 package optimize
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize/circuit"
-	"example.com/hapax/cse/internal/optimize/dice"
+	"example.com/hapax/cse/internal/optimize/field"
+	"example.com/hapax/cse/internal/optimize/rng"
 )
 
 // How much one step may raise a node's magnitude. Safe allows only for rounding
@@ -15,50 +18,72 @@ const (
 	fastTolerance = 100
 )
 
-// A lowering turns a source into a circuit.
+// A lowering turns an input into a circuit.
 type lowering struct {
-	*source
-	c        *circuit.Circuit
-	dice     dice.Dice
-	refs     []circuit.Ref // by graph.ID
-	atoms    map[atomKey]circuit.Ref
-	supports int // how many bits of support have been given out
+	*input
+	c          *circuit.Circuit
+	rng        rng.Source
+	refs       []circuit.Ref // by graph.ID
+	atoms      map[atomKey]circuit.Ref
+	narrowRefs []bool                 // by index: the circuit's counterparts of the narrow nodes
+	shared     map[circuit.Ref]bool   // the denominators whose reciprocal is an ordinary factor
+	factors    map[field.Residue]bool // the constants that the input multiplies by
+	supports   int                    // how many bits of support have been given out
 }
 
-func (s *source) lower() *circuit.Circuit {
+func (in *input) lower() *circuit.Circuit {
 	rules := circuit.Rules{Tolerance: safeTolerance}
-	if s.fast && !s.guarded {
+	if in.fast && !in.guarded {
 		rules.Tolerance = fastTolerance
 	}
 	l := &lowering{
-		source: s, c: circuit.New(rules, len(s.needed)),
-		refs: make([]circuit.Ref, s.Len()), atoms: map[atomKey]circuit.Ref{},
+		input: in, c: circuit.New(rules, len(in.needed)),
+		refs: make([]circuit.Ref, in.Len()), atoms: map[atomKey]circuit.Ref{},
+		shared: map[circuit.Ref]bool{}, factors: map[field.Residue]bool{},
 	}
-	inner := s.innerSums()
-	for _, id := range s.needed {
+	in.divisors = map[field.Residue]bool{}
+	inner := in.innerSums()
+	for _, id := range in.needed {
 		if inner[id] {
 			l.refs[id] = circuit.None
-		} else if l.refs[id] = l.node(id); s.sealed[id] {
-			l.c.Seal(l.refs[id])
+		} else {
+			l.define(id, l.node(id))
 		}
 	}
+	maps.DeleteFunc(in.divisors, func(value field.Residue, _ bool) bool { return l.factors[value] })
 	if l.supports > circuit.SupportBits {
 		// Supports can no longer keep out foreign atoms, which cancellation could bring in.
-		l.c.Rules = circuit.Rules{Tolerance: safeTolerance, KeepAtoms: s.guarded}
+		l.c.Rules = circuit.Rules{Tolerance: safeTolerance, KeepAtoms: in.guarded}
 	}
-	l.c.SetResults(graph.Pick(l.refs, s.roots))
+	l.c.SetResults(graph.Pick(l.refs, in.roots))
 	return l.c
 }
+
+// define makes r the counterpart of a node, and carries over what is known of it.
+func (l *lowering) define(id graph.ID, r circuit.Ref) {
+	if l.refs[id] = r; l.sealed[id] {
+		l.c.Seal(r)
+	}
+	if l.multiplied[id] && !l.isConstant(r) {
+		l.shared[r.Abs()] = true
+	}
+	if !l.fast {
+		l.narrowRefs = append(l.narrowRefs, make([]bool, l.c.Size()-len(l.narrowRefs))...)
+		l.narrowRefs[r.Index()] = l.narrow[id]
+	}
+}
+
+func (l *lowering) isConstant(r circuit.Ref) bool { return l.c.Node(r).Op == circuit.Const }
 
 func isSum(op graph.Op) bool { return op == graph.Add || op == graph.Sub }
 
 // innerSums marks the sums that are only a stretch of one longer sum.
-func (s *source) innerSums() []bool {
-	inner, uses := make([]bool, s.Len()), s.Uses(s.roots)
-	for _, id := range s.needed {
-		if n := s.Node(id); isSum(n.Op) && !s.verbatim[id] {
+func (in *input) innerSums() []bool {
+	inner := make([]bool, in.Len())
+	for _, id := range in.needed {
+		if n := in.Node(id); isSum(n.Op) && !in.verbatim[id] {
 			for _, term := range n.Operands() {
-				inner[term] = isSum(s.Op(term)) && uses[term] == 1 && !s.sealed[term]
+				inner[term] = isSum(in.Op(term)) && in.uses[term] == 1 && !in.sealed[term] && !in.verbatim[term]
 			}
 		}
 	}
@@ -77,13 +102,31 @@ func (l *lowering) node(id graph.ID) circuit.Ref {
 	case isSum(n.Op):
 		return l.sum(id)
 	case n.Op == graph.Mul:
-		return l.c.Mul(l.refs[n.A], l.refs[n.B])
+		return l.product(l.operands(id))
+	case l.opaque[id]:
 	case n.Op == graph.Div && !l.refs[n.B].IsZero():
-		return l.c.Mul(l.refs[n.A], l.reciprocal(l.refs[n.B]))
+		return l.quotient(l.operands(id))
 	case n.Op == graph.Pow:
-		return l.power(l.refs[n.A], l.refs[n.B], l.radicals[n.A] > 1)
+		base, _ := l.operands(id)
+		return l.power(base, l.refs[n.B], l.radicals[n.A] > 1)
 	}
 	return l.call(n.Op, graph.Pick(l.refs, n.Operands())...)
+}
+
+func (l *lowering) product(a, b circuit.Ref) circuit.Ref {
+	for _, r := range [...]circuit.Ref{a, b} {
+		if l.isConstant(r) {
+			l.factors[l.c.Value(r).Unsigned()] = true
+		}
+	}
+	return l.c.Mul(a, b)
+}
+
+func (l *lowering) quotient(a, b circuit.Ref) circuit.Ref {
+	if l.isConstant(a) && l.isConstant(b) {
+		return l.c.Quotient(a, b)
+	}
+	return l.c.Mul(a, l.reciprocal(b))
 }
 
 // sum adds up a whole chain as a balanced tree, which keeps the circuit shallow.
@@ -107,12 +150,20 @@ func (l *lowering) sum(head graph.ID) circuit.Ref {
 		}
 		stack = append(stack, second, signed{n.A, top.sign})
 	}
+	if slices.ContainsFunc(terms, func(r circuit.Ref) bool { return !l.isConstant(r) }) {
+		for i, term := range terms {
+			terms[i] = l.hideExtreme(term)
+		}
+	}
 	return l.c.Fold(circuit.Add, terms)
 }
 
 // reciprocal returns 1/r as a product of the reciprocals of its factors, so that
 // 1/(d*d) and 1/d are seen to have something in common.
 func (l *lowering) reciprocal(r circuit.Ref) circuit.Ref {
+	if l.shared[r.Abs()] {
+		return l.call(reciprocalOp, r)
+	}
 	factors := l.c.Factors(nil, r)
 	for i, factor := range factors {
 		switch n := l.c.Node(factor); {
@@ -121,7 +172,7 @@ func (l *lowering) reciprocal(r circuit.Ref) circuit.Ref {
 			if factors[i] = l.c.Quotient(circuit.One, factor); !l.fast && !isExact {
 				l.divisors[l.c.Value(factors[i]).Unsigned()] = true
 			}
-		case n.Op == circuit.Atom && n.Inverted && l.fast:
+		case l.fast && l.isReciprocal(factor):
 			factors[i] = l.c.Symbol(factor).Args[0].SignedAs(factor)
 		default:
 			factors[i] = l.call(reciprocalOp, factor)
@@ -132,8 +183,8 @@ func (l *lowering) reciprocal(r circuit.Ref) circuit.Ref {
 
 // Powers beyond these stay calls: a chain's error grows with its exponent.
 const (
-	largestPower = 1024
-	deepestRoot  = 6
+	maxPower      = 1024
+	maxRootDegree = 6
 )
 
 // power writes a whole power as a product. If the base has other fractional
@@ -142,8 +193,8 @@ func (l *lowering) power(base, exponent circuit.Ref, shareRoot bool) circuit.Ref
 	if l.c.Node(exponent).Op != circuit.Const || base.IsZero() {
 		return l.call(graph.Pow, base, exponent)
 	}
-	fraction := l.c.Book.Exact(l.c.Value(exponent))
-	if fraction == nil || fraction.Num().CmpAbs(big.NewInt(largestPower)) > 0 || fraction.Denom().Cmp(big.NewInt(deepestRoot)) > 0 {
+	fraction := l.c.Pool.Exact(l.c.Value(exponent))
+	if fraction == nil || fraction.Num().CmpAbs(big.NewInt(maxPower)) > 0 || fraction.Denom().Cmp(big.NewInt(maxRootDegree)) > 0 {
 		return l.call(graph.Pow, base, exponent)
 	}
 	numerator, denominator := int(fraction.Num().Int64()), int(fraction.Denom().Int64())

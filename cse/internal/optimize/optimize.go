@@ -8,18 +8,16 @@
 package optimize
 
 import (
-	"cmp"
 	"context"
 	"math/big"
 
 	"example.com/hapax/cse/internal/graph"
-	"example.com/hapax/cse/internal/optimize/circuit"
 )
 
 // Options steer the optimiser. Threads and Progress do not affect the result.
 type Options struct {
 	Fast    bool // allow all that holds for real numbers
-	Float32 bool // keep constants within its range
+	Float32 bool // the formulas are computed in 32 bits
 	Effort  int  // multiplies the length of the search; 0 is greedy only
 	Threads int  // 0 for every core
 
@@ -37,32 +35,14 @@ type Result struct {
 // Run adds to g a cheaper form of the roots. If it finds none, it returns the
 // roots themselves. It fails only if ctx ends.
 func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) (Result, error) {
-	s := newSource(g, roots, options)
-	given := s.lower()
-	if given.Spoiled() {
-		return Result{Roots: roots}, nil
-	}
+	in := newInput(g, roots, options)
+	choice := newChoice(in)
 	search := &search{Options: options, ctx: ctx}
-	candidates := []*circuit.Circuit{search.greedyStart(given)}
-	if options.Effort > 0 && ctx.Err() == nil {
-		candidates = append(candidates, search.improve(given, candidates[0]))
+	choice.consider(search.run(in.lower()))
+	if choice.lostToQuotients {
+		in.keepDivisions()
+		search.Progress = nil
+		choice.consider(search.run(in.lower()))
 	}
-	if err := ctx.Err(); err != nil {
-		return Result{}, err
-	}
-
-	best, fewest := Result{Roots: roots}, g.Count(roots)
-	for _, c := range candidates {
-		if raised, ok := s.raise(c); ok {
-			if counts := g.Count(raised); compareCounts(counts, fewest) < 0 {
-				best, fewest = Result{raised, s.literals}, counts
-			}
-		}
-	}
-	return best, nil
-}
-
-// compareCounts prefers fewer operations, and then fewer slow ones.
-func compareCounts(a, b graph.Counts) int {
-	return cmp.Or(cmp.Compare(a.Total(), b.Total()), cmp.Compare(a.Divisions+a.Calls, b.Divisions+b.Calls))
+	return choice.best, ctx.Err()
 }

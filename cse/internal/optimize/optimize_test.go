@@ -43,18 +43,32 @@ func optimised(t *testing.T, text string, options Options) (g *graph.Graph, befo
 	if got, exact := f.Graph.Count(result.Roots).Total(), f.Graph.Count(f.Roots).Total(); got > exact {
 		t.Fatalf("%.2000s\ntakes %d operations, and only %d as written", text, got, exact)
 	}
+	if got, exact := f.Graph.Cost(result.Roots), f.Graph.Cost(f.Roots); got > exact {
+		t.Fatalf("%.2000s\ncosts %d, and only %d as written", text, got, exact)
+	}
 	return f.Graph, f.Roots, result.Roots
 }
 
-func evaluate(g *graph.Graph, roots []graph.ID, at map[string]float64) []float64 {
+type point = map[string]float64
+
+func evaluate(g *graph.Graph, roots []graph.ID, at point) []float64 {
+	return graph.Pick(valuesAt(g, roots, at, false), roots)
+}
+
+// valuesAt returns the value of every node that the roots need, by ID.
+func valuesAt(g *graph.Graph, roots []graph.ID, at point, float32 bool) []float64 {
 	needed, values := g.Needed(roots), make([]float64, g.Len())
 	for _, id := range needed {
 		if g.Op(id) == graph.Input {
 			values[id] = at[g.Name(id)]
 		}
 	}
-	g.Evaluate(needed, values)
-	return graph.Pick(values, roots)
+	if float32 {
+		g.EvaluateSingle(needed, values)
+	} else {
+		g.Evaluate(needed, values)
+	}
+	return values
 }
 
 // determinant returns the expanded determinant of the last columns of some rows.
@@ -109,7 +123,6 @@ const gain = "; gain = p*q + p*r"
 
 // Each case has a second result that tempts the optimiser to spoil the first.
 func TestSafeKeepsAccuracy(t *testing.T) {
-	type point = map[string]float64
 	for _, c := range []struct {
 		text string
 		at   point
@@ -126,6 +139,14 @@ func TestSafeKeepsAccuracy(t *testing.T) {
 		{"y = 10*k*(x - 0.1); u = 10*x; v = 10*x*k*w; s = 10*k*x*x", point{"k": 1, "x": 0.1 + 0x1p-50}},
 		{"_u = 0.1*(10*x - 1); y = k*(x - 0.1); u = _u*k*w", point{"k": 1, "x": 0.1 + 0x1p-50}},
 		{"y = k*(0.3 - 2*x); u = 20*x - 3; v = 10*k*x", point{"k": 1, "x": 0.15 + 0x1p-50}},
+		{"y = x*x - w*w + e*e; u = (x*x + e*e)*k", point{"x": 6.4e6, "w": 6.4e6, "e": 0.01}},
+		{"y = -x**2 + w**2 + e; u = (w**2 + e)*k", point{"x": 6.4e6, "w": 6.4e6, "e": 1e-4}},
+		{"y = exp(x) - exp(w) + e; u = (exp(x) + e)*k", point{"x": 40, "w": 40, "e": 1}},
+		{"y = atan2(b - a, x); u = atan2(a - b, -x)", point{"a": 1, "b": 1, "x": -1}},
+		{"_u = a - b; y = atan2(b - a, x); u = _u*_u", point{"a": 1, "b": 1, "x": -1}},
+		{"_u = a - b; y = tanh(x/(2*(b - a))); u = x/_u", point{"a": 1, "b": 1, "x": 1}},
+		{"_u = a*x - b*x; y = atan(x/(b*x - a*x)); u = _u*_u", point{"a": 1, "b": 1, "x": 1}},
+		{"_d = x*0.0; y = Piecewise((-1, Ne(_d, _d)), (a*x + b*x, True))", point{"x": math.Inf(1), "a": 1}},
 		{"y = sqrt(a*b); u = sqrt(a)*sqrt(b)", point{"a": -2, "b": -3}},
 		{"y = sqrt(x**2); u = x*a + x*b", point{"x": -2}},
 		{"y = log(a*b); u = log(a) + log(b)", point{"a": -2, "b": -3}},
@@ -146,6 +167,7 @@ func TestSafeKeepsDecisiveDigits(t *testing.T) {
 		"y = x/w; u = 1/w; v = a/w; s = n/w; r2 = m/w":      1,
 		"y = x/(49*a); v = w/(49*a)":                        1,
 		"y = x/49; v = a/49":                                1,
+		"y = sqrt(1 - x/w*n/m); u = n/m/w; v = a*n/m/w":     0,
 		"y = acos(d/(n*m)); u = 1/n; v = d/m":               0,
 		"y = sign(x*a/w - a); u = a/w":                      0,
 		"y = Piecewise((1, x*a/w < 1), (0, True)); u = a/w": 0,
@@ -165,12 +187,37 @@ func TestOnlyFastSharesReciprocals(t *testing.T) {
 	}
 }
 
+func TestNoMoreDivisions(t *testing.T) {
+	for text, want := range map[string]int64{
+		"_r = 1/d; y1 = a*_r; y2 = b*_r; y3 = c*_r; y4 = e*_r": 1,
+		"y1 = a*d**-2; y2 = b*d**-2; y3 = c*d**-2":             1,
+		"_r = 0.5/(d*e); y1 = a*_r; y2 = b*_r; y3 = c*_r":      1,
+		"y = (1.0/3.0)*a":                         0,
+		"_r = 1/d; y1 = a*a*_r + a*_r; y2 = d*_r": 1,
+	} {
+		for _, options := range []Options{{}, safe, fast} {
+			if g, before, after := optimised(t, text+gain, options); g.Count(after).Divisions > want || slices.Equal(before, after) {
+				t.Errorf("%s with %+v: %+v, want %d divisions", text, options, g.Count(after), want)
+			}
+		}
+	}
+}
+
+// In MATLAB, atanh(-2) is not -atanh(2).
+func TestSafeKeepsSignsAtBranchCuts(t *testing.T) {
+	for _, f := range []string{"asin", "atan", "asinh", "atanh"} {
+		if g, _, after := optimised(t, fmt.Sprintf("y = 2*%s(x) + %[1]s(-x)", f)+gain, safe); g.Count(after).Calls != 2 {
+			t.Errorf("%s: %+v, want both calls", f, g.Count(after))
+		}
+	}
+}
+
 func TestConstantsStayInRange(t *testing.T) {
 	at := map[string]float64{"x": 1e-200, "w": 1e-200}
 	if g, _, after := optimised(t, "y = (1e200*x)*(1e200*w)", safe); evaluate(g, after, at)[0] != 1 {
 		t.Errorf("y is %v, want 1", evaluate(g, after, at)[0])
 	}
-	if _, before, after := optimised(t, "y = (1e30*x)*(1e30*w); z = p*q + p*r", Options{Float32: true}); !slices.Equal(before, after) {
+	if _, before, after := optimised(t, "y = (1e30*x)*(1e30*w); z = p*q + p*r", Options{Float32: true, Fast: true}); !slices.Equal(before, after) {
 		t.Error("1e60 does not fit 32 bits")
 	}
 }

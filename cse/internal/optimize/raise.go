@@ -15,43 +15,45 @@ type form struct {
 	negated, inverted bool
 }
 
-// A raising writes a circuit back into its source's graph.
+// A raising writes a circuit back into its input's graph.
 type raising struct {
-	*source
+	*input
 	c         *circuit.Circuit
 	forms     []form            // by node index
 	shared    map[graph.ID]bool // the denominators whose reciprocal is multiplied by
 	overflows bool
 }
 
-// raise returns the results of c as nodes of the graph. It fails if a constant
-// has been folded out of the range of floating point.
-func (s *source) raise(c *circuit.Circuit) (roots []graph.ID, ok bool) {
-	if c.Spoiled() {
-		return nil, false
+// raise returns ways to write the results of c as nodes of the graph: with
+// divisions as divisions and, where the rules allow it, with reciprocals shared.
+// There is none if a constant has been folded out of the range of floating point.
+func (in *input) raise(c *circuit.Circuit) (forms [][]graph.ID) {
+	if c.Overflowed() {
+		return nil
 	}
-	r := &raising{source: s, c: c, forms: make([]form, c.Size())}
-	roots = r.write()
-	if s.fast && !s.guarded {
-		r.shared = s.commonDenominators(roots)
-		if sharing := r.write(); s.Count(sharing).Total() <= s.Count(s.roots).Total() {
-			roots = sharing
+	r := &raising{input: in, c: c, forms: make([]form, c.Size())}
+	forms = append(forms, r.write())
+	if in.fast && !in.guarded {
+		if r.shared = in.commonDenominators(forms[0]); len(r.shared) > 0 {
+			forms = append(forms, r.write())
 		}
 	}
-	return roots, !r.overflows
+	if r.overflows {
+		return nil
+	}
+	return forms
 }
 
-// commonDenominators finds those whose reciprocal is computed anyway, or which
-// divide so often that one more operation is worth the divisions that it saves.
-func (s *source) commonDenominators(roots []graph.ID) map[graph.ID]bool {
-	const often = 5
-	divisions, common := map[graph.ID]int{}, map[graph.ID]bool{}
-	for _, id := range s.Needed(roots) {
-		if n := s.Node(id); n.Op == graph.Div {
-			numerator, _ := s.SmallInteger(n.A)
-			if divisions[n.B]++; divisions[n.B] >= often || numerator == 1 {
+// commonDenominators finds those that divide more than once, for which one
+// reciprocal and some multiplications take less time.
+func (in *input) commonDenominators(roots []graph.ID) map[graph.ID]bool {
+	seen, common := map[graph.ID]bool{}, map[graph.ID]bool{}
+	for _, id := range in.Needed(roots) {
+		if n := in.Node(id); n.Op == graph.Div {
+			if seen[n.B] {
 				common[n.B] = true
 			}
+			seen[n.B] = true
 		}
 	}
 	return common
@@ -108,7 +110,7 @@ func (r *raising) node(ref circuit.Ref) form {
 }
 
 func (r *raising) constant(value field.Residue) form {
-	exact := r.c.Book.Exact(value)
+	exact := r.c.Pool.Exact(value)
 	size := new(big.Rat).Abs(exact)
 	isDivisor := r.divisors[value.Unsigned()] && !size.IsInt()
 	if isDivisor {
@@ -134,9 +136,14 @@ func (r *raising) atom(symbol *circuit.Symbol) form {
 	if len(symbol.Args) == 0 {
 		return form{id: graph.ID(symbol.Label)}
 	}
-	if symbol.Reciprocal {
+	switch graph.Op(symbol.Label) {
+	case barrierOp:
+		return r.upright(r.form(symbol.Args[0]))
+	case reciprocalOp:
 		f := r.upright(r.form(symbol.Args[0]))
-		f.inverted = true
+		if f.inverted = true; !symbol.Inverted {
+			return r.upright(f)
+		}
 		return f
 	}
 	var operands [3]graph.ID

@@ -13,8 +13,11 @@ import (
 
 // randomProgram fills templates with inputs, numbers and earlier temporaries.
 func randomProgram(seed uint64, templates []string) string {
+	return randomProgramIn(seed, templates, []string{"a", "b", "c", "d", "x", "2", "(1/3)", "0.1"})
+}
+
+func randomProgramIn(seed uint64, templates, names []string) string {
 	random := rand.New(rand.NewPCG(seed, 0))
-	names := []string{"a", "b", "c", "d", "x", "2", "(1/3)", "0.1"}
 	var text strings.Builder
 	for i := range 4 + random.IntN(12) {
 		line := templates[random.IntN(len(templates))]

@@ -25,16 +25,31 @@ func (s *search) annealingSteps(operations int) int {
 	return s.Effort * min(20*operations*(20+operations), 1.4e6+900*operations, 1e12/(1+operations))
 }
 
-// lanes is how many attempts share a budget. One long attempt does a little
-// better than several short ones, so lanes are added only as the effort grows.
-func (s *search) lanes() int { return min(2+2*(s.Effort/8), 16) }
+// chains is how many attempts share a budget. One long attempt does a little
+// better than several short ones, so chains are added only as the effort grows.
+func (s *search) chains() int { return min(2+2*(s.Effort/8), 16) }
 
 // The shares of the stages in the progress.
 const (
-	siftingShare  = 0.3
-	auditionShare = 0.1
-	coolingShare  = 0.6
+	siftingShare = 0.3
+	trialShare   = 0.1
+	coolingShare = 0.6
 )
+
+// run returns the forms of a circuit that the search ends with.
+func (s *search) run(given *circuit.Circuit) []*circuit.Circuit {
+	if given.Overflowed() {
+		return nil
+	}
+	if s.Effort == 0 {
+		return []*circuit.Circuit{s.greedyStart(given)}
+	}
+	quick := s.greedyStart(given)
+	if s.ctx.Err() != nil {
+		return nil
+	}
+	return []*circuit.Circuit{quick, s.improve(given, quick)}
+}
 
 // greedyStart returns the best that c becomes with no step that makes it worse.
 func (s *search) greedyStart(c *circuit.Circuit) *circuit.Circuit {
@@ -48,16 +63,16 @@ func (s *search) greedyStart(c *circuit.Circuit) *circuit.Circuit {
 func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	starts := append(s.hornerSchemes(given, operations(quick)), quick)
 	steps := s.annealingSteps(operations(cheapest(starts)))
-	runners := s.audition(starts, steps/7)
+	candidates := s.trialAnneal(starts, steps/7)
 
 	// A circuit that has hardly shrunk was well made, and heat would undo more than
 	// the search could mend. If it is also huge, steps are too scarce to go on.
 	const huge = 20000
-	switch best := cheapest(runners); {
+	switch best := cheapest(candidates); {
 	case 100*best.Price() < 99*quick.Price():
-		return s.cool(runners, fullHeat, steps)
+		return s.cool(candidates, fullHeat, steps)
 	case operations(best) < huge:
-		return s.cool(runners, fullHeat/8, steps)
+		return s.cool(candidates, fullHeat/8, steps)
 	default:
 		s.advance(coolingShare, 1)
 		return best
@@ -69,7 +84,7 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 // lane tries to improve the better one.
 func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit {
 	const hopeless = 3 // times the size of the best
-	systems, steps, lanes := diagram.Views(c), s.siftingSteps(rival), s.lanes()
+	systems, steps, chains := diagram.Views(c), s.siftingSteps(rival), s.chains()
 	schemes := bestOfEach(2, runStage(s, stage{2 * len(systems), steps, siftingShare * 2 / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
 		return systems[i/2].Sift(i%2 == 1, b)
 	}))
@@ -77,8 +92,8 @@ func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit
 		rival = min(rival, scheme.Cost())
 	}
 	schemes = slices.DeleteFunc(schemes, func(scheme *diagram.Scheme) bool { return scheme.Cost() > hopeless*rival })
-	schemes = bestOfEach(lanes, runStage(s, stage{lanes * len(schemes), steps / lanes, siftingShare / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
-		return schemes[i/lanes].Improve(b)
+	schemes = bestOfEach(chains, runStage(s, stage{chains * len(schemes), steps / chains, siftingShare / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
+		return schemes[i/chains].Improve(b)
 	}))
 	return withoutNil(runStage(s, stage{len(schemes), steps, 0}, func(i int, b *budget.Budget) *circuit.Circuit {
 		return schemes[i].Circuit(b)
@@ -98,29 +113,29 @@ func bestOfEach(size int, schemes []*diagram.Scheme) (best []*diagram.Scheme) {
 // fullHeat is the chance of accepting one more operation when cooling starts.
 const fullHeat = 0.04
 
-// audition anneals each start briefly, since their sizes say little of how far
+// trialAnneal anneals each start briefly, since their sizes say little of how far
 // they will shrink.
-func (s *search) audition(starts []*circuit.Circuit, steps int) []*circuit.Circuit {
-	return runStage(s, stage{len(starts), steps / len(starts), auditionShare}, func(i int, b *budget.Budget) *circuit.Circuit {
+func (s *search) trialAnneal(starts []*circuit.Circuit, steps int) []*circuit.Circuit {
+	return runStage(s, stage{len(starts), steps / len(starts), trialShare}, func(i int, b *budget.Budget) *circuit.Circuit {
 		return anneal.Run(starts[i], fullHeat/4, 0, b)
 	})
 }
 
 // cool anneals the best few circuits side by side, in rounds. One that falls
 // behind by more than a shrinking margin gives its lane to a copy of a better one.
-func (s *search) cool(runners []*circuit.Circuit, heat float64, steps int) *circuit.Circuit {
+func (s *search) cool(candidates []*circuit.Circuit, heat float64, steps int) *circuit.Circuit {
 	const rounds, firstMargin = 8, 0.15
 	warmth := func(round int) float64 { return float64((rounds-round)*(rounds-round)) / (rounds * rounds) }
-	best := cheapest(runners)
+	best := cheapest(candidates)
 	for round := 0; round < rounds && s.ctx.Err() == nil; round++ {
-		slices.SortStableFunc(runners, byPrice)
-		lead := runners[0].Price()
+		slices.SortStableFunc(candidates, byPrice)
+		lead := candidates[0].Price()
 		margin := int(firstMargin * warmth(round) * float64(lead))
-		ahead := slices.DeleteFunc(runners, func(c *circuit.Circuit) bool { return c.Price() > lead+margin })
-		runners = runStage(s, stage{s.lanes(), steps / rounds / s.lanes(), coolingShare / rounds}, func(i int, b *budget.Budget) *circuit.Circuit {
+		ahead := slices.DeleteFunc(candidates, func(c *circuit.Circuit) bool { return c.Price() > lead+margin })
+		candidates = runStage(s, stage{s.chains(), steps / rounds / s.chains(), coolingShare / rounds}, func(i int, b *budget.Budget) *circuit.Circuit {
 			return anneal.Run(ahead[i%len(ahead)], heat*warmth(round), heat*warmth(round+1), b)
 		})
-		best = slices.MinFunc([]*circuit.Circuit{best, cheapest(runners)}, byPrice)
+		best = slices.MinFunc([]*circuit.Circuit{best, cheapest(candidates)}, byPrice)
 	}
 	return best
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/hapax/cse/internal/optimize/budget"
-	"example.com/hapax/cse/internal/optimize/dice"
+	"example.com/hapax/cse/internal/optimize/rng"
 	"example.com/hapax/internal/base/stream"
 )
 
@@ -18,7 +18,7 @@ import (
 type search struct {
 	Options
 	ctx   context.Context
-	seeds dice.Dice
+	seeds rng.Source
 
 	reporting sync.Mutex
 	done      float64 // the fraction of the search that is behind
@@ -42,7 +42,7 @@ func runStage[T any](s *search, st stage, attempt func(index int, b *budget.Budg
 	var group errgroup.Group
 	group.SetLimit(stream.Threads(s.Threads))
 	for i := range outcomes {
-		b := &budget.Budget{Seed: dice.Dice(s.seeds.Uint64()), Steps: st.steps, Report: report}
+		b := &budget.Budget{Seed: rng.Source(s.seeds.Uint64()), Steps: st.steps, Report: report}
 		group.Go(func() error {
 			outcomes[i] = attempt(i, b)
 			return nil

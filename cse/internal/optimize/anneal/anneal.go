@@ -9,7 +9,7 @@ import (
 
 	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/circuit"
-	"example.com/hapax/cse/internal/optimize/dice"
+	"example.com/hapax/cse/internal/optimize/rng"
 )
 
 // batch is how many steps run at one heat, between two reports.
@@ -17,8 +17,8 @@ const batch = 4096
 
 type annealer struct {
 	*circuit.Circuit
-	dice  dice.Dice
-	leads leadIndex
+	rng     rng.Source
+	leading leadingIndex
 
 	// odds[k] is the chance, out of 2^64, that the price may rise by more than k.
 	odds [4 * circuit.OperationPrice]uint64
@@ -27,11 +27,11 @@ type annealer struct {
 // Run returns an annealed copy of start. The heat, which is the chance of
 // accepting one more operation, falls evenly from hot to cold.
 func Run(start *circuit.Circuit, hot, cold float64, b *budget.Budget) *circuit.Circuit {
-	a := &annealer{Circuit: start.Copy(), dice: b.Seed}
-	a.indexLeads()
+	a := &annealer{Circuit: start.Copy(), rng: b.Seed}
+	a.indexLeadingTerms()
 	steps := min(batch, b.Steps/16+1)
 	for more := len(a.Operations()) > 0 && b.Steps > 0; more; more = b.Take(steps) {
-		a.setHeat(cold + float64((hot-cold)*b.Left()))
+		a.setAcceptProbability(cold + float64((hot-cold)*b.Left()))
 		for range steps {
 			a.step()
 		}
@@ -39,8 +39,8 @@ func Run(start *circuit.Circuit, hot, cold float64, b *budget.Budget) *circuit.C
 	return a.Copy()
 }
 
-// setHeat uses only operations that round alike on every processor.
-func (a *annealer) setHeat(heat float64) {
+// setAcceptProbability uses only operations that round alike on every processor.
+func (a *annealer) setAcceptProbability(heat float64) {
 	perUnit := heat
 	for units := circuit.OperationPrice; units > 1; units /= 2 {
 		perUnit = math.Sqrt(perUnit)
@@ -54,7 +54,7 @@ func (a *annealer) setHeat(heat float64) {
 
 // drawLimit returns how far this step may raise the price.
 func (a *annealer) drawLimit() int {
-	draw, limit := a.dice.Uint64(), 0
+	draw, limit := a.rng.Uint64(), 0
 	for limit < len(a.odds) && draw < a.odds[limit] {
 		limit++
 	}
@@ -63,12 +63,12 @@ func (a *annealer) drawLimit() int {
 
 func (a *annealer) step() {
 	operations := a.Operations()
-	r := operations[a.dice.Below(len(operations))]
+	r := operations[a.rng.Below(len(operations))]
 	if d := a.propose(r); d != nothing {
 		a.Redefine(r, d, a.drawLimit())
 	}
-	for _, born := range a.Sweep() {
-		a.noteLead(born)
+	for _, added := range a.Sweep() {
+		a.noteLeadingTerms(added)
 	}
 }
 
@@ -84,12 +84,12 @@ const (
 )
 
 func (a *annealer) propose(r circuit.Ref) circuit.Definition {
-	if a.dice.Percent(resubstituteShare) && !a.Rules.KeepAtoms {
+	if a.rng.Percent(resubstituteShare) && !a.Rules.KeepAtoms {
 		return a.resubstitute(r)
 	}
 	op := a.Node(r).Op
 	x, y := a.shuffledOperands(r)
-	switch share := a.dice.Below(100); {
+	switch share := a.rng.Below(100); {
 	case x == y && op == circuit.Mul && a.Partner(x) != circuit.None:
 		return a.complement(x)
 	case share < regroupShare:

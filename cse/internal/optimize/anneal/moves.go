@@ -28,7 +28,7 @@ func product(x, y circuit.Ref) circuit.Definition {
 
 func (a *annealer) shuffledOperands(r circuit.Ref) (x, y circuit.Ref) {
 	x, y = a.Operands(r)
-	swap := (x ^ y) & -circuit.Ref(a.dice.Uint64()&1) // a branch here would be mispredicted half the time
+	swap := (x ^ y) & -circuit.Ref(a.rng.Uint64()&1) // a branch here would be mispredicted half the time
 	return x ^ swap, y ^ swap
 }
 
@@ -55,7 +55,7 @@ func (a *annealer) regroup(op circuit.Op, x, y circuit.Ref) circuit.Definition {
 		return nothing
 	}
 	pair := a.Apply(op, pieceX, pieceY)
-	if pieceX != x && pieceY != y && a.dice.Percent(50) {
+	if pieceX != x && pieceY != y && a.rng.Percent(50) {
 		return circuit.Definition{Op: op, A: a.Apply(op, pair, restX), B: restY}
 	}
 	return circuit.Definition{Op: op, A: pair, B: a.Apply(op, restX, restY)}
@@ -67,7 +67,7 @@ func (a *annealer) detach(op circuit.Op, r circuit.Ref, depth int) (piece, rest 
 	if a.Node(r).Uses == 1 {
 		chance = regroupPrivate
 	}
-	if depth == 0 || !a.opensAs(r, op) || !a.dice.Percent(chance) {
+	if depth == 0 || !a.opensAs(r, op) || !a.rng.Percent(chance) {
 		return r, op.Identity()
 	}
 	x, y := a.shuffledOperands(r)
@@ -114,7 +114,7 @@ func (a *annealer) factor(x, y circuit.Ref) circuit.Definition {
 	quotientY, restY := a.divide(y, f, factorDepth)
 	if quotientY.IsZero() {
 		// A constant divides anything, and may cancel another further up.
-		if a.Node(f).Op != circuit.Const || depth > 2 || !a.dice.Percent(25) {
+		if a.Node(f).Op != circuit.Const || depth > 2 || !a.rng.Percent(25) {
 			return nothing
 		}
 		quotientY, restY = a.Mul(a.Quotient(circuit.One, f), y), circuit.Zero
@@ -127,7 +127,7 @@ func (a *annealer) factor(x, y circuit.Ref) circuit.Definition {
 	switch {
 	case restX.IsZero() && restY.IsZero():
 		return product(f, quotient)
-	case !restX.IsZero() && !restY.IsZero() && a.dice.Percent(25):
+	case !restX.IsZero() && !restY.IsZero() && a.rng.Percent(25):
 		return sum(a.Add(a.Mul(f, quotient), restX), restY)
 	}
 	return sum(a.Mul(f, quotient), a.Add(restX, restY))
@@ -143,10 +143,10 @@ func (a *annealer) pickFactor(r circuit.Ref) (f circuit.Ref, depth int) {
 		x, y := a.shuffledOperands(r)
 		r, depth = x, depth+1
 		if n.Op == circuit.Mul {
-			if !a.Node(y).IsOperation() && a.dice.Percent(25) {
+			if !a.Node(y).IsOperation() && a.rng.Percent(25) {
 				r = y
 			}
-			if a.dice.Percent(50) {
+			if a.rng.Percent(50) {
 				break
 			}
 		}
@@ -165,7 +165,7 @@ func (a *annealer) divide(r, f circuit.Ref, depth int) (quotient, rest circuit.R
 		return a.Quotient(r, f), circuit.Zero
 	case !n.IsOperation() || n.Sealed || depth == 0 || divisor.Support&^n.Support != 0:
 		return circuit.Zero, r
-	case n.Uses > 1 && n.A.Abs() != f.Abs() && n.B.Abs() != f.Abs() && !a.dice.Percent(divideShared):
+	case n.Uses > 1 && n.A.Abs() != f.Abs() && n.B.Abs() != f.Abs() && !a.rng.Percent(divideShared):
 		return circuit.Zero, r
 	}
 	x, y := a.shuffledOperands(r)

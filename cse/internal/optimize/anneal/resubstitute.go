@@ -17,8 +17,8 @@ import (
 type multiple struct{ coefficient, multiplier, base circuit.Ref }
 
 const (
-	matchAttempts  = 6
-	largestInteger = 5 // that a remainder is divided by
+	matchAttempts = 6
+	maxInteger    = 5 // that a remainder is divided by
 
 	// How often, in percent, the multiplier is an atom, or a node from within.
 	// Otherwise it is 1.
@@ -27,23 +27,23 @@ const (
 )
 
 func (a *annealer) enterIntegers() {
-	for k := 2; k <= largestInteger; k++ {
-		value := a.Book.Enter(big.NewRat(int64(k), 1))
-		a.leads.integers = append(a.leads.integers, divisor{circuit.None, value, a.Book.Inverse(value)})
+	for k := 2; k <= maxInteger; k++ {
+		value := a.Pool.Enter(big.NewRat(int64(k), 1))
+		a.leading.integers = append(a.leading.integers, divisor{circuit.None, value, a.Pool.Inverse(value)})
 	}
 }
 
 func (a *annealer) resubstitute(r circuit.Ref) circuit.Definition {
-	end := a.dice.Below(ends)
-	*a.slotFor(a.lead(r, end).weight) = r
-	if n := a.Node(r); a.Node(n.A).Uses > 1 && a.Node(n.B).Uses > 1 && a.dice.Percent(75) {
+	end := a.rng.Below(ends)
+	*a.slotFor(a.leadingTerm(r, end).weight) = r
+	if n := a.Node(r); a.Node(n.A).Uses > 1 && a.Node(n.B).Uses > 1 && a.rng.Percent(75) {
 		return nothing // no other definition could be cheaper
 	}
 	for range matchAttempts {
 		multiplier := circuit.One
-		if share := a.dice.Below(100); share < atomShare {
+		if share := a.rng.Below(100); share < atomShare {
 			atom := a.randomAtom(a.Node(r).Support)
-			if quotient := a.Find(a.Value(r).Mul(atom.inverse)); quotient != circuit.None && a.dice.Percent(50) {
+			if quotient := a.Find(a.Value(r).Mul(atom.inverse)); quotient != circuit.None && a.rng.Percent(50) {
 				return product(atom.ref, quotient)
 			}
 			multiplier = atom.ref
@@ -51,7 +51,7 @@ func (a *annealer) resubstitute(r circuit.Ref) circuit.Definition {
 			operand, _ := a.shuffledOperands(r)
 			multiplier, _ = a.pickFactor(operand)
 		}
-		if m, ok := a.matchLead(r, multiplier, end); ok {
+		if m, ok := a.matchLeadingTerm(r, multiplier, end); ok {
 			return a.complete(r, m)
 		}
 	}
@@ -59,8 +59,8 @@ func (a *annealer) resubstitute(r circuit.Ref) circuit.Definition {
 }
 
 func (a *annealer) randomAtom(support uint64) *divisor {
-	turn := a.dice.Below(64)
-	for skip := a.dice.Below(bits.OnesCount64(support)); skip > 0; skip-- {
+	turn := a.rng.Below(64)
+	for skip := a.rng.Below(bits.OnesCount64(support)); skip > 0; skip-- {
 		support &= support - 1
 	}
 	return a.atomWithBit(bits.TrailingZeros64(support), turn)
@@ -68,16 +68,16 @@ func (a *annealer) randomAtom(support uint64) *divisor {
 
 // atomWithBit returns one of the atoms that share a bit of support.
 func (a *annealer) atomWithBit(bit, turn int) *divisor {
-	sameBit := a.leads.atoms[bit]
+	sameBit := a.leading.atoms[bit]
 	return &sameBit[turn*len(sameBit)>>6]
 }
 
-// matchLead looks for a multiple of multiplier with the same lead as r.
-func (a *annealer) matchLead(r, multiplier circuit.Ref, end int) (m multiple, ok bool) {
-	wanted, given := a.lead(r, end), a.lead(multiplier, end)
+// matchLeadingTerm looks for a multiple of multiplier with the same leadingTerm as r.
+func (a *annealer) matchLeadingTerm(r, multiplier circuit.Ref, end int) (m multiple, ok bool) {
+	wanted, given := a.leadingTerm(r, end), a.leadingTerm(multiplier, end)
 	weight := wanted.weight - given.weight
 	base := *a.slotFor(weight)
-	found := a.lead(base, end)
+	found := a.leadingTerm(base, end)
 	if n := a.Node(base); found.weight != weight || base == r || !n.IsOperation() || n.Support&^a.Node(r).Support != 0 {
 		return m, false
 	}
@@ -91,10 +91,10 @@ func (a *annealer) coefficientNear(x float32) circuit.Ref {
 		return circuit.One // the bits of a NaN differ among processors
 	}
 	r := *a.constantLike(x)
-	if n := a.Node(r); n.Op != circuit.Const || !(math.Abs(math.Abs(float64(x))/n.Magnitude-1) < 1e-5) || a.dice.Percent(25) {
+	if n := a.Node(r); n.Op != circuit.Const || !(math.Abs(math.Abs(float64(x))/n.Magnitude-1) < 1e-5) || a.rng.Percent(25) {
 		r = circuit.One
 	}
-	if (x < 0) != (a.lead(r, 0).coefficient < 0) {
+	if (x < 0) != (a.leadingTerm(r, 0).coefficient < 0) {
 		return r.Neg()
 	}
 	return r
@@ -115,7 +115,7 @@ func (a *annealer) complete(r circuit.Ref, m multiple) circuit.Definition {
 	}
 	for range 2 {
 		kept, _ := a.shuffledOperands(r)
-		if a.opensAs(kept, circuit.Add) && a.dice.Percent(50) {
+		if a.opensAs(kept, circuit.Add) && a.rng.Percent(50) {
 			kept, _ = a.shuffledOperands(kept)
 		}
 		if rest := a.Find(remainder.Sub(a.Value(kept))); rest != circuit.None {
@@ -131,13 +131,13 @@ func (a *annealer) findMultiple(value field.Residue, support uint64) circuit.Ref
 	if r := a.Find(value); r != circuit.None {
 		return r
 	}
-	for turn := a.dice.Below(64); support != 0; support &= support - 1 {
+	for turn := a.rng.Below(64); support != 0; support &= support - 1 {
 		atom := a.atomWithBit(bits.TrailingZeros64(support), turn)
 		if r := a.Find(value.Mul(atom.inverse)); r != circuit.None {
 			return a.Mul(atom.ref, r)
 		}
 	}
-	for _, integer := range a.leads.integers {
+	for _, integer := range a.leading.integers {
 		if r := a.Find(value.Mul(integer.inverse)); r != circuit.None {
 			return a.Mul(a.Constant(integer.value), r)
 		}
@@ -147,7 +147,7 @@ func (a *annealer) findMultiple(value field.Residue, support uint64) circuit.Ref
 
 // split writes m as a product of two, with the coefficient on either side.
 func (a *annealer) split(m multiple) circuit.Definition {
-	if a.dice.Percent(50) && !m.multiplier.IsUnit() {
+	if a.rng.Percent(50) && !m.multiplier.IsUnit() {
 		return product(m.multiplier, a.Mul(m.coefficient, m.base))
 	}
 	return product(a.Mul(m.coefficient, m.multiplier), m.base)

@@ -2,11 +2,11 @@
 // at the same place on any machine.
 package budget
 
-import "example.com/hapax/cse/internal/optimize/dice"
+import "example.com/hapax/cse/internal/optimize/rng"
 
 // A Budget is what one attempt at a search is given.
 type Budget struct {
-	Seed  dice.Dice
+	Seed  rng.Source
 	Steps int
 
 	// Report is told of steps as they are taken. It returns false to cancel.

@@ -7,10 +7,10 @@ type Symbol struct {
 	Label int32 // what it stands for, which only the circuit's maker knows
 	Args  []Ref // optimised like results
 
-	Value      field.Residue
-	Sample     float64 // its magnitude
-	Support    uint64  // one bit
-	Reciprocal bool    // whether it is 1/Args[0]
+	Value    field.Residue
+	Sample   float64 // its magnitude
+	Support  uint64  // one bit
+	Inverted bool    // it is 1/Args[0], and multiplying by it is a division
 
 	// Partner, unless 0, is the value of another atom such that the squares
 	// of the two add up to 1.
@@ -26,7 +26,7 @@ func (c *Circuit) NewAtom(s Symbol) Ref {
 	c.symbols = append(c.symbols, s)
 	return c.place(Node{
 		Op: Atom, Value: s.Value, Support: s.Support, Magnitude: s.Sample, Degree: degree + 1,
-		Inverted: s.Reciprocal, symbol: int32(len(c.symbols) - 1),
+		Inverted: s.Inverted, symbol: int32(len(c.symbols) - 1),
 	})
 }
 

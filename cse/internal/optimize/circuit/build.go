@@ -7,19 +7,19 @@ import (
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// Constant returns the node of a constant that the circuit's Book knows.
+// Constant returns the node of a constant that the circuit's Pool knows.
 func (c *Circuit) Constant(value field.Residue) Ref {
 	if r := c.findWithin(value, 0, math.Inf(1)); r != None {
 		return r
 	}
-	return c.place(Node{Op: Const, Value: value, Magnitude: math.Abs(c.Book.Approx(value))})
+	return c.place(Node{Op: Const, Value: value, Magnitude: math.Abs(c.Pool.Approx(value))})
 }
 
 // Number returns the node of a fraction.
-func (c *Circuit) Number(x *big.Rat) Ref { return c.Constant(c.Book.Enter(x)) }
+func (c *Circuit) Number(x *big.Rat) Ref { return c.Constant(c.Pool.Enter(x)) }
 
 // Quotient returns a/b for two constants.
-func (c *Circuit) Quotient(a, b Ref) Ref { return c.Constant(c.Book.Quo(c.Value(a), c.Value(b))) }
+func (c *Circuit) Quotient(a, b Ref) Ref { return c.Constant(c.Pool.Quo(c.Value(a), c.Value(b))) }
 
 // Add returns a + b.
 func (c *Circuit) Add(a, b Ref) Ref {
@@ -89,9 +89,9 @@ func (c *Circuit) operation(op Op, value field.Residue, a, b Ref) Ref {
 	switch {
 	case support != 0:
 	case op == Add:
-		return c.Constant(c.Book.Add(c.Value(a), c.Value(b)))
+		return c.Constant(c.Pool.Add(c.Value(a), c.Value(b)))
 	default:
-		return c.Constant(c.Book.Mul(c.Value(a), c.Value(b)))
+		return c.Constant(c.Pool.Mul(c.Value(a), c.Value(b)))
 	}
 	degree := max(x.Degree, y.Degree)
 	if op == Mul {
@@ -122,7 +122,7 @@ func (c *Circuit) tolerated(magnitude float64) float64 {
 func priceOf(op Op, x, y *Node) uint8 {
 	switch {
 	case op == Add && (x.Inverted || y.Inverted):
-		return 2 * divisionPrice // the reciprocal must be computed first
+		return divisionPrice + OperationPrice // the reciprocal must be computed first
 	case x.Inverted != y.Inverted:
 		return divisionPrice
 	}

@@ -12,6 +12,7 @@
 package circuit
 
 import (
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize/constant"
 	"example.com/hapax/cse/internal/optimize/field"
 )
@@ -52,7 +53,7 @@ type Op uint8
 
 // The kinds of node.
 const (
-	Vacant Op = iota
+	Free Op = iota
 	Const
 	Atom
 	Add
@@ -100,11 +101,11 @@ const SupportBits = 64
 // IsOperation reports whether n is a sum or a product.
 func (n *Node) IsOperation() bool { return n.Op >= Add }
 
-// Prices are in sixteenths of an operation, so that ties go against division.
-const (
-	OperationPrice = 16
-	divisionPrice  = 17
-)
+// OperationPrice is the price of an addition or a multiplication. Prices are the
+// graph's costs, in the circuit's own unit.
+const OperationPrice = 16
+
+var divisionPrice = uint8(OperationPrice * graph.Div.Row().Cost / graph.Addition)
 
 // Rules say how freely a circuit may be rewritten.
 type Rules struct {
@@ -120,7 +121,7 @@ type Rules struct {
 // After that it changes only through Redefine.
 type Circuit struct {
 	Rules Rules
-	Book  *constant.Book
+	Pool  *constant.Pool
 
 	nodes      []Node
 	symbols    []Symbol
@@ -129,16 +130,16 @@ type Circuit struct {
 	operations []Ref // the listed sums and products
 	price      int   // of the operations in use
 
-	closed  bool
-	spoiled bool
-	vacant  []Ref
-	pending []Ref // nodes that the current proposal has made or let go of
-	born    []Ref // nodes that the last proposal added
+	closed     bool
+	overflowed bool
+	freeList   []Ref
+	pending    []Ref // nodes that the current proposal has made or let go of
+	added      []Ref // nodes that the last proposal added
 }
 
 // New returns an empty circuit with room for about so many nodes.
 func New(rules Rules, room int) *Circuit {
-	c := &Circuit{Rules: rules, Book: constant.NewBook(), nodes: make([]Node, 1, room+2)}
+	c := &Circuit{Rules: rules, Pool: constant.NewPool(), nodes: make([]Node, 1, room+2)}
 	c.nodes[0].Op = Const
 	c.resizeTable(room)
 	c.Constant(field.One)
@@ -183,8 +184,8 @@ func (c *Circuit) Results() []Ref { return c.results }
 // Operations lists the sums and products in use, in no particular order.
 func (c *Circuit) Operations() []Ref { return c.operations }
 
-// Spoiled reports whether the circuit needs a constant that its Book has lost.
-func (c *Circuit) Spoiled() bool { return c.spoiled }
+// Overflowed reports whether the circuit needs a constant that its Pool has lost.
+func (c *Circuit) Overflowed() bool { return c.overflowed }
 
 // Price is what the sums and products cost.
 func (c *Circuit) Price() int { return c.price }

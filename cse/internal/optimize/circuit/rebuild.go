@@ -71,7 +71,7 @@ func (c *Circuit) Rebuild(define func(b *Rebuild, old Ref) Ref) *Circuit {
 		var image Ref
 		switch n := c.Node(r); n.Op {
 		case Const:
-			b.Book.Adopt(c.Book, n.Value)
+			b.Pool.Adopt(c.Pool, n.Value)
 			image = b.Constant(n.Value)
 		case Atom:
 			symbol := *c.Symbol(r)

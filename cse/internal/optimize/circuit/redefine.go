@@ -13,7 +13,7 @@ func (c *Circuit) SetResults(results []Ref) {
 	for r := Ref(2*len(c.nodes) - 2); r > One; r -= 2 {
 		n := c.Node(r)
 		if n.Uses == 0 {
-			c.vacate(r)
+			c.free(r)
 			continue
 		}
 		c.price += int(n.price)
@@ -23,7 +23,7 @@ func (c *Circuit) SetResults(results []Ref) {
 			n.Uses = pinned
 		case Const:
 			// Working out every fraction now also lets copies be taken concurrently.
-			c.spoiled = c.Book.Exact(n.Value) == nil || c.spoiled
+			c.overflowed = c.Pool.Exact(n.Value) == nil || c.overflowed
 		}
 	}
 }
@@ -102,10 +102,10 @@ func (n *Node) isDefinedAs(d Definition) bool {
 func (c *Circuit) avoids(d Definition, target Ref) bool {
 	var room [32]Ref
 	goal, stack := c.Node(target), append(room[:0], d.A, d.B)
-	for patience := 200; len(stack) > 0; patience-- {
+	for stepsLeft := 200; len(stack) > 0; stepsLeft-- {
 		r := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		if r.Abs() == target || patience == 0 {
+		if r.Abs() == target || stepsLeft == 0 {
 			return false
 		}
 		if n := c.Node(r); n.IsOperation() && n.Degree >= goal.Degree && goal.Support&^n.Support == 0 {
@@ -142,17 +142,17 @@ func (c *Circuit) release(r Ref) {
 // Sweep ends a proposal, accepted or not. It drops the nodes that are out of
 // use, and returns the new ones that stay, children first.
 func (c *Circuit) Sweep() []Ref {
-	c.born = c.born[:0]
+	c.added = c.added[:0]
 	for _, r := range c.pending {
 		switch n := c.Node(r); {
-		case n.Op == Vacant:
+		case n.Op == Free:
 		case n.Uses == 0:
-			c.vacate(r)
+			c.free(r)
 		case !n.listed:
 			c.list(r)
-			c.born = append(c.born, r)
+			c.added = append(c.added, r)
 		}
 	}
 	c.pending = c.pending[:0]
-	return c.born
+	return c.added
 }

@@ -42,8 +42,8 @@ func (c *Circuit) findWithin(value field.Residue, support uint64, magnitude floa
 // table until a proposal that uses it is accepted.
 func (c *Circuit) place(n Node) Ref {
 	var r Ref
-	if last := len(c.vacant) - 1; last >= 0 {
-		r, c.vacant = c.vacant[last], c.vacant[:last]
+	if last := len(c.freeList) - 1; last >= 0 {
+		r, c.freeList = c.freeList[last], c.freeList[:last]
 		*c.Node(r) = n
 	} else {
 		r, c.nodes = Ref(2*len(c.nodes)), append(c.nodes, n)
@@ -89,13 +89,13 @@ func (c *Circuit) unlist(r Ref) {
 	}
 }
 
-func (c *Circuit) vacate(r Ref) {
+func (c *Circuit) free(r Ref) {
 	n := c.Node(r)
 	if n.listed {
 		c.unlist(r)
 	}
-	n.Op, n.listed = Vacant, false
-	c.vacant = append(c.vacant, r)
+	n.Op, n.listed = Free, false
+	c.freeList = append(c.freeList, r)
 }
 
 func (c *Circuit) resizeTable(nodes int) {

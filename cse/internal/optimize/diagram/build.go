@@ -29,9 +29,9 @@ type memo struct {
 
 // build returns the diagram of a system, with a root for each of its roots that
 // is an operation, in order. It returns nil if that takes more work than limit.
-func (s *System) build(order []int32, book *constant.Book, limit int, allowance *budget.Budget) *diagram {
+func (s *System) build(order []int32, pool *constant.Pool, limit int, allowance *budget.Budget) *diagram {
 	b := &builder{
-		diagram: newDiagram(order, book), limit: limit, squareOf: s.squareOf,
+		diagram: newDiagram(order, pool), limit: limit, squareOf: s.squareOf,
 		cache: make([]memo, 1<<min(18, bits.Len(uint(8*len(s.nodes))))), inverses: map[field.Residue]field.Residue{},
 	}
 	polynomials := make([]edge, s.circuit.Size())
@@ -48,8 +48,8 @@ func (s *System) build(order []int32, book *constant.Book, limit int, allowance 
 		n := s.circuit.Node(r)
 		switch n.Op {
 		case circuit.Const:
-			if e = b.term(n.Value, one); book != nil {
-				book.Adopt(s.circuit.Book, n.Value)
+			if e = b.term(n.Value, one); pool != nil {
+				pool.Adopt(s.circuit.Pool, n.Value)
 			}
 		case circuit.Add:
 			e = b.add(signed(n.A), signed(n.B))
@@ -109,7 +109,7 @@ func (b *builder) top(p, q edge) int32 {
 	return x
 }
 
-func (b *builder) recall(p, q int32, ratio field.Residue) (m *memo, known bool) {
+func (b *builder) lookup(p, q int32, ratio field.Residue) (m *memo, known bool) {
 	m = &b.cache[mix(0, p, q, ratio)&(len(b.cache)-1)]
 	return m, m.a == p && m.b == q && m.ratio == ratio
 }
@@ -124,13 +124,13 @@ func (b *builder) add(p, q edge) edge {
 	case p.node == zero:
 		return q
 	case p.node == q.node:
-		if b.book != nil {
-			b.book.Add(p.value, q.value)
+		if b.pool != nil {
+			b.pool.Add(p.value, q.value)
 		}
 		return b.term(p.value.Add(q.value), p.node)
 	}
 	ratio := b.over(q.weight, p.weight)
-	m, known := b.recall(p.node, q.node, ratio.value)
+	m, known := b.lookup(p.node, q.node, ratio.value)
 	if !known {
 		x := b.top(p, q)
 		lowP, highP := b.split(edge{unit, p.node}, x)
@@ -151,7 +151,7 @@ func (b *builder) mul(p, q edge) edge {
 	case p.node == one:
 		return b.scaled(q, p.weight)
 	}
-	m, known := b.recall(p.node, q.node, 0)
+	m, known := b.lookup(p.node, q.node, 0)
 	if !known {
 		x, wholeQ := b.top(p, q), edge{unit, q.node}
 		lowP, highP := b.split(edge{unit, p.node}, x)

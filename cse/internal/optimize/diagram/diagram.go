@@ -45,27 +45,27 @@ type node struct {
 }
 
 type diagram struct {
-	nodes  []node
-	vacant []int32
-	table  []int32 // buckets of nodes, ended by zero
-	roots  []edge
+	nodes    []node
+	freeList []int32
+	table    []int32 // buckets of nodes, ended by zero
+	roots    []edge
 
 	order      []int32   // the variables from the top down
 	level      []int32   // each variable's place in order; the constants come last
 	byVariable [][]int32 // the nodes of each
 
-	// book, if not nil, notes how every weight is made. Only the last diagram
+	// pool, if not nil, notes how every weight is made. Only the last diagram
 	// of a search needs that: shapes depend on residues alone.
-	book          *constant.Book
+	pool          *constant.Pool
 	highestDegree int32
 	work          int // steps not yet charged to a budget
 }
 
-func newDiagram(order []int32, book *constant.Book) *diagram {
+func newDiagram(order []int32, pool *constant.Pool) *diagram {
 	constants := int32(len(order))
 	d := &diagram{
 		nodes: []node{zero: {variable: constants}, one: {variable: constants}},
-		table: make([]int32, 64), book: book,
+		table: make([]int32, 64), pool: pool,
 		order: slices.Clone(order), level: make([]int32, len(order)+1), byVariable: make([][]int32, len(order)),
 	}
 	d.level[constants] = constants
@@ -76,15 +76,15 @@ func newDiagram(order []int32, book *constant.Book) *diagram {
 }
 
 func (d *diagram) times(a, b weight) weight {
-	if d.book != nil {
-		d.book.Mul(a.value, b.value)
+	if d.pool != nil {
+		d.pool.Mul(a.value, b.value)
 	}
 	return weight{a.value.Mul(b.value), a.inverse.Mul(b.inverse)}
 }
 
 func (d *diagram) over(a, b weight) weight {
-	if d.book != nil {
-		d.book.Quo(a.value, b.value)
+	if d.pool != nil {
+		d.pool.Quo(a.value, b.value)
 	}
 	return weight{a.value.Mul(b.inverse), a.inverse.Mul(b.value)}
 }
@@ -152,9 +152,9 @@ func (d *diagram) degreeIn(i, x int32) int32 {
 }
 
 func (d *diagram) allocate() int32 {
-	if last := len(d.vacant) - 1; last >= 0 {
-		i := d.vacant[last]
-		d.vacant = d.vacant[:last]
+	if last := len(d.freeList) - 1; last >= 0 {
+		i := d.freeList[last]
+		d.freeList = d.freeList[:last]
 		return i
 	}
 	if 2*len(d.nodes) > len(d.table) {
@@ -203,7 +203,7 @@ func (d *diagram) unlink(i int32) {
 
 // packed returns a copy with only the nodes that the roots need.
 func (d *diagram) packed() *diagram {
-	packed := newDiagram(d.order, d.book)
+	packed := newDiagram(d.order, d.pool)
 	copies := make([]edge, len(d.nodes))
 	copies[one] = edge{unit, one}
 	var copyOf func(edge) edge

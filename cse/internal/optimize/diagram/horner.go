@@ -7,7 +7,7 @@ import (
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// A multiple is a polynomial as a constant of the diagram's book times a node of
+// A multiple is a polynomial as a constant of the diagram's pool times a node of
 // the new circuit. Holding the constant back lets it merge with those above.
 type multiple struct {
 	scale field.Residue
@@ -22,7 +22,7 @@ type horner struct {
 	written []multiple // by node; the scale is 0 until it is written
 }
 
-// toCircuit returns the Horner scheme of a diagram that has a book.
+// toCircuit returns the Horner scheme of a diagram that has a pool.
 func (s *System) toCircuit(d *diagram) *circuit.Circuit {
 	h := &horner{diagram: d, system: s, written: make([]multiple, len(d.nodes))}
 	h.written[one] = multiple{field.One, circuit.One}
@@ -42,7 +42,7 @@ func (s *System) toCircuit(d *diagram) *circuit.Circuit {
 }
 
 func (h *horner) constant(value field.Residue) circuit.Ref {
-	h.target.Book.Adopt(h.book, value)
+	h.target.Pool.Adopt(h.pool, value)
 	return h.target.Constant(value)
 }
 
@@ -61,21 +61,21 @@ func (h *horner) write(e edge) multiple {
 		h.written[e.node] = m
 	}
 	m := h.written[e.node]
-	return multiple{h.book.Mul(m.scale, e.value), m.ref}
+	return multiple{h.pool.Mul(m.scale, e.value), m.ref}
 }
 
 // sum adds two multiples with as few and as plain constants as it can: small
 // whole numbers recur, so their products are likely to be shared.
 func (h *horner) sum(low, high multiple) multiple {
-	const largestNumerator, largestDenominator = 10000, 200
-	c, ratio := h.target, h.book.Quo(low.scale, high.scale)
-	switch exact := h.book.Exact(ratio); {
-	case exact != nil && exact.Num().CmpAbs(big.NewInt(largestNumerator)) <= 0 && exact.Denom().Cmp(big.NewInt(largestDenominator)) <= 0:
-		denominator := h.book.Enter(new(big.Rat).SetInt(exact.Denom()))
-		numerator := h.book.Mul(ratio, denominator)
-		return multiple{h.book.Quo(high.scale, denominator), c.Add(c.Mul(h.constant(numerator), low.ref), c.Mul(h.constant(denominator), high.ref))}
+	const maxNumerator, maxDenominator = 10000, 200
+	c, ratio := h.target, h.pool.Quo(low.scale, high.scale)
+	switch exact := h.pool.Exact(ratio); {
+	case exact != nil && exact.Num().CmpAbs(big.NewInt(maxNumerator)) <= 0 && exact.Denom().Cmp(big.NewInt(maxDenominator)) <= 0:
+		denominator := h.pool.Enter(new(big.Rat).SetInt(exact.Denom()))
+		numerator := h.pool.Mul(ratio, denominator)
+		return multiple{h.pool.Quo(high.scale, denominator), c.Add(c.Mul(h.constant(numerator), low.ref), c.Mul(h.constant(denominator), high.ref))}
 	case low.ref == circuit.One:
 		return multiple{high.scale, c.Add(h.constant(ratio), high.ref)}
 	}
-	return multiple{low.scale, c.Add(low.ref, c.Mul(h.constant(h.book.Quo(high.scale, low.scale)), high.ref))}
+	return multiple{low.scale, c.Add(low.ref, c.Mul(h.constant(h.pool.Quo(high.scale, low.scale)), high.ref))}
 }

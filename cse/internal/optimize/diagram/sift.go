@@ -7,7 +7,7 @@ import (
 	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/constant"
-	"example.com/hapax/cse/internal/optimize/dice"
+	"example.com/hapax/cse/internal/optimize/rng"
 )
 
 // A Scheme is a system's diagram in one order of the variables. It never
@@ -43,12 +43,12 @@ func (s *System) Sift(reversed bool, b *budget.Budget) *Scheme {
 // Improve sifts again, shaking the best order whenever that fails, for as long
 // as it pays.
 func (s *Scheme) Improve(b *budget.Budget) *Scheme {
-	patience := 4 + len(s.system.variables)/2
+	maxFailures := 4 + len(s.system.variables)/2
 	best, search := s.sifter, &search{Budget: b}
-	for failures := 0; failures < patience && !search.stopped; {
+	for failures := 0; failures < maxFailures && !search.stopped; {
 		if search.sifter = newSifter(best.packed()); failures > 0 {
-			search.shake()
-			search.shake()
+			search.perturb()
+			search.perturb()
 		}
 		search.sift(growths[b.Seed.Below(len(growths))])
 		if failures++; search.cost < best.cost {
@@ -67,11 +67,11 @@ func (s *Scheme) Cost() int { return s.sifter.cost }
 // Circuit returns the Horner scheme. It returns nil if building it in this order
 // is beyond the budget, or takes constants that are too long.
 func (s *Scheme) Circuit(b *budget.Budget) *circuit.Circuit {
-	d := s.system.build(s.sifter.order, constant.NewBook(), b.Steps, b)
+	d := s.system.build(s.sifter.order, constant.NewPool(), b.Steps, b)
 	if d == nil {
 		return nil
 	}
-	if c := s.system.toCircuit(d); !c.Spoiled() {
+	if c := s.system.toCircuit(d); !c.Overflowed() {
 		return c
 	}
 	return nil
@@ -92,8 +92,8 @@ func (s *search) mayGoOn() bool {
 	return !s.stopped
 }
 
-// shake moves a random block of levels toward a random place.
-func (s *search) shake() {
+// perturb moves a random block of levels toward a random place.
+func (s *search) perturb() {
 	levels, ceiling := len(s.order), 2*s.cost
 	width := min(levels, 1+s.Seed.Below(1+levels/3))
 	from, to := s.Seed.Below(levels-width+1), s.Seed.Below(levels-width+1)
@@ -108,7 +108,7 @@ func (s *search) sift(growth int) {
 	const widest = 3
 	for width, idle := 1, 0; idle < widest; {
 		before, variables := s.cost, slices.Clone(s.order)
-		dice.Shuffle(&s.Seed, variables)
+		rng.Shuffle(&s.Seed, variables)
 		for _, x := range variables {
 			if !s.mayGoOn() {
 				return

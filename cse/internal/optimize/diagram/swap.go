@@ -4,12 +4,12 @@ package diagram
 // that it stands for.
 type sifter struct {
 	*diagram
-	cost       int
-	costs      []int     // by variable
-	seen       []int     // by node: the last count that met it as a high
-	counts     int       // how many times a variable's cost has been counted
-	byDegree   [][]int32 // the nodes that a swap must rewrite
-	formerKids []int32
+	cost        int
+	costs       []int     // by variable
+	seen        []int     // by node: the last count that met it as a high
+	counts      int       // how many times a variable's cost has been counted
+	byDegree    [][]int32 // the nodes that a swap must rewrite
+	oldChildren []int32
 }
 
 // dropped is the variable of a node that a swap has left unused.
@@ -71,14 +71,14 @@ func (s *sifter) swap(level int) {
 	if highest == 0 {
 		return
 	}
-	s.formerKids = s.formerKids[:0]
+	s.oldChildren = s.oldChildren[:0]
 	for degree, nodes := range s.byDegree[:highest+1] {
 		for _, i := range nodes {
 			s.rewrite(i, x, y)
 		}
 		s.byDegree[degree] = nodes[:0]
 	}
-	for _, i := range s.formerKids {
+	for _, i := range s.oldChildren {
 		s.release(i)
 	}
 	s.recount(x)
@@ -100,7 +100,7 @@ func (s *sifter) rewrite(i, x, y int32) {
 	low, high := s.exchange(x, y, oldLow, oldHigh)
 	s.unlink(i)
 	s.define(i, y, low, high)
-	s.formerKids = append(s.formerKids, oldLow.node, oldHigh.node)
+	s.oldChildren = append(s.oldChildren, oldLow.node, oldHigh.node)
 }
 
 // exchange writes p + x*q as low + y*high, where p is free of x.
@@ -119,7 +119,7 @@ func (s *sifter) release(i int32) {
 	n := &s.nodes[i]
 	if n.uses--; n.uses == 0 && i > one {
 		s.unlink(i)
-		n.variable, s.vacant = dropped, append(s.vacant, i)
+		n.variable, s.freeList = dropped, append(s.freeList, i)
 		s.release(n.low)
 		s.release(n.high)
 	}

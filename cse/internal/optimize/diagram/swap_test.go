@@ -7,13 +7,13 @@ import (
 
 	"example.com/hapax/cse/internal/optimize/budget"
 	"example.com/hapax/cse/internal/optimize/circuit"
-	"example.com/hapax/cse/internal/optimize/dice"
 	"example.com/hapax/cse/internal/optimize/field"
+	"example.com/hapax/cse/internal/optimize/rng"
 )
 
 const variables = 5
 
-func randomSystem(random *dice.Dice) *System {
+func randomSystem(random *rng.Source) *System {
 	c := circuit.New(circuit.Rules{Tolerance: 2}, 0)
 	var pool []circuit.Ref
 	for i := range variables {
@@ -30,7 +30,7 @@ func randomSystem(random *dice.Dice) *System {
 
 // A diagram is canonical, so swapping must give just what building afresh does.
 func TestSwappingEqualsBuilding(t *testing.T) {
-	random := dice.Dice(1)
+	random := rng.Source(1)
 	for range 40 {
 		system, unlimited := randomSystem(&random), &budget.Budget{Steps: 1e9, Report: func(int) bool { return true }}
 		swapped := newSifter(system.build([]int32{0, 1, 2, 3, 4}, nil, 1e6, unlimited))

@@ -15,7 +15,7 @@ func Run(ctx context.Context, c *circuit.Circuit) *circuit.Circuit {
 	for ctx.Err() == nil {
 		next := sharePairs(factor(c))
 		switch {
-		case next.Price() >= c.Price() || next.Spoiled():
+		case next.Price() >= c.Price() || next.Overflowed():
 			return c
 		case 100*next.Price() > 97*c.Price():
 			return next

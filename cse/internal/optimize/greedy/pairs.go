@@ -34,7 +34,7 @@ func (p pair) op() circuit.Op {
 type pairing struct {
 	circuit  *circuit.Circuit
 	operands chains
-	loners   chains
+	unique   chains
 	pairs    []pair
 	names    map[pair]circuit.Ref
 	counts   map[pair]int32
@@ -48,7 +48,7 @@ const window = 32
 // A round counts the pairs, and replaces those near the highest count.
 func sharePairs(c *circuit.Circuit) *circuit.Circuit {
 	p := &pairing{circuit: c, operands: flatten(c), names: map[pair]circuit.Ref{}, counts: map[pair]int32{}}
-	open := p.setLonersAside() // the heads of the chains that may still share something
+	open := p.setUniqueAside() // the heads of the chains that may still share something
 	for least := int32(1 << 30); len(open) > 0; {
 		highest := p.count(open)
 		least = max(2, min(least*2/3, highest*2/3))
@@ -57,16 +57,16 @@ func sharePairs(c *circuit.Circuit) *circuit.Circuit {
 	return p.rebuild()
 }
 
-// setLonersAside moves out the operands that occur only once, which no shared
+// setUniqueAside moves out the operands that occur only once, which no shared
 // pair can have. It returns the heads of the chains that still have a pair.
-func (p *pairing) setLonersAside() (heads []circuit.Ref) {
+func (p *pairing) setUniqueAside() (heads []circuit.Ref) {
 	occurrences := make([]int32, len(p.operands))
 	for _, chain := range p.operands {
 		for _, r := range chain {
 			occurrences[r.Index()]++
 		}
 	}
-	p.loners = make(chains, len(p.operands))
+	p.unique = make(chains, len(p.operands))
 	for i, chain := range p.operands {
 		kept := 0
 		for j, r := range chain {
@@ -75,7 +75,7 @@ func (p *pairing) setLonersAside() (heads []circuit.Ref) {
 				kept++
 			}
 		}
-		if p.operands[i], p.loners[i] = chain[:kept], chain[kept:]; kept > 1 {
+		if p.operands[i], p.unique[i] = chain[:kept], chain[kept:]; kept > 1 {
 			heads = append(heads, circuit.Ref(2*i))
 		}
 	}
@@ -163,7 +163,7 @@ func (p *pairing) rebuild() *circuit.Circuit {
 		if chain == nil {
 			return circuit.None
 		}
-		chain = append(chain, p.loners[old.Index()]...)
+		chain = append(chain, p.unique[old.Index()]...)
 		for i, r := range chain {
 			chain[i] = image(b, r)
 		}

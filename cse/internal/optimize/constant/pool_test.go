@@ -10,37 +10,37 @@ import (
 )
 
 func TestRecipesGiveExactFractions(t *testing.T) {
-	random, book := rand.New(rand.NewPCG(1, 2)), NewBook()
+	random, pool := rand.New(rand.NewPCG(1, 2)), NewPool()
 	fractions := []*big.Rat{big.NewRat(1e17, 1), big.NewRat(-1e17+1, 1), big.NewRat(-3, 7), big.NewRat(1, 10)}
 	var residues []field.Residue
 	for _, x := range fractions {
-		residues = append(residues, book.Enter(x))
+		residues = append(residues, pool.Enter(x))
 	}
 	for len(fractions) < 300 {
 		i, j := random.IntN(len(fractions)), random.IntN(4)
 		x, y, a, b := fractions[i], fractions[j], residues[i].Neg(), residues[j]
 		x = new(big.Rat).Neg(x)
 		fractions = append(fractions, new(big.Rat).Add(x, y), new(big.Rat).Mul(x, y), new(big.Rat).Quo(x, y))
-		residues = append(residues, book.Add(a, b), book.Mul(a, b), book.Quo(a, b))
+		residues = append(residues, pool.Add(a, b), pool.Mul(a, b), pool.Quo(a, b))
 	}
 	for i, want := range fractions {
 		nearest, _ := want.Float64()
-		if approx := book.Approx(residues[i]); math.Abs(approx-nearest) > 1e-12*math.Abs(nearest) {
+		if approx := pool.Approx(residues[i]); math.Abs(approx-nearest) > 1e-12*math.Abs(nearest) {
 			t.Errorf("%v is approximated as %v", want, approx)
 		}
-		if got := book.Exact(residues[i]); got.Cmp(want) != 0 {
+		if got := pool.Exact(residues[i]); got.Cmp(want) != 0 {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
 }
 
 func TestRepeatedSquaringIsLost(t *testing.T) {
-	book := NewBook()
-	r := book.Enter(big.NewRat(11, 10))
+	pool := NewPool()
+	r := pool.Enter(big.NewRat(11, 10))
 	for range 100 {
-		r = book.Mul(r, r)
+		r = pool.Mul(r, r)
 	}
-	if book.Exact(r.Neg()) != nil || !math.IsNaN(book.Approx(r)) {
+	if pool.Exact(r.Neg()) != nil || !math.IsNaN(pool.Approx(r)) {
 		t.Fatal("1.1 to the power 2^100 should be lost")
 	}
 }

@@ -8,25 +8,25 @@ import (
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// A lead is the leading term of a polynomial. Each atom has a random weight,
+// A leadingTerm is the leading term of a polynomial. Each atom has a random weight,
 // and a monomial weighs the sum of its atoms', so a weight names a monomial.
-// Leads only suggest moves, which values then confirm: they may be wrong.
-type lead struct {
+// Leading terms only suggest moves, which values then confirm: they may be wrong.
+type leadingTerm struct {
 	weight      int32
 	coefficient float32
 }
 
-// Each node has two leads: its heaviest term, and its lightest, whose weight is
+// Each node has two terms: its heaviest term, and its lightest, whose weight is
 // kept negated so that the same rules serve both.
 const ends = 2
 
 // ways is how many nodes the index remembers for one weight.
 const ways = 4
 
-// leadIndex finds nodes by their leads. It is a cache: nodes that are visited
+// leadingIndex finds nodes by their terms. It is a cache: nodes that are visited
 // often overwrite the others, and an entry may be stale.
-type leadIndex struct {
-	byNode   [][ends]lead
+type leadingIndex struct {
+	byNode   [][ends]leadingTerm
 	byWeight [][ways]circuit.Ref
 
 	constants [1 << 12]circuit.Ref           // by their leading digits
@@ -41,54 +41,54 @@ type divisor struct {
 	inverse field.Residue
 }
 
-func (a *annealer) indexLeads() {
-	a.leads.byWeight = make([][ways]circuit.Ref, 2<<bits.Len(uint(a.Size())))
+func (a *annealer) indexLeadingTerms() {
+	a.leading.byWeight = make([][ways]circuit.Ref, 2<<bits.Len(uint(a.Size())))
 	for _, r := range a.Order() {
-		a.noteLead(r)
+		a.noteLeadingTerms(r)
 		if n := a.Node(r); n.Op == circuit.Atom {
-			sameBit := &a.leads.atoms[bits.TrailingZeros64(n.Support)]
+			sameBit := &a.leading.atoms[bits.TrailingZeros64(n.Support)]
 			*sameBit = append(*sameBit, divisor{r, n.Value, n.Value.Inverse()})
 		}
 	}
-	a.noteLead(circuit.One)
+	a.noteLeadingTerms(circuit.One)
 	a.enterIntegers()
 }
 
-// noteLead works out the leads of a node from those of its operands.
-func (a *annealer) noteLead(r circuit.Ref) {
-	for len(a.leads.byNode) < a.Size() {
-		a.leads.byNode = append(a.leads.byNode, [ends]lead{})
+// noteLeadingTerms works out the terms of a node from those of its operands.
+func (a *annealer) noteLeadingTerms(r circuit.Ref) {
+	for len(a.leading.byNode) < a.Size() {
+		a.leading.byNode = append(a.leading.byNode, [ends]leadingTerm{})
 	}
-	n, leads := a.Node(r), &a.leads.byNode[r.Index()]
+	n, terms := a.Node(r), &a.leading.byNode[r.Index()]
 	switch {
 	case n.Op == circuit.Const:
-		coefficient := float32(a.Book.Approx(n.Value))
-		*leads = [ends]lead{{0, coefficient}, {0, coefficient}}
+		coefficient := float32(a.Pool.Approx(n.Value))
+		*terms = [ends]leadingTerm{{0, coefficient}, {0, coefficient}}
 		*a.constantLike(coefficient) = r
 	case n.Op == circuit.Atom || n.Sealed:
-		weight := int32(a.dice.Below(1 << 23))
-		*leads = [ends]lead{{weight, 1}, {-weight, 1}}
+		weight := int32(a.rng.Below(1 << 23))
+		*terms = [ends]leadingTerm{{weight, 1}, {-weight, 1}}
 	default:
 		for end := range ends {
-			leads[end] = combine(n.Op, a.lead(n.A, end), a.lead(n.B, end))
+			terms[end] = combine(n.Op, a.leadingTerm(n.A, end), a.leadingTerm(n.B, end))
 		}
 	}
 }
 
-func combine(op circuit.Op, x, y lead) lead {
+func combine(op circuit.Op, x, y leadingTerm) leadingTerm {
 	switch {
 	case op == circuit.Mul:
-		return lead{x.weight + y.weight, x.coefficient * y.coefficient}
+		return leadingTerm{x.weight + y.weight, x.coefficient * y.coefficient}
 	case x.weight == y.weight:
-		return lead{x.weight, x.coefficient + y.coefficient}
+		return leadingTerm{x.weight, x.coefficient + y.coefficient}
 	case x.weight > y.weight:
 		return x
 	}
 	return y
 }
 
-func (a *annealer) lead(r circuit.Ref, end int) lead {
-	l := a.leads.byNode[r.Index()][end]
+func (a *annealer) leadingTerm(r circuit.Ref, end int) leadingTerm {
+	l := a.leading.byNode[r.Index()][end]
 	if r.Negative() {
 		l.coefficient = -l.coefficient
 	}
@@ -98,12 +98,12 @@ func (a *annealer) lead(r circuit.Ref, end int) lead {
 // slotFor returns one of the index's places for a weight, at random.
 func (a *annealer) slotFor(weight int32) *circuit.Ref {
 	hash := int(uint64(weight) * 0x9e3779b97f4a7c15 >> 36)
-	return &a.leads.byWeight[hash&(len(a.leads.byWeight)-1)][a.dice.Below(ways)]
+	return &a.leading.byWeight[hash&(len(a.leading.byWeight)-1)][a.rng.Below(ways)]
 }
 
 // constantLike returns the index's place for constants of about this size.
 func (a *annealer) constantLike(x float32) *circuit.Ref {
 	const roundedBits = 7
 	digits := (math.Float32bits(x)<<1 + 1<<(roundedBits-1)) >> roundedBits
-	return &a.leads.constants[digits*0x9e3779b1>>20]
+	return &a.leading.constants[digits*0x9e3779b1>>20]
 }

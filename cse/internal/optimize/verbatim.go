@@ -1,0 +1,85 @@
+package optimize
+
+import (
+	"slices"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// A value is verbatim if its last digit, or its sign when it is zero, can change
+// a result by much more than a digit. It is computed exactly as written, and so
+// is all that it depends on.
+
+// Decisive reports whether op jumps, or has a branch point or a branch cut, so
+// that its operands must keep every bit. An unknown function might do any of these.
+func Decisive(op graph.Op) bool {
+	switch op {
+	case graph.Floor, graph.Ceil, graph.Sign, graph.Mod, graph.Asin, graph.Acos, graph.Acosh, graph.Atanh, graph.Atan2, graph.Call:
+		return true
+	}
+	return op.IsCondition()
+}
+
+// markDecisive marks a node, or those of its operands whose bits decide its value.
+func (s *sealer) markDecisive(id graph.ID) {
+	n := s.Node(id)
+	switch exponent := s.exponent(id); {
+	case Decisive(n.Op):
+		s.verbatim[id] = true
+	case n.Op == graph.Div:
+		s.markDenominator(n.B)
+	case n.Op == graph.Atan && s.Op(n.A) == graph.Div:
+		s.verbatim[s.Node(n.A).B] = true // it picks between the ends of the range, as in atan2
+	case exponent != float64(int64(exponent)) && s.facts[n.A].mayCancel:
+		s.verbatim[n.A] = true // a root of what should be zero must not become NaN
+	case exponent < 0:
+		s.markDenominator(n.A)
+	case s.sealed[id] && s.facts[n.A].unrounded && s.facts[n.B].unrounded:
+		// In a sealed a - 2*b, the term 2*b is exact only for as long as it is left alone.
+		for _, term := range n.Operands() {
+			s.verbatim[term] = s.verbatim[term] || s.Op(term).Arity() > 0
+		}
+	}
+}
+
+// exponent returns the constant power that a node is of its first operand, or else 1.
+func (in *input) exponent(id graph.ID) float64 {
+	switch n := in.Node(id); {
+	case n.Op == graph.Sqrt:
+		return 0.5
+	case n.Op == graph.Pow && in.Op(n.B) == graph.Number:
+		return in.Value(n.B).Float
+	}
+	return 1
+}
+
+// markDenominator marks the differences of unrounded terms among the factors of
+// a denominator. When a equals b, 1/(a - b) and 1/(b - a) are the same infinity,
+// so neither difference may be computed as the negative of the other.
+func (s *sealer) markDenominator(denominator graph.ID) {
+	for stack := []graph.ID{denominator}; len(stack) > 0; {
+		id := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		facts := &s.facts[id]
+		if facts.divides || !facts.mayCancel {
+			continue
+		}
+		facts.divides = true
+		if n := s.Node(id); !isSum(n.Op) {
+			stack = append(stack, n.Operands()...)
+		} else if facts.pure {
+			s.verbatim[id] = true
+		}
+	}
+}
+
+// spreadVerbatim marks all that the verbatim nodes depend on.
+func (in *input) spreadVerbatim() {
+	for _, id := range slices.Backward(in.needed) {
+		if in.verbatim[id] {
+			for _, operand := range in.Node(id).Operands() {
+				in.verbatim[operand] = true
+			}
+		}
+	}
+}

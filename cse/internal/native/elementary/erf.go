@@ -17,12 +17,12 @@ func Erf(b *builder, x value) value {
 func Erfc(b *builder, x value) value {
 	one := b.Const(1)
 	a := b.Min(perFormat(b, 28, 10.5), b.Abs(x)) // further out, the result rounds to 0
-	t := twoSum(b, a, b.Const(-3)).div(b, twoSum(b, a, b.Const(3))).round(b)
+	t := fastTwoSum(b, b.Const(-3), a).quotient(b, fastTwoSum(b, b.Const(3), a))
 	factor := scaledErfc.carefullyAt(b, t, 3)
 
 	e := splitExp(b, twoProduct(b, b.Neg(a), a))
 	excess := e.excess.round(b)
 	product := wide{one, b.Add(b.FMA(excess, factor, factor), excess)}
-	positive := scale(b, product.div(b, twoSum(b, one, b.Add(a, a))).round(b), e.k)
+	positive := scale(b, product.quotient(b, fastTwoSum(b, one, b.Add(a, a))), e.k)
 	return b.Select(b.Less(x, b.Const(0)), b.Sub(b.Const(2), positive), positive)
 }

@@ -19,8 +19,7 @@ var rareExp = unary(func(b *builder, x value) value {
 // Expm1 returns e^x - 1, as (2^k - 1) + 2^k (e^r - 1).
 func Expm1(b *builder, x value) value {
 	e := splitExp(b, widen(b, b.Max(b.Const(-40), x))) // below -40, the result rounds to -1
-	power := powerOfTwo(b, e.k)
-	sum := b.FMA(power, e.excess.lo, b.FMA(power, e.excess.hi, b.Sub(power, b.Const(1))))
+	sum := b.FMA(e.power, e.excess.lo, b.FMA(e.power, e.excess.hi, b.Sub(e.power, b.Const(1))))
 	return b.Patch(b.Less(expLimit(b), x), withSignOf(b, sum, x), rareExp, x, 0)
 }
 
@@ -29,35 +28,34 @@ func expLimit(b *builder) value { return perFormat(b, 708, 87) }
 
 // normalExp returns e^x, for |x| below expLimit.
 func normalExp(b *builder, x value) value {
-	_, shifted, r := reduceExp(b, x)
-	return addToExponent(b, b.Add(smallExpm1(b, r), b.Const(1)), shifted)
+	power, r := reduceExp(b, x)
+	return b.FMA(power, expTail.addedTo(b, r, r, 2), power)
 }
 
-func reduceExp(b *builder, x value) (k, shifted, r value) {
-	k, shifted = roundProduct(b, x, math.Log2E)
-	return k, shifted, b.FMA(b.Neg(k), ln2.word(b, 1), b.FMA(b.Neg(k), ln2.word(b, 0), x))
+// reduceExp returns 2^k and r.
+func reduceExp(b *builder, x value) (power, r value) {
+	k, power := nearestPowerOfTwo(b, x)
+	return power, b.FMA(b.Neg(k), ln2.word(b, 1), b.FMA(b.Neg(k), ln2.word(b, 0), x))
 }
 
-// smallExpm1 returns e^r - 1 for a reduced r.
-func smallExpm1(b *builder, r value) value { return b.FMA(b.Mul(r, r), expTail.at(b, r), r) }
-
-// addToExponent returns x * 2^k, given k + shifter, where x and the result are normal.
-func addToExponent(b *builder, x, shifted value) value {
-	return b.IntAdd(x, b.ShiftLeft(shifted, fractionBits(b)))
+// nearestPowerOfTwo returns k, and 2^k if that is a normal number.
+func nearestPowerOfTwo(b *builder, x value) (k, power value) {
+	offset := b.Const(shifter(b) + float64(exponentBias(b)))
+	shifted := b.FMA(x, b.Const(math.Log2E), offset)
+	return b.Sub(shifted, offset), b.ShiftLeft(shifted, fractionBits(b))
 }
 
 // An exponential is 2^k (1 + excess), before any rounding that matters.
 type exponential struct {
-	k, shifted value // shifted is k + shifter
-	excess     wide  // not normalised
+	k, power value // power is 2^k, if that is a normal number
+	excess   wide  // not normalised
 }
 
 // splitExp returns e^x, for an x whose low word is small.
 func splitExp(b *builder, x wide) exponential {
-	k, shifted := roundProduct(b, x.hi, math.Log2E)
+	k, power := nearestPowerOfTwo(b, x.hi)
 	r := wide{b.FMA(b.Neg(k), ln2.word(b, 0), x.hi), b.FMA(b.Neg(k), ln2.word(b, 1), x.lo)}
-	rounded := r.round(b)
-	return exponential{k, shifted, wide{r.hi, b.FMA(b.Mul(rounded, rounded), expTail.at(b, rounded), r.lo)}}
+	return exponential{k, power, wide{r.hi, expTail.addedTo(b, r.lo, r.round(b), 2)}}
 }
 
 // splitAnyExp is splitExp with x held to where the result has long since overflowed

@@ -45,7 +45,7 @@ var (
 	angles = []float64{math.Pi / 6, math.Pi / 4, math.Pi / 2, math.Pi, 1.5 * math.Pi, 29 * math.Pi / 2, 161 * math.Pi / 2, 9206271 * math.Pi / 2,
 		0x1p15, 0x1p40, 16367173 * 0x1p72, 6381956970095103 * 0x1p797}
 	gammaEdges = []float64{0x1p-60, 0x1p-31, 0.5, 1, 1.4616321449683623, 2, 2.4570247382208006, 2.7476826467274127, 3, 3.14358088834998,
-		7, 12, 35.0401, 41, 171.6243769563027, 177, 184, 0x1p22, 0x1p51, 4.0850034e36, 2.5599833278516383e305}
+		7, 12, 34, 35, 35.0401, 41, 171, 171.6243769563027, 177, 184, 0x1p22, 0x1p51, 4.0850034e36, 2.5599833278516383e305}
 )
 
 var functions = append([]function{
@@ -65,8 +65,8 @@ var functions = append([]function{
 	ofOne("sinh", Sinh, farOut(math.Sinh), precise.Sinh, append(expEdges, 1)...),
 	ofOne("cosh", Cosh, farOut(math.Cosh), precise.Cosh, expEdges...),
 	ofOne("tanh", Tanh, math.Tanh, saturated(precise.Tanh), 0.55, 0.625, 9, 19),
-	ofOne("asinh", Asinh, math.Asinh, precise.Asinh, 0x1p-28, 0x1p-13, 0.35, 1, 0x1p63, 0x1p511),
-	ofOne("acosh", Acosh, math.Acosh, precise.Acosh, 1, 1.06, math.Sqrt2, 0x1p63, 0x1p511),
+	ofOne("asinh", Asinh, math.Asinh, precise.Asinh, 0x1p-28, 0x1p-13, 0.35, 1, 0x1p62, 0x1p510),
+	ofOne("acosh", Acosh, math.Acosh, precise.Acosh, 1, 1.06, math.Sqrt2, 0x1p62, 0x1p510),
 	ofOne("atanh", Atanh, math.Atanh, precise.Atanh, 0x1p-28, 0x1p-13, 0.17, 1),
 	ofOne("erf", Erf, math.Erf, saturated(precise.Erf), 1, 4, 6).special(0),
 	ofOne("erfc", Erfc, farOut(math.Erfc), saturated(precise.Erfc), 0.5, 3, 9.2, 10, 26.5, 27.2).special(0),

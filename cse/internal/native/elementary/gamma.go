@@ -8,9 +8,9 @@ package elementary
 // Gamma returns Γ(x).
 func Gamma(b *builder, x value) value {
 	e := splitExp(b, stirling(b, x))
-	mantissa := e.wideMantissa(b).div(b, widen(b, b.Min(b.Const(1), x))).round(b)
-	rare := notBetween(b, x, poleWidth(b), perFormat(b, 171, 35))
-	return b.Patch(rare, addToExponent(b, mantissa, e.shifted), rareGamma, x, 0)
+	mantissa := e.wideMantissa(b).quotient(b, widen(b, b.Min(b.Const(1), x)))
+	rare := notBetween(b, x, poleWidth(b), perFormat(b, 171, 34))
+	return b.Patch(rare, b.Mul(mantissa, e.power), rareGamma, x, 0)
 }
 
 var rareGamma = unary(func(b *builder, x value) value {
@@ -18,7 +18,7 @@ var rareGamma = unary(func(b *builder, x value) value {
 	log := stirling(b, b.Min(b.Const(200), a)) // further out, the result is infinite or zero
 	e := splitAnyExp(b, selectWide(b, negative, log.neg(b), log))
 	divisor := selectWide(b, negative, reflectionDivisor(b, a).neg(b), widen(b, b.Const(1)))
-	gamma := scale(b, e.wideMantissa(b).div(b, divisor).round(b), e.k)
+	gamma := scale(b, e.wideMantissa(b).quotient(b, divisor), e.k)
 	return b.Select(b.Less(poleWidth(b), a), b.Select(isPole(b, x), nan(b), gamma), b.Div(b.Const(1), x))
 })
 

@@ -14,13 +14,15 @@ func Cosh(b *builder, x value) value { return halfExpSum(b, b.Abs(x), 1) }
 
 // halfExpSum returns (e^a + sign e^-a) / 2, for an a that is not negative.
 func halfExpSum(b *builder, a value, sign float64) value {
-	k, _, r := reduceExp(b, a)
-	power, excess := powerOfTwo(b, b.Sub(k, b.Const(1))), smallExpm1(b, r)
-	lesser := b.Div(b.Const(0.25), b.FMA(power, excess, power))
-	if sign < 0 {
-		lesser = b.Neg(lesser)
-	}
-	return b.Patch(notBelow(b, a, expLimit(b)), b.Add(power, b.FMA(power, excess, lesser)), rareHalfExp, a, 0)
+	// The even and odd parts of one polynomial give both e^r and e^-r, with no division.
+	power, r := reduceExp(b, a)
+	z := b.Mul(r, r)
+	even, odd := expTail.evenAndOdd(b, z)
+	greater := b.Mul(power, b.Const(0.5))
+	lesser := b.IntSub(b.Bits(b.Format().Bits(sign*0.5)+b.Format().Bits(1)), power) // sign 2^(-k-1)
+	rest := b.FMA(b.Sub(greater, lesser), b.FMA(b.Mul(r, z), odd, r), lesser)
+	rest = b.FMA(b.Mul(b.Add(greater, lesser), z), even, rest)
+	return b.Patch(notBelow(b, a, expLimit(b)), b.Add(greater, rest), rareHalfExp, a, 0)
 }
 
 // rareHalfExp returns e^a / 2, which is finite a little further than e^a.
@@ -32,9 +34,8 @@ var rareHalfExp = unary(func(b *builder, a value) value {
 // Tanh returns the hyperbolic tangent of x, as 1 - 2 / (e^2x + 1).
 func Tanh(b *builder, x value) value {
 	a, one := b.Abs(x), b.Const(1)
-	k, _, r := reduceExp(b, b.Min(b.Const(40), b.Add(a, a))) // above 40, the result rounds to 1
-	power := powerOfTwo(b, k)
-	large := b.Sub(one, b.Div(b.Const(2), b.FMA(power, smallExpm1(b, r), b.Add(power, one))))
+	power, r := reduceExp(b, b.Min(b.Const(40), b.Add(a, a))) // above 40, the result rounds to 1
+	large := b.Sub(one, b.Div(b.Const(2), b.FMA(power, expTail.addedTo(b, r, r, 2), b.Add(power, one))))
 	return withSignOf(b, b.Select(b.Less(a, b.Const(0.625)), tanhTail.oddAt(b, a), large), x)
 }
 
@@ -58,15 +59,21 @@ var rareAcosh = unary(func(b *builder, x value) value {
 
 // logOfRootSum returns log(x + √(x² + c)).
 func logOfRootSum(b *builder, x value, c float64) value {
-	root := twoProduct(b, x, x).plus(b, b.Const(c)).normalised(b).sqrt(b)
-	return logOfWide(b, root.plus(b, x))
+	square := twoProduct(b, x, x)
+	radicand := fastTwoSum(b, b.Const(c), square.hi).plusSmall(b, square.lo)
+	root := b.Sqrt(radicand.round(b))
+	sum := fastTwoSum(b, b.Max(x, root), b.Min(x, root))
+	// The true root is more by the remainder over twice the root. One division serves for that and the sum.
+	remainder, twice := b.Add(b.FMA(b.Neg(root), root, radicand.hi), radicand.lo), b.Add(root, root)
+	return logNear(b, sum.hi, b.Div(b.FMA(twice, sum.lo, remainder), b.Mul(twice, sum.hi)))
 }
 
 // Atanh returns the inverse hyperbolic tangent of x, as ½ log((1 + x) / (1 - x)).
 func Atanh(b *builder, x value) value {
-	a, one := b.Abs(x), b.Const(1)
-	ratio := fastTwoSum(b, one, a).div(b, fastTwoSum(b, one, b.Neg(a)))
-	inside := b.Select(isNegligible(b, a), a, b.Mul(logOfWide(b, ratio), b.Const(0.5)))
+	a, one, half := b.Abs(x), b.Const(1), b.Const(0.5)
+	ratio, remainder, _ := fastTwoSum(b, one, a).divide(b, fastTwoSum(b, one, b.Neg(a)))
+	inverse := b.FMA(a, b.FMA(a, half, b.Const(-1)), one) // near enough to 1 / (1 + a), for the remainder
+	inside := b.Select(isNegligible(b, a), a, b.Mul(logNear(b, ratio, b.Mul(remainder, inverse)), half))
 	outside := b.Select(b.Equal(a, one), infinity(b), nan(b))
 	return withSignOf(b, b.Select(b.Less(a, one), inside, outside), x)
 }
@@ -75,4 +82,4 @@ func Atanh(b *builder, x value) value {
 func isNegligible(b *builder, a value) mask { return b.Less(a, twoTo(b, -fractionBits(b)/2-2)) }
 
 // squareLimit bounds the numbers whose squares are safe from overflow.
-func squareLimit(b *builder) value { return twoTo(b, exponentBias(b)/2) }
+func squareLimit(b *builder) value { return twoTo(b, exponentBias(b)/2-1) }

@@ -39,14 +39,14 @@ var rareLog10 = unary(func(b *builder, x value) value {
 
 // Log1p returns log(1 + x).
 func Log1p(b *builder, x value) value {
-	sum := twoSum(b, b.Const(1), x)
-	usual := withSignOf(b, logOfWide(b, sum), x)
+	sum := fastTwoSum(b, b.Const(1), x) // inexact only where the low word no longer matters
+	usual := withSignOf(b, logNear(b, sum.hi, b.Div(sum.lo, sum.hi)), x)
 	return b.Patch(reduceLog(b, sum.hi).invalid(b), usual, rareLog, sum.hi, 0)
 }
 
-// logOfWide returns the logarithm of a normalised x, whose high word is a positive normal number.
-func logOfWide(b *builder, x wide) value {
-	return reduceLog(b, x.hi).unrounded(b).plusSmall(b, b.Div(x.lo, x.hi)).round(b)
+// logNear returns log(x (1 + offset)), for a positive normal x and an offset of a few ulp.
+func logNear(b *builder, x, offset value) value {
+	return reduceLog(b, x).unrounded(b).plusSmall(b, offset).round(b)
 }
 
 // logOrLimit returns the given logarithm where x is positive and finite, and elsewhere what C does.

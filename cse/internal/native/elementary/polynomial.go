@@ -21,6 +21,26 @@ func (p *polynomial) carefullyAt(b *builder, x value, lowest int) value {
 	return sum
 }
 
+// addedTo returns base + xⁿ p(x), for n = 1 or 2. The n lowest terms are added to base
+// while the others are still being summed, which saves a level and costs a rounding.
+func (p *polynomial) addedTo(b *builder, base, x value, n int) value {
+	coefficients, power := p[b.Format()], x
+	if n == 2 {
+		power = b.Mul(x, x)
+	}
+	low := b.FMA(estrin(b, coefficients[:n], x), power, base)
+	return b.FMA(estrin(b, coefficients[n:], x), b.Mul(power, power), low)
+}
+
+// evenAndOdd returns E(x²) and O(x²), for which p(x) = E(x²) + x O(x²).
+func (p *polynomial) evenAndOdd(b *builder, square value) (even, odd value) {
+	var parts [2][]float64
+	for i, c := range p[b.Format()] {
+		parts[i%2] = append(parts[i%2], c)
+	}
+	return estrin(b, parts[0], square), estrin(b, parts[1], square)
+}
+
 func estrin(b *builder, coefficients []float64, x value) value {
 	if len(coefficients) == 1 {
 		return b.Const(coefficients[0])

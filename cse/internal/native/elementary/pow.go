@@ -31,7 +31,7 @@ func Pow(b *builder, x, y value) value {
 	exponent := l.extended(b).times(b, y)
 	e := splitExp(b, exponent)
 	rare := b.Either(l.invalid(b), notBelow(b, b.Abs(exponent.hi), expLimit(b)))
-	return b.Patch(rare, addToExponent(b, e.mantissa(b), e.shifted), rarePow, x, y)
+	return b.Patch(rare, b.FMA(e.power, e.excess.round(b), e.power), rarePow, x, y)
 }
 
 var (
@@ -107,7 +107,7 @@ func timesPower(b *builder, factor, x value, n int) value {
 	case n == -1:
 		return b.Div(factor, x)
 	case n < 0:
-		return widen(b, factor).div(b, widePower(b, x, -n)).round(b)
+		return widen(b, factor).quotient(b, widePower(b, x, -n))
 	}
 	power := widePower(b, x, n)
 	return b.FMA(factor, power.hi, b.Mul(factor, power.lo))

@@ -27,8 +27,7 @@ func Cos(b *builder, x value) value {
 
 // Tan returns the tangent of x.
 func Tan(b *builder, x value) value {
-	tan := b.Xor(reduceAngle(b, b.Abs(x)).tan(b), signOf(b, x))
-	return b.Patch(isHugeAngle(b, x), tan, rareTan, x, 0)
+	return b.Patch(isHugeAngle(b, x), reduceAngle(b, b.Abs(x)).tan(b, x), rareTan, x, 0)
 }
 
 // rareSin returns the sine of x plus some right angles, whose number is in the bits of turn.
@@ -39,7 +38,7 @@ var rareSin = &prim.Routine{Body: func(b *builder, x, turn value) value {
 	return turned
 }}
 
-var rareTan = unary(func(b *builder, x value) value { return reduceHugeAngle(b, x).tan(b) })
+var rareTan = unary(func(b *builder, x value) value { return reduceHugeAngle(b, b.Abs(x)).tan(b, x) })
 
 func isHugeAngle(b *builder, x value) mask {
 	return notBelow(b, b.Abs(x), perFormat(b, 0x1p40, 0x1p15))
@@ -47,13 +46,11 @@ func isHugeAngle(b *builder, x value) mask {
 
 func moderateSinCos(b *builder, x value) (sin, cos value) {
 	k, quadrant := roundProduct(b, x, 2/math.Pi)
-	r := x
-	for i := range 3 {
-		r = b.FMA(b.Neg(k), halfPi.word(b, i), r)
-	}
-	z := b.Mul(r, r)
+	rough := b.FMA(b.Neg(k), halfPi.word(b, 1), b.FMA(b.Neg(k), halfPi.word(b, 0), x))
+	r := b.FMA(b.Neg(k), halfPi.word(b, 2), rough)
+	z := b.Mul(rough, rough)        // the third word matters only to a tiny r, so the polynomials need not wait for it
 	cube := b.FMA(r, z, b.Const(0)) // +0 for either zero, so that the sine keeps its sign
-	return rotate(b, quadrant, b.FMA(cube, sinTail.at(b, z), r), b.FMA(z, cosTail.carefullyAt(b, z, 1), b.Const(1)))
+	return rotate(b, quadrant, b.FMA(cube, sinTail.at(b, z), r), cosTail.addedTo(b, b.Const(1), z, 1))
 }
 
 // rotate turns a sine and a cosine by the number of right angles in the low bits of quadrant.
@@ -89,7 +86,7 @@ func angleOfHalfTurns(b *builder, x value) angle {
 func (a angle) reducedSinCos(b *builder) (sin, cos wide) {
 	r := a.r
 	z := b.Mul(r.hi, r.hi)
-	cos = wide{b.Const(1), b.FMA(z, cosTail.carefullyAt(b, z, 1), b.Neg(b.Mul(r.hi, r.lo)))}
+	cos = wide{b.Const(1), cosTail.addedTo(b, b.Neg(b.Mul(r.hi, r.lo)), z, 1)}
 	low := b.FMA(b.Mul(z, b.Const(-0.5)), r.lo, r.lo)
 	return wide{r.hi, b.FMA(b.Mul(r.hi, z), sinTail.at(b, z), low)}, cos
 }
@@ -102,10 +99,11 @@ func (a angle) sinCos(b *builder) (sin, cos wide) {
 	return sin, cos
 }
 
-// tan divides before it rounds. Three roundings and that of r could exceed 2 ulp.
-func (a angle) tan(b *builder) value {
+// tan returns the tangent of the angle, negated if x is negative. It divides before it
+// rounds, since three roundings and that of r could exceed 2 ulp.
+func (a angle) tan(b *builder, x value) value {
 	sin, cos := a.reducedSinCos(b)
 	odd := b.BitSet(a.quadrant, 0)
-	quotient := selectWide(b, odd, cos, sin).div(b, selectWide(b, odd, sin, cos))
-	return b.Xor(quotient.round(b), b.ShiftLeft(a.quadrant, b.Format().Width()-1))
+	quotient := selectWide(b, odd, cos, sin).quotient(b, selectWide(b, odd, sin, cos))
+	return b.Xor(quotient, b.Xor(signOf(b, x), b.ShiftLeft(a.quadrant, b.Format().Width()-1)))
 }

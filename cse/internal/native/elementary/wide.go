@@ -59,18 +59,23 @@ func (x wide) mul(b *builder, y wide) wide {
 	return wide{product.hi, b.FMA(x.hi, y.lo, product.lo)}
 }
 
-// div returns x / y: an approximate quotient, and its remainder over y.
+// div returns x / y.
 func (x wide) div(b *builder, y wide) wide {
-	inverse := b.Div(b.Const(1), y.round(b))
-	q := b.Mul(x.round(b), inverse)
-	remainder := b.FMA(b.Neg(q), y.lo, b.Add(b.FMA(b.Neg(q), y.hi, x.hi), x.lo))
+	q, remainder, inverse := x.divide(b, y)
 	return wide{q, b.Mul(remainder, inverse)}
 }
 
-// sqrt returns the root of a positive, normalised x, by one Newton step.
-func (x wide) sqrt(b *builder) wide {
-	root := b.Sqrt(x.hi)
-	return wide{root, b.Div(b.Add(b.FMA(b.Neg(root), root, x.hi), x.lo), b.Add(root, root))}
+// quotient returns x / y, rounded.
+func (x wide) quotient(b *builder, y wide) value {
+	q, remainder, inverse := x.divide(b, y)
+	return b.FMA(remainder, inverse, q)
+}
+
+// divide returns an approximate quotient q, the remainder x - qy, and 1 / y.
+func (x wide) divide(b *builder, y wide) (q, remainder, inverse value) {
+	inverse = b.Div(b.Const(1), y.round(b))
+	q = b.Mul(x.round(b), inverse)
+	return q, b.Add(b.FMA(b.Neg(q), y.hi, x.hi), b.FMA(b.Neg(q), y.lo, x.lo)), inverse
 }
 
 func selectWide(b *builder, m mask, yes, no wide) wide {

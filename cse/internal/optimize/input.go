@@ -45,8 +45,13 @@ func newInput(g *graph.Graph, roots []graph.ID, options Options) *input {
 	for _, id := range in.needed {
 		in.note(id)
 	}
+	for _, id := range options.Verbatim {
+		in.verbatim[id] = true
+	}
 	if !in.fast {
 		in.restrictRounding()
+	}
+	if in.spreadVerbatim(); !in.fast {
 		in.confineProducts()
 	}
 	in.literals = mergeLiterals(g, in.needed, in.verbatim)

@@ -21,6 +21,10 @@ type Options struct {
 	Effort  int  // multiplies the length of the search; 0 is greedy only
 	Threads int  // 0 for every core
 
+	// Verbatim lists nodes whose every bit matters outside the graph. They, and all
+	// that they depend on, are computed exactly as written.
+	Verbatim []graph.ID
+
 	// Progress, if not nil, is called as the search goes, by one goroutine at a time.
 	Progress func(done, total int64)
 }

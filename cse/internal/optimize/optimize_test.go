@@ -187,6 +187,16 @@ func TestOnlyFastSharesReciprocals(t *testing.T) {
 	}
 }
 
+func TestVerbatimNodesStay(t *testing.T) {
+	for _, options := range []Options{safe, fast} {
+		f := read(t, "y = a*x + a*w"+gain)
+		options.Verbatim = f.Roots[:1]
+		if result, err := Run(t.Context(), f.Graph, f.Roots, options); err != nil || result.Roots[0] != f.Roots[0] || result.Roots[1] == f.Roots[1] {
+			t.Errorf("fast %v: got %v for %v, and %v", options.Fast, result.Roots, f.Roots, err)
+		}
+	}
+}
+
 func TestNoMoreDivisions(t *testing.T) {
 	for text, want := range map[string]int64{
 		"_r = 1/d; y1 = a*_r; y2 = b*_r; y3 = c*_r; y4 = e*_r": 1,

@@ -17,7 +17,6 @@ func (in *input) restrictRounding() {
 	for _, id := range in.needed {
 		s.markDecisive(id)
 	}
-	in.spreadVerbatim()
 }
 
 // A sealer finds the sums that must be computed whole. Multiplying a sum out

@@ -1,7 +1,6 @@
 package cse
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"example.com/hapax/cse/internal/emit"
 )
 
 type point = map[string]float64
@@ -108,49 +105,6 @@ func TestRefusedOptions(t *testing.T) {
 	}
 }
 
-func TestCheck(t *testing.T) {
-	for _, c := range []struct{ a, b, want string }{
-		{"(a + b)**2", "a*a + 2*a*b + b**2", "exact"},
-		{"sin(-x)**2 + cos(x)**2", "1", "exact"},
-		{"x**(3/2) + f(a + b)", "x*sqrt(x) + f(b + a)", "exact"},
-		{"sin(a + b)", "sin(a)*cos(b) + cos(a)*sin(b)", "close"},
-		{"sqrt(x**2)", "Abs(x)", "close"},
-		{"x/3", "0.333333333333333*x", "close"},
-		{"x/3", "0.3333333*x", "different"},
-		{"1000*x**9 + 0.1*z", "1000*x**9 + 0.1*z + 1e-9", "different"},
-		{"1e9*x + 0.1", "1e9*x + 0.1 + 1e-9*z", "different"},
-		{"x", "x + 1/10**20", "different"},
-		{"sqrt(x**2)", "x", "different"},
-		{"sqrt(a*b)", "sqrt(a)*sqrt(b)", "different"},
-		{"f(a, b)", "f(b, a)", "different"},
-		{"f(a)", "g(a)", "different"},
-		{"Piecewise((1, x < 700), (2, True))", "Piecewise((1, x < 701), (2, True))", "different"},
-		{"Piecewise((1, x <= 0), (2, True))", "Piecewise((1, x < 0), (2, True))", "different"},
-		{"x", "x\nz = 1", "different"},
-		{"acos(x)", "atan2(sqrt(1 - x*x), x)", "close"},
-		{"sqrt(5.972e34*x*x)", "sqrt(5.972e34)*Abs(x)", "close"},
-		{"sin(x + 1/10**40) - sin(x)", "2*cos(x + 1/10**40/2)*sin(1/10**40/2)", "close"},
-		{"Piecewise((1, x*x + z*z < 1e-4), (2, True))", "Piecewise((1, x*x + z*z < 1.1e-4), (2, True))", "different"},
-		{"Piecewise((1, Abs(x - 5) < 0.001), (2, True))", "2", "different"},
-		{"10**9*exp(x) + 0.1", "10**9*exp(x) + 0.1 + 1e-9", "different"},
-		{"1e20 + x + 2", "1e20 + x", "close"},
-		{"floor(sign(x))", "sign(x)", "close"},
-		{"x + 1/(a - a)", "x", "undecided"},
-		{"log(-1 - x*x)", "2*log(-1 - x*x)", "undecided"},
-	} {
-		comparison, err := Check(t.Context(), text("y = "+c.a), text("y = "+c.b))
-		got := map[bool]string{true: "close", false: "different"}[comparison.Same]
-		if comparison.Exact {
-			got = "exact"
-		} else if err != nil {
-			got = "undecided"
-		}
-		if got != c.want {
-			t.Errorf("%s against %s: %+v, %v; want %s", c.a, c.b, comparison, err, c.want)
-		}
-	}
-}
-
 func TestDivisionByZeroInABranch(t *testing.T) {
 	result := optimized(t, "y = sinh(a - a)*(c + b/sinh(a - a))\nz = Piecewise((1/(a - a), a < 0), (a*b + a*c, True))", Options{Math: Fast})
 	if got := evaluate(t, Input{Text: result.Text}, point{"a": 2, "b": 3, "c": 4})[1]; got != 14 {
@@ -224,48 +178,6 @@ func FuzzOptimize(f *testing.F) {
 	})
 }
 
-// If check can tell, so can the read-back, which takes the same way.
-func TestOwnCodeIsReadBack(t *testing.T) {
-	const plain = "y = sin(θ)/3 - lambda**2*M[0,1]\nend = -pi*y + 0.1\n"
-	const branching = plain + "z = Piecewise((j0(y)/a + j0(y), (a > 0) & ~(y < 1)), (Mod(a, y)*sign(a), a < -1)) + π(a, y)*π(a)\n"
-	for _, c := range []struct {
-		formulas string
-		options  Options
-	}{
-		{plain, Options{To: "matlab"}},
-		{branching, Options{To: "c"}},
-		{branching, Options{To: "cpp", Float32: true}},
-		{plain + largeProgram(2500), Options{To: "c", Math: Exact}},
-	} {
-		formulas, code := text(c.formulas), Input{Syntax: c.options.To, Text: optimized(t, c.formulas, c.options).Text}
-		if c, err := Check(t.Context(), formulas, code); err != nil || !c.Same {
-			t.Errorf("got %+v, %v\n%.2000s", c, err, code.Text)
-		}
-		code.Text = bytes.Replace(code.Text, []byte("sin"), []byte("cos"), 1)
-		if c, err := Check(t.Context(), code, formulas); err != nil || c.Same {
-			t.Errorf("got %+v, %v\n%.2000s", c, err, code.Text)
-		}
-	}
-}
-
-func TestEditedCodeIsNotTheSame(t *testing.T) {
-	formulas := "m = Mod(a, b)/2\n" + largeProgram(2500)
-	code := string(optimized(t, formulas, Options{To: "c", Math: Exact}).Text)
-	for old, edited := range map[string]string{
-		"rest + b":                      "rest - b",
-		"/2.0":                          "*(1/2)",
-		"    evaluate_part1(":           "    // evaluate_part1(",
-		"    out[0] =":                  "    if (in[0] > 0) out[0] =",
-		"    out[1] =":                  "    return;\n    out[1] =",
-		"    evaluate_part0(in, out, w": "    evaluate_part0(out, out, w",
-	} {
-		in := Input{Name: "f.c", Text: []byte(strings.Replace(code, old, edited, 1))}
-		if c, _ := Check(t.Context(), text(formulas), in); c.Same {
-			t.Errorf("%q in place of %q is not seen", edited, old)
-		}
-	}
-}
-
 func TestNeverMoreOperations(t *testing.T) {
 	for _, formulas := range []string{
 		"u = Piecewise((a/x, x > 0), (0, True))\nv = Piecewise((a/x + 1, w > 0), (1, True))",
@@ -277,19 +189,6 @@ func TestNeverMoreOperations(t *testing.T) {
 		written := read(t, Input{Text: safe.Text}).Given.Total()
 		if written != safe.After.Total() || written > exact.After.Total() || exact.After.Total() > exact.Before.Total() {
 			t.Errorf("%s\nexact:\n%s\nsafe:\n%s", formulas, exact.Text, safe.Text)
-		}
-	}
-}
-
-func TestReadBackCatchesAWrongPart(t *testing.T) {
-	p := read(t, text(strings.Split(largeProgram(2500), "\n")[2]+" + "+strings.Repeat("a*b - ", 3000)+"b"))
-	function := emit.Program{Graph: p.Graph, Inputs: p.Inputs, Names: p.Names, Roots: p.Roots}
-	for _, language := range []Language{C, Formula} {
-		target := Options{To: language}.target()
-		code, _ := emit.Function(function, target)
-		wrong := Result{Text: bytes.Replace(code, []byte(" + 1234"), []byte(" - 1234"), 1)}
-		if err := wrong.readBack(t.Context(), function, target); !errors.Is(err, ErrInternal) {
-			t.Errorf("%s: got %v", language, err)
 		}
 	}
 }

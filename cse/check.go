@@ -3,6 +3,7 @@ package cse
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -27,8 +28,11 @@ type Comparison struct {
 	Point  map[string]float64 `json:"point,omitempty"`
 }
 
-// Check compares two inputs, matching their results and inputs by name. It
-// returns an error if some result can be neither proved equal nor evaluated.
+// ErrCannotTell means that Check found no difference, but has no grounds to say
+// that there is none.
+var ErrCannotTell = errors.New("cannot tell")
+
+// Check compares two inputs, matching their results and inputs by name.
 func Check(ctx context.Context, a, b Input) (Comparison, error) {
 	first, second, err := readBoth(ctx, a, b)
 	if err != nil {
@@ -55,7 +59,11 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 	case err != nil:
 		return Comparison{}, err
 	case c.Verdict == verify.Undecided:
-		return Comparison{}, fmt.Errorf("cannot tell whether %s is the same: its formulas differ, and no sample point gave both a precise value", name)
+		return Comparison{}, fmt.Errorf("%w whether %s is the same: its formulas differ, and no sample point gave both a precise value", ErrCannotTell, name)
+	case c.Verdict == verify.Uncovered:
+		return Comparison{}, fmt.Errorf("%w whether %s is the same: its formulas differ, and although they agree at every sample point, none of those brought %s into play", ErrCannotTell, name, describePart(g, c.Part))
+	case c.Verdict == verify.Different && cmp.Or(first.Ambiguity, second.Ambiguity) != nil:
+		return Comparison{}, cmp.Or(first.Ambiguity, second.Ambiguity)
 	case c.Verdict == verify.Different:
 		reason := describe(name, c, a.Name, b.Name)
 		if unknown := unknownFunctions(g, []graph.ID{first.Roots[c.Root], matched[c.Root]}); unknown != nil {
@@ -64,7 +72,7 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{Result: name, Reason: reason, Point: c.Point}, nil
 	}
 	if line := otherDifference(first, second); line > 0 {
-		return Comparison{}, fmt.Errorf("cannot tell: the formulas agree, but the code around them differs, from line %d of %s", line, a.Name)
+		return Comparison{}, fmt.Errorf("%w: the formulas agree, but the code around them differs, from line %d of %s", ErrCannotTell, line, a.Name)
 	}
 	return Comparison{Same: true, Exact: c.Verdict == verify.Equal}, nil
 }
@@ -126,4 +134,18 @@ func describe(result string, c verify.Comparison, a, b string) string {
 		text += ", at " + strings.Join(coordinates, ", ")
 	}
 	return text
+}
+
+// describePart names a node by its operation and its inputs.
+func describePart(g *graph.Graph, part graph.ID) string {
+	var inputs []string
+	for _, id := range g.Needed([]graph.ID{part}) {
+		if g.Op(id) == graph.Input {
+			inputs = append(inputs, g.Name(id))
+		}
+	}
+	if g.Op(part).IsCondition() {
+		return "a condition on " + someOf(inputs)
+	}
+	return fmt.Sprintf("a call of %v on %s", g.Op(part), someOf(inputs))
 }

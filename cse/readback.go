@@ -35,7 +35,6 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	} else if read == nil {
 		return nil
 	}
-	r.Verified.Text = true
 	if !slices.Equal(read.Names, printed.Names) {
 		return fmt.Errorf("%w: the text has other results", ErrInternal)
 	}
@@ -46,6 +45,7 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 	if comparison.Verdict == verify.Different {
 		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, printed.Names[comparison.Root])
 	}
+	r.Verified.Text = comparison.Verdict <= verify.Close
 	return err
 }
 

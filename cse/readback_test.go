@@ -1,7 +1,9 @@
 package cse
 
 import (
+	"bytes"
 	"errors"
+	"strings"
 	"testing"
 
 	"example.com/hapax/cse/internal/emit"
@@ -25,6 +27,19 @@ func TestReadBackJudgesFormulaText(t *testing.T) {
 		err := (&Result{Text: []byte(text)}).readBack(t.Context(), printed, emit.Options{Language: "formula"})
 		if errors.Is(err, ErrInternal) != wrong {
 			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
+func TestReadBackCatchesAWrongPart(t *testing.T) {
+	p := read(t, text(strings.Split(largeProgram(2500), "\n")[2]+" + "+strings.Repeat("a*b - ", 3000)+"b"))
+	function := emit.Program{Graph: p.Graph, Inputs: p.Inputs, Names: p.Names, Roots: p.Roots}
+	for _, language := range []Language{C, Formula} {
+		target := Options{To: language}.target()
+		code, _ := emit.Function(function, target)
+		wrong := Result{Text: bytes.Replace(code, []byte(" + 1234"), []byte(" - 1234"), 1)}
+		if err := wrong.readBack(t.Context(), function, target); !errors.Is(err, ErrInternal) {
+			t.Errorf("%s: got %v", language, err)
 		}
 	}
 }

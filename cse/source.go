@@ -73,14 +73,14 @@ func (p *program) standalone(name string) (*program, error) {
 func forComparison(a, b *program, nameA, nameB string) (*program, *program, error) {
 	if a.source != nil && b.source != nil {
 		if len(a.Roots) == 0 {
-			return nil, nil, fmt.Errorf("cannot tell: %s has no formulas that can be read", nameA)
+			return nil, nil, fmt.Errorf("%w: %s has no formulas that can be read", ErrCannotTell, nameA)
 		}
 		return a, b, nil
 	}
 	a, errA := a.standalone(nameA)
 	b, errB := b.standalone(nameB)
 	if err := cmp.Or(errA, errB); err != nil {
-		return nil, nil, fmt.Errorf("cannot tell: %w", err)
+		return nil, nil, fmt.Errorf("%w: %w", ErrCannotTell, err)
 	}
 	return a, b, nil
 }

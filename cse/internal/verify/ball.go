@@ -7,7 +7,8 @@ import (
 	"example.com/hapax/cse/internal/graph"
 )
 
-// A ball is a number to about 32 digits, high + low, with a bound on how far the
+// A ball is an interval in midpoint-radius form: a double-double number of about
+// 32 digits, high + low, with a bound on how far the
 // true value may be from it. Arithmetic adds next to nothing to the radius; it
 // comes from float literals, and from functions, which are good to 16 digits.
 type ball struct{ high, low, radius float64 }

@@ -1,10 +1,15 @@
 // Package verify decides whether two sets of formulas compute the same results.
 //
-// The exact test evaluates both at a random point of a large finite field. Calls
-// are uninterpreted there: each is a hash of its arguments, shaped so that a few
-// identities hold. If the values agree, the formulas are equal, but for a chance
-// of about their degree in 2⁶². If they do not, the formulas may still be equal
-// by another identity, or up to rounded literals; the numeric test settles that.
+// The exact test is polynomial identity testing: it evaluates both at a random
+// point of a large finite field. By the Schwartz–Zippel lemma, different formulas
+// of degree d agree there with a chance of about d in 2⁶². Calls are uninterpreted:
+// each is a hash of its arguments, shaped so that a few identities hold. Those are
+// written out here, not taken from the table of operations, so that a wrong row
+// cannot vouch for itself.
+//
+// Formulas that disagree there may still be equal by another identity, or up to
+// rounded literals. The numeric test settles that in ball arithmetic, at sample
+// points that must bring every part of the formulas into play.
 package verify
 
 import (

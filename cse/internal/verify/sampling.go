@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -10,12 +11,15 @@ import (
 
 // A trial compares pairs of roots at sample points, until one pair differs.
 type trial struct {
-	*sampler
+	*evaluator
 	ctx    context.Context
 	a, b   []graph.ID
 	open   []int  // the pairs to compare
 	agreed []bool // at some point
 	found  Comparison
+
+	landmarks landmarks
+	coverage  *coverage // with nothing unseen, unless the trial is thorough
 }
 
 // evaluations is how many nodes each stage of a trial may compute.
@@ -26,14 +30,16 @@ func compareAtPoints(ctx context.Context, g *graph.Graph, a, b []graph.ID, open 
 	for _, i := range open {
 		roots = append(roots, a[i], b[i])
 	}
-	t := trial{sampler: newSampler(g, roots, o.Single), ctx: ctx, a: a, b: b, open: open, agreed: make([]bool, len(a))}
+	t := trial{evaluator: newEvaluator(g, roots, o.Single), ctx: ctx, a: a, b: b, open: open, agreed: make([]bool, len(a))}
+	t.landmarks, t.coverage = findLandmarks(g, t.needed), &coverage{}
 	var forks []fork
-	budget := evaluations / 20 // a slip in printing shows at the first few points
+	points := t.pointsWithin(evaluations/20, len(spreads), 30*len(spreads)) // a slip in printing shows at the first few
 	if o.Thorough {
-		forks, budget = t.forks(), evaluations
+		forks, t.coverage = t.forks(), newCoverage(t.evaluator)
+		points = t.pointsWithin(evaluations, len(spreads), 100*len(spreads))
 	}
-	for number := range t.pointsWithin(budget, len(spreads), 40*len(spreads)) {
-		point := t.point(number, spreads[number%len(spreads)])
+	for number := range points {
+		point := t.point(number, spreads[number%len(spreads)], t.landmarks)
 		if !t.compareAt(point) {
 			break
 		}
@@ -41,15 +47,57 @@ func compareAtPoints(ctx context.Context, g *graph.Graph, a, b []graph.ID, open 
 			forks[i].note(t.balls, point)
 		}
 		if o.Thorough && !o.Single && number < ordinarySpreads {
-			t.compareShaken(point)
+			t.comparePerturbed(point)
 		}
 	}
 	t.compareAtForks(forks)
-	if i := slices.IndexFunc(open, func(i int) bool { return !t.agreed[i] }); i >= 0 && t.found.Verdict != Different {
-		t.found = Comparison{Verdict: Undecided, Root: open[i]}
+	return t.conclude(), ctx.Err()
+}
+
+func (t *trial) conclude() Comparison {
+	if t.found.Verdict == Different {
+		return t.found
 	}
-	t.found.Verdict = max(t.found.Verdict, Close)
-	return t.found, ctx.Err()
+	if i := slices.IndexFunc(t.open, func(i int) bool { return !t.agreed[i] }); i >= 0 {
+		return Comparison{Verdict: Undecided, Root: t.open[i]}
+	}
+	if len(t.coverage.unseen) == 0 {
+		return Comparison{Verdict: Close}
+	}
+	// What no point brought into play does not matter if both sides have it alike.
+	unseen := make([]graph.ID, t.g.Len()) // by ID: one such node that it depends on
+	for _, id := range t.coverage.unseen {
+		unseen[id] = id
+	}
+	for _, id := range t.needed {
+		for _, operand := range t.g.Node(id).Operands() {
+			unseen[id] = cmp.Or(unseen[id], unseen[operand])
+		}
+	}
+	alike := t.haveOneShape()
+	for _, i := range t.open {
+		if part := cmp.Or(unseen[t.a[i]], unseen[t.b[i]]); part != 0 && !alike[i] {
+			return Comparison{Verdict: Uncovered, Root: i, Part: part}
+		}
+	}
+	return Comparison{Verdict: Close}
+}
+
+// haveOneShape reports, for each pair, whether it agrees when all that may hide has stand-ins.
+func (t *trial) haveOneShape() []bool {
+	biases := [...]float64{0, 0, 0.7, -0.7, 0.99, -0.99, 0}
+	agrees, differs := make([]bool, len(t.a)), make([]bool, len(t.a))
+	t.standIns = forHidden
+	for number := range t.pointsWithin(evaluations, 2*len(biases), 100*len(biases)) {
+		t.bias = biases[number%len(biases)]
+		t.evaluate(t.point(number, spreads[number%ordinarySpreads], nil))
+		for _, i := range t.open {
+			verdict := t.judge(i)
+			differs[i] = differs[i] || verdict == Different
+			agrees[i] = !differs[i] && (agrees[i] || verdict == Close)
+		}
+	}
+	return agrees
 }
 
 // compareAt evaluates and judges every pair at a point, unless the trial is over.
@@ -58,20 +106,48 @@ func (t *trial) compareAt(point []float64) (goesOn bool) {
 		return false
 	}
 	t.evaluate(point)
+	var lopsided []int // the pairs of which only one side is defined
 	for _, i := range t.open {
-		switch judge(t.balls[t.a[i]], t.balls[t.b[i]]) {
-		case Close:
+		switch verdict := t.judge(i); {
+		case verdict == Close:
 			t.agreed[i] = true
-		case Different:
+			t.coverage.credit(t.a[i], t.b[i], t.gap(i).radius)
+		case t.balls[t.a[i]].isUndefined() && t.balls[t.b[i]].isUndefined():
+			t.coverage.credit(t.a[i], t.b[i], 0)
+		case verdict != Different:
+		case t.balls[t.a[i]].isUndefined() || t.balls[t.b[i]].isUndefined():
+			lopsided = append(lopsided, i)
+		default:
 			t.differ(i, point)
 			return false
 		}
 	}
-	return true
+	if len(t.coverage.unseen) > 0 {
+		t.coverage.note()
+	}
+	t.compareDomains(lopsided, point)
+	return t.found.Verdict != Different
 }
 
-// judge compares two values at one point.
-func judge(x, y ball) Verdict {
+// compareDomains judges pairs of which one side is undefined at a point. That is
+// no difference if the undefined value cancels, as in log(x) - log(x): then the
+// sides agree whatever value it is given.
+func (t *trial) compareDomains(pairs []int, point []float64) {
+	if len(pairs) == 0 {
+		return
+	}
+	t.standIns = forUndefined
+	t.evaluate(point)
+	i := slices.IndexFunc(pairs, func(pair int) bool { return t.judge(pair) == Different })
+	t.standIns = noStandIns
+	if t.evaluate(point); i >= 0 {
+		t.differ(pairs[i], point)
+	}
+}
+
+// judge compares a pair at the point last evaluated.
+func (t *trial) judge(pair int) Verdict {
+	x, y := t.balls[t.a[pair]], t.balls[t.b[pair]]
 	switch {
 	case x == unknown || y == unknown || x.isUndefined() && y.isUndefined():
 		return Undecided
@@ -93,7 +169,10 @@ func (t *trial) gap(pair int) ball { return t.balls[t.a[pair]].add(t.balls[t.b[p
 // differ notes that a pair differs at the point last evaluated.
 func (t *trial) differ(pair int, point []float64) {
 	a, b := t.a[pair], t.b[pair]
-	t.found = Comparison{Different, pair, map[string]float64{}, [2]float64{t.balls[a].high, t.balls[b].high}, math.Abs(t.gap(pair).high)}
+	t.found = Comparison{
+		Verdict: Different, Root: pair, Point: map[string]float64{},
+		Values: [2]float64{t.balls[a].high, t.balls[b].high}, Gap: math.Abs(t.gap(pair).high),
+	}
 	uses := t.g.Uses([]graph.ID{a, b})
 	for i, id := range t.inputs {
 		if uses[id] > 0 {
@@ -102,16 +181,17 @@ func (t *trial) differ(pair int, point []float64) {
 	}
 }
 
-// compareShaken looks again at the point last evaluated. A gap that comes from
-// rounding moves when the roundings are shaken, and a missing term does not.
-func (t *trial) compareShaken(point []float64) {
-	// Each shake misses by the margin about once in 1,000 times, and all must.
-	const shakes, margin = 5, 1000
+// comparePerturbed looks again at the point last evaluated. It moves each call's
+// value within its error, alike on both sides. A gap that is due to rounding then
+// changes, and one that is due to a missing term stays as it was.
+func (t *trial) comparePerturbed(point []float64) {
+	// Each perturbation misses by the margin about once in 1,000 times, and all must.
+	const perturbations, margin = 5, 1000
 	gaps, noise := make([]ball, len(t.a)), make([]float64, len(t.a))
 	for _, i := range t.open {
 		gaps[i] = t.gap(i)
 	}
-	for t.shake = shakes; t.shake > 0; t.shake-- {
+	for t.perturbation = perturbations; t.perturbation > 0; t.perturbation-- {
 		t.evaluate(point)
 		for _, i := range t.open {
 			noise[i] = max(noise[i], margin*math.Abs(t.gap(i).high-gaps[i].high)+2*t.gap(i).radius)
@@ -120,49 +200,5 @@ func (t *trial) compareShaken(point []float64) {
 	if i := slices.IndexFunc(t.open, func(i int) bool { return math.Abs(gaps[i].high) > noise[i] }); i >= 0 {
 		t.evaluate(point)
 		t.differ(t.open[i], point)
-	}
-}
-
-// A fork is a choice that depends on which of two nodes is larger, with a point on each side.
-type fork struct {
-	x, y  graph.ID // y is 0 for the number zero
-	sides [2][]float64
-}
-
-func (t *trial) forks() (forks []fork) {
-	for _, id := range t.needed {
-		switch n := t.g.Node(id); n.Op {
-		case graph.Less, graph.LessEqual, graph.Min, graph.Max, graph.Abs, graph.Sign:
-			forks = append(forks, fork{x: n.A, y: n.B})
-		}
-	}
-	return forks
-}
-
-// note keeps the point just evaluated as the one on its side.
-func (f *fork) note(balls []ball, point []float64) {
-	if x, y := balls[f.x].high, balls[f.y].high; x < y {
-		f.sides[0] = point
-	} else if x >= y {
-		f.sides[1] = point
-	}
-}
-
-// compareAtForks closes in on the edge of each fork from both sides, by halving.
-// If the other formula has its edge elsewhere, some step falls between the two.
-func (t *trial) compareAtForks(forks []fork) {
-	const halvings = 60
-	forks = slices.DeleteFunc(forks, func(f fork) bool { return f.sides[0] == nil || f.sides[1] == nil })
-	for _, f := range forks[:min(len(forks), t.pointsWithin(evaluations, halvings, evaluations)/halvings)] {
-		for range halvings {
-			middle := make([]float64, len(t.inputs))
-			for i := range middle {
-				middle[i] = (f.sides[0][i] + f.sides[1][i]) / 2
-			}
-			if !t.compareAt(middle) {
-				return
-			}
-			f.note(t.balls, middle)
-		}
 	}
 }

@@ -19,9 +19,9 @@ var ErrDivisionByZero = errors.New("the input divides by zero")
 // the merged literals take their new values. A literal may move only in its last digits.
 func Optimized(g *graph.Graph, before, after []graph.ID, merged map[graph.ID]*big.Rat) error {
 	for id, value := range merged {
-		const mostChange = 2e-15
+		const maxChange = 2e-15
 		old := g.Value(id)
-		if now, _ := value.Float64(); !old.IsFloat || math.Abs(now-old.Float) > mostChange*math.Abs(old.Float) {
+		if now, _ := value.Float64(); !old.IsFloat || math.Abs(now-old.Float) > maxChange*math.Abs(old.Float) {
 			return fmt.Errorf("the number %v became %v", old.Float, now)
 		}
 	}
@@ -44,6 +44,7 @@ type Verdict uint8
 const (
 	Equal     Verdict = iota // exactly
 	Close                    // at every sample point, up to the last digits of literals and functions
+	Uncovered                // they agree at every sample point, but none brought some part into play
 	Undecided                // no sample point gave values precise enough to compare
 	Different
 )
@@ -51,7 +52,8 @@ const (
 // A Comparison has the worst verdict on any pair of roots.
 type Comparison struct {
 	Verdict
-	Root   int // the first pair with that verdict, if it is Undecided or Different
+	Root   int      // the first pair with that verdict, if it is worse than Close
+	Part   graph.ID // the node that is Uncovered
 	Point  map[string]float64
 	Values [2]float64 // at the point; NaN where one is not defined
 	Gap    float64    // between them, which may be too small for Values to show
@@ -60,12 +62,12 @@ type Comparison struct {
 // Options steer a comparison.
 type Options struct {
 	Single bool // float literals are good to 32 bits only
-	// Thorough also looks for a difference that is confined to the edge of a branch,
-	// or is smaller than the rounding errors that both sides share.
+	// Thorough also looks for a difference that is confined to a small region, or is
+	// smaller than the rounding errors that both sides share, and demands coverage.
 	Thorough bool
 }
 
-// Compare compares the roots in pairs.
+// Compare compares the roots in pairs. It may add nodes to g.
 func Compare(ctx context.Context, g *graph.Graph, a, b []graph.ID, o Options) (Comparison, error) {
 	open := make([]int, len(a)) // the pairs not yet known to agree
 	for i := range open {
@@ -76,49 +78,15 @@ func Compare(ctx context.Context, g *graph.Graph, a, b []graph.ID, o Options) (C
 		open = slices.DeleteFunc(open, func(i int) bool { return values[i] == values[len(a)+i] })
 		return len(open) == 0
 	}
-	switch {
-	case slices.Equal(a, b) || dropEqual(nil):
+	if slices.Equal(a, b) {
+		return Comparison{Verdict: Equal}, nil
+	}
+	both := withSignCalls(g, slices.Concat(a, b))
+	switch a, b = both[:len(a)], both[len(a):]; {
+	case dropEqual(nil):
 		return Comparison{Verdict: Equal}, nil
 	case dropEqual(rounded(g, o.Single)):
 		return Comparison{Verdict: Close}, nil
 	}
 	return compareAtPoints(ctx, g, a, b, open, o)
-}
-
-// RoundingErrors returns the largest error seen when two forms of the same
-// results are computed in floating point, at a few ordinary points. An error is
-// relative to the largest size that its result takes at those points.
-func RoundingErrors(g *graph.Graph, before, after []graph.ID, single bool) (errorBefore, errorAfter float64) {
-	s, computed := newSampler(g, slices.Concat(before, after), false), make([]float64, g.Len())
-	type extremes struct{ size, before, after float64 }
-	seen := make([]extremes, len(before))
-	for number := range s.pointsWithin(300_000, ordinarySpreads, 32) {
-		point := s.point(number, spreads[number%ordinarySpreads])
-		for i, id := range s.inputs {
-			if single {
-				point[i] = float64(float32(point[i]))
-			}
-			computed[id] = point[i]
-		}
-		s.evaluate(point)
-		if single {
-			g.EvaluateSingle(s.needed, computed)
-		} else {
-			g.Evaluate(s.needed, computed)
-		}
-		for i := range seen {
-			// A result that cannot be told from zero has no relative error.
-			if truth, e := s.balls[before[i]], &seen[i]; math.Abs(truth.high) > 100*truth.radius {
-				e.size = max(e.size, math.Abs(truth.high))
-				e.before = max(e.before, math.Abs(computed[before[i]]-truth.high-truth.low))
-				e.after = max(e.after, math.Abs(computed[after[i]]-truth.high-truth.low))
-			}
-		}
-	}
-	for _, e := range seen {
-		if e.size > 0 {
-			errorBefore, errorAfter = max(errorBefore, e.before/e.size), max(errorAfter, e.after/e.size)
-		}
-	}
-	return errorBefore, errorAfter
 }

@@ -11,25 +11,35 @@ import os
 import re
 import shlex
 import sys
-from itertools import chain
+from collections.abc import Iterable
+from itertools import chain, islice
 from operator import itemgetter
 
 from pyspark import RDD, SparkContext, StorageLevel
 
 CELLS = re.compile(r"[0-9.]{81}")
+COMMENT = re.compile(r"\s*#(?!\w*\d\w*[\s,;|].*[0-9.]{81})|\s*#[0-9.]{81}")  # "#2" may number a puzzle
 NOT_LINES = "each record must be one line with one puzzle: try `hapax sudoku convert --to line`"
 
 
 def is_record(line: str) -> bool:
-    return line.strip() != "" and not line.lstrip().startswith("#")
+    return line.strip() != "" and not COMMENT.match(line)
+
+
+def as_file(header: list[str], lines: Iterable[str]) -> Iterable[str]:
+    """Each partition is a file of its own to hapax, so each that has records gets the header."""
+    rest = iter(lines)
+    first = list(islice(rest, 1))
+    return chain(header, first, rest) if first else []
 
 
 def first_of_each_class(records: RDD[str], header: list[str], canon: list[str]) -> RDD[str]:
     """Return, in order, each record whose canonical form no earlier one has."""
-    # Each partition is a file of its own to hapax, so each gets the header.
-    files = records.mapPartitions(lambda lines: chain(header, lines))
+    files = records.mapPartitions(lambda lines: as_file(header, lines))
     # Without checkCode, Spark takes the output of a failed command for complete.
-    forms = files.pipe(shlex.join(canon), env={"PATH": os.environ["PATH"]}, checkCode=True)
+    # To hapax no puzzles is an error, so it is not run on an empty partition.
+    command = f'IFS= read -r first || exit 0; {{ printf "%s\\n" "$first"; cat; }} | {shlex.join(canon)}'
+    forms = files.pipe(shlex.join(["sh", "-c", command]), env={"PATH": os.environ["PATH"]}, checkCode=True)
     forms.persist(StorageLevel.DISK_ONLY)
     if forms.count() != records.count():
         sys.exit(NOT_LINES)

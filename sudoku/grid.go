@@ -20,6 +20,10 @@ import (
 // to 9, or 0 for a blank.
 type Grid [81]uint8
 
+// An Error is a fault in a puzzle or a file, with its file, line and column where
+// those are known. In the text of one puzzle, the column is the cell's number.
+type Error = diag.Error
+
 // Parse reads 81 cells, with '.' or '0' for a blank. It refuses a grid in which
 // two digits clash.
 func Parse(text string) (Grid, error) {

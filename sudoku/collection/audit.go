@@ -21,7 +21,8 @@ type AuditOptions struct {
 }
 
 // An AuditReport counts each related record once, under its closest relation.
-// Improper puzzles are tested only for being identical or equivalent.
+// Improper puzzles are tested only for being identical or equivalent, unless
+// their records state a solution.
 type AuditReport struct {
 	Tally
 	Identical    int64 `json:"identical"`
@@ -104,7 +105,7 @@ func (a *auditor) run(ctx context.Context, in Input, memory int64) (err error) {
 	findings := spill.NewScatter[finding](a.store, a.count)
 	relaters := make([]func(*spill.Group[member]), visitors(in))
 	for i := range relaters {
-		relaters[i] = (&families{
+		relaters[i] = (&relater{
 			ctx: ctx, threads: in.Threads, slabLength: int(max(memory/int64(len(relaters)*bytesPerMember), shortSlab)),
 			references: references, audited: a.report.Against.Records,
 			findings: findings.Putter(), withTransforms: a.Pairs != nil,
@@ -128,14 +129,26 @@ type auditScratch struct {
 	lines   []int64
 }
 
+// add makes record i a member of a solution's class or, given none, of its puzzle's.
+func (s *auditScratch) add(b *records.Batch, i int, solution *sudoku.Grid) {
+	last := len(s.members)
+	s.keys, s.members = append(s.keys, keyset.Key{}), append(s.members, member{number: int64(i), line: s.lines[i]})
+	s.members[last].align(&s.canon, &s.keys[last], &b.Puzzles[i], solution)
+}
+
 func (a *auditor) read(ctx context.Context, in Input, improper *Improper) (Tally, error) {
 	return stages[auditScratch]{
 		work: func(b *records.Batch, s *auditScratch) error {
 			s.solve(b.Puzzles)
-			s.keys, s.members, s.lines = resize(s.keys, len(b.Puzzles)), resize(s.members, len(b.Puzzles)), b.AppendLines(s.lines[:0])
-			for i := range b.Puzzles {
-				s.members[i] = member{line: s.lines[i]}
-				s.members[i].align(&s.canon, &s.keys[i], &b.Puzzles[i], &s.solutions[i], s.solvability[i])
+			s.keys, s.members, s.lines = s.keys[:0], s.members[:0], b.AppendLines(s.lines[:0])
+			for i, solvability := range s.solvability {
+				if solvability == sudoku.Unique {
+					s.add(b, i, &s.solutions[i])
+					continue
+				}
+				if s.add(b, i, nil); b.Stated(i) != nil {
+					s.add(b, i, b.Stated(i))
+				}
 			}
 			return nil
 		},
@@ -145,10 +158,10 @@ func (a *auditor) read(ctx context.Context, in Input, improper *Improper) (Tally
 			}
 			improper.count(s.solvability)
 			for i := range s.members {
-				s.members[i].number = a.count
+				s.members[i].number += a.count
 				a.groups.Add(&s.keys[i], s.members[i])
-				a.count++
 			}
+			a.count += int64(len(b.Puzzles))
 			return a.store.Err()
 		},
 	}.run(ctx, in)

@@ -57,7 +57,7 @@ func tangle(seed uint64, n int, solutions []sudoku.Grid) []sudoku.Grid {
 	return puzzles
 }
 
-func table(puzzles []sudoku.Grid, keep func(int) bool) string {
+func asCSV(puzzles []sudoku.Grid, keep func(int) bool) string {
 	var text strings.Builder
 	text.WriteString("id,puzzle\n")
 	for i, puzzle := range puzzles {
@@ -69,7 +69,10 @@ func table(puzzles []sudoku.Grid, keep func(int) bool) string {
 }
 
 func input(name string, puzzles []sudoku.Grid) Input {
-	return Input{Files: []File{{name, strings.NewReader(table(puzzles, nil))}}, Threads: 3}
+	if puzzles == nil {
+		return Input{}
+	}
+	return Input{Files: []File{{name, strings.NewReader(asCSV(puzzles, nil))}}, Threads: 3}
 }
 
 // budgets run from one that spills nearly everything to the default.
@@ -101,7 +104,7 @@ func TestDedupeMatchesMaps(t *testing.T) {
 		}
 		for _, bySolution := range []bool{false, true} {
 			seen, leaks := map[sudoku.Grid]bool{}, 0
-			want := table(puzzles, func(i int) bool {
+			want := asCSV(puzzles, func(i int) bool {
 				if len(bans) > 0 && bans[class(puzzles[i], true)] {
 					leaks++
 					return false
@@ -138,9 +141,9 @@ func audit(t *testing.T, against, puzzles []sudoku.Grid, budget Budget) (report 
 func closest(others []sudoku.Grid, b sudoku.Grid) (best sudoku.Relation, number int) {
 	best = sudoku.Unrelated
 	_, solvability := sudoku.Solve(b)
-	family := class(b, true)
+	solutionClass := class(b, true)
 	for i, a := range others {
-		if _, other := sudoku.Solve(a); other == solvability && class(a, true) == family {
+		if _, other := sudoku.Solve(a); other == solvability && class(a, true) == solutionClass {
 			if relation := must(sudoku.Compare(a, b)).Relation; relation < best {
 				best, number = relation, i
 			}
@@ -196,7 +199,7 @@ func checkTransform(t *testing.T, p Pair, a, b sudoku.Grid) {
 	}
 }
 
-// A small budget cuts large families into slabs short enough to scan, so this
+// A small budget cuts large solution classes into slabs short enough to scan, so this
 // also tests the index against the scan.
 func TestAuditIsTheSameInAnyMemory(t *testing.T) {
 	all := append(tangle(4, 3000, puzzlegen.Solutions(4, 2)), tangle(5, 150, []sudoku.Grid{symmetric})...)
@@ -210,7 +213,7 @@ func TestAuditIsTheSameInAnyMemory(t *testing.T) {
 	}
 }
 
-func TestSplitKeepsFamiliesTogether(t *testing.T) {
+func TestSplitKeepsClassesTogether(t *testing.T) {
 	puzzles := tangle(6, 5000, puzzlegen.Solutions(6, 1500))
 	split := func(seed uint64, budget Budget) (train, test string) {
 		var trainOut, testOut strings.Builder
@@ -227,8 +230,8 @@ func TestSplitKeepsFamiliesTogether(t *testing.T) {
 		return nil
 	}))
 	side := func(i int) bool { return inTest[class(puzzles[i], true)] }
-	if test != table(puzzles, side) || train != table(puzzles, func(i int) bool { return !side(i) }) {
-		t.Error("the sides are not the input's families, in order")
+	if test != asCSV(puzzles, side) || train != asCSV(puzzles, func(i int) bool { return !side(i) }) {
+		t.Error("the sides are not the input's solution classes, in order")
 	}
 	for _, budget := range budgets(t) {
 		if gotTrain, gotTest := split(1, budget); gotTrain != train || gotTest != test {
@@ -277,7 +280,7 @@ type readerFunc func([]byte) (int, error)
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 func TestFailuresLeaveNoSpillFile(t *testing.T) {
-	text := table(tangle(7, 4000, puzzlegen.Solutions(7, 1000)), nil)
+	text := asCSV(tangle(7, 4000, puzzlegen.Solutions(7, 1000)), nil)
 	budget := budgets(t)[0]
 	for name, run := range map[string]func(context.Context, Input, Budget) error{
 		"dedupe": func(ctx context.Context, in Input, budget Budget) error {

@@ -2,7 +2,6 @@ package collection
 
 import (
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/hapax/internal/base/sheet"
+	"example.com/hapax/internal/base/table"
 	"example.com/hapax/sudoku/collection/internal/records"
 )
 
@@ -80,8 +80,8 @@ func addObject(b *records.Batch, i int, s *textScratch) {
 
 // convertToCSV takes the columns from the first record.
 func convertToCSV(ctx context.Context, w io.Writer, in Input) (Tally, error) {
-	table := csvTable{out: csv.NewWriter(w)}
-	tally, err := stages[[][]records.Field]{
+	out := csvTable{format: table.Format{Separator: ','}}
+	return stages[[][]records.Field]{
 		work: func(b *records.Batch, fields *[][]records.Field) error {
 			*fields = resize(*fields, len(b.Puzzles))
 			for i := range b.Puzzles {
@@ -91,33 +91,31 @@ func convertToCSV(ctx context.Context, w io.Writer, in Input) (Tally, error) {
 		},
 		drain: func(b *records.Batch, fields *[][]records.Field) error {
 			for i, puzzle := range b.Puzzles {
-				if extra := table.add(puzzle.String(), (*fields)[i]); extra != nil {
+				if extra := out.add(puzzle.String(), (*fields)[i]); extra != nil {
 					return b.ErrorAt(i, fmt.Sprintf("the first record has no %q, so the CSV has no column for it; convert to jsonl, or to line first", extra.Name))
 				}
 			}
-			table.out.Flush()
-			return table.out.Error()
+			_, err := w.Write(out.text)
+			out.text = out.text[:0]
+			return err
 		},
 	}.run(ctx, in)
-	if err == nil && table.names == nil {
-		_, err = fmt.Fprintln(w, puzzleField)
-	}
-	return tally, err
 }
 
 type csvTable struct {
-	out        *csv.Writer
-	names, row []string
+	format     table.Format
+	names, row []string // the format's names are these, defused
+	text       []byte
 }
 
-// add writes a row, unless it returns a field for which there is no column.
+// add appends a row, unless it returns a field for which there is no column.
 func (t *csvTable) add(puzzle string, fields []records.Field) *records.Field {
 	if t.names == nil {
-		t.names, t.row = []string{puzzleField}, []string{puzzleField}
+		t.names, t.format.Names = []string{puzzleField}, []string{puzzleField}
 		for _, field := range fields {
-			t.names, t.row = append(t.names, field.Name), append(t.row, sheet.Defuse(field.Name))
+			t.names, t.format.Names = append(t.names, field.Name), append(t.format.Names, sheet.Defuse(field.Name))
 		}
-		t.out.Write(t.row)
+		t.text, t.row = t.format.AppendHeader(t.text), make([]string, len(t.names))
 	}
 	clear(t.row)
 	t.row[0] = puzzle
@@ -128,6 +126,8 @@ func (t *csvTable) add(puzzle string, fields []records.Field) *records.Field {
 		}
 		t.row[column] = sheet.Defuse(field.Value)
 	}
-	t.out.Write(t.row)
+	for column, value := range t.row {
+		t.text = t.format.AppendField(t.text, column, value)
+	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 // DedupeOptions say what [Dedupe] drops.
 type DedupeOptions struct {
 	// BySolution keeps one puzzle for each solution, up to equivalence. Puzzles
-	// without exactly one solution still go by puzzle.
+	// without exactly one solution go by the one that they state, or else by puzzle.
 	BySolution bool
 	// Against holds puzzles that must not leak into the result: a puzzle is
 	// dropped if it, or its solution, is equivalent to one of theirs.
@@ -115,10 +115,12 @@ func (d *deduper) findKeys(b *records.Batch, s *keyScratch) error {
 }
 
 func (d *deduper) ban(_ *records.Batch, s *keyScratch) error {
-	for i, hash := range s.bySolution.hashes {
-		if key := &s.bySolution.keys[i]; d.seen.Add(key, hash) == keyset.NoRoom {
-			d.undecided.Add(key, banned)
-			d.bansOverflowed = true
+	for _, k := range []*keys{&s.bySolution, &s.byAmbiguous} {
+		for i, hash := range k.hashes {
+			if key := &k.keys[i]; d.seen.Add(key, hash) == keyset.NoRoom {
+				d.undecided.Add(key, banned)
+				d.bansOverflowed = true
+			}
 		}
 	}
 	return d.store.Err()
@@ -128,11 +130,17 @@ func (d *deduper) sift(b *records.Batch, s *keyScratch) error {
 	const lookAhead = 64
 	d.fates = resize(d.fates, len(b.Puzzles))
 	own, solutions := &s.byPuzzle, &s.bySolution
+	clear(d.fates)
+	for j, i := range s.ambiguous {
+		if d.seen.Has(&s.byAmbiguous.keys[j], s.byAmbiguous.hashes[j]) {
+			d.fates[i] = leaked
+		}
+	}
 	for i := range d.fates {
 		if i%lookAhead == 0 {
 			d.seen.Prefetch(own.hashes[i:min(i+lookAhead, len(d.fates))])
 		}
-		if d.hasBans() && d.seen.Has(&solutions.keys[i], solutions.hashes[i]) {
+		if d.hasBans() && (d.fates[i] == leaked || d.seen.Has(&solutions.keys[i], solutions.hashes[i])) {
 			d.fates[i] = leaked
 			continue
 		}
@@ -154,6 +162,11 @@ func (d *deduper) sift(b *records.Batch, s *keyScratch) error {
 }
 
 func (d *deduper) postpone(b *records.Batch, s *keyScratch) error {
+	for j, i := range s.ambiguous {
+		if d.bansOverflowed && d.fates[i] == undecided {
+			d.undecided.Add(&s.byAmbiguous.keys[j], d.spooled+int64(i))
+		}
+	}
 	for i, fate := range d.fates {
 		switch fate {
 		case copied:
@@ -168,7 +181,7 @@ func (d *deduper) postpone(b *records.Batch, s *keyScratch) error {
 		}
 		d.spooled++
 	}
-	if err := d.out.Admit(b.File); err != nil {
+	if err := d.out.Admit(b); err != nil {
 		return err
 	}
 	return d.spool.Add(b)

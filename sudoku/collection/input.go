@@ -1,12 +1,14 @@
 // Package collection reads, checks and cleans whole files of Sudoku puzzles.
 //
-// It reads puzzles on lines, drawn as grids, in CSV, JSON and OpenSudoku's XML,
-// among titles, comments, ratings and solutions. Work is spread over cores, and
+// It reads puzzles on lines, drawn as grids, in CSV, JSON, YAML, source code and
+// OpenSudoku's XML, among titles, comments, ratings and solutions. A file with no
+// puzzles is an error, and a fault in a file is a [*sudoku.Error]. Work is spread over cores, and
 // results come in input order. [Dedupe], [Audit] and [Split] take collections
 // larger than memory, and give the same results whatever memory they have.
 package collection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -30,7 +32,8 @@ type Input struct {
 	Files []File
 
 	// Column is the name, or number from 1, of the column or JSON key that holds
-	// the puzzles. It is needed only where several could.
+	// the puzzles. It is needed only where several could. With it, a stated solution
+	// that does not fit its puzzle is ignored, and is no error.
 	Column string
 	// AllGrids takes every grid for a puzzle, even in a file where each puzzle
 	// is followed by its solution.
@@ -70,9 +73,10 @@ func (t *Tally) count(b *records.Batch) {
 
 // A Record is a puzzle and its place.
 type Record struct {
-	Puzzle sudoku.Grid
-	File   string
-	Line   int64
+	Puzzle   sudoku.Grid
+	Solution sudoku.Grid // the one that the record states, which does solve it; otherwise all blank
+	File     string
+	Line     int64
 }
 
 // Read calls visit for each puzzle in turn, and stops if that returns an error.
@@ -84,7 +88,11 @@ func Read(ctx context.Context, in Input, visit func(Record) error) (Tally, error
 		},
 		drain: func(b *records.Batch, lines *[]int64) error {
 			for i, line := range *lines {
-				if err := visit(Record{b.Puzzles[i], b.File.Name, line}); err != nil {
+				r := Record{Puzzle: b.Puzzles[i], File: b.File.Name, Line: line}
+				if stated := b.Stated(i); stated != nil {
+					r.Solution = *stated
+				}
+				if err := visit(r); err != nil {
 					return err
 				}
 			}
@@ -103,13 +111,8 @@ func ReadOne(ctx context.Context, in Input) (sudoku.Grid, error) {
 		first = &r
 		return nil
 	})
-	switch {
-	case err != nil:
-		return sudoku.Grid{}, err
-	case first != nil:
-		return first.Puzzle, nil
-	case len(in.Files) == 1:
-		return sudoku.Grid{}, diag.At(in.Files[0].Name, 0, 0, "found no puzzle")
+	if err != nil || first == nil {
+		return sudoku.Grid{}, cmp.Or(err, errors.New("the input has no files"))
 	}
-	return sudoku.Grid{}, errors.New("found no puzzle")
+	return first.Puzzle, nil
 }

@@ -1,6 +1,8 @@
 package collection
 
 import (
+	"cmp"
+
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection/internal/keyset"
 	"example.com/hapax/sudoku/collection/internal/records"
@@ -18,6 +20,11 @@ type keys struct {
 type keyScratch struct {
 	workbench
 	byPuzzle, bySolution keys
+
+	// An ambiguous puzzle is related to its equivalents, whatever solutions they state.
+	ambiguous        []int // places in the batch
+	ambiguousPuzzles []sudoku.Grid
+	byAmbiguous      keys
 }
 
 // solutionMark keeps the two kinds of key apart. It uses the spare half of the last byte.
@@ -29,15 +36,21 @@ func (s *keyScratch) keyPuzzles(b *records.Batch) {
 	s.fill(&s.byPuzzle, b.Puzzles, 0)
 }
 
-// keySolutions lets a puzzle without exactly one solution stand for itself.
+// keySolutions takes the stated solution of a puzzle that has several. Any other
+// puzzle without exactly one solution stands for itself.
 func (s *keyScratch) keySolutions(b *records.Batch) {
 	s.solve(b.Puzzles)
+	s.ambiguous, s.ambiguousPuzzles = s.ambiguous[:0], s.ambiguousPuzzles[:0]
 	for i, solvability := range s.solvability {
-		if solvability != sudoku.Unique {
-			s.solutions[i] = b.Puzzles[i]
+		if solvability == sudoku.Unique {
+			continue
+		}
+		if s.solutions[i] = *cmp.Or(b.Stated(i), &b.Puzzles[i]); solvability == sudoku.Ambiguous {
+			s.ambiguous, s.ambiguousPuzzles = append(s.ambiguous, i), append(s.ambiguousPuzzles, b.Puzzles[i])
 		}
 	}
 	s.fill(&s.bySolution, s.solutions, solutionMark)
+	s.fill(&s.byAmbiguous, s.ambiguousPuzzles, solutionMark)
 }
 
 func (s *keyScratch) fill(k *keys, grids []sudoku.Grid, mark byte) {

@@ -1,11 +1,15 @@
 package collection
 
 import (
+	"cmp"
 	"context"
 
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku/collection/internal/records"
 )
+
+const noPuzzles = "found no puzzles: expected lines of 81 cells, 9×9 grids, a table, JSON, YAML, lists in source code, or OpenSudoku's XML"
 
 // Stages are what is done with each batch of an input. Only work is given
 // several batches at once. A Scratch is used again for later batches.
@@ -34,9 +38,15 @@ func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
 		}
 		return s.work(&j.batch, &j.scratch)
 	}
-	var tally Tally
+	var tally, ofFile Tally
 	err := stream.Ordered(ctx, in.Threads, fill, work, func(j *job) error {
 		tally.count(&j.batch)
+		if ofFile.count(&j.batch); j.batch.Last {
+			if ofFile.Records == 0 {
+				return cmp.Or[error](ofFile.FirstSkipped, diag.At(j.batch.File.Name, 0, 0, noPuzzles))
+			}
+			ofFile = Tally{}
+		}
 		return s.drain(&j.batch, &j.scratch)
 	})
 	return tally, err

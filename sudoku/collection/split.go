@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"example.com/hapax/sudoku/collection/internal/keyset"
 	"example.com/hapax/sudoku/collection/internal/records"
 	"example.com/hapax/sudoku/collection/internal/spill"
 )
@@ -28,7 +29,7 @@ type SplitReport struct {
 
 // Split writes each record to train or to test, untouched and in input order,
 // and the input's header and comments to both. Puzzles with equivalent solutions
-// go to the same side, as do equivalent puzzles without exactly one solution.
+// go to the same side, whether those are found or stated, as do equivalent puzzles.
 // The test side comes within one point of its share if any choice of groups does.
 func Split(ctx context.Context, train, test io.Writer, in Input, options SplitOptions) (SplitReport, error) {
 	if !(options.TestShare >= 0 && options.TestShare <= 1) {
@@ -39,6 +40,7 @@ func Split(ctx context.Context, train, test io.Writer, in Input, options SplitOp
 	s := splitter{
 		SplitOptions: options, train: records.NewWriter(train), test: records.NewWriter(test),
 		store: store, spool: records.NewSpool(store), groups: spill.NewGroups[int64](store),
+		ambiguous: spill.NewGroups[keyset.Key](store),
 	}
 	err := s.read(ctx, in)
 	if err == nil {
@@ -56,7 +58,8 @@ type splitter struct {
 	train, test *records.Writer
 	store       *spill.Store
 	spool       *records.Spool
-	groups      *spill.Groups[int64] // the numbers of the records, by solution
+	groups      *spill.Groups[int64]      // the numbers of the records, by solution
+	ambiguous   *spill.Groups[keyset.Key] // the keys in groups of the ambiguous puzzles, by puzzle
 	inTest      bitset
 	report      SplitReport
 }
@@ -73,7 +76,10 @@ func (s *splitter) read(ctx context.Context, in Input) (err error) {
 				s.groups.Add(&scratch.bySolution.keys[i], record)
 				record++
 			}
-			if err := s.train.Admit(b.File); err != nil {
+			for j, i := range scratch.ambiguous {
+				s.ambiguous.Add(&scratch.byAmbiguous.keys[j], scratch.bySolution.keys[i])
+			}
+			if err := s.train.Admit(b); err != nil {
 				return err
 			}
 			return s.spool.Add(b)
@@ -87,12 +93,19 @@ type membership struct{ first, size int64 }
 
 // group returns each record's membership, and the number of groups of each size.
 func (s *splitter) group(cores int) (*spill.Scatter[membership], map[int64]int64, error) {
+	merged := merger{parents: map[keyset.Key]keyset.Key{}, records: map[keyset.Key][]int64{}, isEmpty: true}
+	if err := s.ambiguous.Drain(merged.link); err != nil {
+		return nil, nil, err
+	}
 	memberships := spill.NewScatter[membership](s.store, s.report.Records)
 	counters, counts := make([]func(*spill.Group[int64]), cores), make([]map[int64]int64, cores)
 	for i := range counters {
 		putter := memberships.Putter()
 		counts[i] = map[int64]int64{}
 		counters[i] = func(group *spill.Group[int64]) {
+			if merged.take(group) {
+				return
+			}
 			counts[i][group.Len]++
 			first := int64(math.MaxInt64)
 			for record := range group.Values {
@@ -102,6 +115,7 @@ func (s *splitter) group(cores int) (*spill.Scatter[membership], map[int64]int64
 		}
 	}
 	err := s.groups.Drain(counters...)
+	merged.put(memberships.Putter(), counts[0])
 	groupsOfSize := map[int64]int64{}
 	for _, count := range counts {
 		for size, groups := range count {

@@ -127,7 +127,7 @@ func describeAudit(report collection.AuditReport, names []string) string {
 }
 
 func describeUntested(count collection.Improper) string {
-	return describeImproper(count) + ": tested only for being identical or equivalent"
+	return describeImproper(count) + ": tested only for being identical or equivalent, unless a solution is stated"
 }
 
 func summarizeAudit(cmd *cobra.Command, report collection.AuditReport, names []string, asJSON bool) {

@@ -31,7 +31,21 @@ func (c *Chunks) Extend(text []byte) ([]byte, error) {
 			return nil, err
 		}
 	}
-	added := text[start:]
+	c.mendLineEnds(text[start:])
+	return text, nil
+}
+
+// Read reads the rest of the text.
+func (c *Chunks) Read(p []byte) (int, error) {
+	if c.Ended {
+		return 0, io.EOF
+	}
+	n, err := c.Source.Read(p)
+	c.mendLineEnds(p[:n])
+	return n, err
+}
+
+func (c *Chunks) mendLineEnds(added []byte) {
 	if !c.sawLineEnd {
 		hasLF := bytes.IndexByte(added, '\n') >= 0
 		c.bareCR = !hasLF && bytes.IndexByte(added[:max(len(added)-1, 0)], '\r') >= 0
@@ -40,5 +54,4 @@ func (c *Chunks) Extend(text []byte) ([]byte, error) {
 	if c.bareCR {
 		copy(added, bytes.ReplaceAll(added, []byte("\r"), []byte("\n")))
 	}
-	return text, nil
 }

@@ -14,7 +14,6 @@ import (
 	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,7 +22,10 @@ import (
 // Standard is the file name that stands for standard input or output.
 const Standard = "-"
 
-const bufferSize = 128 << 10
+const (
+	bufferSize = 128 << 10
+	maxWindow  = 1 << 31 // as zstd --long=31 asks for
+)
 
 // Input is the text of a file as UTF-8, unpacked and without a byte order mark.
 type Input struct {
@@ -79,15 +81,19 @@ func (in *Input) attach(file *os.File, packing string) error {
 	case "":
 		in.expected = uint64(in.Size)
 	case ".gz":
-		if unpacked, err = gzip.NewReader(bufio.NewReaderSize(unpacked, bufferSize)); err != nil {
+		members := gzipMembers{packed: bufio.NewReaderSize(unpacked, bufferSize)}
+		if err := members.begin(); err != nil {
 			return fmt.Errorf("cannot unpack as gzip: %w", err)
 		}
+		unpacked = &members
 	case ".zst":
 		packed, header := bufio.NewReader(unpacked), zstd.Header{}
-		if start, _ := packed.Peek(zstd.HeaderMaxSize); header.Decode(start) == nil {
+		if start, err := packed.Peek(zstd.HeaderMaxSize); len(start) == 0 && err == io.EOF {
+			return errors.New("cannot unpack as zstd: the file is empty")
+		} else if header.Decode(start) == nil {
 			in.expected = header.FrameContentSize
 		}
-		decoder, err := zstd.NewReader(packed)
+		decoder, err := zstd.NewReader(packed, zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
 			return err
 		}

@@ -15,13 +15,15 @@ import (
 	"example.com/hapax/internal/base/diag"
 )
 
-// Hints are what the caller knows of a table's content. Either may be nil.
+// Hints are what the caller knows of a table's content. All are optional.
 type Hints struct {
 	// IsValue reports whether a field can only be data, as a number can. The
 	// header, if there is one, is above the first row with such a field.
 	IsValue func(field []byte) bool
 	// IsName reports whether a field is an expected name for a column.
 	IsName func(field []byte) bool
+	// Spaced lets spaces part columns of words, and not only columns of values.
+	Spaced bool
 }
 
 // A Layout is how one file writes its table.
@@ -114,9 +116,10 @@ func (h Hints) try(sample []byte, separator byte) candidate {
 	c.doubtfulTitle = len(titles) > 0 && !header.afterGap && !hasValues && !header.hasName &&
 		!slices.ContainsFunc(titles, func(r sampleRow) bool { return r.width > 1 || bytes.ContainsAny(sample[r.start:r.end], " :") })
 
+	body := rows[min(1, len(rows)-1)]
 	// Spaces part only columns of values, and a table under a title needs a header.
-	isWord := func(field []byte) bool { return h.IsValue == nil || !h.IsValue(field) }
-	if separator == ' ' && (len(rows) < 2 || rows[1].width == 1 || slices.ContainsFunc(rows[1].fields, isWord)) || c.Names == nil && len(titles) > 0 {
+	isWord := func(field []byte) bool { return !h.Spaced && (h.IsValue == nil || !h.IsValue(field)) }
+	if separator == ' ' && (body.width == 1 || slices.ContainsFunc(body.fields, isWord)) || c.Names == nil && len(titles) > 0 {
 		c.regular = 0
 	}
 	return c

@@ -43,6 +43,9 @@ const maxQuoted = 1 << 20
 // Scan returns a Scanner for text, which must start with a row.
 func (l *Layout) Scan(text []byte) Scanner { return Scanner{layout: l, text: text} }
 
+// Reset starts on another text, and keeps the Scanner's buffers.
+func (s *Scanner) Reset(layout *Layout, text []byte) { s.layout, s.text, s.End = layout, text, 0 }
+
 // Next reads the next row, if there is one.
 //
 // A row is a comment if it starts with "# ". So is one that starts with '#', '%'
@@ -162,9 +165,13 @@ func (s *Scanner) skipPadding(at int) int {
 	return at
 }
 
-// OffsetOf finds one of the row's fields in the text, as well as its quotes allow.
-func (s *Scanner) OffsetOf(field []byte) int {
-	return s.Start + max(bytes.Index(s.text[s.Start:s.End], field), 0)
+// OffsetOf finds field i in the text. For one with doubled quotes it gives the row's start.
+func (s *Scanner) OffsetOf(i int) int {
+	field := s.Fields[i]
+	if at := cap(s.text) - cap(field); len(field) > 0 && at >= s.Start && at < s.End && &s.text[at] == &field[0] {
+		return at
+	}
+	return s.Start
 }
 
 // kindOf looks at values alone, whatever format they were stored in.

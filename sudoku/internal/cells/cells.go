@@ -50,6 +50,16 @@ func Consistent(grid *[81]uint8) bool {
 	return consistentPortable(grid)
 }
 
+// Within reports whether large has every clue of small.
+func Within(small, large *[81]uint8) bool {
+	var differences uint64
+	for _, at := range &wordStarts {
+		clues := word(small[at:])
+		differences |= (clues ^ word(large[at:])) & (nonzero(clues) * 15)
+	}
+	return differences == 0
+}
+
 // Pack writes two cells a byte: cell i in the low half of byte i, and cell 41+i
 // in the high half.
 func Pack(packed *[41]byte, grid *[81]uint8) {

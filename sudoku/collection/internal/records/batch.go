@@ -2,7 +2,6 @@ package records
 
 import (
 	"bytes"
-	"fmt"
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
@@ -13,51 +12,58 @@ import (
 type Batch struct {
 	File    *File
 	Puzzles []sudoku.Grid
+	Last    bool // of its file
 
-	Solutions    int   // grids left out of Puzzles because they solve the one before
+	Solutions    int   // grids left out of Puzzles because they solve one before
 	Skipped      int   // bad records left out under SkipInvalid
 	Refused      int   // those of them that are in Puzzles all the same
 	FirstSkipped error // what was wrong with the first of them
 
 	text    []byte
-	records []record // one for each puzzle
-	loose   []span   // text that is in no record, such as comments
-	covered int      // the end of the last record or loose text
+	records []record      // one for each puzzle
+	stated  []sudoku.Grid // the solutions that records state
+	loose   []span        // text that is in no record, such as comments
+	covered int           // the end of the last record or loose text
+	values  values        // of the record being read
 
-	start       position
-	open        bool // the last record may go on past the text
-	parsed      bool
-	skipInvalid bool
-	err         error
+	keyed bool // its records are members of a JSON object
+
+	reader    *Reader
+	start     position
+	open      bool // the file goes on past the text
+	parsed    bool
+	err       error
+	uncertain error // why records cannot be taken out of this text, if they cannot
 }
 
 type span struct{ start, end int32 }
 
 type record struct {
 	span
-	puzzleAt int32
+	at       int32 // where messages about it point
+	field    int32 // which field holds the puzzle, in its format's terms
+	solution int32 // its place in stated, from 1; 0 if there is none
 	sharers  int32 // how many puzzles have this span: grids may stand side by side
 }
 
 // A fault is what makes a record bad, and its offset in the text.
 type fault struct {
-	at    int
-	cause string
+	at     int
+	format string
+	args   []any
 }
 
-func faultAt(at int, format string, args ...any) *fault {
-	return &fault{at, fmt.Sprintf(format, args...)}
-}
+func faultAt(at int, format string, args ...any) *fault { return &fault{at, format, args} }
 
-func (b *Batch) reset(r *Reader, text []byte, open bool) {
+func (b *Batch) reset(r *Reader, text []byte) {
 	if b.records == nil {
-		most := len(text)/len(sudoku.Grid{}) + 1
-		b.Puzzles, b.records = make([]sudoku.Grid, most), make([]record, most)
+		room := len(text)/gridCells + 1
+		b.Puzzles, b.records = make([]sudoku.Grid, room), make([]record, room)
 	}
 	*b = Batch{
 		File: r.file, Puzzles: b.Puzzles[:0],
-		text: text, records: b.records[:0], loose: b.loose[:0],
-		start: r.start, open: open, skipInvalid: r.options.SkipInvalid,
+		text: text, records: b.records[:0], stated: b.stated[:0], loose: b.loose[:0], values: b.values[:0],
+		reader: r, start: r.start, open: !r.source.Ended,
 	}
 }
 
@@ -72,24 +78,39 @@ func (b *Batch) Parse() error {
 func (b *Batch) parse() int {
 	length := b.File.format.parse(b)
 	b.cover(length, length)
-	b.text, b.parsed = b.text[:length], true
+	b.checkSolvedGrids()
+	b.parsed = true
 	return length
 }
 
-// room returns the place of the next puzzle, for the caller to fill before add.
-func (b *Batch) room() *sudoku.Grid {
-	n := len(b.Puzzles)
-	if n == cap(b.Puzzles) {
-		b.Puzzles = append(b.Puzzles, sudoku.Grid{})[:n]
+// next extends a slice by one element, which keeps whatever it held.
+func next[T any](slice *[]T) *T {
+	n := len(*slice)
+	if n == cap(*slice) {
+		*slice = append(*slice, *new(T))
 	}
-	return &b.Puzzles[:n+1][n]
+	*slice = (*slice)[:n+1]
+	return &(*slice)[n]
 }
 
-// add makes text[start:end] the record of the puzzle in room.
-func (b *Batch) add(start, end, puzzleAt int) {
+// add makes text[start:end] the record of the last puzzle.
+func (b *Batch) add(start, end, at, field int) {
 	b.cover(start, end)
-	b.Puzzles = b.Puzzles[:len(b.Puzzles)+1]
-	b.records = append(b.records, record{span{int32(start), int32(end)}, int32(puzzleAt), 1})
+	b.records = append(b.records, record{span{int32(start), int32(end)}, int32(at), int32(field), 0, 1})
+}
+
+// state gives the last record a solution.
+func (b *Batch) state(solution *sudoku.Grid) {
+	*next(&b.stated) = *solution
+	b.records[len(b.records)-1].solution = int32(len(b.stated))
+}
+
+// Stated returns the solution that record i states, or nil. It does solve the puzzle.
+func (b *Batch) Stated(i int) *sudoku.Grid {
+	if n := b.records[i].solution; n > 0 {
+		return &b.stated[n-1]
+	}
+	return nil
 }
 
 // cover notes that text[start:end] is a record, so the text before it is loose.
@@ -97,17 +118,12 @@ func (b *Batch) cover(start, end int) {
 	if start > b.covered {
 		b.loose = append(b.loose, span{int32(b.covered), int32(start)})
 	}
-	b.covered = end
+	b.covered = max(b.covered, end)
 }
 
 // reject makes text[start:end] a bad record.
 func (b *Batch) reject(start, end int, f *fault) {
-	b.cover(start, end)
-	b.skip(f)
-}
-
-func (b *Batch) skip(f *fault) {
-	if !b.skipInvalid {
+	if b.cover(start, end); !b.File.options.SkipInvalid {
 		b.fail(f)
 	} else if b.Skipped++; b.FirstSkipped == nil {
 		b.FirstSkipped = b.explain(f)
@@ -121,12 +137,21 @@ func (b *Batch) fail(f *fault) {
 	}
 }
 
+// doubt notes that the bounds of the records are not certain, so that they can be read but not rewritten.
+func (b *Batch) doubt(at int, cause string) {
+	if b.uncertain == nil {
+		b.uncertain = b.explain(faultAt(at, "%s, so records cannot safely be taken out of this file; convert it to CSV or JSON Lines first", cause))
+	}
+}
+
 func (b *Batch) explain(f *fault) error {
-	err := diag.InText(b.File.Name, b.text, f.at, "%s", f.cause)
+	err := diag.InText(b.File.Name, b.text, f.at, f.format, f.args...)
 	if err.Line == 1 {
 		err.Column += b.start.indent
 	}
-	err.Line += b.start.line - 1
+	if err.Line += b.start.line - 1; b.File.translated {
+		err.Column, err.Excerpt = 0, ""
+	}
 	return err
 }
 
@@ -134,8 +159,13 @@ func (b *Batch) explain(f *fault) error {
 // knows. It returns nil if bad records are skipped.
 func (b *Batch) Refuse(i int, cause string) error {
 	b.Refused++
-	b.skip(&fault{int(b.records[i].puzzleAt), cause})
+	b.reject(0, 0, faultAt(int(b.records[i].at), "%s", cause))
 	return b.err
+}
+
+// ErrorAt returns an error that points at puzzle i.
+func (b *Batch) ErrorAt(i int, cause string) error {
+	return b.explain(faultAt(int(b.records[i].at), "%s", cause))
 }
 
 // A Field is a named value of a record, such as its rating.
@@ -145,22 +175,14 @@ type Field struct {
 }
 
 // Fields returns the columns, keys or attributes of record i, apart from its puzzle.
-func (b *Batch) Fields(i int) []Field {
-	r := b.records[i]
-	return b.File.format.fields(b.text[r.start:r.end])
-}
+func (b *Batch) Fields(i int) []Field { return b.File.format.fields(b.text, b.records[i]) }
 
 // AppendLines appends the number of the line on which each puzzle starts.
 func (b *Batch) AppendLines(lines []int64) []int64 {
 	line, counted := b.start.line, int32(0)
 	for _, r := range b.records {
-		line += bytes.Count(b.text[counted:r.puzzleAt], newline)
-		lines, counted = append(lines, int64(line)), r.puzzleAt
+		line += bytes.Count(b.text[counted:r.at], newline)
+		lines, counted = append(lines, int64(line)), r.at
 	}
 	return lines
-}
-
-// ErrorAt returns an error that points at puzzle i.
-func (b *Batch) ErrorAt(i int, cause string) error {
-	return b.explain(&fault{int(b.records[i].puzzleAt), cause})
 }

@@ -9,11 +9,12 @@ import (
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/internal/cells"
 )
 
 const (
-	gridCells   = len(sudoku.Grid{})
-	fewestClues = 17 // of a puzzle with one solution
+	gridCells = len(sudoku.Grid{})
+	minClues  = 17 // of a puzzle with one solution
 )
 
 // A class is the part that a character can play in a puzzle.
@@ -75,7 +76,7 @@ func gatherCells(cells, text []byte) (_ []byte, even bool) {
 // decode reads a puzzle that is all of text[start:end], however it is spaced.
 func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	value := text[start:end]
-	if len(value) == gridCells && g.UnmarshalText(value) == nil {
+	if len(value) == gridCells && readCells(g, value) {
 		return nil
 	}
 	const padding = " \t\r\n\"'"
@@ -96,16 +97,29 @@ func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	if isRounded(value) {
 		cell, cause = 0, roundedCause
 	}
-	return &fault{start + cell, cause}
+	return faultAt(start+cell, "%s", cause)
+}
+
+// readCells is the fast path for 81 plain cells.
+func readCells(g *sudoku.Grid, text []byte) bool {
+	grid := (*[gridCells]uint8)(g)
+	return cells.Decode(grid, (*[gridCells]byte)(text)) && cells.Consistent(grid) && !countsFromZero(text)
+}
+
+// countsFromZero reports whether 0 may be a digit: the cells have other blanks,
+// and no 9, and no two zeros clash.
+func countsFromZero(text []byte) bool {
+	return bytes.IndexByte(text, '9') < 0 && bytes.IndexByte(text, '0') >= 0 && bytes.IndexByte(text, '.') >= 0 &&
+		new(sudoku.Grid).UnmarshalText(bytes.ReplaceAll(text, []byte("0"), []byte("9"))) == nil
 }
 
 const roundedCause = "a spreadsheet has rounded this puzzle as a number; import the column as text"
 
 func isRounded(text []byte) bool {
-	return slices.ContainsFunc([]string{"E+7", "E+8", "e+7", "e+8"}, func(exponent string) bool {
-		return bytes.Contains(text, []byte(exponent))
-	})
+	return bytes.IndexByte(text, '+') > 0 && rounded().Match(text)
 }
+
+var rounded = pattern(`\d[Ee]\+[78]\d`)
 
 // decodeCells reads 81 cells with any one kind of blank. If it cannot, it
 // returns the cell at fault, from 0, and the cause.
@@ -121,6 +135,8 @@ func decodeCells(g *sudoku.Grid, cells []byte) (cell int, cause string) {
 	}
 	if err, bad := errors.AsType[*diag.Error](g.UnmarshalText(cells)); bad {
 		return max(err.Column-1, 0), err.Cause
+	} else if countsFromZero(cells) {
+		return 0, "this grid has both 0 and another blank, and no 9, so its digits may run from 0 to 8; write them from 1 to 9"
 	}
 	return 0, ""
 }
@@ -139,6 +155,23 @@ func otherBlankOf(cells []byte) byte {
 	return 0
 }
 
+func isClue(char byte) bool { return cellClasses[char] == clue }
+
+func hasClue(text []byte) bool { return slices.ContainsFunc(text, isClue) }
+
+// countCells counts the characters that could be cells.
+func countCells(text []byte) (count int) {
+	for _, char := range text {
+		count += int(min(cellClasses[char], 1))
+	}
+	return count
+}
+
+// isSmallGrid reports whether text is the cells of a 4×4 or 6×6 grid.
+func isSmallGrid(text []byte) bool {
+	return (len(text) == 4*4 && len(bytes.Trim(text, ".01234")) == 0 || len(text) == 6*6 && len(bytes.Trim(text, ".0123456")) == 0) && hasClue(text)
+}
+
 // cellOffset finds a cell, counted from 0, among separators.
 func cellOffset(text []byte, cell int) int {
 	for i, char := range text {
@@ -153,17 +186,14 @@ func cellOffset(text []byte, cell int) int {
 
 func isFull(g *sudoku.Grid) bool { return bytes.IndexByte(g[:], 0) < 0 }
 
-// solves reports whether solution is a full grid with all the puzzle's clues.
-func solves(solution, puzzle *sudoku.Grid) bool {
-	for i, digit := range puzzle {
-		if digit != 0 && digit != solution[i] {
-			return false
-		}
-	}
-	return isFull(solution)
+// extends reports whether a grid has all the clues of a puzzle.
+func extends(grid, puzzle *sudoku.Grid) bool {
+	return cells.Within((*[gridCells]uint8)(puzzle), (*[gridCells]uint8)(grid))
 }
+
+func solves(solution, puzzle *sudoku.Grid) bool { return isFull(solution) && extends(solution, puzzle) }
 
 // isPair reports whether a puzzle is followed by a grid that cannot fit it by chance.
 func isPair(puzzle, next *sudoku.Grid) bool {
-	return solves(next, puzzle) && !isFull(puzzle) && puzzle.Clues() >= fewestClues
+	return solves(next, puzzle) && !isFull(puzzle) && puzzle.Clues() >= minClues
 }

@@ -13,7 +13,7 @@ type item struct {
 	puzzleAt   int
 	puzzle     sudoku.Grid
 	beside     []sudoku.Grid // the grids to its right
-	grids      int           // on its line
+	solution   *sudoku.Grid
 	fault      *fault
 }
 
@@ -33,7 +33,7 @@ func (s *scanner) readLine(start int) bool {
 		return false
 	}
 	if s.line.start != start || s.line.end == 0 {
-		s.line.read(s.text, start, s.style)
+		s.line.read(s.text, start, &s.style)
 	}
 	return true
 }
@@ -44,7 +44,7 @@ func (s *scanner) next(it *item, start int) bool {
 		return false
 	}
 	l := &s.line
-	*it = item{kind: l.kind, start: start, end: l.end, puzzleAt: l.puzzleAt, puzzle: l.puzzle, grids: l.grids, fault: l.fault}
+	*it = item{kind: l.kind, start: start, end: l.end, puzzleAt: l.puzzleAt, puzzle: l.puzzle, solution: l.solution, fault: l.fault}
 	switch l.kind {
 	case labelLine:
 		if !s.numberedTitles {
@@ -66,7 +66,7 @@ func (s *scanner) readGrid(it *item) {
 	it.kind, it.puzzleAt, it.fault = puzzleLine, s.line.start, nil
 	var rows gridRows
 	s.readRows(it, &rows)
-	if s.style.spreadsheet && it.fault == nil && !rows.hasClue {
+	if s.style.isSpreadsheet() && it.fault == nil && !rows.hasClue {
 		it.kind = emptyLine
 		return
 	}
@@ -101,7 +101,7 @@ func (s *scanner) readRows(it *item, rows *gridRows) {
 		switch {
 		case l.kind == ruleLine:
 			continue
-		case l.kind == emptyLine && (rows.count%3 == 0 || rows.count == 1 || doubleSpaced || s.style.spreadsheet):
+		case l.kind == emptyLine && (rows.count%3 == 0 || rows.count == 1 || doubleSpaced || s.style.isSpreadsheet()):
 			doubleSpaced = doubleSpaced || rows.count == 1
 			continue
 		case l.kind == rowLine && (rows.across == 0 || len(l.cells) == 9*rows.across):
@@ -132,7 +132,7 @@ type gridRows struct {
 	count, across int
 	hasClue       bool
 	starts        [9]int
-	cells         [mostSideBySide][gridCells]byte
+	cells         [maxSideBySide][gridCells]byte
 }
 
 func (r *gridRows) add(l *line) {
@@ -152,5 +152,5 @@ func (r *gridRows) decode(g *sudoku.Grid, text []byte, nth int) *fault {
 	}
 	start := r.starts[cell/9]
 	row, _, _ := bytes.Cut(text[start:], newline)
-	return &fault{start + cellOffset(row, 9*nth+cell%9), cause}
+	return faultAt(start+cellOffset(row, 9*nth+cell%9), "%s", cause)
 }

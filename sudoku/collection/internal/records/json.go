@@ -2,163 +2,138 @@ package records
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 	"strconv"
-	"strings"
 
-	"example.com/hapax/sudoku"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// jsonFormat is JSON values, one for each record: on lines, one after another,
-// or in a list anywhere in a document.
-type jsonFormat struct {
-	onLines, inList bool
-	path            []step // from a record to its puzzle
+const (
+	jsonValuesKind = "JSON values"
+	jsonListKind   = "a JSON document"
+	jsonSpace      = " \t\r\n"
+)
+
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+// jsonLines has a value on each line, so its batches need not wait for each other.
+type jsonLines struct{}
+
+func isJSONLines(text []byte) bool {
+	first, rest, _ := bytes.Cut(text, newline)
+	return len(rest) > 0 && jsontext.Value(first).IsValid(lenient...)
 }
 
-// A step leads to a member of an object, or of a list.
-type step struct {
-	key   string
-	index int // from 1; 0 in an object
-}
+func (jsonLines) cut(text []byte) (int, bool) { return wholeLines(text), true }
 
-func (s step) String() string {
-	if s.index > 0 {
-		return strconv.Itoa(s.index)
-	}
-	return s.key
-}
-
-const jsonSpace = " \t\r\n"
-
-func (f *jsonFormat) cut(text []byte) (int, bool) {
-	if f.onLines {
-		return wholeLines(text), true
-	}
-	return len(text), false
-}
-
-func (f *jsonFormat) parse(b *Batch) int {
-	if f.onLines {
-		f.parseLines(b)
-		return len(b.text)
-	}
-	return f.parseValues(b)
-}
-
-func (f *jsonFormat) parseLines(b *Batch) {
-	var finder puzzleFinder
+// parse starts the tokenizer afresh after a comment or a bad line.
+func (jsonLines) parse(b *Batch) int {
+	var w walker
+	w.start(b, bytes.NewBuffer(b.text), 0)
 	for start, end := 0, 0; start < len(b.text) && b.err == nil; start = end {
 		end = lineEnd(b.text, start)
-		line := b.text[start:end]
-		if content := bytes.TrimSpace(line); len(content) == 0 || isComment(content) {
+		line := bytes.TrimSpace(b.text[start:end])
+		if len(line) == 0 {
 			continue
 		}
-		value, err := finder.find(f.path, func(into any) error { return json.Unmarshal(line, into) })
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			b.reject(start, end, faultAt(min(start+int(syntax.Offset), end)-1, "bad JSON: %v", err))
-		} else {
-			f.addRecord(b, start, end, value)
+		if !isComment(line) {
+			err := w.readValue()
+			if rest := w.offset(); err == nil && rest <= end && len(bytes.TrimSpace(b.text[rest:end])) == 0 {
+				w.nodes[0].start, w.nodes[0].end = start, end
+				w.flush()
+				continue
+			}
+			b.reject(start, end, lineFault(b.text[:end], start))
 		}
+		w.start(b, bytes.NewBuffer(b.text[end:]), -int64(end))
 	}
+	return len(b.text)
 }
 
-// parseValues reads up to the end of the text or list. The text starts after a
-// record, or the list's bracket.
-func (f *jsonFormat) parseValues(b *Batch) (used int) {
-	// The decoder is told that it is within a list, so that it checks the commas.
-	opening := ""
-	if f.inList {
-		opening = "["
-		if bytes.HasPrefix(bytes.TrimLeft(b.text, jsonSpace), []byte(",")) {
-			opening = "[{}"
-		}
+// lineFault says why the text from start on is not one value.
+func lineFault(text []byte, start int) *fault {
+	decoder := jsontext.NewDecoder(bytes.NewReader(bytes.TrimRight(text[start:], jsonSpace)), lenient...)
+	if err := decoder.SkipValue(); err != nil {
+		return syntaxFault(err, -int64(start))
 	}
-	decoder := json.NewDecoder(io.MultiReader(strings.NewReader(opening), bytes.NewReader(b.text)))
-	for range opening {
-		decoder.Token() // it cannot fail
-	}
-	var finder puzzleFinder
-	for b.err == nil && decoder.More() {
-		value, err := finder.find(f.path, decoder.Decode)
-		end := int(decoder.InputOffset()) - len(opening)
-		if b.open && (err == io.EOF || err == io.ErrUnexpectedEOF || end == len(b.text)) {
-			return used
-		}
-		start := used
-		if rest := bytes.TrimLeft(b.text[used:], jsonSpace); f.inList && bytes.HasPrefix(rest, []byte(",")) {
-			start = len(b.text) - len(rest) + 1
-		}
-		if err != nil {
-			b.fail(syntaxFault(b.text, start, err))
-			break
-		}
-		if rest := bytes.TrimLeft(b.text[end:], " \t\r"); !f.inList && bytes.HasPrefix(rest, newline) {
-			end = len(b.text) - len(rest) + 1
-		}
-		f.addRecord(b, start, end, value)
-		used = end
-	}
-	if !b.open && b.err == nil {
-		f.finish(b, used)
-		return len(b.text)
-	}
-	return used
+	return faultAt(start+int(decoder.InputOffset()), "bad JSON: expected one value on each line")
 }
 
-// syntaxFault places an error in the value at start.
-func syntaxFault(text []byte, start int, err error) *fault {
-	if err == io.EOF || err == io.ErrUnexpectedEOF {
-		return faultAt(len(text), "bad JSON: the file ends too soon")
+func syntaxFault(err error, base int64) *fault {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return faultAt(0, "bad JSON: %v", err)
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.NewDecoder(bytes.NewReader(text[start:])).Decode(new(any))); ok {
-		return faultAt(start+int(syntax.Offset)-1, "bad JSON: %v", syntax)
+	at := max(int(syntax.ByteOffset-base), 0)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return faultAt(at, "bad JSON: it ends too soon")
 	}
-	return faultAt(start, "bad JSON: %v", err)
+	return faultAt(at, "bad JSON: %v", syntax.Err)
 }
 
-// finish checks what follows the last record.
-func (f *jsonFormat) finish(b *Batch, start int) {
-	rest := b.text[start:]
-	at := len(b.text) - len(bytes.TrimLeft(rest, jsonSpace))
-	if !f.inList {
-		if at < len(b.text) {
-			b.fail(faultAt(at, "bad JSON: this closes nothing"))
+// jsonDocument is any other JSON: one value, or several in a row.
+type jsonDocument struct {
+	feed
+	jsonLines // for fields
+	walker    walker
+}
+
+func (d *jsonDocument) cut(text []byte) (int, bool) { return d.feed.cut(text) }
+
+func (d *jsonDocument) parse(b *Batch) int {
+	w := &d.walker
+	if d.batch = b; w.feed == nil {
+		w.feed = &d.feed
+		w.start(b, &d.feed, 0)
+	}
+	if w.batch, w.base = b, d.base; b.File.translated {
+		b.doubt(0, "this is source code or YAML")
+	}
+	for b.err == nil {
+		switch err := w.readValue(); {
+		case err == io.EOF && b.File.kind == jsonListKind:
+			b.File.footer, b.covered = bytes.Clone(b.text[b.covered:]), len(b.text)
+			fallthrough
+		case err == io.EOF:
+			return len(b.text)
+		case err != nil:
+			b.fail(syntaxFault(err, w.base))
+		default:
+			if w.flush(); d.isFull() {
+				return d.finish()
+			}
 		}
-		return
 	}
-	frame := slices.Concat(b.File.header, rest)
-	if err := json.Unmarshal(frame, new(json.RawMessage)); err != nil {
-		b.fail(faultAt(at, "bad JSON after the last record: %v", err))
-	} else if _, found, _ := findFirstPuzzle(frame); found {
-		b.fail(faultAt(at, "there are more grids after this list; keep each list in a file of its own"))
-	}
-	b.File.footer = bytes.Clone(rest)
+	return b.covered
 }
 
-func (f *jsonFormat) addRecord(b *Batch, start, end int, value []byte) {
-	record := b.text[start:end]
-	at := end - len(bytes.TrimLeft(record, jsonSpace))
-	if value == nil {
-		b.reject(start, end, faultAt(at, "this record has no %q", pathName(f.path)))
-	} else if problem := decodeJSON(b.room(), value); problem != nil {
-		problem.at += start + bytes.Index(record, value)
-		b.reject(start, end, problem)
-	} else {
-		b.add(start, end, at)
+// fields lists the members of a record, and those of the containers around its puzzle.
+func (jsonLines) fields(text []byte, r record) (fields []Field) {
+	var visit func(start int, prefix string)
+	visit = func(start int, prefix string) {
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(text[start:r.end]), lenient...)
+		opening, _ := decoder.ReadToken() // the text has been checked
+		inObject := opening.Kind() == '{'
+		for index := 1; decoder.PeekKind() != '}' && decoder.PeekKind() != ']'; index++ {
+			name := strconv.Itoa(index)
+			if inObject {
+				key, _ := decoder.ReadValue()
+				name = string(unquote(key))
+			}
+			member, _ := decoder.ReadValue()
+			end := start + int(decoder.InputOffset())
+			if at := end - len(member); at > int(r.field) || end <= int(r.field) {
+				fields = append(fields, Field{prefix + name, string(unquote(member)), member[0] != '"'})
+			} else if at < int(r.field) {
+				visit(at, prefix+name+".")
+			}
+		}
 	}
-}
-
-func decodeJSON(g *sudoku.Grid, value []byte) *fault {
-	text := unquote(value)
-	problem := decodeValue(g, text)
-	if problem != nil && len(text) < len(value) {
-		problem.at++
+	if r.at < r.field {
+		visit(int(r.at), "")
 	}
-	return problem
+	return fields
 }
 
 // unquote returns the text of a string, or any other value as it is.
@@ -169,52 +144,6 @@ func unquote(value []byte) []byte {
 	if bytes.IndexByte(value, '\\') < 0 {
 		return value[1 : len(value)-1]
 	}
-	var text string
-	json.Unmarshal(value, &text) // it has been checked
-	return []byte(text)
-}
-
-// A puzzleFinder holds scratch space for following paths.
-type puzzleFinder struct {
-	object map[string]json.RawMessage
-}
-
-// find follows path into the value that decode gives. It returns nil if the
-// path leads nowhere.
-func (p *puzzleFinder) find(path []step, decode func(into any) error) (value json.RawMessage, err error) {
-	switch {
-	case len(path) == 0:
-		err = decode(&value)
-		return value, err
-	case path[0].index > 0:
-		var list []json.RawMessage
-		if err = decode(&list); path[0].index <= len(list) {
-			value = list[path[0].index-1]
-		}
-	default:
-		clear(p.object)
-		err = decode(&p.object)
-		value = p.object[path[0].key]
-	}
-	if _, otherType := errors.AsType[*json.UnmarshalTypeError](err); otherType {
-		return nil, nil
-	}
-	if err != nil || value == nil || len(path) == 1 {
-		return value, err
-	}
-	outer := value
-	return p.find(path[1:], func(into any) error { return json.Unmarshal(outer, into) })
-}
-
-func (f *jsonFormat) fields(record []byte) (fields []Field) {
-	if len(f.path) > 0 {
-		walk(record, nil, func(path []step, value []byte) bool {
-			if len(path) <= len(f.path) && slices.Equal(path, f.path[:len(path)]) {
-				return len(path) < len(f.path)
-			}
-			fields = append(fields, Field{pathName(path), string(unquote(value)), value[0] != '"'})
-			return false
-		})
-	}
-	return fields
+	text, _ := jsontext.AppendUnquote(nil, value) // it mends invalid UTF-8, which is its only error
+	return text
 }

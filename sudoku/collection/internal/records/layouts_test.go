@@ -12,6 +12,7 @@ import (
 type layout struct {
 	name                           string
 	header, record, joiner, footer string
+	readOnly                       bool                      // its records have no certain bounds
 	draw                           func(cells string) string // nil for 81 cells in a row
 }
 
@@ -20,6 +21,7 @@ var layouts = []layout{
 	{name: "no last line end", header: " \r\n", record: "<Z>", joiner: "\r\n"},
 	{name: "comments", header: "# my collection\n#\n\n", record: "<P> #<N> was <S>\n", footer: "# the end\n"},
 	{name: "numbered under a title", header: "Puzzles for March\n2026\n\n", record: "<N>. <P>\n"},
+	{name: "numbered with hashes", record: "#<N> <P>\n"},
 	{name: "id first", record: "00015097c<N> <Z>  7.0\n"},
 	{name: "long id first", record: "5d41402abc4b2a76b9719d911017c5925d41402abc4b2a76b9719d911017c592 <P>\n"},
 	{name: "notes after semicolons", record: "<P>;<N>;2021-03-01\n"},
@@ -29,6 +31,8 @@ var layouts = []layout{
 	{name: "spaced dashes", record: "<P>\n", draw: rows("c c c c c c c c c ", "-", "", "")},
 	{name: "slashes", record: "<P>\n", draw: rows("ccccccccc/", "_", "", "")},
 	{name: "a column for each cell", record: "<P>\n", draw: rows("c,c,c,c,c,c,c,c,c,", "", "", "")},
+
+	{name: "each cell after an index", header: pandasNames(), record: "<N><P>\n", draw: rows(",c,c,c,c,c,c,c,c,c", "0", "", "")},
 
 	{name: "blocks", record: "<P>", joiner: "\n", draw: rows("ccccccccc\n", ".", "", "")},
 	{name: "blocks without gaps", header: "3\n", record: "<P>", draw: rows("ccccccccc\n", "0", "", "")},
@@ -64,6 +68,15 @@ var layouts = []layout{
 	{name: "json arrays", header: "[", record: `{"board": [<P>], "level": "hard"}`, joiner: ", ", footer: "]\n", draw: list("0")},
 	{name: "json grids", header: "[\n", record: "[<P>]", joiner: ",\n", footer: "\n]\n", draw: list("null")},
 	{name: "json document", header: `{"tags": [1, 2], "puzzles": [`, record: "\n {\"cells\": \"<P>\"}", joiner: ",", footer: "\n], \"n\": 1}\n"},
+	{name: "json keyed", header: "{", record: `"<N>": {"puzzle": "<Z>", "level": 2}`, joiner: ", ", footer: "}"},
+	{name: "json prompts", record: `{"messages": [{"content": "Solve this: <P>"}, {"content": "<S>"}]}` + "\n"},
+	{name: "typescript", readOnly: true, header: "import type { P } from \"./p\";\n\nexport const BANK: P[] = [\n",
+		record: "  {\n    s: '<S>', // it's solved\n    p: \"<Z>\",\n    d: -120967,\n  },\n", footer: "];\n"},
+	{name: "python", readOnly: true, record: "grid<N> = np.array([<P>])\n\n", draw: list("0")},
+	{name: "c", readOnly: true, header: "#include <stdio.h>\nint grids[][9][9] = {\n", record: "/* <N> */ {<P>},\n", footer: "};\n",
+		draw: rows("{c,c,c,c,c,c,c,c,c},\n", "0", "", "")},
+	{name: "joined strings", readOnly: true, record: "String p<N> =<P> \"\";\n", draw: rows(" \"ccccccccc\" +\n", ".", "", "")},
+	{name: "yaml", readOnly: true, record: "- level: easy\n  puzzle: <Z>\n"},
 	{name: "opensudoku", header: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<opensudoku version=\"2\">\n <folder name=\"a\">",
 		record: "\n  <game data=\"<Z>\" state=\"<N>\" />", footer: "\n </folder>\n</opensudoku>\n"},
 	{name: "opensudoku in play", header: "<opensudoku>", record: `<game data="version: 1&#10;<P>"></game>`, footer: "</opensudoku>",
@@ -77,6 +90,13 @@ var layouts = []layout{
 			}
 			return text
 		}},
+}
+
+func pandasNames() (header string) {
+	for cell := range 81 {
+		header += fmt.Sprint(",", cell)
+	}
+	return header + "\n"
 }
 
 // rows draws each row by a pattern that has c for a cell.
@@ -110,9 +130,9 @@ func list(blank string) func(string) string {
 	return func(cells string) string { return strings.TrimSuffix(draw(cells), ",") }
 }
 
-type solved struct{ puzzle, solution sudoku.Grid }
+type answered struct{ puzzle, solution sudoku.Grid }
 
-func (l layout) records(all []solved) (records []string) {
+func (l layout) records(all []answered) (records []string) {
 	draw := l.draw
 	if draw == nil {
 		draw = func(cells string) string { return cells }

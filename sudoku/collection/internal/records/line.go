@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 
+	"example.com/hapax/internal/base/table"
 	"example.com/hapax/sudoku"
 )
 
@@ -21,9 +22,14 @@ const (
 
 // A style is how a file writes its blanks.
 type style struct {
-	blank       byte // if it is an otherBlank, "---|---|---" may be a row
-	spreadsheet bool // an empty field is a blank
+	blank byte // if it is an otherBlank, "---|---|---" may be a row
+
+	sheet        table.Layout // of a spreadsheet, where an empty field is a blank
+	header       []byte       // one that could pass for cells
+	indexColumns int
 }
+
+func (s *style) isSpreadsheet() bool { return s.sheet.Separator != 0 }
 
 // A line is valid until the next one is read into it.
 type line struct {
@@ -32,23 +38,26 @@ type line struct {
 	cells      []byte // of a row
 	puzzle     sudoku.Grid
 	puzzleAt   int
-	grids      int    // on a puzzle's line, with the puzzle's own
-	fault      *fault // of a broken line or bad puzzle
-	lastRule   []byte // borders repeat, and are slow to tell from damaged rows
+	solution   *sudoku.Grid // if it is beside the puzzle
+	fault      *fault       // of a broken line or bad puzzle
+	lastRule   []byte       // borders repeat, and are slow to tell from damaged rows
+
+	row    table.Scanner
+	values values
 }
 
 const (
-	mostSideBySide = 8
+	maxSideBySide = 8
 	// A word of this length is a whole puzzle if it has cells enough, and no
 	// shorter text has room for one.
 	nearlyPuzzle = 60
 )
 
 // read makes l the line of text at start.
-func (l *line) read(text []byte, start int, style style) {
-	l.start, l.end, l.puzzleAt, l.grids, l.fault = start, lineEnd(text, start), start, 1, nil
-	content := withoutLineEnd(text[start:l.end])
-	if style.spreadsheet && l.readFields(content) {
+func (l *line) read(text []byte, start int, style *style) {
+	l.start, l.end, l.puzzleAt, l.solution, l.fault = start, lineEnd(text, start), start, nil, nil
+	content := bytes.TrimRight(text[start:l.end], "\r\n")
+	if style.isSpreadsheet() && !bytes.Equal(content, style.header) && l.readFields(content, style) {
 		return
 	}
 	trimmed := bytes.TrimSpace(content)
@@ -56,7 +65,7 @@ func (l *line) read(text []byte, start int, style style) {
 	case len(trimmed) == 0:
 		l.kind = emptyLine
 		return
-	case isComment(trimmed):
+	case isComment(trimmed), bytes.Equal(content, style.header):
 		l.kind = noteLine
 		return
 	case bytes.Equal(trimmed, l.lastRule):
@@ -71,18 +80,19 @@ func (l *line) read(text []byte, start int, style style) {
 	}
 }
 
-// isComment does not mistake a puzzle whose first cell has become a mark.
+// isComment does not mistake a puzzle whose first cell has become a mark, nor one after a number such as "#2".
 func isComment(text []byte) bool {
 	if len(text) == 0 || text[0] != '#' && text[0] != '%' && !bytes.HasPrefix(text, []byte("//")) {
 		return false
 	}
 	first := nextWord(text, 1)
-	return first.start != 1 || first.longestRun != gridCells-1
+	return first.start != 1 || first.longestRun != gridCells-1 && (first.digits == 0 || first.isGrid() || countCells(text[first.end:]) < nearlyPuzzle)
 }
 
 func withoutComment(content []byte) []byte {
 	for i := max(bytes.IndexByte(content, '#'), 0); i > 0 && i < len(content); i++ {
-		if content[i] == '#' && cellClasses[content[i-1]] == separator {
+		isNumber := i+1 < len(content) && isClue(content[i+1]) && countCells(content[:i]) < 9
+		if content[i] == '#' && cellClasses[content[i-1]] == separator && !isNumber {
 			return content[:i]
 		}
 	}
@@ -90,7 +100,7 @@ func withoutComment(content []byte) []byte {
 }
 
 // readCells takes a line of evenly spaced cells for a row or puzzle, if it can be one.
-func (l *line) readCells(text, content []byte, style style) bool {
+func (l *line) readCells(text, content []byte, style *style) bool {
 	count := len(l.cells)
 	if count == 0 || count%9 != 0 {
 		return false
@@ -104,19 +114,10 @@ func (l *line) readCells(text, content []byte, style style) bool {
 	case count == gridCells:
 		l.kind, l.puzzleAt = puzzleLine, l.start+cellOffset(content, 0)
 		l.fault = decode(&l.puzzle, text, l.start, l.start+len(content))
-	case count == 9, count <= 9*mostSideBySide && nextWord(content, 0).size() <= 9:
+	case count == 9, count <= 9*maxSideBySide && nextWord(content, 0).size() <= 9:
 		l.kind = rowLine
 	default:
 		return false
 	}
 	return true
-}
-
-func hasClue(text []byte) bool {
-	for _, char := range text {
-		if cellClasses[char] == clue {
-			return true
-		}
-	}
-	return false
 }

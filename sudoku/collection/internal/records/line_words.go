@@ -2,14 +2,10 @@ package records
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
-	"sync"
 )
 
-var label = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\W*(\d{1,7}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T]\d\d:[\d:]+)?\.?[^\w.]*$`)
-})
+var label = pattern(`^\W*(\d{1,7}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T]\d\d:[\d:]+)?\.?[^\w.]*$`)
 
 // readWords tells a puzzle with notes around it, a note, and a damaged puzzle
 // apart. In doubt it is a damaged puzzle, since that is never passed in silence.
@@ -21,6 +17,8 @@ func (l *line) readWords(text, content []byte) {
 	text = text[:l.start+len(content)]
 	for w := nextWord(text, l.start); w.size() > 0; w = nextWord(text, w.end) {
 		switch {
+		case w.letters == 4 && w.end < len(text) && isOneOf(text[w.end], ",]") && cellOf(text[w.start:w.end]) == '.': // None or null
+			w = word{end: w.end, start: w.start, dots: 1}
 		case w.isGrid():
 			grids = append(grids, w)
 		case w.isScrap(text):
@@ -29,14 +27,14 @@ func (l *line) readWords(text, content []byte) {
 		hasWord = hasWord || w.letters >= 2 && w.letters*3 >= w.size()*2
 		all.digits, all.dots, all.marks, all.letters = all.digits+w.digits, all.dots+w.dots, all.marks+w.marks, all.letters+w.letters
 	}
-	const fewestCellsOfRow = 6
+	const minCellsOfRow = 6
 	cells := all.digits + all.dots
 	switch {
 	case len(grids) > 0 && (scrap.size() == 0 || slices.ContainsFunc(grids, word.hasBlanks)):
 		l.choosePuzzle(text, grids)
 	case scrap.size() > 0:
 		l.kind, l.fault = puzzleLine, decode(&l.puzzle, text, scrap.start, scrap.end)
-	case hasWord && (cells < nearlyPuzzle || cells < 2*all.letters), all.letters > 0 && cells < fewestCellsOfRow, isHeading(content):
+	case hasWord && (cells < nearlyPuzzle || cells < 2*all.letters), all.letters > 0 && cells < minCellsOfRow, isHeading(content):
 		l.kind = noteLine
 	case all.digits == 0 && (all.dots == 0 || all.marks > all.dots):
 		l.kind, l.lastRule = ruleLine, bytes.TrimSpace(content)
@@ -68,7 +66,7 @@ var otherSides = []int{16, 25, 12, 6, 4}
 // miscount says why a line of cells is neither a row nor a puzzle.
 func (l *line) miscount(text []byte, cells, letters int) *fault {
 	if isRounded(text[l.start:]) {
-		return &fault{l.start, roundedCause}
+		return faultAt(l.start, roundedCause)
 	}
 	for i := l.start; letters > 0 && cells == 9; {
 		class, size := classify(text[i:])
@@ -94,19 +92,16 @@ func (l *line) miscount(text []byte, cells, letters int) *fault {
 	return faultAt(l.start, "found %d cells, expected a row of 9 or a puzzle of 81", cells)
 }
 
-// choosePuzzle takes the only grid on a line, or the only one with blanks.
 func (l *line) choosePuzzle(text []byte, grids []word) {
-	l.kind, l.grids = puzzleLine, len(grids)
-	chosen, open := grids[0], 0
-	for _, w := range grids {
-		if w.hasBlanks() {
-			if open++; open == 1 || w.size() != gridCells {
-				chosen = w
-			}
-		}
+	l.kind, l.values = puzzleLine, l.values[:0]
+	for i, w := range grids {
+		l.values.add(text[w.start:w.end], w.start, i, nil, namedPuzzle)
 	}
-	l.puzzleAt = chosen.start
-	if l.fault = decode(&l.puzzle, text, chosen.start, chosen.end); l.fault == nil && len(grids) > 1 && open != 1 {
-		l.fault = faultAt(grids[1].start, "this line has %d grids, and any could be the puzzle; choose one with --column", len(grids))
+	chosen, solution, problem := l.values.choose(l.start)
+	if l.fault = problem; problem != nil {
+		return
+	}
+	if l.puzzle, l.puzzleAt = chosen.grid, chosen.at; solution != nil {
+		l.solution = new(solution.grid)
 	}
 }

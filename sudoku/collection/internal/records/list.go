@@ -2,7 +2,6 @@ package records
 
 import (
 	"bytes"
-	"slices"
 
 	"example.com/hapax/sudoku"
 )
@@ -10,54 +9,65 @@ import (
 // A cellList is a grid written as a list of cells, of rows, or of lists of cells.
 type cellList struct {
 	cells  []byte
+	length int  // of its text; 0 if that is no such list
 	ragged bool // some row has not nine cells
 }
 
-// listedCells reads a list in JSON's or Python's notation, where null, None and
-// an empty string are blanks. It returns false if value is no grid of any size.
-func listedCells(value []byte) (list cellList, isList bool) {
-	const longestRow = 25
-	if len(value) == 0 || value[0] != '[' {
-		return list, false
+const (
+	maxSide      = 25
+	maxListBytes = 64 << 10
+	notCell      = 0
+)
+
+// readList reads the list that starts a text, in JSON's or Python's notation,
+// where null, None and an empty string are blanks. It appends to cells.
+func readList(cells, text []byte) (list cellList) {
+	if len(text) == 0 || text[0] != '[' {
+		return list
 	}
-	list.cells = make([]byte, 0, gridCells)
 	depth, rowStart := 0, 0
-	endRow := func() bool {
-		length := len(list.cells) - rowStart
-		list.ragged = list.ragged || length != 9
-		return length <= longestRow
-	}
-	for i := 0; i < len(value); i++ {
-		switch char := value[i]; char {
+	for i := 0; i < len(text) && len(cells) <= maxSide*maxSide; i++ {
+		switch char := text[i]; char {
 		case ',', ' ', '\t', '\r', '\n':
+			continue
+		case '{':
+			return list
 		case '[':
-			if depth, rowStart = depth+1, len(list.cells); depth > 2 {
-				return list, false
+			if depth, rowStart = depth+1, len(cells); depth > 2 {
+				return list
 			}
+			continue
 		case ']':
-			if depth--; depth == 1 && !endRow() {
-				return list, false
+			if depth--; depth == 0 {
+				return cellList{cells, i + 1, list.ragged}
 			}
 		case '"', '\'':
-			text, _, _ := bytes.Cut(value[i+1:], value[i:i+1])
-			if i += len(text) + 1; len(text) < 9 {
-				list.cells = append(list.cells, cellOf(bytes.TrimSpace(text)))
-			} else if rowStart, list.cells = len(list.cells), append(list.cells, text...); !endRow() {
-				return list, false
+			entry, _, _ := bytes.Cut(text[i+1:], text[i:i+1])
+			if i += len(entry) + 1; len(entry) < 9 {
+				cells = append(cells, cellOf(bytes.TrimSpace(entry)))
+				continue
+			} else if len(entry) > 17 || isSmallGrid(entry) {
+				return list
 			}
-		case '{':
-			return list, false
+			rowStart = len(cells)
+			cells, _ = gatherCells(cells, entry)
 		default:
+			for i+2 < len(text) && text[i+1] == ',' && text[i+2]-'0' <= 9 {
+				cells, i = append(cells, text[i]), i+2 // the usual case, kept short
+			}
 			start := i
-			for i+1 < len(value) && value[i+1] > ',' && value[i+1] != ']' {
+			for i+1 < len(text) && text[i+1] > ',' && text[i+1] != ']' {
 				i++
 			}
-			list.cells = append(list.cells, cellOf(value[start:i+1]))
+			cells = append(cells, cellOf(text[start:i+1]))
+			continue
 		}
+		if len(cells)-rowStart > maxSide {
+			return list
+		}
+		list.ragged = list.ragged || len(cells)-rowStart != 9
 	}
-	count := len(list.cells)
-	isSquare := func(side int) bool { return count == side*side }
-	return list, count >= nearlyPuzzle && count <= 2*gridCells-nearlyPuzzle || slices.ContainsFunc(otherSides, isSquare)
+	return list
 }
 
 // cellOf returns the character for one entry of a list.
@@ -71,19 +81,22 @@ func cellOf(entry []byte) byte {
 	return notCell
 }
 
-const notCell = 0
+// isGrid reports whether the list is meant for a grid, of any size.
+func (l cellList) isGrid() bool {
+	count, strays := len(l.cells), bytes.Count(l.cells, []byte{notCell})
+	return count >= nearlyPuzzle && 2*strays < count || isSmallGrid(l.cells)
+}
 
-func decodeList(g *sudoku.Grid, list cellList) *fault {
-	if len(list.cells) == gridCells {
-		if i := bytes.IndexByte(list.cells, notCell); i >= 0 {
-			return faultAt(0, "cell %d of this list is not a digit", i+1)
-		}
-		if list.ragged {
-			return faultAt(0, "the rows of this list do not all have 9 cells")
-		}
+func (l cellList) decode(g *sudoku.Grid, at int) *fault {
+	switch stray := bytes.IndexByte(l.cells, notCell); {
+	case len(l.cells) != gridCells:
+	case stray >= 0:
+		return faultAt(at, "cell %d of this list is not a digit from 0 to 9", stray+1)
+	case l.ragged:
+		return faultAt(at, "the rows of this list do not all have 9 cells")
 	}
-	if _, cause := decodeCells(g, list.cells); cause != "" {
-		return &fault{0, cause}
+	if _, cause := decodeCells(g, l.cells); cause != "" {
+		return faultAt(at, "%s", cause)
 	}
 	return nil
 }

@@ -2,40 +2,72 @@ package records
 
 import (
 	"bytes"
-	"errors"
 	"regexp"
 	"sync"
+
+	"example.com/hapax/internal/base/diag"
 )
 
-// jsonStart tells JSON from a title in brackets, such as "[Puzzle]".
-var jsonStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\{\s*["}]|\[\s*(["{\[\]]|(\d|null)\s*,))`)
-})
-
-// recognize sets the file's format, kind and header from the start of its
-// text, which is all of it if whole is set.
-func (f *File) recognize(head []byte, whole bool, options Options) error {
-	const signatureBytes = 16
-	start := bytes.TrimSpace(head)
-	switch {
-	case bytes.IndexByte(head[:min(len(head), signatureBytes)], 0) >= 0:
-		return errors.New("this is not text: unpack it, or save it as CSV or text in UTF-8")
-	case bytes.HasPrefix(start, []byte("<?xml")), bytes.HasPrefix(start, []byte("<opensudoku")):
-		return f.recognizeXML(head)
-	case len(start) > 0 && (start[0] == '{' || start[0] == '[') && jsonStart().Match(start) && !startsWithRow(start):
-		return f.recognizeJSON(head, options)
-	}
-	if !whole {
-		head = head[:wholeLines(head)]
-	}
-	if found, err := f.recognizeTable(head, options); found || err != nil {
-		return err
-	}
-	return f.recognizeText(head, whole, options)
+// binaryFormats are known by their first bytes.
+var binaryFormats = []struct{ signature, advice string }{
+	{"PAR1", "a Parquet file; export it as CSV"},
+	{"\x93NUMPY", "a NumPy array; export it as CSV"},
+	{"SQLite format 3", "an SQLite database; export it as CSV"},
+	{"PK\x03\x04", "a zip archive, as .xlsx and .npz files are; unpack it, or export it as CSV"},
+	{"\xfd7zXZ", "packed with xz; unpack it"},
+	{"BZh", "packed with bzip2; unpack it"},
+	{"\x1f\x8b", "packed with gzip; unpack it, or end its name in .gz"},
+	{"\x28\xb5\x2f\xfd", "packed with zstd; unpack it, or end its name in .zst"},
 }
 
-// setEmpty describes a file without puzzles, which can be joined to any other.
-func (f *File) setEmpty(text []byte) { f.format, f.kind, f.header = &textFormat{}, "", text }
+// jsonStart tells JSON from a title in brackets, such as "[Puzzle]", and from source code.
+var jsonStart = pattern(`^((\[\s*)*\{\s*["}]|(\[\s*)+(["\]]|(\d|null)\s*,))`)
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// recognize sets the file's format from the start of its text, and returns the
+// text to parse. If it cannot tell yet, as in a long preamble, it returns a longer start.
+func (r *Reader) recognize(head []byte) ([]byte, error) {
+	f := r.file
+	for _, format := range binaryFormats {
+		if bytes.HasPrefix(head, []byte(format.signature)) {
+			return nil, diag.At(f.Name, 0, 0, "this is not text, but %s", format.advice)
+		}
+	}
+	const signatureBytes = 16
+	if bytes.IndexByte(head[:min(len(head), signatureBytes)], 0) >= 0 {
+		return nil, diag.At(f.Name, 0, 0, "this is not text: unpack it, or save it as CSV or text in UTF-8")
+	}
+	start := bytes.TrimSpace(head)
+	for isComment(start[:lineEnd(start, 0)]) {
+		start = bytes.TrimSpace(start[lineEnd(start, 0):])
+	}
+	isBracketed := len(start) > 0 && (start[0] == '{' || start[0] == '[') && !startsWithRow(start)
+	isJSON := isBracketed && jsonStart().Match(start)
+	switch {
+	case bytes.HasPrefix(start, []byte("<?xml")), bytes.HasPrefix(start, []byte("<"+xmlRoot)):
+		return r.recognizeXML(head)
+	case isJSON && isJSONLines(start):
+		f.format, f.kind = jsonLines{}, jsonValuesKind
+		return head, nil
+	case isJSON && len(start) == len(bytes.TrimSpace(head)):
+		f.format = new(jsonDocument)
+		return head, nil
+	}
+	lines := head
+	if !r.source.Ended {
+		lines = head[:wholeLines(head)]
+	}
+	if translate := findTranslator(head, start, isJSON); translate != nil {
+		return r.translate(head, translate)
+	}
+	if f.recognizeTable(lines) || f.recognizeText(lines, r.source.Ended || len(head) >= maxRecordBytes) {
+		return head, nil
+	}
+	return r.source.Extend(head)
+}
 
 // startsWithRow reports whether the first line is a row of a grid, as when a
 // program prints each row as a list, and does not open a JSON list of them.

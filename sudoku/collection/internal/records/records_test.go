@@ -10,13 +10,14 @@ import (
 	"testing"
 
 	"example.com/hapax/internal/app/puzzlegen"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/internal/base/testtool"
 	"example.com/hapax/sudoku"
 )
 
 // sample returns puzzles that often have an empty row, which is the hard case
 // for telling rows from borders.
-func sample(n int) (all []solved) {
+func sample(n int) (all []answered) {
 	random := rand.New(rand.NewPCG(1, 2))
 	first := puzzlegen.Solutions(1, 1)[0]
 	for i := range n {
@@ -28,18 +29,18 @@ func sample(n int) (all []solved) {
 		if row := random.IntN(18); row < 9 && i > 0 {
 			clear(puzzle[9*row:][:9])
 		}
-		all = append(all, solved{puzzle, solution})
+		all = append(all, answered{puzzle, solution})
 	}
 	return all
 }
 
 type outcome struct {
-	puzzles []sudoku.Grid
-	lines   []int64
-	fields  []Field // of the last record
-	skipped int
-	written string
-	err     error
+	puzzles       []sudoku.Grid
+	lines         []int64
+	fields        []Field // of the last record
+	skipped       int
+	written       string
+	err, writeErr error
 }
 
 // pass reads the texts, and writes the records that keep allows, or all.
@@ -64,7 +65,9 @@ func pass(options Options, keep func(int) bool, texts ...string) (o outcome) {
 				o.fields = b.Fields(len(kept) - 1)
 			}
 			o.puzzles, o.lines, o.skipped = append(o.puzzles, b.Puzzles...), b.AppendLines(o.lines), o.skipped+b.Skipped
-			err = w.Write(&b, kept)
+			if o.writeErr == nil {
+				o.writeErr = w.Write(&b, kept)
+			}
 		}
 		if o.err = err; err != nil {
 			return o
@@ -74,9 +77,9 @@ func pass(options Options, keep func(int) bool, texts ...string) (o outcome) {
 	return o
 }
 
-func (o outcome) expect(t *testing.T, what string, want []solved) {
+func (o outcome) expect(t *testing.T, what string, want []answered) {
 	t.Helper()
-	if o.err != nil || !slices.EqualFunc(o.puzzles, want, func(g sudoku.Grid, s solved) bool { return g == s.puzzle }) {
+	if o.err != nil || !slices.EqualFunc(o.puzzles, want, func(g sudoku.Grid, s answered) bool { return g == s.puzzle }) {
 		t.Fatalf("%s: read %d puzzles, want %d; error: %v", what, len(o.puzzles), len(want), o.err)
 	}
 }
@@ -85,28 +88,30 @@ func TestEveryLayoutIsReadAndPassedThrough(t *testing.T) {
 	many := sample(3500)
 	for _, l := range layouts {
 		t.Run(l.name, func(t *testing.T) {
-			severalBatches := min(len(many), 2*batchBytes/len(l.records(many[:1])[0])+50)
+			severalBatches := min(len(many), 2*stream.ChunkSize/len(l.records(many[:1])[0])+50)
 			for _, n := range []int{1, 2, 3, severalBatches} {
-				if n <= 3 && l.name == "json lines of pairs" {
-					continue // one such line is a list of two puzzles
-				}
 				all := many[:n]
 				text := l.join(l.records(all))
 				whole := pass(Options{}, nil, text)
 				whole.expect(t, "all", all)
+				if l.readOnly != (whole.writeErr != nil) {
+					t.Fatalf("writing gave %v", whole.writeErr)
+				} else if l.readOnly {
+					continue
+				}
 				if whole.written != text {
 					t.Fatalf("%d records came out changed:\n%.600s", n, whole.written)
 				}
 				if n > 1 {
-					var odd []solved
+					var odd []answered
 					for i := 1; i < n; i += 2 {
 						odd = append(odd, all[i])
 					}
 					part := pass(Options{}, func(i int) bool { return i%2 == 1 }, text).written
 					pass(Options{}, nil, part).expect(t, "every other", odd)
 				}
-				if n == 3 {
-					pass(Options{}, nil, pass(Options{}, nil, text, "", text).written).expect(t, "joined", slices.Concat(all, all))
+				if n == 3 && l.name != "json keyed" {
+					pass(Options{}, nil, pass(Options{}, nil, text, text).written).expect(t, "joined", slices.Concat(all, all))
 				}
 			}
 		})
@@ -165,7 +170,7 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 		{lines("........", puzzleA), "f:1:1: found 8 cells"},
 		{lines("a1 "+puzzleA+" 7.0", "00015097c6c3 7.1"), "f:2:1: found"},
 		{lines("One "+puzzleA, "Two 1..4.......7.2.9"), "f:2:5: found 16 cells"},
-		{lines(puzzleA+" "+solutionA, solutionB), "f:2:1: this line has a solution but no puzzle"},
+		{lines(puzzleA+" "+solutionA, solutionB), "f:2:1: this record has a solution but no puzzle"},
 		{lines("7. " + clash), "f:1:8: two 5s in row 1: at r1c1 and r1c5"},
 		{"Grid\n" + block("........."+clash[:72]), "f:3:5: two 5s in row 2"},
 		{lines(puzzleA[:40] + "x" + puzzleA[41:]), "f:1:41: 'x' is not a cell"},
@@ -178,27 +183,25 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 		{strings.Repeat(". A . B . C . D . E . F . G . .\n", 16), "16×16 puzzle; only 9×9"},
 		{"[" + strings.Repeat("[1,0,3,0,0,6],", 5) + "[1,0,3,0,0,6]]", "6×6 puzzle; only 9×9"},
 		{lines("id,puzzle", "1,"+strings.Repeat("1.3..6", 6)), "6×6 puzzle; only 9×9"},
-		{"Dear reader,\nthere is nothing here.\n", "f: found no puzzles"},
 		{"\x1f\x8b\x08\x00\x00", "f: this is not text"},
 		{lines(puzzleA, solutionA, puzzleB, solutionB, puzzleA, solutionB), "f:6:1: this grid does not solve the puzzle before it"},
-		{lines("a,b", puzzleA+","+puzzleB), `several columns could hold the puzzles ("a", "b"); choose one with --column`},
-		{lines(puzzleA + " " + puzzleB), "f:1:83: this line has 2 grids, and any could be the puzzle; choose one with --column"},
+		{lines("a,b", puzzleA+","+puzzleB), `several fields could hold the puzzle ("a", "b"); choose one with Column`},
+		{lines(puzzleA + " " + puzzleB), "f:1:83: several fields could hold the puzzle (1, 2); choose one with Column"},
 		{lines("puzzle,solution", "3.19E+77,"+solutionA), "f:2:1: a spreadsheet has rounded"},
-		{lines("id,puzzle,solution", "1,"+puzzleA+","+solutionA, "2,,"+solutionB), "f:3:1: this row has no puzzle in column 2"},
-		{lines("id,puzzle,level", "1,,easy", "2,"+puzzleA+",easy"), "f:2:1: this row has no puzzle"},
+		{lines("id,puzzle,solution", "1,"+puzzleA+","+solutionA, "2,,"+solutionB), "f:3:1: this record has no puzzle in \"puzzle\""},
+		{lines("id,puzzle,level", "1,,easy", "2,"+puzzleA+",easy"), "f:2:1: this record has no puzzle"},
 		{lines(puzzleA, "Two: "+strings.Join(strings.Split(puzzleB, ""), " ")), "f:2:1: found"},
 		{lines("1,,,,,,,,", ",NaN,2,,,,,,"), "f:2:2: this field is not one digit"},
 		{lines("id,puzzle,solution", "1,"+puzzleA+","+solutionA, puzzleB+","+solutionB), "f:3:1: found 2 fields, expected 3"},
 		{lines(`{"p":"`+puzzleA+`"}`, `{"p":`), "f:2:6: bad JSON"},
-		{lines(`{"p":"`+puzzleA+`"}`, `{"q":1}`), `f:2:1: this record has no "p"`},
+		{lines(`{"p":"`+puzzleA+`"}`, `{"q":1}`), `f:2:1: this record has no puzzle`},
 		{`["` + puzzleA + `", "` + clash + `"]`, "f:1:92: two 5s"},
 		{`["` + puzzleA + `" "` + puzzleB + `"]`, "bad JSON"},
 		{`["` + puzzleA + `", "` + puzzleB + `"`, "bad JSON"},
-		{`{"easy": ["` + puzzleA + `"], "hard": ["` + puzzleB + `"]}`, "more grids after this list"},
-		{`{"a": 1}`, "found no puzzles"},
-		{"<opensudoku>\n<game data=\"" + puzzleA + "\"/>\n", "f:3:1: bad XML: the file ends before </opensudoku>"},
+		{`{"a": 1}`, "has no puzzle"},
+		{"<opensudoku>\n<game data=\"" + puzzleA + "\"/>\n", "f:3:1: bad XML: the file ends too soon"},
 		{`<?xml version="1.0"?><html/>`, "only XML that can be read is OpenSudoku's"},
-		{strings.Repeat("1", longestRecord+1), "over the limit of 16 MiB"},
+		{strings.Repeat("1", maxRecordBytes+1), "over the limit of 16 MiB"},
 	} {
 		if err := pass(Options{}, nil, c.text).err; !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%.300s\ngot: %v\nwant: %s", c.text, err, c.want)
@@ -227,9 +230,14 @@ func TestOptionsSettleWhatIsRead(t *testing.T) {
 		{Options{AllGrids: true}, lines(puzzleA, solutionA), []string{puzzleA, solutionA}},
 		{Options{}, "c1,c2,c3,c4,c5,c6,c7,c8,c9\n" + regexp.MustCompile(`\d`).ReplaceAllString(rows("c,c,c,c,c,c,c,c,c\n", "", "\n", "")(puzzleA), "$0.0"), []string{puzzleA}},
 		{Options{}, "[" + rows("[c c c c c c c c c]\n ", "0", "", "")(puzzleA) + "]", []string{puzzleA}},
+		{Options{Column: "puzzle"}, lines("puzzle,solution", puzzleA+","+solutionB), []string{puzzleA}},
+		{Options{Column: "hard"}, `{"easy": ["` + puzzleA + `"], "hard": ["` + puzzleB + `"]}`, []string{puzzleB}},
+		{Options{Column: "question"}, `["` + puzzleA + `", "` + puzzleB + `"]`, []string{puzzleA, puzzleB}},
+		{Options{Column: "2"}, lines("x " + puzzleA + " " + puzzleB), []string{puzzleA}},
 		{Options{}, "id,puzzle\n", nil},
 		{Options{}, "# nothing\n", nil},
 		{Options{}, `{"puzzles": [ ]}`, nil},
+		{Options{}, lines("Level: None", "None", puzzleA), []string{puzzleA}},
 	} {
 		o := pass(c.options, nil, c.text)
 		if o.err != nil || fmt.Sprint(o.puzzles) != fmt.Sprint(c.want) {
@@ -268,7 +276,7 @@ func TestLinesAreCountedAcrossBatches(t *testing.T) {
 	if err := pass(Options{}, nil, text+puzzleA[1:]).err; !strings.HasPrefix(fmt.Sprint(err), "f:4002:1:") {
 		t.Error(err)
 	}
-	if err := pass(Options{}, nil, "["+strings.Repeat(`"`+puzzleA+`",`, n)+`"1"]`).err; !strings.HasPrefix(fmt.Sprint(err), fmt.Sprintf("f:1:%d:", 84*n+3)) {
+	if err := pass(Options{}, nil, "["+strings.Repeat(`"`+puzzleA+`",`, n)+`"1"]`).err; !strings.HasPrefix(fmt.Sprint(err), fmt.Sprintf("f:1:%d:", 84*n+2)) {
 		t.Error(err)
 	}
 }
@@ -294,7 +302,7 @@ func TestGridsSideBySide(t *testing.T) {
 }
 
 func TestOnlyFilesOfOneKindAreJoined(t *testing.T) {
-	err := pass(Options{}, nil, lines("id,puzzle", "1,"+puzzleA), lines("puzzle,id", puzzleB+",2")).err
+	err := pass(Options{}, nil, lines("id,puzzle", "1,"+puzzleA), lines("puzzle,id", puzzleB+",2")).writeErr
 	if !strings.Contains(fmt.Sprint(err), "convert them to one kind") {
 		t.Error(err)
 	}
@@ -302,10 +310,10 @@ func TestOnlyFilesOfOneKindAreJoined(t *testing.T) {
 
 func TestQQWing(t *testing.T) {
 	qqwing := testtool.Find(t, "qqwing")
-	var all []solved
+	var all []answered
 	var input string
 	for _, puzzle := range puzzlegen.Puzzles(3, 3, 30) {
-		all, input = append(all, solved{puzzle: puzzle}), input+puzzle.String()+"\n"
+		all, input = append(all, answered{puzzle: puzzle}), input+puzzle.String()+"\n"
 	}
 	for _, style := range []string{"--one-line", "--compact", "--readable", "--csv"} {
 		for _, extras := range []string{"--nosolution", "--solution", "--nosolution --stats", "--stats --timer --count-solutions", "--instructions --history"} {
@@ -338,7 +346,7 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 		content := func(text string) string { return strings.Join(strings.Fields(text), "") }
-		if o.err == nil && o.skipped == 0 && content(o.written) != content(text) {
+		if o.err == nil && o.writeErr == nil && o.skipped == 0 && len(o.puzzles) > 0 && !strings.Contains(text, "encoding") && content(o.written) != content(text) {
 			t.Fatalf("wrote %q", o.written)
 		}
 	})

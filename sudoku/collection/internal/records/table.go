@@ -2,22 +2,81 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"example.com/hapax/internal/base/table"
 )
 
-// tableFormat is CSV and its kin: a record in each row, with the puzzle in one column.
+// tableFormat is CSV and its kin: a record in each row.
 type tableFormat struct {
-	separator  byte
-	names      []string // nil if there is no heading
-	column     int
-	width      int  // the fields in a row
-	hasBlanks  bool // the column holds puzzles rather than full grids
-	hashIsData bool // rows start with '#', so that does not mark a comment
+	table.Layout
+	columns []column
 }
 
-const separators = ",;\t|"
+type column struct {
+	name []byte
+	role role
+}
+
+// recognizeTable takes the text for a table if it has a header, or several
+// columns of grids. Other lines are left to textFormat, which asks less of them.
+func (f *File) recognizeTable(head []byte) bool {
+	isGrid := func(field []byte) bool {
+		return looksLikePuzzle(field) || isSmallGrid(field) || readList(nil, field).isGrid() || new(value).findInProse(field)
+	}
+	wantedName := []byte(f.options.Column)
+	isName := func(field []byte) bool {
+		return roleOf(field) != unnamed || len(field) > 0 && bytes.EqualFold(field, wantedName)
+	}
+	layout, err := table.Detect(f.Name, head, table.Hints{IsValue: isGrid, IsName: isName, Spaced: len(wantedName) > 0})
+	if err != nil || layout.Width < 2 || layout.Separator == ' ' && len(wantedName) == 0 {
+		return false
+	}
+	row, grids := layout.Scan(head[layout.Body:]), 0
+	for grids == 0 && row.Next() {
+		if row.Kind == table.Data {
+			grids = len(slices.DeleteFunc(slices.Clone(row.Fields), func(field []byte) bool { return !isGrid(field) }))
+		}
+	}
+	if grids == 0 || len(row.Fields) < 2 || grids < 2 && layout.Names == nil || !isPreamble(head[:layout.Body], layout.Names) {
+		return false
+	}
+	format := &tableFormat{Layout: layout, columns: make([]column, layout.Width)}
+	for i := range format.columns {
+		format.columns[i] = column{[]byte{}, unnamed}
+	}
+	for i, name := range layout.Names {
+		format.columns[i] = column{[]byte(name), roleOf([]byte(name))}
+	}
+	number, _ := strconv.Atoi(f.options.Column)
+	number = cmp.Or(slices.Index(layout.Names, f.options.Column)+1,
+		slices.IndexFunc(layout.Names, func(name string) bool { return strings.EqualFold(name, f.options.Column) })+1, number)
+	if len(wantedName) > 0 && number >= 1 && number <= layout.Width {
+		format.columns[number-1].role = wanted
+	}
+	f.format, f.kind, f.header = format, plainKind, bytes.Clone(head[:layout.Body])
+	if layout.Names != nil {
+		f.kind = fmt.Sprintf("a table of %q", strings.Join(layout.Names, string(layout.Separator)))
+	}
+	return true
+}
+
+// isPreamble reports whether the titles and header hold no cells, apart from
+// the numbers that pandas gives for names.
+func isPreamble(text []byte, names []string) bool {
+	if len(names) > 1 && names[0] == "" && names[1] == "0" {
+		text = text[:wholeLines(text[:len(text)-1])]
+	} else if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return roleOf([]byte(name)) != unnamed }) &&
+		slices.ContainsFunc(names, func(name string) bool { return name != "" && countCells([]byte(name[:1])) > 0 }) {
+		return false
+	}
+	entries, _ := (&textFormat{numberedTitles: true}).sample(text, 0)
+	return len(entries) == 0
+}
 
 func (f *tableFormat) cut(text []byte) (int, bool) {
 	length := wholeLines(text)
@@ -25,171 +84,58 @@ func (f *tableFormat) cut(text []byte) (int, bool) {
 }
 
 func (f *tableFormat) parse(b *Batch) int {
-	row := rowReader{text: b.text, separator: f.separator}
-	for b.err == nil && row.read(row.end) {
-		if row.unclosed && b.open {
-			return row.start
-		}
-		if b.text[row.start] != '#' || f.hashIsData || !isComment(b.text[row.start:row.end]) {
+	for row := f.Scan(b.text); b.err == nil && row.Next(); {
+		switch text := b.text[row.Start:row.End]; {
+		case row.Unclosed && b.open:
+			return row.Start
+		case row.Kind == table.ReorderedHeader:
+			b.fail(faultAt(row.Start, "this header has the columns in another order than the first"))
+		case row.Kind == table.Comment && isComment(text), text[0] == '#' && len(row.Fields[0]) == 1+gridCells:
+		case row.Kind == table.Data, row.Kind == table.Comment:
 			f.addRow(b, &row)
 		}
 	}
 	return len(b.text)
 }
 
-func (f *tableFormat) addRow(b *Batch, row *rowReader) {
-	var problem *fault
-	puzzle := b.room()
-	if f.column < len(row.fields) {
-		value := row.fields[f.column]
-		if !isFilled(value) {
-			problem = faultAt(row.start, "this row has no puzzle in column %d", f.column+1)
-		} else if problem = decodeValue(puzzle, value); problem != nil {
-			problem.at += row.offsetOf(value)
+func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
+	b.values = b.values[:0]
+	for i, field := range row.Fields {
+		c := column{[]byte{}, unnamed}
+		if i < len(f.columns) {
+			c = f.columns[i]
+		}
+		if len(field) >= minGridBytes || c.role >= namedPuzzle {
+			b.values.add(field, row.OffsetOf(i), i, c.name, c.role)
 		}
 	}
-	ragged := len(row.fields) != f.width
-	if f.column >= len(row.fields) || ragged && problem == nil && f.hasBlanks && isFull(puzzle) {
-		problem = faultAt(row.start, "found %d fields, expected %d", len(row.fields), f.width)
+	if !b.values.hasGrid() {
+		var l line
+		l.read(b.text, row.Start, new(style))
+		if isLone := len(bytes.Join(row.Fields[1:], nil)) == 0; (isLone || f.Names == nil) && l.kind <= noteLine {
+			return // such as a heading, or a count at the end
+		}
 	}
-	if problem == nil {
-		b.add(row.start, row.end, row.start)
-		return
+	if !row.Fits() && slices.ContainsFunc(f.columns, func(c column) bool { return c.role >= namedPuzzle }) {
+		if chosen, _, problem := b.values.choose(0); problem != nil || chosen.role < namedPuzzle {
+			b.reject(row.Start, row.End, faultAt(row.Start, "found %d fields, expected %d", len(row.Fields), f.Width))
+			return
+		}
 	}
-
-	var l line
-	l.read(b.text, row.start, style{})
-	isPlain := ragged && f.names == nil // as where files were joined
-	switch {
-	case l.kind == emptyLine, l.kind == ruleLine && !bytes.ContainsAny(b.text[l.start:l.end], "?x"):
-	case l.kind == noteLine && (isPlain || !slices.ContainsFunc(row.fields[1:], isFilled) || slices.Equal(namesIn(row), f.names)):
-	case l.kind == puzzleLine && isPlain && l.fault == nil && !isFull(&l.puzzle):
-		*puzzle = l.puzzle
-		b.add(row.start, row.end, row.start)
-	default:
-		b.reject(row.start, row.end, problem)
-	}
+	b.addRecord(row.Start, row.End, row.Start, b.values)
 }
 
-func isFilled(field []byte) bool { return len(bytes.TrimSpace(field)) > 0 }
-
-func namesIn(row *rowReader) (names []string) {
-	for _, field := range row.fields {
-		names = append(names, strings.Trim(string(field), " \u00a0\ufeff"))
-	}
-	return names
-}
-
-func (f *tableFormat) fields(record []byte) (fields []Field) {
-	row := rowReader{text: record, separator: f.separator}
-	row.read(0)
-	for i, value := range row.fields {
+func (f *tableFormat) fields(text []byte, r record) (fields []Field) {
+	row := f.Scan(text[r.start:r.end])
+	row.Next()
+	for i, value := range row.Fields {
 		switch {
-		case i == f.column:
-		case i < len(f.names) && f.names[i] != "":
-			fields = append(fields, Field{Name: f.names[i], Value: string(value)})
-		case len(value) > 0 || f.names == nil:
+		case i == int(r.field):
+		case i < len(f.Names) && f.Names[i] != "":
+			fields = append(fields, Field{Name: f.Names[i], Value: string(value)})
+		case len(value) > 0 || f.Names == nil:
 			fields = append(fields, Field{Name: fmt.Sprint("column", i+1), Value: string(value)})
 		}
 	}
 	return fields
-}
-
-// A tableSample is the start of a text, read with one separator.
-type tableSample struct {
-	tableFormat
-	columns    []column
-	rows       int // that have a grid and another field
-	headingEnd int
-}
-
-// recognizeTable takes the text for a table if it has a heading, or several
-// columns of grids. Other lines are left to textFormat, which asks less of them.
-func (f *File) recognizeTable(head []byte, options Options) (bool, error) {
-	var best tableSample
-	for _, separator := range []byte(separators + " ") {
-		if bytes.IndexByte(head, separator) < 0 || separator == ' ' && options.Column == "" {
-			continue
-		}
-		s := sampleTable(head, separator, options.Column)
-		if s.rows > best.rows && (s.gridColumns() > 1 || s.names != nil && separator != ' ') {
-			best = s
-		}
-	}
-	if best.rows == 0 {
-		return false, nil
-	}
-	var err error
-	if best.column, err = chooseColumn(best.columns, options.Column); err != nil {
-		return false, err
-	}
-	best.hasBlanks = !best.columns[best.column].mostlyFull()
-	f.format, f.kind, f.header = &best.tableFormat, plainKind, head[:best.headingEnd]
-	if best.names != nil {
-		f.kind = fmt.Sprintf("a table of %q", strings.Join(best.names, string(best.separator)))
-	}
-	return true, nil
-}
-
-func (s *tableSample) gridColumns() (count int) {
-	for _, c := range s.columns {
-		count += min(c.grids, 1)
-	}
-	return count
-}
-
-func sampleTable(head []byte, separator byte, wanted string) tableSample {
-	s := tableSample{tableFormat: tableFormat{separator: separator}}
-	row := rowReader{text: head, separator: separator}
-	if !s.findFirstRow(&row, wanted) {
-		return tableSample{}
-	}
-	s.width, s.hashIsData = len(row.fields), head[row.start] == '#'
-	s.columns = make([]column, max(s.width, len(s.names)))
-	for i, name := range s.names {
-		s.columns[i].name = name
-	}
-	for n := 0; n == 0 || n < sampleRecords && row.read(row.end); n++ {
-		if slices.ContainsFunc(row.fields, looksLikePuzzle) && len(row.fields) > 1 {
-			s.rows++
-			s.hashIsData = s.hashIsData && head[row.start] == '#'
-			for i, field := range row.fields[:min(len(row.fields), len(s.columns))] {
-				s.columns[i].see(field)
-			}
-		}
-	}
-	return s
-}
-
-// findFirstRow reads up to the first row with a grid. The heading is the last
-// line before it with a familiar name, or else the last that has several words.
-func (s *tableSample) findFirstRow(row *rowReader, wanted string) bool {
-	var l line
-	familiar, onlyNotes := false, true
-	for n := 0; n < 16*sampleRecords && row.read(row.end); n++ {
-		comment := row.text[row.start] == '#'
-		if slices.ContainsFunc(row.fields, looksLikePuzzle) && (!comment || s.names != nil) {
-			return len(row.fields) > 1
-		}
-		l.read(row.text, row.start, style{})
-		onlyNotes = onlyNotes && (l.kind == noteLine || l.kind == ruleLine || l.kind == emptyLine || l.kind == labelLine)
-		if !onlyNotes && s.names == nil {
-			return false
-		}
-		if !onlyNotes || l.kind != noteLine || !slices.ContainsFunc(row.fields[1:], isFilled) {
-			continue
-		}
-		names := namesIn(row)
-		known := slices.ContainsFunc(names, func(name string) bool {
-			return namesPuzzles(name) || namesSolutions(name) || name != "" && strings.EqualFold(name, wanted)
-		})
-		if known && (!comment || names[0] == "#") || !comment && !familiar && !slices.ContainsFunc(names, startsLikeCells) {
-			s.names, s.headingEnd, familiar = names, row.end, known
-		}
-	}
-	return false
-}
-
-func startsLikeCells(name string) bool {
-	return name != "" && (cellClasses[name[0]] == clue || cellClasses[name[0]] == blank)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/internal/cells"
 )
 
 // textFormat is puzzles on lines or drawn as grids, in any mixture, among notes.
@@ -14,8 +15,6 @@ type textFormat struct {
 	notes           notePlace
 	numberedTitles  bool // a bare number is a title
 	solutionsFollow bool // each puzzle's solution comes after it
-	solutionsBeside bool // each puzzle's line has its solution too
-	allGrids        bool
 }
 
 // A notePlace says to which record the notes between two puzzles belong.
@@ -35,24 +34,29 @@ func (f *textFormat) cut(text []byte) (int, bool) {
 		return length, false
 	}
 	var last line
-	last.read(text, wholeLines(text[:length-1]), f.style)
+	last.read(text, wholeLines(text[:length-1]), &f.style)
 	return length, last.kind == puzzleLine
 }
 
-func (f *textFormat) fields([]byte) []Field { return nil }
+func (f *textFormat) fields([]byte, record) []Field { return nil }
+
+// syntax matches what comes before a puzzle on a line that is no record by itself.
+var syntax = pattern(`^\s*- |^\s+[\w ]+: |(^\s+|[(\[{<=:].*)["'>]$`)
 
 func (f *textFormat) parse(b *Batch) int {
 	s := scanner{textFormat: f, text: b.text}
 	var it item
 	start, indent := 0, 0
+	twoBlanks := bytes.IndexByte(b.text, '.') >= 0 && bytes.IndexByte(b.text, '0') >= 0
 	for b.err == nil {
-		if f.linesStandAlone() && !f.solutionsBeside {
-			start = addPlainLines(b, start, indent)
+		if f.linesStandAlone() {
+			start = addPlainLines(b, start, indent, twoBlanks)
 		}
 		if !s.next(&it, start) {
 			break
 		}
 		if it.kind == puzzleLine {
+			prefix := b.text[start:max(start, it.puzzleAt)]
 			if f.notes == notesBefore {
 				it.start = b.covered
 			}
@@ -61,9 +65,13 @@ func (f *textFormat) parse(b *Batch) int {
 				return it.start
 			}
 			s.exhausted = false
+			if bytes.ContainsAny(prefix, `"'>-:`) && syntax().Match(prefix) {
+				b.doubt(it.puzzleAt, "this puzzle is within code or markup")
+			} else if f.notes == notesBefore && it.start == start {
+				b.doubt(start, "this puzzle has no title, as those before it have")
+			}
 			f.addRecord(b, &it)
-			b.Solutions += solved
-			indent = it.puzzleAt - start
+			b.Solutions, indent = b.Solutions+solved, len(prefix)
 		} else if b.open && s.exhausted {
 			break
 		}
@@ -71,13 +79,15 @@ func (f *textFormat) parse(b *Batch) int {
 	}
 	if b.open && f.notes == notesBefore {
 		return b.covered
+	} else if f.notes == notesBefore && len(bytes.TrimSpace(b.text[b.covered:])) > 0 {
+		b.doubt(b.covered, "with a note after the last puzzle, each note could belong to the puzzle above it or below")
 	}
 	return start
 }
 
 // addPlainLines is the fast path. It adds the lines from start on that have a
 // puzzle at the given indent and little else, and returns where they end.
-func addPlainLines(b *Batch, start, indent int) int {
+func addPlainLines(b *Batch, start, indent int, twoBlanks bool) int {
 	text := b.text
 	for indent < nearlyPuzzle && start+indent+gridCells < len(text) {
 		at := start + indent
@@ -88,10 +98,12 @@ func addPlainLines(b *Batch, start, indent int) int {
 				break
 			}
 		}
-		if b.room().UnmarshalText(text[at:at+gridCells]) != nil {
+		grid, written := (*[gridCells]uint8)(next(&b.Puzzles)), (*[gridCells]byte)(text[at:])
+		if !cells.Decode(grid, written) || !cells.Consistent(grid) || twoBlanks && countsFromZero(written[:]) {
+			b.Puzzles = b.Puzzles[:len(b.Puzzles)-1]
 			break
 		}
-		b.add(start, end, at)
+		b.add(start, end, at, 0)
 		start = end
 	}
 	return start
@@ -110,15 +122,19 @@ func isPlainPrefix(prefix []byte) bool {
 // returns the number of solutions that it took.
 func (s *scanner) takeSequel(it *item) (solutions int) {
 	var next item
+	// A saved game shows its puzzle again, as the player left it.
+	if bytes.HasPrefix(s.text[it.end:], []byte("[State]")) && s.next(&next, lineEnd(s.text, it.end)) && extends(&next.puzzle, &it.puzzle) && next.kind == puzzleLine {
+		it.end = next.end
+	}
 	for start := it.end; (s.solutionsFollow || s.notes == notesAfter) && s.next(&next, start); start = next.end {
 		if next.kind == puzzleLine {
 			if !s.solutionsFollow || solutions > 0 || next.fault != nil || !isFull(&next.puzzle) || len(next.beside) != len(it.beside) {
 				break
 			}
 			if !solves(&next.puzzle, &it.puzzle) {
-				it.noteFault(faultAt(next.puzzleAt, "this grid does not solve the puzzle before it, as others here do; --all-grids reads each as a puzzle"))
+				it.noteFault(faultAt(next.puzzleAt, "this grid does not solve the puzzle before it, as others here do; %v reads each as a puzzle", allGridsOption))
 			}
-			solutions, it.end = 1+len(next.beside), next.end
+			solutions, it.end, it.solution = 1+len(next.beside), next.end, new(next.puzzle)
 		} else if s.notes == notesAfter || next.kind == emptyLine && next.start == it.end {
 			it.end = next.end
 		}
@@ -127,9 +143,6 @@ func (s *scanner) takeSequel(it *item) (solutions int) {
 }
 
 func (f *textFormat) addRecord(b *Batch, it *item) {
-	if f.solutionsBeside && it.fault == nil && it.grids == 1 && isFull(&it.puzzle) {
-		it.fault = faultAt(it.puzzleAt, "this line has a solution but no puzzle")
-	}
 	if it.fault != nil {
 		for range 1 + len(it.beside) {
 			b.reject(it.start, it.end, it.fault)
@@ -138,12 +151,15 @@ func (f *textFormat) addRecord(b *Batch, it *item) {
 	}
 	first := len(b.records)
 	add := func(puzzle *sudoku.Grid) {
-		*b.room() = *puzzle
-		b.add(it.start, it.end, it.puzzleAt)
+		*next(&b.Puzzles) = *puzzle
+		b.add(it.start, it.end, it.puzzleAt, 0)
 	}
-	add(&it.puzzle)
+	if add(&it.puzzle); it.solution != nil {
+		b.state(it.solution)
+	}
 	for i := range it.beside {
-		if !f.allGrids && isPair(&b.Puzzles[len(b.Puzzles)-1], &it.beside[i]) {
+		if !b.File.options.AllGrids && isPair(&b.Puzzles[len(b.Puzzles)-1], &it.beside[i]) {
+			b.state(&it.beside[i])
 			b.Solutions++
 		} else {
 			add(&it.beside[i])

@@ -3,32 +3,29 @@ package records
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"slices"
 )
 
 const plainKind = "puzzles on lines or in grids"
 
-// recognizeText learns a text's habits from its first puzzles.
-func (f *File) recognizeText(head []byte, whole bool, options Options) error {
-	format := &textFormat{style: styleOf(head), allGrids: options.AllGrids, numberedTitles: true}
+// sampleSize is how many lines or puzzles show a text's habits.
+const sampleSize = 64
+
+// recognizeText learns a text's habits from its first puzzles. If it has seen
+// none, it returns false, unless this is the last chance.
+func (f *File) recognizeText(head []byte, lastChance bool) bool {
+	format := &textFormat{style: styleOf(head), numberedTitles: true}
 	start := 0
-	if format.style.spreadsheet {
+	if format.style.isSpreadsheet() {
 		start = format.findSpacerRows(head)
 	}
-	entries, rest := format.sample(head, start)
-	if len(entries) == 0 {
-		if whole && slices.ContainsFunc(rest, func(note item) bool { return !isComment(bytes.TrimSpace(head[note.start:])) }) &&
-			!endsWithHeading(head) {
-			return errors.New("found no puzzles: expected lines of 81 cells, 9×9 grids, CSV, JSON or OpenSudoku's XML")
-		}
-		if f.format, f.kind = format, plainKind; whole {
-			f.setEmpty(head)
-		}
-		return nil
+	entries, _ := format.sample(head, start)
+	if len(entries) == 0 && !lastChance {
+		return false
+	} else if f.format, f.kind = format, plainKind; len(entries) == 0 {
+		return true
 	}
-	format.solutionsBeside = entries[0].grids > 1 && !isFull(&entries[0].puzzle)
-	if format.solutionsFollow = !options.AllGrids && solutionsFollow(head, entries); format.solutionsFollow {
+	if format.solutionsFollow = !f.options.AllGrids && solutionsFollow(head, entries); format.solutionsFollow {
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.fault == nil && isFull(&e.puzzle) })
 	}
 	first := entries[0]
@@ -39,24 +36,27 @@ func (f *File) recognizeText(head []byte, whole bool, options Options) error {
 	}
 	format.numberedTitles = format.notes == notesBefore && slices.ContainsFunc(first.notes, func(note item) bool { return note.kind == labelLine })
 
-	f.format, f.kind, f.header = format, plainKind, head[:start]
+	f.header = bytes.Clone(head[:start])
 	if format.solutionsFollow {
 		f.kind = "puzzles each followed by its solution"
-	} else if format.style.spreadsheet {
+	} else if format.style.isSpreadsheet() {
 		f.kind = "a cell in each field"
 	}
-	return nil
+	return true
 }
 
 // styleOf finds how the first few lines write a blank.
 func styleOf(head []byte) (style style) {
-	for n, start, end := 0, 0, 0; n < sampleRecords && start < len(head); n, start = n+1, end {
+	for n, start, end := 0, 0, 0; n < sampleSize && start < len(head); start = end {
 		end = lineEnd(head, start)
-		content := withoutLineEnd(head[start:end])
-		if isComment(content) {
+		content := bytes.TrimRight(head[start:end], "\r\n")
+		if isComment(content) || countCells(content) == 0 {
 			continue
 		}
-		style.spreadsheet = style.spreadsheet || isSpreadsheetRow(content)
+		if sheet, ok := spreadsheetStyle(content); ok {
+			return sheet
+		}
+		n++
 		if cells, even := gatherCells(nil, content); even && len(cells)%9 == 0 && hasClue(cells) {
 			style.blank = cmp.Or(style.blank, otherBlankOf(cells))
 		}
@@ -74,7 +74,7 @@ type entry struct {
 func (f *textFormat) sample(head []byte, start int) (entries []entry, notes []item) {
 	s := scanner{textFormat: f, text: head}
 	var it item
-	for ; len(entries) < sampleRecords/2 && s.next(&it, start); start = it.end {
+	for ; len(entries) < sampleSize/2 && s.next(&it, start); start = it.end {
 		switch it.kind {
 		case puzzleLine:
 			entries, notes = append(entries, entry{it, notes}), nil
@@ -121,12 +121,4 @@ var qqwingNotes = []string{"Number of ", "The solution ", "There are ", "Time: "
 
 func startsWithAny(text []byte, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
-}
-
-// endsWithHeading reports whether the text is a table without rows.
-func endsWithHeading(text []byte) bool {
-	text = bytes.TrimSpace(text)
-	last := text[wholeLines(text):]
-	names := bytes.FieldsFunc(last, func(char rune) bool { return bytes.ContainsRune([]byte(separators), char) })
-	return slices.ContainsFunc(names, func(name []byte) bool { return namesPuzzles(string(bytes.Trim(name, `" `))) })
 }

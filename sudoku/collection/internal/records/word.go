@@ -51,10 +51,12 @@ func nextWord(text []byte, start int) word {
 func (w word) isGrid() bool {
 	const slack, hexGrid = 9, 16 * 16
 	switch size, cells := w.size(), w.digits+w.dots+w.marks; {
+	case size == gridCells && w.letters >= minClues && w.marks+w.dots >= gridCells/3: // letters for digits
+		return true
 	case size < nearlyPuzzle, w.digits == 0 && w.marks > w.dots:
 		return false
 	case size >= gridCells-slack && size <= gridCells+slack:
-		return w.digits+w.dots >= fewestClues || cells == size
+		return w.digits+w.dots >= minClues || cells == size
 	default:
 		return cells*10 >= size*9 || w.dots*3 >= size || size == hexGrid
 	}
@@ -69,14 +71,11 @@ func (w word) isScrap(text []byte) bool {
 
 // looksLikePuzzle reports whether a field holds a puzzle, or the remains of one.
 func looksLikePuzzle(value []byte) bool {
-	if bytes.HasPrefix(value, []byte("[")) {
-		_, isList := listedCells(value)
-		return isList
-	}
-	if cells, even := gatherCells(nil, value); even && len(cells) >= nearlyPuzzle {
+	var room [gridCells]byte
+	if cells, even := gatherCells(room[:0], value); even && len(cells) >= nearlyPuzzle && len(cells) < 2*gridCells {
 		return true
 	}
-	const smallestScrap = 6 * 6 // anything shorter may be an id
+	const minScrap = 6 * 6 // anything shorter may be an id
 	w := nextWord(value, 0)
-	return nextWord(value, w.end).size() == 0 && (w.isGrid() || w.isScrap(value) && w.size() == w.longestRun && w.size() >= smallestScrap)
+	return nextWord(value, w.end).size() == 0 && (w.isGrid() || w.isScrap(value) && w.size() == w.longestRun && w.size() >= minScrap)
 }

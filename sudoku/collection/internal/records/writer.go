@@ -2,10 +2,11 @@ package records
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"io"
 	"slices"
 
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku"
 )
@@ -17,44 +18,42 @@ type Writer struct {
 	err error
 
 	first, current *File
-	empty          *File // stands in for first if no file has puzzles
-	hasRecords     bool
-	midLine        bool
+	grouped        bool // the JSON of some file has more than one list of records
+	startsFile     bool // the next text is the first of a later file
+	last           byte // written
+	lastMark       byte // written, apart from white space
 }
 
 // NewWriter returns a Writer, which the caller must Close.
 func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
 
-// Admit reports whether a file's records can be written with those before it.
-// Write does so too; Admit finds out sooner.
-func (w *Writer) Admit(file *File) error {
+// Admit reports whether a batch's records can be written, after those before
+// them. Write does so too; Admit finds out sooner.
+func (w *Writer) Admit(b *Batch) error {
+	file := b.File
+	w.first, w.grouped = cmp.Or(w.first, file), w.grouped || file.kind == jsonListKind && (b.keyed || len(b.loose) > 0)
 	switch {
-	case file.kind == "":
-		w.empty = file
-	case w.first == nil:
-		w.first = file
+	case b.uncertain != nil:
+		return b.uncertain
 	case file.kind != w.first.kind:
-		return fmt.Errorf("cannot join %s (%s) to %s (%s); convert them to one kind first", file.Name, file.kind, w.first.Name, w.first.kind)
+		return diag.At(file.Name, 0, 0, "cannot join this (%s) to %s (%s); convert them to one kind first", file.kind, w.first.Name, w.first.kind)
+	case file != w.first && w.grouped:
+		return diag.At(file.Name, 0, 0, "cannot join this to %s, as the puzzles are in groups; convert them to one kind first", w.first.Name)
 	}
 	return nil
 }
 
 // Write writes the records i of b for which keep[i] is set.
 func (w *Writer) Write(b *Batch, keep []bool) error {
-	if err := w.Admit(b.File); err != nil || b.File.kind == "" {
+	if err := w.Admit(b); err != nil {
 		return err
 	}
 	if b.File != w.current {
 		w.begin(b.File)
 	}
-	if b.File.joiner != "" {
-		w.writeJoined(b, keep)
-		return w.err
-	}
-
 	var run span // neighbours go out in one piece
 	flush := func() {
-		w.write(b.text[run.start:run.end])
+		w.write(w.mendComma(b.text[run.start:run.end]))
 		run = span{}
 	}
 	add := func(s span) {
@@ -85,29 +84,32 @@ func (w *Writer) Write(b *Batch, keep []bool) error {
 }
 
 func (w *Writer) begin(file *File) {
-	if w.midLine && w.first.footer == nil {
+	if w.current != nil && w.last != '\n' && w.last != 0 && w.first.footer == nil {
 		w.write(newline)
 	}
-	if w.current == nil && file.marked {
+	if w.current == nil && file.hasBOM {
 		w.write([]byte(stream.BOM))
 	}
 	if w.current == nil || file.kind == plainKind && !bytes.Equal(file.header, w.first.header) {
 		w.write(file.header)
 	}
-	w.current = file
+	w.current, w.startsFile = file, w.current != nil
 }
 
-func (w *Writer) writeJoined(b *Batch, keep []bool) {
-	joiner := []byte(b.File.joiner)
-	for i, r := range b.records {
-		if keep[i] {
-			if w.hasRecords {
-				w.write(joiner)
-			}
-			w.write(b.text[r.start:r.end])
-			w.hasRecords = true
-		}
+// mendComma prepares JSON to follow what has been written. A record there starts with its comma.
+func (w *Writer) mendComma(text []byte) []byte {
+	if kind := w.first.kind; kind != jsonListKind && kind != jsonValuesKind || len(text) == 0 {
+		return text
 	}
+	rest, hasComma := bytes.CutPrefix(bytes.TrimLeft(text, jsonSpace), []byte(","))
+	isFirst := w.lastMark == '[' || w.lastMark == '{'
+	if hasComma && isFirst {
+		text = rest
+	} else if !hasComma && !isFirst && w.startsFile && w.first.kind == jsonListKind {
+		w.write([]byte(","))
+	}
+	w.startsFile = false
+	return text
 }
 
 // redraw writes what is kept of grids that stood side by side.
@@ -121,10 +123,8 @@ func (w *Writer) redraw(grids []sudoku.Grid, keep []bool) {
 
 // Close writes the footer.
 func (w *Writer) Close() error {
-	if w.first != nil {
-		w.write(w.first.footer)
-	} else if w.empty != nil {
-		w.write(w.empty.header)
+	if w.startsFile = false; w.first != nil {
+		w.write(w.mendComma(w.first.footer))
 	}
 	return w.err
 }
@@ -132,7 +132,10 @@ func (w *Writer) Close() error {
 func (w *Writer) write(text []byte) {
 	if w.err == nil && len(text) > 0 {
 		_, w.err = w.out.Write(text)
-		w.midLine = text[len(text)-1] != '\n'
+		w.last = text[len(text)-1]
+		if marks := bytes.TrimSpace(text); len(marks) > 0 {
+			w.lastMark = marks[len(marks)-1]
+		}
 	}
 }
 

@@ -4,135 +4,121 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
-	"example.com/hapax/sudoku"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 // xmlFormat is OpenSudoku's: a record is a <game> whose data attribute holds the puzzle.
-type xmlFormat struct{}
+type xmlFormat struct {
+	feed
+	decoder  *xml.Decoder
+	footerAt int // in the last batch
+}
 
 const xmlRoot = "opensudoku"
 
-func (f *File) recognizeXML(head []byte) error {
-	decoder := xml.NewDecoder(bytes.NewReader(head))
-	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-	for {
-		token, err := decoder.RawToken()
+var xmlEncoding = pattern(`^\s*<\?xml[^>]* encoding=["']([^"']+)`)
+
+// recognizeXML first turns the text into UTF-8, and makes it say so.
+func (r *Reader) recognizeXML(head []byte) ([]byte, error) {
+	if at := xmlEncoding().FindSubmatchIndex(head); at != nil && !strings.EqualFold(string(head[at[2]:at[3]]), "UTF-8") {
+		label := string(head[at[2]:at[3]])
+		encoding, err := htmlindex.Get(label)
+		if err != nil {
+			return nil, diag.At(r.file.Name, 1, 0, "the encoding %q is unknown", label)
+		}
+		text := r.rest(slices.Concat(head[:at[2]], []byte("UTF-8"), head[at[3]:]))
+		if !strings.HasPrefix(strings.ToLower(label), "utf") { // the byte order mark has settled those
+			text = encoding.NewDecoder().Reader(text)
+		}
+		r.source = stream.Chunks{Source: text}
+		return r.source.Extend(nil)
+	}
+	r.file.format, r.file.kind = new(xmlFormat), "OpenSudoku's XML"
+	return head, nil
+}
+
+func (f *xmlFormat) parse(b *Batch) int {
+	if f.batch = b; f.decoder == nil {
+		f.decoder = xml.NewDecoder(&f.feed)
+	}
+	offset := func() int { return int(f.decoder.InputOffset() - f.base) }
+	for start := 0; b.err == nil; {
+		at := offset()
+		token, err := f.decoder.Token()
 		element, isElement := token.(xml.StartElement)
-		if err != nil || isElement && element.Name.Local != xmlRoot {
-			return errors.New("the only XML that can be read is OpenSudoku's, which starts with <opensudoku>")
+		if isElement && element.Name.Local == "game" {
+			err = f.decoder.Skip()
 		}
-		if isElement {
-			f.format, f.kind, f.header = xmlFormat{}, "OpenSudoku's XML", head[:decoder.InputOffset()]
-			return nil
-		}
-	}
-}
-
-func (xmlFormat) cut(text []byte) (int, bool) { return len(text), false }
-
-func (xmlFormat) parse(b *Batch) (used int) {
-	decoder := xml.NewDecoder(bytes.NewReader(b.text))
-	var game *xml.StartElement
-	gameAt := 0
-	for b.err == nil {
-		start := int(decoder.InputOffset())
-		token, err := decoder.RawToken()
-		end := int(decoder.InputOffset())
-		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok && end < len(b.text) {
-			b.fail(faultAt(end-1, "bad XML: %s", syntax.Msg))
-		} else if err != nil && !b.open {
-			b.fail(faultAt(end, "bad XML: the file ends before </%s>", xmlRoot))
-		}
-		switch token := token.(type) {
-		case nil:
-			return used
-		case xml.CharData: // the space before a game belongs to it
-			continue
-		case xml.StartElement:
-			if token.Name.Local == "game" && game != nil {
-				b.fail(faultAt(gameAt, "bad XML: this game is not closed"))
-			} else if token.Name.Local == "game" {
-				game, gameAt = &token, start
+		syntax, isSyntax := errors.AsType[*xml.SyntaxError](err)
+		switch text := b.text[at:offset()]; {
+		case isSyntax:
+			b.fail(faultAt(offset(), "bad XML: %s", strings.Replace(syntax.Msg, "unexpected EOF", "the file ends too soon", 1)))
+		case err != nil:
+			b.File.footer, b.covered = bytes.Clone(b.text[f.footerAt:]), len(b.text)
+			return len(b.text)
+		case isElement && b.File.header == nil && element.Name.Local != xmlRoot:
+			b.fail(faultAt(at, "the only XML that can be read is OpenSudoku's, which starts with <%s>", xmlRoot))
+		case isElement && b.File.header == nil:
+			b.File.header, b.covered = bytes.Clone(b.text[:offset()]), offset()
+		case isElement && element.Name.Local == "game" && f.footerAt == 0 && !bytes.Contains(text[1:], []byte("<game")):
+			if addGame(b, element, start, at, offset()); f.isFull() {
+				return f.finish()
 			}
-		case xml.EndElement:
-			if token.Name.Local == xmlRoot && game == nil {
-				return finishXML(b, used, end)
-			}
-			if token.Name.Local == "game" && game != nil {
-				addGame(b, game, used, end, gameAt)
-				game = nil
-			}
+		case !bytes.HasPrefix(text, []byte("<!--")) && new(value).findInProse(text):
+			b.fail(faultAt(at, "these cells are not the data of a <game> within <%s>", xmlRoot))
+		case bytes.HasPrefix(text, []byte("</"+xmlRoot)):
+			b.cover(start, start)
+			f.footerAt = start
+		case len(bytes.TrimSpace(text)) == 0:
+			continue // the space before a game belongs to it
 		}
-		if game == nil {
-			used = end
+		start = offset()
+	}
+	return b.covered
+}
+
+func addGame(b *Batch, game xml.StartElement, start, at, end int) {
+	b.values = b.values[:0]
+	for i, attribute := range game.Attr {
+		data, role := []byte(attribute.Value), unnamed
+		if attribute.Name.Local == "data" {
+			data, role = givensOf(data), namedPuzzle
 		}
+		b.values.add(data, at+max(bytes.Index(b.text[at:end], data), 0), i, nil, role)
 	}
-	return used
+	b.addRecord(start, end, at, b.values)
 }
 
-// finishXML makes the text from start on the footer, once it is all there.
-func finishXML(b *Batch, start, rootEnd int) int {
-	if i := bytes.Index(b.text[rootEnd:], []byte("<game")); i >= 0 {
-		b.fail(faultAt(rootEnd+i, "bad XML: a game after </%s>", xmlRoot))
+// givensOf reads a game in play: "version: N", and then for each cell its digit,
+// some marks, and 1 if the player may change it, each before a bar.
+func givensOf(data []byte) (cells []byte) {
+	parts := bytes.FieldsFunc(data, func(char rune) bool { return char == '|' || char == ' ' || char == '\n' })
+	if !bytes.HasPrefix(data, []byte("version:")) || len(parts) < gridCells || len(parts)%gridCells != 2 {
+		return data
 	}
-	if !b.open {
-		b.File.footer = bytes.Clone(b.text[start:])
-	}
-	return start
-}
-
-func addGame(b *Batch, game *xml.StartElement, start, end, at int) {
-	i := slices.IndexFunc(game.Attr, isData)
-	if i < 0 {
-		b.reject(start, end, faultAt(at, "this game has no data attribute"))
-		return
-	}
-	data := []byte(game.Attr[i].Value)
-	if problem := decodeGame(b.room(), data); problem == nil {
-		b.add(start, end, at)
-	} else if offset := bytes.Index(b.text[at:end], data); offset >= 0 {
-		b.reject(start, end, &fault{at + offset + problem.at, problem.cause})
-	} else {
-		b.reject(start, end, &fault{at, problem.cause})
-	}
-}
-
-func isData(attribute xml.Attr) bool { return attribute.Name.Local == "data" }
-
-// decodeGame reads 81 digits, or a game in play: "version: N", and then for each
-// cell its digit, some marks, and 1 if the player may change it, each before a bar.
-func decodeGame(g *sudoku.Grid, data []byte) *fault {
-	if !bytes.HasPrefix(data, []byte("version:")) {
-		return decode(g, data, 0, len(data))
-	}
-	parts := strings.FieldsFunc(string(data), func(char rune) bool { return char == '|' || char == ' ' || char == '\n' })
-	parts = parts[min(2, len(parts)):]
-	if len(parts) == 0 || len(parts)%gridCells != 0 {
-		return faultAt(0, "this saved game does not have 81 cells")
-	}
-	var cells []byte
-	for cell := range slices.Chunk(parts, len(parts)/gridCells) {
-		if editable := cell[len(cell)-1] == "1"; editable {
+	for cell := range slices.Chunk(parts[2:], len(parts)/gridCells) {
+		if editable := string(cell[len(cell)-1]) == "1"; editable {
 			cells = append(cells, '.')
 		} else {
 			cells = append(cells, cell[0]...)
 		}
 	}
-	if _, cause := decodeCells(g, cells); cause != "" {
-		return &fault{0, cause}
-	}
-	return nil
+	return cells
 }
 
-func (xmlFormat) fields(record []byte) (fields []Field) {
-	token, _ := xml.NewDecoder(bytes.NewReader(record[bytes.IndexByte(record, '<'):])).RawToken()
+func (*xmlFormat) fields(text []byte, r record) (fields []Field) {
+	token, _ := xml.NewDecoder(bytes.NewReader(text[r.at:r.end])).RawToken()
 	game, _ := token.(xml.StartElement)
-	for _, attribute := range slices.DeleteFunc(game.Attr, isData) {
-		fields = append(fields, Field{Name: attribute.Name.Local, Value: attribute.Value})
+	for i, attribute := range game.Attr {
+		if i != int(r.field) {
+			fields = append(fields, Field{Name: attribute.Name.Local, Value: attribute.Value})
+		}
 	}
 	return fields
 }

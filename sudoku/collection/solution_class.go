@@ -12,7 +12,7 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
-// A member is a record of a family: the puzzles with equivalent solutions. Once
+// A member is a record of a solution class: the puzzles with equivalent solutions. Once
 // all are transformed to one solution, each is just a set of its cells.
 type member struct {
 	number, line int64
@@ -20,18 +20,18 @@ type member struct {
 	symmetric bool // the solution has automorphisms
 }
 
-// An image is a puzzle on its family's solution. Equivalent puzzles have equal
+// An image is a puzzle on its class's solution. Equivalent puzzles have equal
 // clues, and only identical ones have equal images.
 type image struct {
 	clues  cells.Set
 	toForm sudoku.Transform
 }
 
-// align sets the member's image, and the key of its family. An improper puzzle
-// has only its equivalents for a family, and leaves its clues empty.
-func (m *member) align(canon *sudoku.Canonicalizer, key *keyset.Key, puzzle, solution *sudoku.Grid, solvability sudoku.Solvability) {
+// align sets the member's image, and the key of its class. Without a
+// solution, the class is the puzzle's equivalents, and the clues stay empty.
+func (m *member) align(canon *sudoku.Canonicalizer, key *keyset.Key, puzzle, solution *sudoku.Grid) {
 	var form sudoku.Grid
-	if solvability != sudoku.Unique {
+	if solution == nil {
 		form, m.toForm = canon.Key(puzzle)
 		pack(key, &form)
 		return
@@ -62,9 +62,9 @@ func (f *finding) beats(rival *finding) bool {
 	return f.relation < rival.relation || f.relation == rival.relation && f.other < rival.other
 }
 
-// families relates the members of one family after another. A family too large
+// A relater relates the members of one class after another. A class too large
 // for memory is indexed a slab at a time, and a record's best finding wins.
-type families struct {
+type relater struct {
 	ctx        context.Context
 	threads    int
 	slabLength int
@@ -98,83 +98,83 @@ const (
 	queriesAtOnce  = 4096
 )
 
-func (f *families) relate(family *spill.Group[member]) {
-	if family.Len == 1 {
+func (r *relater) relate(class *spill.Group[member]) {
+	if class.Len == 1 {
 		return
 	}
-	f.automorphisms = nil
-	for m := range family.Values {
-		if m.number >= f.references {
+	r.automorphisms = nil
+	for m := range class.Values {
+		if m.number >= r.references {
 			break
 		}
-		if m.symmetric && f.automorphisms == nil {
-			f.solution = unpack(family.Key)
-			_, f.automorphisms = f.canon.Alignments(&f.solution)
+		if m.symmetric && r.automorphisms == nil {
+			r.solution = unpack(class.Key)
+			_, r.automorphisms = r.canon.Alignments(&r.solution)
 		}
-		if f.slab = append(f.slab, *m); len(f.slab) >= f.slabLength {
-			f.searchSlab(family)
+		if r.slab = append(r.slab, *m); len(r.slab) >= r.slabLength {
+			r.searchSlab(class)
 		}
 	}
-	if len(f.slab) > 0 {
-		f.searchSlab(family)
+	if len(r.slab) > 0 {
+		r.searchSlab(class)
 	}
 }
 
-// searchSlab relates the family's later members to those of the slab, and empties it.
-func (f *families) searchSlab(family *spill.Group[member]) {
-	f.sets, f.first = f.sets[:0], nil
-	for i := range f.slab {
-		f.sets = append(f.sets, f.slab[i].clues)
+// searchSlab relates the class's later members to those of the slab, and empties it.
+func (r *relater) searchSlab(class *spill.Group[member]) {
+	r.sets, r.first = r.sets[:0], nil
+	for i := range r.slab {
+		r.sets = append(r.sets, r.slab[i].clues)
 	}
-	f.index = nearest.New(f.sets)
-	if len(f.slab) > shortSlab {
-		f.first = make(map[image]int)
-		for i, m := range slices.Backward(f.slab) {
-			f.first[m.image] = i
+	r.index = nearest.New(r.sets)
+	if len(r.slab) > shortSlab {
+		r.first = make(map[image]int)
+		for i, m := range slices.Backward(r.slab) {
+			r.first[m.image] = i
 		}
 	}
 
 	earlier := 0
-	for m := range family.Values {
-		for earlier < len(f.slab) && f.slab[earlier].number < m.number {
+	for m := range class.Values {
+		for earlier < len(r.slab) && r.slab[earlier].number < m.number {
 			earlier++
 		}
-		if earlier > 0 && m.number >= f.audited {
-			if f.queries = append(f.queries, query{member: *m, earlier: earlier}); len(f.queries) == queriesAtOnce {
-				f.answerQueries()
+		if earlier > 0 && m.number >= r.audited {
+			if r.queries = append(r.queries, query{member: *m, earlier: earlier}); len(r.queries) == queriesAtOnce {
+				r.answerQueries()
 			}
 		}
 	}
-	f.answerQueries()
-	f.slab = f.slab[:0]
+	r.answerQueries()
+	r.slab = r.slab[:0]
 }
 
-func (f *families) answerQueries() {
+func (r *relater) answerQueries() {
 	const share = 128
-	if len(f.queries) <= share {
-		f.answer(&f.queries)
+	if len(r.queries) <= share {
+		r.answer(&r.queries)
 	} else {
-		rest := f.queries
+		rest := r.queries
 		take := func(queries *[]query) (bool, error) {
 			*queries, rest = rest[:min(share, len(rest))], rest[min(share, len(rest)):]
 			return len(*queries) > 0, nil
 		}
 		// The only error is the context's, which the store reports too.
-		stream.Ordered(f.ctx, f.threads, take, f.answer, func(*[]query) error { return nil })
+		stream.Ordered(r.ctx, r.threads, take, r.answer, func(*[]query) error { return nil })
 	}
-	for i := range f.queries {
-		f.findings.Put(f.queries[i].number, f.queries[i].found)
+	for i := range r.queries {
+		r.findings.Put(r.queries[i].number, r.queries[i].found)
 	}
-	f.queries = f.queries[:0]
+	r.queries = r.queries[:0]
 }
 
-func (f *families) answer(queries *[]query) error {
+func (r *relater) answer(queries *[]query) error {
 	for i := range *queries {
 		q := &(*queries)[i]
-		match, toForm := f.closest(q)
-		other := &f.slab[match.Number]
+		match, toForm := r.closest(q)
+		other := &r.slab[match.Number]
 		q.found = finding{line: q.line, other: other.number, otherLine: other.line, relation: match.Relation}
-		if f.withTransforms {
+		if r.withTransforms {
 			q.found.transform = other.toForm.Then(toForm.Inverse())
 		}
 	}
@@ -183,21 +183,21 @@ func (f *families) answer(queries *[]query) error {
 
 // closest returns the best match in the slab, and the transform that lays the
 // query's puzzle over it.
-func (f *families) closest(q *query) (nearest.Match, sudoku.Transform) {
-	best, toForm := f.index.Closest(q.clues, q.earlier, nearest.Match{Relation: sudoku.Unrelated}), q.toForm
+func (r *relater) closest(q *query) (nearest.Match, sudoku.Transform) {
+	best, toForm := r.index.Closest(q.clues, q.earlier, nearest.Match{Relation: sudoku.Unrelated}), q.toForm
 	if best.Relation == sudoku.Equivalent {
-		if twin := f.findImage(&q.image); twin >= 0 && twin < q.earlier {
+		if twin := r.findImage(&q.image); twin >= 0 && twin < q.earlier {
 			best = nearest.Match{Relation: sudoku.Identical, Number: twin}
 		}
 		return best, toForm
 	}
-	if f.automorphisms != nil {
-		puzzle := f.solution
+	if r.automorphisms != nil {
+		puzzle := r.solution
 		for cell := range puzzle {
 			puzzle[cell] *= uint8(q.clues[cell/64] >> (cell % 64) & 1)
 		}
-		for _, t := range f.automorphisms {
-			if match := f.index.Closest(cluesAfter(t, &puzzle), q.earlier, best); match != best {
+		for _, t := range r.automorphisms {
+			if match := r.index.Closest(cluesAfter(t, &puzzle), q.earlier, best); match != best {
 				best, toForm = match, q.toForm.Then(t)
 			}
 		}
@@ -206,11 +206,11 @@ func (f *families) closest(q *query) (nearest.Match, sudoku.Transform) {
 }
 
 // findImage returns the first of the slab with the image, or -1.
-func (f *families) findImage(wanted *image) int {
-	if f.first == nil {
-		return slices.IndexFunc(f.slab, func(m member) bool { return m.image == *wanted })
+func (r *relater) findImage(wanted *image) int {
+	if r.first == nil {
+		return slices.IndexFunc(r.slab, func(m member) bool { return m.image == *wanted })
 	}
-	if i, ok := f.first[*wanted]; ok {
+	if i, ok := r.first[*wanted]; ok {
 		return i
 	}
 	return -1

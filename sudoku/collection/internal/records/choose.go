@@ -1,0 +1,111 @@
+package records
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/hapax/internal/base/diag"
+)
+
+var columnOption, allGridsOption = diag.Option{Field: "Column"}, diag.Option{Field: "AllGrids"}
+
+// addRecord makes text[start:end] a record with the given values, or else a bad record.
+func (b *Batch) addRecord(start, end, at int, vs values) {
+	chosen, solution, problem := vs.choose(at)
+	if problem == nil && chosen.role != wanted && b.File.options.Column != "" && chosen.name != nil {
+		problem = faultAt(at, "this record has no %q", b.File.options.Column)
+	}
+	if problem != nil {
+		b.reject(start, end, problem)
+		return
+	}
+	*next(&b.Puzzles) = chosen.grid
+	if b.add(start, end, at, chosen.field); solution != nil {
+		b.state(&solution.grid)
+	}
+}
+
+// claim ranks the values of a record. What they hold counts before their names.
+func (v *value) claim() int {
+	switch {
+	case v.role == wanted:
+		return 100
+	case v.role == namedSolution:
+		return 4 * int(min(v.content, solved))
+	}
+	return 4*int(v.content) + int(v.role)
+}
+
+// choose returns the value that is a record's puzzle, and the one that states its
+// solution, if any. It refuses where another value could be the puzzle just as well.
+func (vs values) choose(at int) (chosen, solution *value, problem *fault) {
+	if len(vs) == 0 {
+		return nil, nil, faultAt(at, "this record has no puzzle")
+	}
+	chosen = &vs[0]
+	for i := 1; i < len(vs); i++ {
+		if vs[i].claim() > chosen.claim() {
+			chosen = &vs[i]
+		}
+	}
+	if chosen.fault != nil {
+		return nil, nil, chosen.fault
+	}
+	var wrong *fault
+	for i := range vs {
+		switch v := &vs[i]; {
+		case v == chosen:
+		case v.content == solved && solves(&v.grid, &chosen.grid):
+			solution = v
+		case chosen.role == wanted:
+		case v.claim() == chosen.claim() && (v.fault != nil || v.grid != chosen.grid):
+			return nil, nil, cmp.Or(v.fault, faultAt(v.at, "several fields could hold the puzzle (%s); choose one with %v", vs.names(v.claim()), columnOption))
+		case chosen.content == solved && v.content < solved && chosen.role != namedPuzzle:
+			return nil, nil, v.fault
+		case v.content == solved && chosen.content != solved:
+			wrong = faultAt(v.at, "this grid does not solve the record's puzzle; to read the puzzles alone, name their field with %v", columnOption)
+		case v.role == namedSolution && v.content == puzzle:
+			wrong = v.fault
+		}
+	}
+	if solution == nil {
+		problem = wrong
+	}
+	return chosen, solution, problem
+}
+
+// names lists the values that have one claim.
+func (vs values) names(claim int) string {
+	var names []string
+	for i := range vs {
+		if v := &vs[i]; v.claim() == claim && len(v.name) > 0 {
+			names = append(names, strconv.Quote(string(v.name)))
+		} else if v.claim() == claim {
+			names = append(names, strconv.Itoa(v.field+1))
+		}
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// checkSolvedGrids refuses a solved grid that its neighbours show to be no
+// puzzle, though the start of the file did not.
+func (b *Batch) checkSolvedGrids() {
+	if options := b.File.options; options.AllGrids || options.Column != "" {
+		return
+	}
+	if len(b.stated) > b.Solutions && len(b.stated) < len(b.records) {
+		for i, r := range b.records {
+			if r.solution == 0 && isFull(&b.Puzzles[i]) {
+				b.fail(faultAt(int(r.at), "this record has a solution but no puzzle, where others have both; %v reads it as a puzzle", allGridsOption))
+			}
+		}
+	}
+	// One pair may be chance. An odd stride meets any longer run, whichever comes first in it.
+	for i := 1; i+3 < len(b.Puzzles); i += 5 {
+		if p := b.Puzzles[i-1:]; isPair(&p[0], &p[1]) && isPair(&p[2], &p[3]) || isPair(&p[2], &p[1]) && isPair(&p[4], &p[3]) {
+			b.fail(faultAt(int(b.records[i].at), "here puzzles and their solutions take turns, but not as they do from the file's start; %v reads each as a puzzle", allGridsOption))
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package records
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
+)
+
+// Source code and YAML are read as the JSON that has the same data on the same lines.
+
+const maxTranslatedBytes = 64 << 20
+
+var (
+	sourceLine = pattern(`^\s*([A-Za-z_$][^#"'=]*(=|\breturn|\bdefault)\s*(new |&)?[\w.!:<>\[\]]* ?[\[{("'` + "`" + `]|[\[{(\s]*(\{\s*('|\w+\s*:)|\[\s*('|None)))`)
+	yamlLine   = pattern(`^(\s*- +([\w ]+: |["'\[])|\s+[\w ]+: |\s+- )`)
+)
+
+// findTranslator looks for code in the lines up to the first with many cells.
+func findTranslator(head, start []byte, isJSON bool) func([]byte) ([]byte, error) {
+	if isJSON || len(start) > 0 && (start[0] == '[' || start[0] == '{') && sourceLine().Match(start[:min(len(start), 200)]) {
+		return sourceToJSON
+	}
+	for line := range bytes.Lines(head) {
+		if isComment(line) {
+			continue
+		}
+		if bytes.ContainsAny(line, `[{("'`+"`") && sourceLine().Match(line[:min(len(line), 200)]) {
+			return sourceToJSON
+		}
+		if countCells(line) < 9 || line[0] > '9' && countCells(line) < nearlyPuzzle {
+			continue
+		}
+		if (line[0] == ' ' || line[0] == '-') && yamlLine().Match(line) {
+			return yamlToJSON
+		}
+		break
+	}
+	return nil
+}
+
+func (r *Reader) translate(head []byte, toJSON func([]byte) ([]byte, error)) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(r.rest(head), maxTranslatedBytes+1))
+	if err != nil {
+		return nil, err
+	} else if len(text) > maxTranslatedBytes {
+		return nil, diag.At(r.file.Name, 0, 0, "this is over the limit of %d MiB for source code and YAML", maxTranslatedBytes>>20)
+	} else if text, err = toJSON(text); err != nil {
+		return nil, diag.At(r.file.Name, 0, 0, "%v", err)
+	}
+	r.file.format, r.file.translated, r.source = new(jsonDocument), true, stream.Chunks{Source: bytes.NewReader(text)}
+	return nil, nil
+}
+
+// appendScalar keeps numbers and constants as they are, unless they could be grids.
+func appendScalar(out, text []byte, isQuoted bool) []byte {
+	switch word := string(text); {
+	case isQuoted:
+	case word == "None" || word == "nil" || word == "":
+		return append(out, "null"...)
+	case len(text) < minGridBytes && jsontext.Value(text).IsValid():
+		return append(out, text...)
+	}
+	out, _ = jsontext.AppendQuote(out, text) // it mends invalid UTF-8, which is its only error
+	return out
+}
+
+func yamlToJSON(text []byte) (out []byte, err error) {
+	line := 1
+	var write func(n *yaml.Node, isKey bool)
+	write = func(n *yaml.Node, isKey bool) {
+		for ; line < n.Line; line++ {
+			out = append(out, '\n')
+		}
+		brackets := map[yaml.Kind]string{yaml.MappingNode: "{}", yaml.SequenceNode: "[]"}[n.Kind]
+		if brackets == "" || isKey {
+			out = appendScalar(out, []byte(n.Value), isKey || n.Style != 0)
+			return
+		}
+		out = append(out, brackets[0])
+		for i, member := range n.Content {
+			if inMapping := n.Kind == yaml.MappingNode; inMapping && i%2 == 1 {
+				out = append(out, ':')
+			} else if i > 0 {
+				out = append(out, ',')
+			}
+			write(member, n.Kind == yaml.MappingNode && i%2 == 0)
+		}
+		out = append(out, brackets[1])
+	}
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; out = append(out, ' ') {
+		var document yaml.Node
+		if err := decoder.Decode(&document); err == io.EOF {
+			return out, nil
+		} else if err != nil {
+			return nil, err
+		}
+		write(document.Content[0], false)
+	}
+}

@@ -34,25 +34,12 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	in.Symbols = slices.Concat(in.Symbols, options.Inputs)
-	read, err := in.readStandalone(ctx)
+	p, read, err := parseAndOptimize(ctx, in, options)
 	if err != nil {
 		return nil, err
 	}
 	target := options.target()
 	asFormulas := Language(target.Language) == Formula
-	if read.Ambiguity != nil && !asFormulas { // formula text keeps the name, and so either meaning
-		return nil, read.Ambiguity
-	}
-	p := newProgram(read)
-	if p.single = options.Float32; options.Inputs != nil {
-		if p, err = p.WithInputs(options.Inputs...); err != nil {
-			return nil, err
-		}
-	}
-	if err := p.optimize(ctx, options.search()); err != nil {
-		return nil, err
-	}
 	result, err := p.print(ctx, target)
 	if err == nil && asFormulas && in.Syntax == SymPy && !read.Renames && result.After.Total() > result.Before.Total() {
 		result.Text, result.After, result.ErrorAfter = bytes.Clone(in.Text), result.Before, result.ErrorBefore
@@ -60,6 +47,29 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 		result.Notes = append(result.Notes, "Found nothing shorter, so the formulas stay as they are.")
 	}
 	return result, err
+}
+
+// parseAndOptimize runs the stages before printing. It also returns the input as it was read.
+func parseAndOptimize(ctx context.Context, in Input, options Options) (*Program, *program, error) {
+	in.Symbols = slices.Concat(in.Symbols, options.Inputs)
+	read, err := in.readStandalone(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	asFormulas := Language(options.target().Language) == Formula
+	if read.Ambiguity != nil && !asFormulas { // formula text keeps the name, and so either meaning
+		return nil, nil, read.Ambiguity
+	}
+	p := newProgram(read)
+	if p.single = options.Float32; options.Inputs != nil {
+		if p, err = p.WithInputs(options.Inputs...); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := p.optimize(ctx, options.search()); err != nil {
+		return nil, nil, err
+	}
+	return p, read, nil
 }
 
 // Optimize returns a program with the same results and fewer operations, which

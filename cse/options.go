@@ -34,6 +34,11 @@ const (
 	NumPy   Language = "numpy"
 	Python  Language = "python"
 	Rust    Language = "rust"
+
+	// These are written as machine code, in an assembly file.
+	AVX2   Language = "avx2"
+	AVX512 Language = "avx512"
+	ARM64  Language = "arm64"
 )
 
 func (l Language) lower() Language { return Language(strings.ToLower(string(l))) }
@@ -112,4 +117,4 @@ func (o Options) target() emit.Options {
 	return Target{o.To, o.Name, o.Package}.withDefaults(o.Float32)
 }
 
-func (o Options) check() error { return cmp.Or(o.search().check(), o.target().Check()) }
+func (o Options) check() error { return cmp.Or(o.search().check(), checkTarget(o.target())) }

@@ -76,6 +76,10 @@ func (p *Program) print(ctx context.Context, target emit.Options) (*Result, erro
 // write sets the text to the checked code for the roots.
 func (r *Result) write(ctx context.Context, p *Program, roots []graph.ID, target emit.Options) (err error) {
 	r.After, r.Verified = Counts(p.graph.Count(roots)), Verification{Algebra: !slices.Equal(roots, p.written)}
+	if processors[Language(target.Language)] != nil {
+		r.Text, err = p.assembly(target)
+		return err
+	}
 	function := emit.Program{Graph: p.graph, Inputs: p.inputs, Names: p.results, Roots: roots}
 	if r.Text, err = emit.Function(function, target); err != nil {
 		return err

@@ -29,9 +29,10 @@ type Options struct {
 }
 
 // Check reports options that cannot be met.
-func (o Options) Check() error {
+// Others are languages that the caller writes itself, for the message that lists them all.
+func (o Options) Check(others ...string) error {
 	if !slices.Contains(Languages, o.Language) {
-		return diag.Errorf("unknown language %q; choose from %s", o.Language, list(Languages))
+		return diag.Errorf("unknown language %q; choose from %s", o.Language, list(slices.Concat(Languages, others)))
 	}
 	f := newFunction(Program{}, o)
 	switch {

@@ -39,7 +39,7 @@ as the same file, rewritten. --math says what may change:
 	formulas, flags := addFormulaFlags(cmd), cmd.Flags()
 	flags.StringVar((*string)(&options.Math), "math", string(cse.Safe), "what may change: `MODE` exact, safe or fast")
 	effort := flags.Uint("effort", cse.DefaultEffort, "search `N` times as long; 0 is greedy only")
-	flags.StringVar((*string)(&options.To), "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab or formula")
+	flags.StringVar((*string)(&options.To), "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab, formula, or machine code for avx2, avx512 or arm64")
 	flags.StringVar(&options.Name, "name", "", "call the function `F` (default: evaluate, or a MATLAB file's own name)")
 	flags.StringVar(&options.Package, "package", "", "put a Go function in package `P` (default: formulas)")
 	inputs := flags.String("inputs", "", "the arguments in order, as `a,b` (default: natural order, q2 before q10)")

@@ -1,22 +1,31 @@
 package prim
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A Builder makes a Program. It shares equal nodes (hash-consing) and folds
 // constants and signs, but only in ways that keep every bit. It never fuses.
 type Builder struct {
 	program   Program
-	nodes     map[Node]Value
+	index     []Value
 	constants map[uint64]Value
 }
 
 // NewBuilder returns a builder of an empty program.
 func NewBuilder(f Format) *Builder {
 	return &Builder{
-		program: Program{Format: f, Nodes: make([]Node, 1, 64)},
-		nodes:   map[Node]Value{}, constants: map[uint64]Value{},
+		program:   Program{Format: f, Nodes: make([]Node, 1, 64)},
+		constants: map[uint64]Value{},
 	}
 }
+
+// Grow makes room for so many more nodes.
+func (b *Builder) Grow(nodes int) { b.program.Nodes = slices.Grow(b.program.Nodes, nodes) }
+
+// Node returns a node that has been built.
+func (b *Builder) Node(v Value) Node { return b.program.Nodes[v] }
 
 // Format returns the format of every value.
 func (b *Builder) Format() Format { return b.program.Format }
@@ -108,16 +117,6 @@ func (b *Builder) ShiftLeft(x Value, count int) Value { return b.apply(ShiftLeft
 // ShiftRight returns the bits x >> count, filled with zeros. The count is less than the width.
 func (b *Builder) ShiftRight(x Value, count int) Value { return b.apply(ShiftRight, count, x) }
 
-// Lookup returns the table's entry for the low bits of the integer index. It is a
-// gather, which costs as much as about 20 other operations.
-func (b *Builder) Lookup(table *Table, index Value) Value {
-	length := len(*table)
-	if length == 0 || length&(length-1) != 0 {
-		panic("prim: the length of a table is not a power of two")
-	}
-	return b.apply(Lookup, indexIn(&b.program.Tables, table), b.And(index, b.Bits(uint64(length-1))))
-}
-
 // Less returns x < y, which is false for a NaN.
 func (b *Builder) Less(x, y Value) Mask { return Mask(b.apply(Less, 0, x, y)) }
 
@@ -159,25 +158,89 @@ func (b *Builder) Patch(rare Mask, usual Value, r *Routine, x, y Value) Value {
 	return b.apply(Patch, indexIn(&b.program.Routines, r), Value(rare), usual, x, y)
 }
 
+// Copy returns a node of another program, given its operands in this one.
+func (b *Builder) Copy(from *Program, v Value, copies []Value) Value {
+	n := from.Nodes[v]
+	switch n.Op {
+	case Const:
+		return b.Bits(from.Constants[n.Imm])
+	case Input, Truth:
+		return b.intern(n)
+	case Call, Patch:
+		n.Imm = int32(indexIn(&b.program.Routines, from.Routines[n.Imm]))
+	}
+	for i, arg := range n.Args {
+		n.Args[i] = copies[arg]
+	}
+	return b.add(n)
+}
+
+// Inline returns r(x, y) as a copy of the routine's operations.
+func (b *Builder) Inline(r *Routine, x, y Value) Value {
+	body := r.Program(b.Format())
+	copies := make([]Value, len(body.Nodes))
+	for v := Value(1); int(v) < len(copies); v++ {
+		if n := &body.Nodes[v]; n.Op == Input {
+			copies[v] = [2]Value{x, y}[n.Imm]
+		} else {
+			copies[v] = b.Copy(body, v, copies)
+		}
+	}
+	return copies[body.Results[0]]
+}
+
 func (b *Builder) apply(op Op, imm int, args ...Value) Value {
 	n := Node{Op: op, Imm: int32(imm)}
 	copy(n.Args[:], args)
+	return b.add(n)
+}
+
+// add returns the simplest form of a node that has operands.
+func (b *Builder) add(n Node) Value {
+	if n.Op == Lane && b.program.Nodes[n.Args[0]].Op == Const {
+		return n.Args[0]
+	} else if n.Op == Join || n.Op == Lane {
+		return b.intern(n)
+	}
 	if v := b.simplify(&n); v != 0 {
 		return v
 	}
-	if op.Commutes() && n.Args[0] > n.Args[1] {
+	if n.Op.Commutes() && n.Args[0] > n.Args[1] {
 		n.Args[0], n.Args[1] = n.Args[1], n.Args[0]
+	}
+	for _, arg := range n.Args {
+		n.Spread = max(n.Spread, b.program.Nodes[arg].Spread)
 	}
 	return b.intern(n)
 }
 
+// intern returns the node equal to n, which it adds if there is none. The index is
+// a hash table with linear probing, whose keys stay in the program.
 func (b *Builder) intern(n Node) Value {
-	v, known := b.nodes[n]
-	if !known {
-		v = b.push(n)
-		b.nodes[n] = v
+	if 2*len(b.program.Nodes) > len(b.index) {
+		b.index = make([]Value, 1<<bits.Len(uint(2*cap(b.program.Nodes))))
+		for v := 1; v < len(b.program.Nodes); v++ {
+			*b.entry(&b.program.Nodes[v]) = Value(v)
+		}
 	}
-	return v
+	entry := b.entry(&n)
+	if *entry == 0 {
+		*entry = b.push(n)
+	}
+	return *entry
+}
+
+func (b *Builder) entry(n *Node) *Value {
+	const golden = 0x9e3779b97f4a7c15
+	hash := (uint64(n.Op)<<32 ^ uint64(n.Imm)) * golden
+	for _, arg := range n.Args {
+		hash = (hash ^ uint64(arg)) * golden
+	}
+	for i := int(hash >> 33); ; i++ {
+		if entry := &b.index[i&(len(b.index)-1)]; *entry == 0 || b.program.Nodes[*entry] == *n {
+			return entry
+		}
+	}
 }
 
 func (b *Builder) push(n Node) Value {

@@ -99,8 +99,6 @@ func (p *Program) evaluate(n *Node, a, b, c, d uint64) uint64 {
 		return a << n.Imm & f.Ones()
 	case ShiftRight:
 		return a >> n.Imm
-	case Lookup:
-		return f.Bits((*p.Tables[n.Imm])[a])
 	case Select:
 		return choose(a != 0, b, c)
 	case Call:

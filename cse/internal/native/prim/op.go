@@ -27,13 +27,18 @@ const (
 	IntSub     // wraps around
 	ShiftLeft  // by Imm bits
 	ShiftRight // by Imm bits, filling with zeros
-	Lookup     // Tables[Imm][a]
 
 	Select // b where the mask a holds, and c elsewhere
 	Call   // Routines[Imm](a, b)
 	Patch  // Routines[Imm](c, d) where the mask a holds, and b elsewhere
 
-	// The operations from here on give masks.
+	// The back end adds these three. They have no meaning for the interpreter.
+
+	Join  // a vector with the lanes of a, and then those of b
+	Lane  // lane Imm of the vector a
+	Store // writes a as result number Imm
+
+	// The operations from here to Truth give masks.
 
 	Less      // a < b, or its negation if Imm is Negated
 	LessEqual // a <= b, likewise
@@ -43,10 +48,13 @@ const (
 	MaskOr
 	MaskNot
 	Truth // true if Imm is 1; the builder folds it into its users
+
+	// OpCount is the length of a table indexed by Op.
+	OpCount
 )
 
 // IsMask reports whether the operation gives a Mask.
-func (op Op) IsMask() bool { return op >= Less }
+func (op Op) IsMask() bool { return op >= Less && op <= Truth }
 
 // Commutes reports whether the first two operands may change places.
 func (op Op) Commutes() bool {

@@ -54,13 +54,12 @@ func TestAbsorbedSignsKeepEveryBit(t *testing.T) {
 	}
 }
 
-func TestPatchAndLookup(t *testing.T) {
-	squares := &Table{0, 1, 4, 9}
-	rare := &Routine{Body: func(b *Builder, x, _ Value) Value { return b.Lookup(squares, b.Add(x, b.Const(0x1p52))) }}
+func TestPatchTakesTheRarePath(t *testing.T) {
+	rare := &Routine{Body: func(b *Builder, x, _ Value) Value { return b.Mul(x, x) }}
 	b := NewBuilder(Float64)
 	x := b.Input(0)
 	p := b.Finish(b.Patch(b.Less(b.Const(5), x), b.Neg(x), rare, x, 0))
-	for in, want := range map[float64]float64{2: -2, 6: 4, 7: 9} {
+	for in, want := range map[float64]float64{2: -2, 6: 36} {
 		if got := run(p, in)[0]; got != want {
 			t.Errorf("f(%v) = %v, want %v", in, got, want)
 		}

@@ -58,14 +58,19 @@ type Value int32
 // A Mask is the index of a node that is true or false in each lane.
 type Mask Value
 
+// A Spread is the base-2 logarithm of the number of lanes that a value fills.
+// So a scalar's is 0.
+type Spread uint8
+
+// Lanes returns the number of lanes.
+func (s Spread) Lanes() int { return 1 << s }
+
 // A Node is an operation and its operands.
 type Node struct {
-	Op Op
-	// Lanes is the number of lanes that a node fills when a single call has packed
-	// several values into a vector. It is 0 for a node that holds one value.
-	Lanes uint8
-	Imm   int32 // the immediate operand, which each Op explains
-	Args  [4]Value
+	Op     Op
+	Spread Spread // set by the back end; a constant has none
+	Imm    int32  // the immediate operand, which each Op explains
+	Args   [4]Value
 }
 
 // Operands returns the Args that are in use.
@@ -83,30 +88,8 @@ type Program struct {
 	Nodes     []Node // the first is unused
 	Results   []Value
 	Constants []uint64
-	Tables    []*Table
 	Routines  []*Routine
 }
-
-// Uses returns how many times the results, and the nodes that they need, refer to each node.
-func (p *Program) Uses() []int32 {
-	uses := make([]int32, len(p.Nodes))
-	for _, v := range p.Results {
-		uses[v]++
-	}
-	for v := len(uses) - 1; v > 0; v-- {
-		if uses[v] > 0 {
-			for _, arg := range p.Nodes[v].Args {
-				uses[arg]++
-			}
-		}
-	}
-	uses[0] = 0 // it stood for the operands that a node lacks
-	return uses
-}
-
-// A Table holds constants for Builder.Lookup, which rounds them to the program's
-// format. Its length is a power of two. Code holds one copy of each *Table.
-type Table []float64
 
 // A Routine is a function of one or two values. Code holds one copy of each
 // *Routine, however often it is called. A routine may use others, but not itself.
@@ -123,7 +106,8 @@ type Routine struct {
 func (r *Routine) Program(f Format) *Program {
 	r.once[f].Do(func() {
 		b := NewBuilder(f)
-		r.programs[f] = b.Finish(r.Body(b, b.Input(0), b.Input(1)))
+		p := b.Finish(r.Body(b, b.Input(0), b.Input(1)))
+		r.programs[f] = p.InOrder(p.Needed())
 	})
 	return r.programs[f]
 }

@@ -11,7 +11,8 @@ func (b *Builder) simplify(n *Node) Value {
 	case Add, Sub, Mul, Div, FMA:
 		return b.absorbSigns(n)
 	case Xor:
-		if plain, negated := b.Unsigned(x); negated && b.isSignBit(y) {
+		operand, _ := b.program.Negated(n)
+		if plain, twice := b.Unsigned(operand); twice {
 			return plain
 		}
 	case ShiftLeft, ShiftRight:
@@ -103,19 +104,23 @@ func (b *Builder) absorbSigns(n *Node) Value {
 
 // Unsigned returns y and true if x is Neg(y), and otherwise x and false.
 func (b *Builder) Unsigned(x Value) (Value, bool) {
-	if n := &b.program.Nodes[x]; n.Op == Xor {
-		for i, arg := range n.Args[:2] {
-			if b.isSignBit(arg) {
-				return n.Args[1-i], true
-			}
-		}
+	if y, _ := b.program.Negated(&b.program.Nodes[x]); y != 0 {
+		return y, true
 	}
 	return x, false
 }
 
-func (b *Builder) isSignBit(x Value) bool {
-	bits, ok := b.constantBits(x)
-	return ok && bits == b.Format().SignBit()
+// Negated returns what a node is the negation of, and the constant -0 that flips the
+// sign. For any other node it returns zeros.
+func (p *Program) Negated(n *Node) (operand, negativeZero Value) {
+	if n.Op == Xor {
+		for i, arg := range n.Args[:2] {
+			if c := &p.Nodes[arg]; c.Op == Const && p.Constants[c.Imm] == p.Format.SignBit() {
+				return n.Args[1-i], arg
+			}
+		}
+	}
+	return 0, 0
 }
 
 func (b *Builder) constantBits(x Value) (uint64, bool) {

@@ -1,0 +1,130 @@
+// Package assembly writes machine code as a file for the GNU and LLVM assemblers.
+//
+// The kernels go in as data, so they are the very bytes that run inside Go, and any
+// assembler takes them at once. Only the entries are instructions. They find a work
+// area and adapt the system's calling convention to the kernels' own.
+package assembly
+
+import (
+	"bytes"
+	"embed"
+	"encoding/binary"
+	"encoding/hex"
+	"strings"
+	"sync"
+	"text/template"
+	"unicode"
+
+	"example.com/hapax/cse/internal/native/machine"
+	"example.com/hapax/cse/internal/native/prim"
+)
+
+// A File defines the functions Name and Name_batch.
+type File struct {
+	Target          *machine.Target
+	Format          prim.Format
+	Name            string // a C identifier that is not in Imports
+	Inputs, Results []string
+	Call, Batch     machine.Code
+}
+
+// Imports are the functions of C's runtime that a file may call.
+var Imports = []string{"malloc", "free", "abort"}
+
+const (
+	// maxStackWork is the largest work area that goes on the stack: a quarter of
+	// the smallest stack that a common system gives a thread, musl's.
+	maxStackWork = 32 << 10
+	// probeStep is how far the stack may grow between two touches. It is less than a
+	// page, since Windows commits stacks by the page and other systems guard only one.
+	probeStep = 4096 - 2*machine.Alignment
+)
+
+//go:embed *.tmpl
+var templateFiles embed.FS
+
+var templates = sync.OnceValue(func() *template.Template {
+	functions := template.FuncMap{"data": data, "comment": comment}
+	return template.Must(template.New("").Funcs(functions).ParseFS(templateFiles, "*.tmpl"))
+})
+
+// Text returns the file.
+func (f File) Text() ([]byte, error) {
+	var text bytes.Buffer
+	err := templates().ExecuteTemplate(&text, "file.tmpl", f)
+	return text.Bytes(), err
+}
+
+// An Entry is one of a file's two functions.
+type Entry struct {
+	machine.Code
+	Name    string
+	IsBatch bool
+}
+
+// Entries returns the call and the batch.
+func (f File) Entries() []Entry {
+	return []Entry{{f.Call, f.Name, false}, {f.Batch, f.Name + "_batch", true}}
+}
+
+// Real returns C's name for the format.
+func (f File) Real() string {
+	return [...]string{prim.Float64: "double", prim.Float32: "float"}[f.Format]
+}
+
+// OnHeap reports whether the work area comes from malloc.
+func (e Entry) OnHeap() bool { return e.WorkSize > maxStackWork }
+
+// HeapSize returns the size of the work area, with room to align it.
+func (e Entry) HeapSize() int { return e.WorkSize + machine.Alignment }
+
+// StackSteps returns the steps by which the stack grows to hold the work area.
+func (e Entry) StackSteps() (steps []int) {
+	for left := machine.AlignUp(e.WorkSize, machine.Alignment); left > 0; left -= probeStep {
+		steps = append(steps, min(left, probeStep))
+	}
+	return steps
+}
+
+// data returns the directives for some bytes.
+func data(code []byte) string {
+	const wordsPerLine = 4
+	code = machine.Pad(bytes.Clone(code), 8*wordsPerLine)
+	var text []byte
+	for i := 0; i < len(code); i += 8 {
+		if i/8%wordsPerLine == 0 {
+			text = append(text, "\n\t.quad 0x"...)
+		} else {
+			text = append(text, ", 0x"...)
+		}
+		var word [8]byte
+		binary.BigEndian.PutUint64(word[:], binary.LittleEndian.Uint64(code[i:]))
+		text = hex.AppendEncode(text, word[:])
+	}
+	return string(text)
+}
+
+// comment returns lines of a block comment that list the names. No name can end the comment.
+func comment(label string, names []string) string {
+	const width = 96
+	if len(names) == 0 {
+		names = []string{"none"}
+	}
+	delimiters := strings.NewReplacer("*/", "* /", "/*", "/ *")
+	var lines []string
+	line := "   " + label + ":"
+	for _, name := range names {
+		if len(line)+len(name) > width {
+			lines, line = append(lines, line), "    "
+		}
+		line += " " + delimiters.Replace(delimiters.Replace(strings.Map(printable, name))) + ","
+	}
+	return strings.Join(append(lines, strings.TrimSuffix(line, ",")), "\n")
+}
+
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return unicode.ReplacementChar
+}

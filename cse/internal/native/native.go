@@ -1,0 +1,64 @@
+// Package native compiles formulas to machine code. This package holds the stages
+// that know no processor: lower, fuse, pack and expand. Package machine schedules and
+// allocates, and x86 and arm64 encode. See docs/architecture/cse-machine-code.md.
+package native
+
+import (
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/native/machine"
+	"example.com/hapax/cse/internal/native/prim"
+	"example.com/hapax/internal/base/diag"
+)
+
+// Formulas are what there is to compile.
+type Formulas struct {
+	Graph  *graph.Graph
+	Inputs []string // in order; they include every input that the roots need
+	Roots  []graph.ID
+	Format prim.Format
+	// Fuse lets a product and a sum be rounded once, and a zero change its sign,
+	// except in the nodes that Verbatim marks. That may be nil.
+	Fuse     bool
+	Verbatim []bool
+}
+
+// A Program has settled every rounding. So its calls, its batches and its
+// interpretation give the same bits, on every processor.
+type Program struct {
+	*prim.Program
+	Inputs int
+}
+
+// Lower returns the program for the formulas. It refuses a function that it does not know.
+func Lower(f Formulas) (Program, error) {
+	p, roundings, err := lower(f)
+	if err != nil {
+		return Program{}, err
+	}
+	if f.Fuse {
+		fuse(p, roundings)
+	}
+	return Program{p.InOrder(p.Needed()), len(f.Inputs)}, nil
+}
+
+// Call returns the code that computes one point.
+func (p Program) Call(t *machine.Target) (machine.Code, error) {
+	packed := pack(p.Program, t)
+	return encode(t, machine.Compile(t, expand(packed, packed.Postorder(p.Needed())), p.Inputs, false))
+}
+
+// Batch returns the code that computes many points.
+func (p Program) Batch(t *machine.Target) (machine.Code, error) {
+	return encode(t, machine.Compile(t, expand(p.Program, p.Needed()), p.Inputs, true))
+}
+
+// maxCodeSize is as far as a call reaches on arm64. It takes about ten million operations.
+const maxCodeSize = 128 << 20
+
+func encode(t *machine.Target, k *machine.Kernel) (machine.Code, error) {
+	code := t.Encode(k)
+	if len(code.Bytes) > maxCodeSize || code.WorkSize > 2*maxCodeSize {
+		return machine.Code{}, diag.Errorf("the machine code is larger than the limit of %d MiB; split the formulas", maxCodeSize>>20)
+	}
+	return code, nil
+}

@@ -1,0 +1,197 @@
+package x86
+
+// This file lays out a kernel: its entry, its functions, and the constants after them.
+
+import (
+	"example.com/hapax/cse/internal/native/machine"
+	"example.com/hapax/cse/internal/native/prim"
+)
+
+// What the general registers hold. The System V convention brings the arguments in
+// the first six, and lets a function change all of these.
+const (
+	inputs       = rdi
+	results      = rsi
+	work         = rdx // the current frame
+	inputOffset  = rcx // of a batch's current points, in bytes
+	endOffset    = r8
+	resultOffset = r9
+	pool         = r11
+	scratch      = rax
+	counter      = r10
+)
+
+// prefetchDistance is how many bytes ahead a batch asks for its inputs. The
+// processor's own prefetcher follows only a few arrays.
+var PrefetchDistance = 256
+
+type encoder struct {
+	buffer
+	kernel     *machine.Kernel
+	function   *machine.Function // the one being written
+	format     prim.Format
+	vectorSize int
+	avx512     bool
+	// bias is added to each base register, so that the negative half of the
+	// one-byte displacements is used too.
+	bias      int
+	frameBias int
+
+	constants machine.Pool
+	calls     [][]link // of each routine
+}
+
+func encode(k *machine.Kernel, vectorSize int) machine.Code {
+	e := &encoder{kernel: k, format: k.Format, vectorSize: vectorSize, avx512: vectorSize == 64, bias: 128, frameBias: 128}
+	e.code, e.calls = make([]byte, 0, 8*len(k.Main.Body)+1024), make([][]link, len(k.Routines))
+	if e.avx512 {
+		e.bias *= k.Format.Size()
+		if e.frameBias = e.bias; k.Vectors > 0 {
+			e.frameBias = 128 * vectorSize
+		}
+	}
+	constants := e.addressOf(pool)
+	e.general(lea, work, at(work, e.frameBias))
+	var workSize int
+	if k.Vectors == 0 {
+		workSize = e.singleCall()
+	} else {
+		workSize = e.batch()
+	}
+	starts := make([]int, len(k.Routines))
+	for i, routine := range k.Routines {
+		starts[i] = len(e.code)
+		e.body(routine, e.ret)
+	}
+	for i, links := range e.calls {
+		for _, l := range links {
+			e.resolve(l, starts[i])
+		}
+	}
+	e.code = machine.Pad(e.code, machine.Alignment)
+	e.resolve(constants, len(e.code)+e.bias)
+	return machine.Code{Bytes: append(e.code, e.constants.Bytes...), WorkSize: workSize}
+}
+
+// singleCall writes the kernel of a single call, and returns the size of its work area.
+// If the results overlap the inputs, it first copies the inputs to the end of that area.
+func (e *encoder) singleCall() int {
+	k := e.kernel
+	inputSize, resultSize := k.Inputs*e.format.Size(), k.Results*e.format.Size()
+	e.general(lea, scratch, at(results, resultSize-1))
+	e.general(sub, scratch, direct(inputs))
+	e.immediate(compareImmediate, scratch, max(inputSize+resultSize-1, 0))
+	overlap := e.forward(ifBelow)
+	apart := len(e.code)
+	e.general(lea, inputs, at(inputs, e.bias))
+	e.general(lea, results, at(results, e.bias))
+	e.body(k.Main, e.leave)
+
+	e.arrive(overlap)
+	e.general(lea, counter, at(work, k.Main.WorkSize-e.frameBias))
+	e.repeat(rcx, inputSize, e.format.Size(), func() {
+		e.sized(e.format.Size(), load, scratch, atSum(inputs, rcx, 0))
+		e.sized(e.format.Size(), store, scratch, atSum(counter, rcx, 0))
+	})
+	e.general(load, inputs, direct(counter))
+	e.back(always, apart)
+	return k.Main.WorkSize + inputSize
+}
+
+// leave returns to the kernel's caller, whose SSE code would be slow if the upper
+// halves of the registers were left in use.
+func (e *encoder) leave() {
+	e.bytes(0xc5, 0xf8, 0x77) // vzeroupper
+	e.ret()
+}
+
+// repeat writes a loop in which r goes from 0 to below end.
+func (e *encoder) repeat(r gpr, end, step int, body func()) {
+	if end == 0 {
+		return
+	}
+	e.set(r, 0)
+	top := len(e.code)
+	body()
+	e.immediate(addImmediate, r, step)
+	e.immediate(compareImmediate, r, end)
+	e.back(ifBelow, top)
+}
+
+// body writes a function, then its exit, and then its rare paths, which thus stay
+// out of the instruction cache.
+func (e *encoder) body(f *machine.Function, exit func()) {
+	type rarePath struct {
+		from         link
+		instructions []machine.Instruction
+	}
+	var rare []rarePath
+	e.function = f
+	e.instructions(f.Save)
+	for i := 0; i < len(f.Body); i++ {
+		if f.Body[i].Op != machine.Rare {
+			e.instruction(&f.Body[i])
+			continue
+		}
+		e.testMask(&f.Body[i])
+		start := i + 1
+		for f.Body[i].Op != machine.EndRare {
+			i++
+		}
+		rare = append(rare, rarePath{e.forward(ifNotEqual), f.Body[start:i]})
+	}
+	e.instructions(f.Restore)
+	exit()
+	for _, path := range rare {
+		e.arrive(path.from)
+		e.instructions(path.instructions)
+		e.back(always, int(path.from))
+	}
+}
+
+func (e *encoder) instructions(list []machine.Instruction) {
+	for i := range list {
+		e.instruction(&list[i])
+	}
+}
+
+func (e *encoder) callRoutine(index int32) {
+	e.general(lea, work, at(work, e.function.FrameSize))
+	e.calls[index] = append(e.calls[index], e.forward(call))
+	e.general(lea, work, at(work, -e.function.FrameSize))
+}
+
+// place returns where an operand is. For a batch's array, it first writes the
+// instruction that fetches the array's address.
+func (e *encoder) place(o machine.Operand, s shape) place {
+	var p place
+	switch kind, i := o.Kind(), o.Index(); {
+	case !o.InMemory():
+		return direct(number(o))
+	case kind == machine.Constant:
+		return e.constant(e.function.Constants[i], s)
+	case kind == machine.Slot:
+		p = at(work, i-e.frameBias)
+	case kind == machine.CalleeSlot:
+		p = at(work, e.function.FrameSize+i-e.frameBias)
+	case e.kernel.Vectors > 0:
+		return e.column(o)
+	case kind == machine.Input:
+		p = at(inputs, i*e.format.Size()-e.bias)
+	default:
+		p = at(results, i*e.format.Size()-e.bias)
+	}
+	p.broadcast = s.partial && e.avx512
+	return p
+}
+
+// constant returns the place of a constant. AVX2 needs a copy for each lane.
+func (e *encoder) constant(bits uint64, s shape) place {
+	size := s.size
+	if s.scalar || e.avx512 {
+		size = e.format.Size()
+	}
+	p := at(pool, e.constants.Offset(e.format, bits, size)-e.bias)
+	p.broadcast = e.avx512 && !s.scalar
+	return p
+}

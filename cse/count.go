@@ -8,8 +8,8 @@ import (
 
 // Counts is a number of operations, by kind. Each + - * / is one. An integer
 // power is its binary chain of multiplications, and a negative one adds a
-// division. A call or any other power is one. A sign is free, and the numbers
-// in one product fold to one.
+// division. A call or any other power is one. A sign is free, as is a factor
+// of 1 or -1, and the numbers in one product fold to one.
 type Counts struct {
 	Additions       int64 `json:"additions"` // and subtractions
 	Multiplications int64 `json:"multiplications"`

@@ -19,12 +19,17 @@ func TestMutatedTokens(t *testing.T) {
 		"sympy": {
 			"y = Piecewise((a/x, (x > 0) & ~Eq(a, 1)), (-x**-2, 0 < a <= 1 or not b))", "M = Matrix([[a, 1/2], [x[1, 2], pi]])",
 			"_t = real_root(a, 3) % 2; x[0] = _t*f(_t, 1.5e-3) # note", "np.where(a < b, log(a, 2), Heaviside(θ, 1)) + \\\n S(1)",
+			"([(x0, u[i + 1] > 0), (x1, \\dot{q}_1)], [ITE(x0, x1, oo)])", "[{x_{1}: (a > 0) ^ (b < E), w: np.maximum(a, nan)}]", "u[i - 1] = re(u[2*i])",
 		},
 		"mathematica": {
 			"{a -> 2 x Sin[y]^-2, b -> Piecewise[{{1.5`3*^-3, 0 < \\[Theta] <= 1}}, q[[1]]]} (* c *)", "y := 1\\\n2 n! E^x + Subscript[q, 1] q[2];",
 			"y = Which[Inequality[0, Less, x, Less, 1] && !b != 1, Surd[a, 5], True, Gamma[a, List[b]]]",
+			"Subscript[m, a] = Max[{a, Clip[b, {0, Zeta[3]}]}] \\[Times] Boole[a != b != Round[c]] Degree",
 		},
-		"maple": {"y := piecewise(x <> 0 and not a = 1, ln(x)/x[2], Pi): M := Matrix(1, 1, [[y^2]]);", "u = abs(1, x)!, v = arctan(u, .5e1)*root(u, 3)"},
+		"maple": {
+			"y := piecewise(x <> 0 and not a = 1, ln(x)/x[2], Pi): M := Matrix(1, 1, [[y^2]]);", "u = abs(1, x)!, v = arctan(u, .5e1)*root(u, 3)",
+			"M := Matrix(2, 2, {(1, 2) = log[2](a)}, shape = [symmetric], fill = b);", "[[x = Vector[row](2, {1 = gamma}), w = max([a, q[1](t)])]]",
+		},
 	} {
 		random, all := rand.New(rand.NewPCG(1, 2)), token.FindAllString(strings.Join(lines, "\n"), -1)
 		for range 1500 {

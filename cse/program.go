@@ -67,7 +67,9 @@ func (p *Program) Count() Counts { return Counts(p.graph.Count(p.roots)) }
 func (p *Program) WithInputs(names ...string) (*Program, error) {
 	listed := map[string]bool{}
 	for _, name := range names {
-		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(` \?`, r) }) {
+		// In the comment that lists them, a last \ or a trigraph would join C's next line to it.
+		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || r == ' ' || r == '?' }) ||
+			strings.HasSuffix(name, `\`) {
 			return nil, diag.Errorf("the list of inputs has %q, which is not a name", name)
 		}
 		if listed[name] {

@@ -110,7 +110,7 @@ func (target target) run(t *testing.T, formulas string, point map[string]float64
 		}
 	}
 	for word := range strings.FieldsSeq(string(output)) {
-		value, err := strconv.ParseFloat(word, 64)
+		value, err := strconv.ParseFloat(strings.Replace(word, "-nan", "nan", 1), 64)
 		if err != nil {
 			t.Fatal(err)
 		}

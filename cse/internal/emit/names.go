@@ -80,7 +80,7 @@ func isIdentifierRune(r rune) bool {
 	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_')
 }
 
-// Identifier spells a name in ASCII, starting with a letter: θ[1] is theta_1.
+// Identifier spells a name in ASCII, starting with a letter: θ[1] and \theta_{1} are theta_1.
 func Identifier(name string) string {
 	var text strings.Builder
 	for _, r := range name {
@@ -93,6 +93,9 @@ func Identifier(name string) string {
 			text.WriteRune(r - '₀' + '0')
 		case r >= utf8.RuneSelf:
 			fmt.Fprintf(&text, "u%x", r)
+		case r == '\'':
+			text.WriteString("_prime")
+		case r == '\\' || r == '}' || r == '{' && strings.HasSuffix(text.String(), "_"):
 		case r != ']':
 			text.WriteByte('_')
 		}

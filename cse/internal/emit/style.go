@@ -60,8 +60,9 @@ func rustStyle(single bool) *Style {
 func fortranStyle(single bool) *Style {
 	s := operators()
 	s.single, s.strictFolder, s.exponent = single, true, "d"
+	infinityBits := "int(z'7FF0000000000000', selected_int_kind(18))"
 	if single {
-		s.exponent = "e"
+		s.exponent, infinityBits = "e", "int(z'7F800000')"
 	}
 	s.functions(fortranLibrary(single))
 	s.logic(" .and. ", " .or. ", ".not. ", ".true.", ".false.")
@@ -69,7 +70,7 @@ func fortranStyle(single bool) *Style {
 	s.Spellings[graph.Equal] = ofAtoms("$1 <= $2 .and. $1 >= $2", conjunction)
 	s.Spellings[graph.NotEqual] = ofAtoms(".not. ($1 <= $2 .and. $1 >= $2)", comparison)
 	one := "1" + s.exponent + "0"
-	s.nonFinite("real(transfer(2139095040, 1e0), kind("+one+"))", "transfer([-1, -1], "+one+")") // by their bits
+	s.nonFinite("transfer("+infinityBits+", "+one+")", "transfer([-1, -1], "+one+")")
 	s.Spellings[graph.Pow] = ofAtoms("$1**$2", power)
 	s.wholePower = s.Spellings[graph.Pow]
 	return s

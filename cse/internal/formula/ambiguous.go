@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/hapax/internal/base/diag"
@@ -23,21 +24,26 @@ func (n Notation) settled(symbols, constants []string) (*Notation, error) {
 	n.ambiguous = slices.DeleteFunc(slices.Clone(n.ambiguous), func(name string) bool {
 		return slices.Contains(symbols, name) || slices.Contains(constants, name)
 	})
+	if slices.Contains(symbols, "gamma") { // Maple has "local gamma" for this
+		n.formulas = maps.Clone(n.formulas)
+		delete(n.formulas, "gamma")
+	}
 	n.symbols = symbols
 	return &n, nil
 }
 
-// askAbout returns the question of what the ambiguous name at an offset means.
-func (b *builder) askAbout(name string, at int) error {
-	symbols := name
-	for _, other := range []string{"E", "I"} {
-		if other != name && slices.Contains(b.symbols, other) {
-			symbols = "E,I"
-		}
+// ambiguity returns the question of what an ambiguous name among the inputs means, if there is one.
+func (b *builder) ambiguity(inputs []string) error {
+	open := slices.DeleteFunc(slices.Clone(b.ambiguous), func(name string) bool { return !slices.Contains(inputs, name) })
+	if len(open) == 0 {
+		return nil
 	}
-	asInput := diag.Option{Field: "Symbols", Value: symbols}
-	if name == "I" {
-		return b.parser.Errorf(at, "I may be the imaginary unit, and only real numbers are supported; if it is an input, give %v", asInput)
+	asInputs := diag.Option{Field: "Symbols", Value: open[0]}
+	if len(open) > 1 || slices.Contains(b.symbols, "E") || slices.Contains(b.symbols, "I") {
+		asInputs.Value = "E,I"
 	}
-	return b.parser.Errorf(at, "E may be Euler's number or an input; give %v or %v", diag.Option{Field: "Constants", Value: name}, asInput)
+	if slices.Contains(open, "I") {
+		return b.parser.Errorf(b.firstSeen["I"], "I may be the imaginary unit, and only real numbers are supported; if it is an input, give %v", asInputs)
+	}
+	return b.parser.Errorf(b.firstSeen["E"], "E may be Euler's number or an input; give %v or %v", diag.Option{Field: "Constants", Value: "E"}, asInputs)
 }

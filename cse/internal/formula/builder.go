@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -28,19 +27,25 @@ type builder struct {
 
 	inherited int        // nodes that the graph had before
 	inputs    []graph.ID // those read before anything was assigned to them
-	ambiguity error      // about the first of them that may be a constant
-	functions map[string]function
-	words     words
+	// mentioned has the inputs that may be only the name of an array, an index or a rule.
+	mentioned  map[graph.ID]bool
+	firstSeen  map[string]int // the offsets of ambiguous names
+	takesParts bool           // the text asks for a real or imaginary part, so I cannot be left open
+	functions  map[string]function
+	words      words
+	memory     memory
+	folded     map[graph.Node]graph.ID
+
+	lists     [][]syntax.Value    // a list's ID is its index here
 	listed    int                 // entries in all lists
 	ruleNames map[graph.ID]string // of the lists that are rules
-	// mentioned has the inputs that may be only the name of an array or a rule.
-	mentioned map[graph.ID]bool
-	memory    memory
-	folded    map[graph.Node]graph.ID
-	lists     [][]syntax.Value // a list's ID is its index here
-	// lastCompared holds the right side of each comparison. Brackets widen a
-	// span, so that a comparison in them is not found.
-	lastCompared map[syntax.Span]syntax.Value
+	calling   syntax.Span         // of the call that is being built
+	subscripting
+
+	// These hold the statement's comparisons and its uses of ^ as "exclusive or".
+	// Brackets widen a span, so that one in brackets is not found.
+	comparisons map[syntax.Span]chain
+	xors        map[syntax.Span]bool
 }
 
 const listTag = 1 << 8
@@ -50,7 +55,8 @@ func newBuilder(ctx context.Context, n *Notation, text []byte, g *graph.Graph) b
 		Notation: n, ctx: ctx, text: text, g: g, inherited: g.Len() - 1,
 		functions: n.functions(), words: newWords(bytes.Count(text, []byte("\n"))),
 		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
-		folded: map[graph.Node]graph.ID{}, lastCompared: map[syntax.Span]syntax.Value{},
+		folded: map[graph.Node]graph.ID{}, comparisons: map[syntax.Span]chain{}, xors: map[syntax.Span]bool{},
+		firstSeen: map[string]int{}, subscripting: subscripting{indexes: map[string]bool{}},
 	}
 }
 
@@ -87,15 +93,36 @@ func (b *builder) numbers(values []syntax.Value) []graph.ID {
 
 func (b *builder) Name(at syntax.Span) (syntax.Value, error) {
 	w := b.words.find(b.text, at)
-	if w.value.ID == 0 && b.ambiguity == nil && slices.Contains(b.ambiguous, w.text) {
-		b.ambiguity = b.askAbout(w.text, int(at.Start))
+	if int(at.End) < len(b.text) && b.text[at.End] == '[' {
+		b.opened = append(b.opened, openElement{at.Start, b.given})
+		if !b.meant(w).isAssigned || at.Start == b.assigning.Start && b.assigning.End > 0 {
+			return b.arrayNamed(w), nil
+		}
+	} else if b.WolframTokens && bytes.HasSuffix(b.text[:at.Start], []byte("Subscript[")) {
+		return b.arrayNamed(w), nil
+	}
+	if w.value.ID == 0 {
+		if w = b.meant(w); w.value.ID == 0 && slices.Contains(b.ambiguous, w.text) {
+			b.firstSeen[w.text] = int(at.Start)
+		}
 	}
 	return b.read(w)
 }
 
+// meant returns the one word that stands for all the spellings of a name.
+func (b *builder) meant(w *word) *word {
+	if w.canonical == nil {
+		w.canonical = w
+		if name := b.canonical(w.text); name != w.text {
+			w.canonical = b.words.named(name)
+		}
+	}
+	return w.canonical
+}
+
 // read returns what a name stands for now. One that is neither assigned nor a
 // constant is an input.
-func (b *builder) read(w *word) (syntax.Value, error) {
+func (b *builder) read(w *word) (value syntax.Value, err error) {
 	w.unread = false
 	if w.isList {
 		return syntax.Value{}, fmt.Errorf("%s is a list or matrix; use its entries, which are named like %[1]s_0 or %[1]s_0_0", w.text)
@@ -103,24 +130,26 @@ func (b *builder) read(w *word) (syntax.Value, error) {
 	if w.value.ID != 0 {
 		return w.value, nil
 	}
-	name := b.withoutModule(w.text)
-	switch op, isConstant := b.constants[name]; {
-	case isConstant:
-		w.value.ID = b.g.Constant(op)
-	case name == b.eulersNumber || name == "e" && name != w.text:
-		w.value.ID = b.g.Unary(graph.Exp, b.g.Integer(1))
-	case name == b.imaginaryUnit:
-		return syntax.Value{}, fmt.Errorf("%s is the imaginary unit, and only real numbers are supported", name)
-	default:
+	if w.value.ID, err = b.constant(w.text); w.value.ID == 0 && err == nil {
 		w.value.ID = b.g.Input(b.portable(w.text))
 		b.inputs = append(b.inputs, w.value.ID)
 	}
-	return w.value, nil
+	return w.value, err
 }
 
-func (b *builder) withoutModule(name string) string {
-	for _, module := range b.modules {
+func (n *Notation) withoutModule(name string) string {
+	for _, module := range n.modules {
 		name = strings.TrimPrefix(name, module)
+	}
+	return name
+}
+
+// withShortModule spells a module as the tables of names do.
+func withShortModule(name string) string {
+	for _, names := range [][2]string{{"numpy.", "np."}, {"sympy.", "sp."}} {
+		if rest, found := strings.CutPrefix(name, names[0]); found {
+			return names[1] + rest
+		}
 	}
 	return name
 }
@@ -133,9 +162,21 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 	case o.Precedence == rule:
 		return b.rule(first, last)
 	case isList(first) || isList(last):
+		if b.equationsAssign && o.Op == graph.Equal {
+			return b.keyed(first, last, at)
+		}
 		return syntax.Value{}, b.refuseLists(operands)
-	case o.Op == graph.Mul || o.Op == graph.Add || o.Op == graph.Sub || o.Op == graph.Pow: // nearly all
+	case o.Op == graph.Mul || o.Op == graph.Add || o.Op == graph.Sub: // nearly all
 		return b.apply(o.Op, first, last), nil
+	case o.Op == graph.Pow:
+		if b.caretMayBeXor && o.Symbol == "^" && (b.isCondition(first) || b.isCondition(last)) {
+			return b.caretXor(first, last, at)
+		}
+		return b.apply(o.Op, first, last), nil
+	case o.Precedence == exclusion:
+		return xor().build(b, operands)
+	case o.Precedence == implication:
+		return implies().build(b, operands)
 	case o.Form == syntax.Ternary:
 		return b.choose([]piece{{condition: first, value: operands[1]}}, last.ID), nil
 	case o.Form == syntax.Postfix:
@@ -145,9 +186,11 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 	case o.Op == graph.None:
 		return first, nil
 	case o.Precedence == comparison:
-		return b.compare(o.Op, first, last, at), nil
-	case o.Op.IsCondition() && o.Precedence > comparison && !b.isC && !(b.g.Op(first.ID).IsCondition() && b.g.Op(last.ID).IsCondition()):
+		return b.compare(o.Op, first, last, at)
+	case o.Op.IsCondition() && o.Precedence > comparison && !b.isC && !(b.isCondition(first) && b.isCondition(last)):
 		return syntax.Value{}, fmt.Errorf("%s takes conditions, each in brackets: (x > 0) & ~(y > 0)", o.Symbol)
+	case o.Op == graph.And && (b.xors[first.Span] || b.xors[last.Span]) && o.Precedence == bitwiseAnd:
+		return syntax.Value{}, errors.New("put brackets around & or ^, to say which comes first")
 	case o.Form == syntax.Prefix:
 		last = syntax.Value{}
 	}
@@ -162,24 +205,15 @@ func (b *builder) exclaimed(x syntax.Value, at syntax.Span) (syntax.Value, error
 	return factorial().build(b, []syntax.Value{x})
 }
 
+func (b *builder) isCondition(x syntax.Value) bool { return b.g.Op(x.ID).IsCondition() }
+
 func (b *builder) isWhole(x syntax.Value) bool {
 	return b.g.Op(x.ID) == graph.Number && !b.g.Value(x.ID).IsFloat
 }
 
-// rule builds Mathematica's name -> value, as a list of one item with that name.
-func (b *builder) rule(name, value syntax.Value) (syntax.Value, error) {
-	if isList(name) || b.g.Op(name.ID) != graph.Input {
-		return syntax.Value{}, errors.New("expected a new name before ->")
-	}
-	b.mentioned[name.ID] = true
-	list, err := b.List([]syntax.Value{value}, value.Span)
-	b.ruleNames[list.ID] = b.g.Name(name.ID)
-	return list, err
-}
-
 func (b *builder) refuseLists(values []syntax.Value) error {
 	if i := slices.IndexFunc(values, isList); i >= 0 {
-		return b.parser.Errorf(int(values[i].Start), "a list or matrix cannot be used in a formula; write out its entries")
+		return b.errorAt(values[i], "a list or matrix cannot be used in a formula; write out its entries")
 	}
 	return nil
 }
@@ -207,10 +241,11 @@ func (b *builder) apply(op graph.Op, x, y syntax.Value) syntax.Value {
 	return value
 }
 
-func (b *builder) Call(name syntax.Span, arguments []syntax.Value, _ syntax.Span) (syntax.Value, error) {
+func (b *builder) Call(name syntax.Span, arguments []syntax.Value, at syntax.Span) (syntax.Value, error) {
+	b.calling = at
 	w := b.words.find(b.text, name)
 	if w.function == nil {
-		f := b.function(w.text)
+		f := b.function(b.canonical(w.text))
 		w.function = &f
 	}
 	return b.call(w.text, w.function, arguments)
@@ -220,7 +255,7 @@ func (b *builder) call(name string, f *function, arguments []syntax.Value) (synt
 	if err := b.mustStop(); err != nil {
 		return syntax.Value{}, err
 	}
-	if len(arguments) < f.least || len(arguments) > f.most {
+	if len(arguments) < f.minArguments || len(arguments) > f.maxArguments {
 		return syntax.Value{}, fmt.Errorf("%s cannot take %s", name, english.Plural(len(arguments), "argument", ""))
 	}
 	if !f.takesLists {
@@ -233,50 +268,15 @@ func (b *builder) call(name string, f *function, arguments []syntax.Value) (synt
 
 // function returns what the notation knows by a name, or else an unknown function.
 func (b *builder) function(name string) function {
-	for _, spelling := range []string{name, b.withoutModule(name)} {
+	for _, spelling := range []string{withShortModule(name), b.withoutModule(name)} {
 		if f, known := b.functions[spelling]; known {
 			return f
 		}
 	}
-	return function{most: many, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
-		if b.callsAreElements {
-			if element, ok := b.element(b.portable(name), arguments); ok {
-				return b.read(element)
-			}
-		}
-		return unknown(b.portableFunction(name)).build(b, arguments)
-	}}
-}
-
-func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, _ syntax.Span) (syntax.Value, error) {
-	if isList(base) || b.g.Op(base.ID) != graph.Input {
-		return syntax.Value{}, errors.New("only an input can have a subscript")
+	if b.unknownCall != nil {
+		return b.unknownCall(name)
 	}
-	element, ok := b.element(b.g.Name(base.ID), subscripts)
-	if !ok {
-		return syntax.Value{}, b.parser.Errorf(int(subscripts[0].Start), "a subscript must be a whole number; for Mathematica, use %v", diag.Option{Field: "Syntax", Value: "mathematica"})
-	}
-	b.mentioned[base.ID] = true
-	return b.read(element)
-}
-
-// element returns the word for x[1,2], if the subscripts are whole numbers.
-func (b *builder) element(array string, subscripts []syntax.Value) (*word, bool) {
-	numbers := make([]string, len(subscripts))
-	for i, subscript := range subscripts {
-		if isList(subscript) {
-			return nil, false
-		}
-		n, whole := b.g.SmallInteger(subscript.ID)
-		if !whole {
-			return nil, false
-		}
-		numbers[i] = strconv.FormatInt(n, 10)
-	}
-	if len(numbers) == 0 {
-		return nil, false
-	}
-	return b.words.named(array + "[" + strings.Join(numbers, ",") + "]"), true
+	return unknown(b.portableFunction(name))
 }
 
 func (b *builder) List(items []syntax.Value, _ syntax.Span) (syntax.Value, error) {

@@ -31,6 +31,9 @@ func (b *builder) pairs(lists []syntax.Value) ([]piece, error) {
 		if len(pair) != 2 || slices.ContainsFunc(pair, isList) {
 			return nil, b.errorAt(list, "each piece of a Piecewise must be a value and its condition")
 		}
+		if err := b.refuseCaret(pair[1]); err != nil {
+			return nil, err
+		}
 		pieces = append(pieces, piece{condition: pair[1], value: pair[0]})
 	}
 	return pieces, nil
@@ -38,7 +41,7 @@ func (b *builder) pairs(lists []syntax.Value) ([]piece, error) {
 
 // sympyPiecewise is Piecewise((value, condition), ...).
 func sympyPiecewise() function {
-	return function{least: 1, most: many, takesLists: true, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 1, maxArguments: many, takesLists: true, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		pieces, err := b.pairs(x)
 		return b.choose(pieces, b.g.Constant(graph.NaN)), err
 	}}
@@ -46,7 +49,7 @@ func sympyPiecewise() function {
 
 // mathematicaPiecewise is Piecewise[{{value, condition}, ...}, otherwise].
 func mathematicaPiecewise() function {
-	return function{least: 1, most: 2, takesLists: true, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 1, maxArguments: 2, takesLists: true, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		x = append(slices.Clip(x), b.integer(0))
 		if !isList(x[0]) || isList(x[1]) {
 			return syntax.Value{}, errors.New("expected a list of pieces, and then at most one value")
@@ -59,9 +62,12 @@ func mathematicaPiecewise() function {
 // alternating takes a condition, its value, and so on, and then perhaps a value
 // for all other cases. Without one, that is NaN or the number 0.
 func alternating(otherwise graph.Op) function {
-	return function{least: 2, most: many, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 2, maxArguments: many, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		var pieces []piece
 		for ; len(x) >= 2; x = x[2:] {
+			if err := b.refuseCaret(x[0]); err != nil {
+				return syntax.Value{}, err
+			}
 			pieces = append(pieces, piece{condition: x[0], value: x[1]})
 		}
 		switch {
@@ -74,41 +80,14 @@ func alternating(otherwise graph.Op) function {
 	}}
 }
 
+// ifThenElse is a condition itself if both of its branches are.
 func ifThenElse() function {
-	f := alternating(graph.NaN)
-	f.least, f.most = 3, 3
-	return f
-}
-
-// inequality is Inequality[0, Less, x, LessEqual, 1].
-func inequality() function {
-	return function{least: 5, most: 5, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
-		var sides [2]syntax.Value
-		for i := range sides {
-			relation := x[2*i+1]
-			f, known := b.functions[string(b.source(relation.Span))]
-			if !known || f.least != 2 {
-				return syntax.Value{}, b.parser.Errorf(int(relation.Start), "expected a comparison, such as Less")
-			}
-			var err error
-			if sides[i], err = f.build(b, []syntax.Value{x[2*i], x[2*i+2]}); err != nil {
-				return syntax.Value{}, err
-			}
+	return function{minArguments: 3, maxArguments: 3, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		value, err := alternating(graph.NaN).build(b, x)
+		if g := b.g; err == nil && b.isCondition(x[1]) && b.isCondition(x[2]) {
+			test := g.AsCondition(x[0].ID)
+			value.ID = g.Binary(graph.Or, g.Binary(graph.And, test, x[1].ID), g.Binary(graph.And, g.Unary(graph.Not, test), x[2].ID))
 		}
-		return b.apply(graph.And, sides[0], sides[1]), nil
+		return value, err
 	}}
-}
-
-// compare builds a comparison. As in Python and Mathematica, a < b < c means
-// that a < b and b < c.
-func (b *builder) compare(op graph.Op, left, right syntax.Value, at syntax.Span) syntax.Value {
-	var value syntax.Value
-	if middle, chained := b.lastCompared[left.Span]; chained {
-		delete(b.lastCompared, left.Span)
-		value = b.apply(graph.And, left, b.apply(op, middle, right))
-	} else {
-		value = b.apply(op, left, right)
-	}
-	b.lastCompared[at] = right
-	return value
 }

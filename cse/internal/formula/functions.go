@@ -2,10 +2,9 @@ package formula
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"math/big"
-	"strings"
+	"slices"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
@@ -13,9 +12,9 @@ import (
 
 // A function builds a call of a name that the notation knows.
 type function struct {
-	least, most int  // arguments
-	takesLists  bool // and so checks its own arguments
-	build       func(b *builder, arguments []syntax.Value) (syntax.Value, error)
+	minArguments, maxArguments int
+	takesLists                 bool // and so checks its own arguments
+	build                      func(b *builder, arguments []syntax.Value) (syntax.Value, error)
 }
 
 const many = math.MaxInt
@@ -23,10 +22,9 @@ const many = math.MaxInt
 // primitive is a function that is one operation. One that takes any number of
 // arguments is applied to them from the left.
 func primitive(op graph.Op) function {
-	f := function{least: op.Arity(), most: op.Arity()}
-	switch op {
-	case graph.Add, graph.Mul, graph.Min, graph.Max, graph.And, graph.Or:
-		f.least, f.most = 1, many
+	f := function{minArguments: op.Arity(), maxArguments: op.Arity()}
+	if op.IsVariadic() {
+		f.minArguments, f.maxArguments = 1, many
 	}
 	f.build = func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
 		if op.Arity() == 1 {
@@ -42,8 +40,8 @@ func primitive(op graph.Op) function {
 }
 
 // derived is a function that is defined through others. It counts as one call.
-func derived(least, most int, define func(g *graph.Graph, x []graph.ID) graph.ID) function {
-	return function{least: least, most: most, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
+func derived(minArguments, maxArguments int, define func(g *graph.Graph, x []graph.ID) graph.ID) function {
+	return function{minArguments: minArguments, maxArguments: maxArguments, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
 		b.given.Calls++
 		return syntax.Value{ID: define(b.g, b.numbers(arguments))}, nil
 	}}
@@ -58,7 +56,7 @@ func inverse(g *graph.Graph, x graph.ID) graph.ID { return g.Binary(graph.Div, g
 
 // overloaded is one function for one argument and another for two.
 func overloaded(ofOne, ofTwo function) function {
-	return function{least: 1, most: 2, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 1, maxArguments: 2, build: func(b *builder, arguments []syntax.Value) (syntax.Value, error) {
 		if len(arguments) == 1 {
 			return ofOne.build(b, arguments)
 		}
@@ -68,7 +66,7 @@ func overloaded(ofOne, ofTwo function) function {
 
 // swapped is a function of two arguments that come in the other order.
 func swapped(f function) function {
-	return function{least: 2, most: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 2, maxArguments: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		return f.build(b, []syntax.Value{x[1], x[0]})
 	}}
 }
@@ -97,8 +95,8 @@ func sinc(timesPi bool) function {
 }
 
 // step is 0 below zero and 1 above. A second argument, or else halves/2, is its value at zero.
-func step(mostArguments int, halves int64) function {
-	return derived(1, mostArguments, func(g *graph.Graph, x []graph.ID) graph.ID {
+func step(maxArguments int, halves int64) function {
+	return derived(1, maxArguments, func(g *graph.Graph, x []graph.ID) graph.ID {
 		zero := g.Integer(0)
 		x = append(x, g.Number(big.NewRat(halves, 2), false))
 		return g.Select(g.Binary(graph.Less, x[0], zero), zero, g.Select(g.Binary(graph.Equal, x[0], zero), x[1], g.Integer(1)))
@@ -107,7 +105,7 @@ func step(mostArguments int, halves int64) function {
 
 // root is the principal root, which a negative number does not have.
 func root(degree int64) function {
-	return function{least: 1, most: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 1, maxArguments: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		x = append(x[:len(x):len(x)], b.integer(degree))
 		return b.apply(graph.Pow, x[0], b.apply(graph.Div, b.integer(1), x[1])), nil
 	}}
@@ -115,7 +113,7 @@ func root(degree int64) function {
 
 // realRoot is the root that has the sign of its argument, if the degree is odd.
 func realRoot() function {
-	return function{least: 2, most: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 2, maxArguments: 2, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		switch degree, whole := b.g.SmallInteger(x[1].ID); {
 		case !whole:
 			return syntax.Value{}, errors.New("the degree of a real root must be a whole number")
@@ -131,46 +129,59 @@ func realRoot() function {
 
 // wrapper is a function that leaves a real number or a matrix as it is.
 func wrapper() function {
-	return function{least: 1, most: 1, takesLists: true, build: func(_ *builder, x []syntax.Value) (syntax.Value, error) {
+	return function{minArguments: 1, maxArguments: 1, takesLists: true, build: func(_ *builder, x []syntax.Value) (syntax.Value, error) {
 		return x[0], nil
 	}}
 }
 
-// refuse adds functions that act on the form of an argument and not on its
-// value, so that putting a temporary in its place would change the result.
-func refuse(functions map[string]function, names string) {
-	for name := range strings.FieldsSeq(names) {
-		functions[name] = function{most: many, takesLists: true, build: func(*builder, []syntax.Value) (syntax.Value, error) {
-			return syntax.Value{}, fmt.Errorf("%s is not arithmetic; work it out, or put a name in its place", name)
-		}}
-	}
+// ofLists is a function whose arguments may be lists.
+func ofLists(minArguments, maxArguments int, build func(b *builder, x []syntax.Value) (syntax.Value, error)) function {
+	return function{minArguments, maxArguments, true, build}
 }
 
-// addTrigonometry adds the 24 circular and hyperbolic functions and inverses.
-// Spell gets "" or "arc", and the name of the function itself.
-func addTrigonometry(functions map[string]function, spell func(arc, name string) string) {
-	for _, f := range []struct {
-		op, arc    graph.Op
-		reciprocal string
-	}{
-		{graph.Sin, graph.Asin, "csc"}, {graph.Cos, graph.Acos, "sec"}, {graph.Tan, graph.Atan, "cot"},
-		{graph.Sinh, graph.Asinh, "csch"}, {graph.Cosh, graph.Acosh, "sech"}, {graph.Tanh, graph.Atanh, "coth"},
-	} {
-		functions[spell("", f.op.String())] = primitive(f.op)
-		functions[spell("arc", f.op.String())] = primitive(f.arc)
-		functions[spell("", f.reciprocal)] = derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID {
-			return inverse(g, g.Unary(f.op, x[0]))
-		})
-		functions[spell("arc", f.reciprocal)] = derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID {
-			return g.Unary(f.arc, inverse(g, x[0]))
-		})
-	}
+// flattening is a function that takes the entries of any lists among its arguments.
+func flattening(f function) function {
+	return ofLists(1, many, func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		var entries []syntax.Value
+		for pending := slices.Clone(x); len(pending) > 0; {
+			last := pending[len(pending)-1]
+			if _, isRule := b.ruleNames[last.ID]; isRule && isList(last) {
+				return syntax.Value{}, b.errorAt(last, "expected a value or a list of values")
+			}
+			if pending = pending[:len(pending)-1]; isList(last) {
+				pending = append(pending, b.items(last)...)
+			} else {
+				entries = append(entries, last)
+			}
+		}
+		if slices.Reverse(entries); len(entries) == 0 {
+			return syntax.Value{}, errors.New("this list is empty")
+		}
+		return f.build(b, entries)
+	})
 }
 
-func primitives(ops map[string]graph.Op) map[string]function {
-	functions := make(map[string]function, 128)
-	for name, op := range ops {
-		functions[name] = primitive(op)
-	}
-	return functions
+// truncated returns x without its fraction.
+func truncated(g *graph.Graph, x graph.ID) graph.ID {
+	return g.Select(g.Binary(graph.Less, x, g.Integer(0)), g.Unary(graph.Ceil, x), g.Unary(graph.Floor, x))
+}
+
+// unary is a derived function of one argument.
+func unary(define func(g *graph.Graph, x graph.ID) graph.ID) function {
+	return derived(1, 1, func(g *graph.Graph, x []graph.ID) graph.ID { return define(g, x[0]) })
+}
+
+// signedFraction is what truncating drops.
+func signedFraction() function {
+	return unary(func(g *graph.Graph, x graph.ID) graph.ID { return g.Binary(graph.Sub, x, truncated(g, x)) })
+}
+
+func erfBetween() function {
+	return derived(2, 2, func(g *graph.Graph, x []graph.ID) graph.ID {
+		return g.Binary(graph.Sub, g.Unary(graph.Erf, x[1]), g.Unary(graph.Erf, x[0]))
+	})
+}
+
+func kroneckerDelta() function {
+	return derived(2, 2, func(g *graph.Graph, x []graph.ID) graph.ID { return g.AsNumber(g.Binary(graph.Equal, x[0], x[1])) })
 }

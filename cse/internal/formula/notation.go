@@ -11,14 +11,22 @@ type Notation struct {
 	assignments []string // the signs between a name and its formula, longest first
 	terminators string   // each may end a statement
 	modules     []string // prefixes of functions and constants that mean nothing
-	constants   map[string]graph.Op
-	functions   func() map[string]function
 
-	eulersNumber, imaginaryUnit string   // their names, if they have any
-	ambiguous                   []string // names that are printed alike for a constant and for a symbol
-	symbols                     []string // names that the user has said are inputs
-	callsAreElements            bool     // q[1] is an input, though it is written like a call
-	cutsTokens                  bool     // a line may be continued within a number or a name
+	constants map[string]graph.Op
+	// formulas has the other named constants, each as what it stands for.
+	formulas  map[string]constant
+	functions func() map[string]function
+	// unknownCall, if not nil, reads a call of any other name.
+	unknownCall func(name string) function
+
+	eulersNumber string   // its name, if it has one
+	ambiguous    []string // names that are printed alike for a constant and for a symbol
+	symbols      []string // names that the user has said are inputs
+
+	cutsTokens      bool // a line may be continued within a number or a name
+	caretMayBeXor   bool // between conditions, ^ is "exclusive or"
+	equationsAssign bool // in a list, x = a gives x its value
+	unequalMeansAll bool // a != b != c says that all three differ
 
 	isC    bool   // names stay as they are, and whole numbers do not make fractions
 	suffix string // of float literals
@@ -33,6 +41,8 @@ func Notations() map[string]func() *Notation {
 const (
 	rule int8 = iota + 1
 	choice
+	implication
+	exclusion
 	disjunction
 	conjunction
 	negation
@@ -74,56 +84,6 @@ var (
 		left("or", disjunction, graph.Or), left("and", conjunction, graph.And), prefix("not", negation, graph.Not),
 	}
 )
-
-// SymPy returns the notation of formula text.
-func SymPy() *Notation {
-	return &Notation{
-		Dialect: syntax.Dialect{
-			Operators: append(commonOperators("==", "!=", doubleStar, left("%", product, graph.Mod),
-				left("|", bitwiseOr, graph.Or), left("&", bitwiseAnd, graph.And), prefix("~", signed, graph.Not),
-			), logicalKeyword...),
-			CallBracket: '(', IndexBracket: "[", ListBrackets: "[", Tuples: true, Joiners: []string{"."},
-			LineComment: "#", Continuation: `\`, LineEnd: syntax.Ends,
-		},
-		assignments: []string{"="},
-		terminators: ";",
-		modules:     []string{"math.", "mpmath.", "numpy.", "np.", "scipy.special.", "sympy.", "sp."},
-		constants:   map[string]graph.Op{"pi": graph.Pi, "True": graph.True, "False": graph.False, "oo": graph.Infinity, "nan": graph.NaN},
-		functions:   sympyFunctions,
-		ambiguous:   []string{"E", "I"},
-	}
-}
-
-func mathematica() *Notation {
-	return &Notation{
-		Dialect: syntax.Dialect{
-			Operators: commonOperators("==", "!=", left("", product, graph.Mul), left("->", rule, graph.None),
-				left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", negation, graph.Not), exclamation),
-			CallBracket: '[', IndexBracket: "[[", ListBrackets: "{", NameBytes: "$", WolframTokens: true,
-			BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.EndsIfComplete,
-		},
-		assignments:  []string{":=", "="},
-		terminators:  ";",
-		constants:    map[string]graph.Op{"Pi": graph.Pi, `\[Pi]`: graph.Pi, "π": graph.Pi, "True": graph.True, "False": graph.False, "Indeterminate": graph.NaN},
-		functions:    mathematicaFunctions,
-		eulersNumber: "E", imaginaryUnit: "I", callsAreElements: true, cutsTokens: true,
-	}
-}
-
-func maple() *Notation {
-	return &Notation{
-		Dialect: syntax.Dialect{
-			Operators:   append(commonOperators("=", "<>", doubleStar, exclamation), logicalKeyword...),
-			CallBracket: '(', IndexBracket: "[", ListBrackets: "[",
-			LineComment: "#", BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.IsSpace,
-		},
-		assignments:   []string{":=", "="},
-		terminators:   ";:,",
-		constants:     map[string]graph.Op{"Pi": graph.Pi, "true": graph.True, "false": graph.False, "undefined": graph.NaN},
-		functions:     mapleFunctions,
-		imaginaryUnit: "I", cutsTokens: true,
-	}
-}
 
 // C returns the notation of assignments in C, as far as generated code uses it.
 func C(functions map[string]graph.Op, suffix string) *Notation {

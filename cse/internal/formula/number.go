@@ -2,6 +2,7 @@ package formula
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -17,9 +18,18 @@ func (b *builder) Literal(at syntax.Span) (syntax.Value, error) {
 		if err != nil {
 			return syntax.Value{}, err
 		}
+		if b.g.Value(id).Float == 0 && hasNonzeroDigit(w.text) {
+			return syntax.Value{}, errors.New("this number is too small for floating point")
+		}
 		w.value = syntax.Value{ID: id, Tag: uint32(graph.Numeric)}
 	}
 	return w.value, nil
+}
+
+// hasNonzeroDigit looks at a literal up to its exponent or its precision.
+func hasNonzeroDigit(literal string) bool {
+	rest := strings.TrimLeft(literal, "0.")
+	return rest != "" && rest[0] >= '1' && rest[0] <= '9'
 }
 
 func (b *builder) literal(text string) (graph.ID, error) {

@@ -1,7 +1,6 @@
 package formula
 
 import (
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,23 +11,35 @@ import (
 // Formulas are written out in SymPy's notation, so the names of the others must
 // be valid there, and must not take on a meaning. Those that would get an underscore.
 
-var sympyNames = sync.OnceValue(sympyFunctions)
+// sympyNames is made by init, since the functions that it holds consult it.
+var sympyNames func() map[string]function
+
+func init() { sympyNames = sync.OnceValue(sympyFunctions) }
 
 // IsKeyword reports whether a word cannot be a name in SymPy's notation.
 func IsKeyword(word string) bool {
-	return slices.Contains([]string{"pi", "oo", "nan", "True", "False", "and", "or", "not"}, word)
+	_, isLeaf := sympyLeaves()[word]
+	return isLeaf || sympyConstants[word] != nil || word == "and" || word == "or" || word == "not"
 }
 
-// portable returns the name for an input or a result. \[Theta] becomes θ.
+// portable returns the name for an input or a result.
 func (n *Notation) portable(name string) string {
-	if IsKeyword(name) && !n.isC {
+	if !n.isC && IsKeyword(name) {
 		return name + "_"
 	}
+	return name
+}
+
+// canonical returns the one spelling of a name: θ for \[Theta], and x_{i,j} for x_{i, j}.
+func (n *Notation) canonical(name string) string {
 	if !n.WolframTokens {
-		return name
+		return strings.ReplaceAll(name, " ", "")
+	}
+	if plain, known := wolframSynonyms[name]; known {
+		return plain
 	}
 	var text strings.Builder
-	for rest, found := strings.ReplaceAll(name, "$", "S_"), true; found; {
+	for rest, found := wolframSigns.Replace(name), true; found; {
 		var plain, character string
 		plain, rest, found = strings.Cut(rest, `\[`)
 		character, rest, _ = strings.Cut(rest, "]")
@@ -43,6 +54,14 @@ func (n *Notation) portable(name string) string {
 		}
 	}
 	return text.String()
+}
+
+var wolframSigns = strings.NewReplacer("$", "S_", "°", "Degree_", "∞", "Infinity_")
+
+var wolframSynonyms = map[string]string{
+	`\[Pi]`: "Pi", "π": "Pi", `\[ExponentialE]`: "E", "ⅇ": "E", `\[Degree]`: "Degree", "°": "Degree", `\[Infinity]`: "Infinity", "∞": "Infinity",
+	`\[ImaginaryI]`: "I", `\[ImaginaryJ]`: "I", "ⅈ": "I", "ⅉ": "I",
+	"$Failed": "$Failed", "$Aborted": "$Aborted", "$MachineEpsilon": "$MachineEpsilon",
 }
 
 // portableFunction returns the name for an unknown function.

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,7 +79,11 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		return nil, diag.At(options.File, 0, 0, "no results: expected lines such as y = a*x + b, with names that are not temporaries")
 	}
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given, Renames: r.renames || len(r.unnamed) > 0}
-	formulas.Inputs, formulas.Ambiguity = r.inputNames(), r.ambiguity
+	formulas.Inputs = r.inputNames()
+	formulas.Ambiguity = r.ambiguity(formulas.Inputs)
+	if r.takesParts && slices.Contains(r.ambiguous, "I") && slices.Contains(formulas.Inputs, "I") {
+		return nil, formulas.Ambiguity
+	}
 	return formulas, nil
 }
 
@@ -92,12 +95,15 @@ func (r *reader) inputNames() (names []string) {
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names) // θ and \[Theta] are one
+	return slices.Compact(names)
 }
 
 // statement reads the statement at start, and returns its end.
 func (r *reader) statement(start int) (end int, err error) {
-	name, body := r.target(start)
+	name, body, err := r.target(start)
+	if err != nil {
+		return 0, err
+	}
 	if err := r.mustStop(); err != nil {
 		return 0, r.parser.Errorf(start, "%v", err)
 	}
@@ -111,12 +117,16 @@ func (r *reader) statement(start int) (end int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	clear(r.lastCompared)
 	if end, err = r.terminator(int(value.End), name == ""); err != nil {
 		return 0, err
 	}
+	if value, err = r.withRules(value); err != nil {
+		return 0, err
+	}
+	clear(r.comparisons)
+	clear(r.xors)
 	if name == "" && !isList(value) && r.g.Op(value.ID) == graph.Equal {
-		return 0, r.parser.Errorf(start, "this is an equation; a result is written as a name, %s and a formula", r.assignment())
+		return 0, r.parser.Errorf(start, cannotSolve, r.assignment())
 	}
 	if name == "" {
 		r.unnamed, r.listed = append(r.unnamed, value), r.listed+1
@@ -128,39 +138,61 @@ func (r *reader) statement(start int) (end int, err error) {
 	return end, r.assign(name, value, start)
 }
 
-func (r *reader) assignment() string { return r.assignments[len(r.assignments)-1] }
+func (n *Notation) assignment() string { return n.assignments[len(n.assignments)-1] }
+
+const (
+	cannotAssign = "only a name, with or without subscripts, can be assigned to"
+	cannotSolve  = "this is an equation; a result is written as a name, %s and a formula"
+)
 
 // target returns the name that the statement at start assigns to, and where its
 // formula starts. The name is empty if there is only a formula.
-func (r *reader) target(start int) (name string, body int) {
-	end := r.parser.NameEnd(start)
-	if end == start {
-		return "", start
+func (r *reader) target(start int) (name string, body int, err error) {
+	nameEnd := r.parser.NameEnd(start)
+	if nameEnd == start {
+		return "", start, nil
 	}
-	name = string(r.text[start:end])
-	if bytes.HasPrefix(r.text[end:], []byte("[")) {
-		subscripts := r.text[end : len(r.text)-len(bytes.TrimLeft(r.text[end:], "[], 0123456789"))]
-		name, end = name+tidySubscripts().Replace(string(subscripts)), end+len(subscripts)
-		if !wellSubscripted().MatchString(name) {
-			return "", start
-		}
-	}
+	end := bracketsEnd(r.text, nameEnd)
 	rest := r.text[r.parser.Skip(end, false):]
 	for _, sign := range r.assignments {
-		if after, found := bytes.CutPrefix(rest, []byte(sign)); found && !bytes.HasPrefix(after, []byte("=")) {
-			return name, len(r.text) - len(after)
+		after, found := bytes.CutPrefix(rest, []byte(sign))
+		if !found || bytes.HasPrefix(after, []byte("=")) {
+			continue
 		}
+		if name = r.canonical(string(r.text[start:nameEnd])); end > nameEnd {
+			name, err = r.elementAt(start, end)
+		}
+		return name, len(r.text) - len(after), err
 	}
-	return "", start
+	return "", start, nil
 }
 
-var tidySubscripts = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer(" ", "", "[[", "[", "]]", "]")
-})
+// bracketsEnd returns the end of the square brackets from i on, or i if there are none.
+func bracketsEnd(text []byte, i int) int {
+	end, depth := i, 0
+	for ; i < len(text) && (depth > 0 || text[i] == '[') && text[i] != '\n'; i++ {
+		if text[i] == '[' {
+			depth++
+		} else if text[i] == ']' {
+			if depth--; depth == 0 {
+				end = i + 1
+			}
+		}
+	}
+	return end
+}
 
-var wellSubscripted = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[^,]+?(\[\d+(,\d+)*\])+$`)
-})
+// elementAt returns the name of the element, such as M[0,1], that a span spells.
+func (r *reader) elementAt(start, end int) (string, error) {
+	r.assigning, r.assigned = syntax.Span{Start: int32(start), End: int32(end)}, ""
+	if _, err := r.parser.Expression(start, end); err != nil {
+		return "", err
+	}
+	if r.assigned == "" {
+		return "", r.parser.Errorf(start, cannotAssign)
+	}
+	return r.assigned, nil
+}
 
 // terminator returns the end of a statement whose formula ends at i.
 func (r *reader) terminator(i int, unnamed bool) (int, error) {
@@ -172,7 +204,7 @@ func (r *reader) terminator(i int, unnamed bool) (int, error) {
 	case i == len(r.text) || r.text[i] == '\n' || r.text[i] == '\r':
 		return i, nil
 	case unnamed && r.text[i] == '=':
-		return 0, r.parser.Errorf(i, "only a name, or a name with whole subscripts, can be assigned to")
+		return 0, r.parser.Errorf(i, cannotAssign)
 	}
 	return 0, r.parser.Errorf(i, "expected an operator or the end of the formula, but found %s", r.parser.Describe(i))
 }
@@ -204,7 +236,8 @@ func (r *reader) assign(name string, value syntax.Value, at int) error {
 		return r.parser.Errorf(at, "%s is a constant, and cannot be assigned to", name)
 	}
 	if isList(value) {
-		r.words.named(name).isList = true
+		w := r.words.named(name)
+		w.isList, w.isAssigned = true, true
 	}
 	r.renames = r.renames || isList(value) || temporary && name[0] != '_'
 	return r.assignEntries(name, value, temporary, at, 0)
@@ -215,7 +248,9 @@ func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, 
 		if depth == maxDimensions {
 			return r.parser.Errorf(int(value.Start), "lists nest deeper than the limit of %d", maxDimensions)
 		}
-		if name, isRule := r.ruleNames[value.ID]; isRule {
+		if name, isRule := r.ruleNames[value.ID]; isRule && name == "" {
+			return r.parser.Errorf(int(value.Start), cannotSolve, r.assignment())
+		} else if isRule {
 			return r.assignEntries(name, r.items(value)[0], temporary, at, depth+1)
 		}
 		for i, item := range r.items(value) {
@@ -225,14 +260,17 @@ func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, 
 		}
 		return nil
 	}
+	if r.indexes[name] {
+		return r.parser.Errorf(at, indexAssigned, name)
+	}
 	w := r.words.named(name)
 	if w.unread && !temporary {
 		return r.parser.Errorf(at, "%s is assigned twice, and its first value would be lost", name)
 	}
-	if w.value.ID != 0 {
+	if w.value.ID != 0 || w.array != 0 {
 		r.memory.forget()
 	}
-	w.value, w.unread = syntax.Value{ID: value.ID}, true
+	w.value, w.unread, w.isAssigned = syntax.Value{ID: value.ID}, true, true
 	switch root := r.g.AsNumber(value.ID); {
 	case temporary:
 	case w.result > 0:

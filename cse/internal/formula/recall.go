@@ -9,27 +9,27 @@ import (
 	"example.com/hapax/cse/internal/syntax"
 )
 
-// memory spares the parser the bracketed texts that it has seen before. An
+// memory memoises the parser, on the bracketed texts that it has seen. An
 // algebra system prints a shared part in full wherever it occurs, so most of a
 // huge formula is such repeats, and comparing bytes is far quicker than parsing.
 type memory struct {
-	byPrefix map[uint64]*[mostCandidates]recollection // the latest first
-	before   []graph.Counts                           // as each open group began
+	byPrefix map[uint64]*[maxCandidates]parsedGroup // the latest first
+	before   []graph.Counts                         // as each open group began
 	// wasted bounds the bytes compared in vain. With deep nesting they would
 	// otherwise grow as the square of the text.
 	wasted int64
 }
 
-type recollection struct {
+type parsedGroup struct {
 	value syntax.Value
 	given graph.Counts
 }
 
 const (
-	prefixLength   = 24 // shorter groups are as quickly parsed
-	mostCandidates = 8
-	mostPrefixes   = 1 << 14
-	wastePerByte   = 400
+	prefixLength  = 24 // shorter groups are as quickly parsed
+	maxCandidates = 8
+	maxPrefixes   = 1 << 14
+	wastePerByte  = 400
 )
 
 func (b *builder) prefix(start int) uint64 {
@@ -39,7 +39,7 @@ func (b *builder) prefix(start int) uint64 {
 func (b *builder) Recall(start int) (syntax.Value, bool) {
 	m := &b.memory
 	if candidates := m.byPrefix[b.prefix(start)]; candidates != nil {
-		for i := 0; i < mostCandidates && candidates[i].value.End > 0 && m.wasted <= wastePerByte*int64(start); i++ {
+		for i := 0; i < maxCandidates && candidates[i].value.End > 0 && m.wasted <= wastePerByte*int64(start); i++ {
 			value := candidates[i].value
 			end := start + int(value.End-value.Start)
 			if end > len(b.text) || b.text[end-1] != ')' {
@@ -67,14 +67,14 @@ func (b *builder) Remember(value syntax.Value) {
 	prefix := b.prefix(int(value.Start))
 	candidates := m.byPrefix[prefix]
 	if candidates == nil {
-		if m.byPrefix == nil || len(m.byPrefix) == mostPrefixes {
-			m.byPrefix = map[uint64]*[mostCandidates]recollection{}
+		if m.byPrefix == nil || len(m.byPrefix) == maxPrefixes {
+			m.byPrefix = map[uint64]*[maxCandidates]parsedGroup{}
 		}
-		candidates = new([mostCandidates]recollection)
+		candidates = new([maxCandidates]parsedGroup)
 		m.byPrefix[prefix] = candidates
 	}
 	copy(candidates[1:], candidates[:])
-	candidates[0] = recollection{value, b.given.Minus(before)}
+	candidates[0] = parsedGroup{value, b.given.Minus(before)}
 }
 
 // forget is for when a name changes its meaning.

@@ -6,18 +6,22 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
 )
 
 // A word is a name or a literal, with what is known of it.
 type word struct {
-	text     string
-	value    syntax.Value // its ID is 0 until the word is read or assigned
-	function *function    // nil until it is called
+	text      string
+	value     syntax.Value // its ID is 0 until the word is read or assigned
+	canonical *word        // holds the value, if the name has another spelling; nil until that is known
+	function  *function    // nil until it is called
 
-	isList bool // a list was assigned to it
-	unread bool // nothing has used what was last assigned to it
-	result int  // its place among the results, from 1; 0 if it is not one
+	array      graph.ID // the input that stands for it before a subscript, or 0
+	isAssigned bool
+	isList     bool // a list was assigned to it
+	unread     bool // nothing has used what was last assigned to it
+	result     int  // its place among the results, from 1; 0 if it is not one
 }
 
 // words finds each word by its text. Generated formulas have short words, millions
@@ -33,17 +37,17 @@ type wordSlot struct {
 	word *word
 }
 
-const longestKey = 8 // bytes
+const maxKeyLength = 8 // bytes
 
 func newWords(expected int) words {
-	const least, most = 1 << 6, 1 << 18
-	return words{slots: make([]wordSlot, 2<<bits.Len(uint(min(expected+least, most))))}
+	const minWords, maxWords = 1 << 6, 1 << 18
+	return words{slots: make([]wordSlot, 2<<bits.Len(uint(min(expected+minWords, maxWords))))}
 }
 
 // keyOf returns the bytes of a short word, at the top of a number. For a long one
 // it is a hash, under a byte that UTF-8 does not have.
 func keyOf(text []byte) uint64 {
-	if len(text) > longestKey {
+	if len(text) > maxKeyLength {
 		return xxh3.Hash(text) | 0xff<<56
 	}
 	var key uint64
@@ -62,7 +66,7 @@ func (ws *words) slot(key uint64, text []byte) *wordSlot {
 	home, _ := bits.Mul64((stem^stem>>32)*0x9e3779b97f4a7c15, uint64(len(ws.slots)))
 	for i := int(home + last); ; i += step {
 		s := &ws.slots[i&(len(ws.slots)-1)]
-		if s.word == nil || s.key == key && (len(text) <= longestKey || s.word.text == string(text)) {
+		if s.word == nil || s.key == key && (len(text) <= maxKeyLength || s.word.text == string(text)) {
 			return s
 		}
 	}
@@ -71,7 +75,7 @@ func (ws *words) slot(key uint64, text []byte) *wordSlot {
 func (ws *words) find(text []byte, at syntax.Span) *word {
 	spelled := text[at.Start:at.End]
 	var key uint64
-	if rest := text[at.Start:]; len(spelled) <= longestKey && len(rest) >= longestKey {
+	if rest := text[at.Start:]; len(spelled) <= maxKeyLength && len(rest) >= maxKeyLength {
 		key = binary.LittleEndian.Uint64(rest) << (64 - 8*len(spelled))
 	} else {
 		key = keyOf(spelled)

@@ -12,7 +12,7 @@ func TestWordsAgreeWithMap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	ws, want := newWords(0), map[string]*word{}
 	for range 50_000 {
-		text := make([]byte, 1+random.IntN(2*longestKey))
+		text := make([]byte, 1+random.IntN(2*maxKeyLength))
 		for i := range text {
 			text[i] = "a1"[random.IntN(2)]
 		}

@@ -4,8 +4,8 @@ import "math/bits"
 
 // Counts is a number of operations, by kind. Each + - * / is one. An integer
 // power is its binary chain of multiplications, and a negative one adds a
-// division. A call or any other power is one. A sign is free, and the numbers
-// in one product fold to one.
+// division. A call or any other power is one. A sign is free, as is a factor
+// of 1 or -1, and the numbers in one product fold to one.
 type Counts struct {
 	Additions       int64 `json:"additions"` // and subtractions
 	Multiplications int64 `json:"multiplications"`
@@ -48,6 +48,10 @@ func (c *Counts) Note(g *Graph, n Node, a, b Shape) Shape {
 		switch {
 		case a == Numeric && b == Numeric:
 			return Numeric
+		case n.Op == Mul && a == Numeric && g.isUnit(n.A): // Mathematica writes a sign as -1.*x
+			return b
+		case n.Op == Mul && b == Numeric && g.isUnit(n.B):
+			return a
 		case a != Plain && b != Plain && n.Op == Div && b == Scaled:
 			c.Multiplications--
 			c.Divisions++
@@ -61,7 +65,7 @@ func (c *Counts) Note(g *Graph, n Node, a, b Shape) Shape {
 			return Scaled
 		}
 	case Pow:
-		return c.notePower(g, n.B)
+		return c.notePower(g, n.B, b)
 	case Argument, Not:
 	default:
 		if n.Op.Arity() > 0 {
@@ -71,9 +75,9 @@ func (c *Counts) Note(g *Graph, n Node, a, b Shape) Shape {
 	return Plain
 }
 
-func (c *Counts) notePower(g *Graph, exponent ID) Shape {
+func (c *Counts) notePower(g *Graph, exponent ID, shape Shape) Shape {
 	n, whole := g.SmallInteger(exponent)
-	if !whole {
+	if !whole || shape != Numeric { // x^k is a call, whatever k holds
 		c.Calls++
 		return Plain
 	}
@@ -83,6 +87,11 @@ func (c *Counts) notePower(g *Graph, exponent ID) Shape {
 		return Scaled // by its numerator, 1
 	}
 	return Plain
+}
+
+func (g *Graph) isUnit(id ID) bool {
+	n, _ := g.SmallInteger(id)
+	return n == 1 || n == -1
 }
 
 // chainLength returns the multiplications that raise a number to the size of n by squaring.

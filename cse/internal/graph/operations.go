@@ -20,11 +20,11 @@ func init() {
 		Number:   {Name: "number"},
 		Pi: {
 			Name: "pi", Value: constant(math.Pi),
-			Names: Spellings{SymPy: "pi", Mathematica: "Pi π", Maple: "Pi"},
+			Names: Spellings{SymPy: "pi", Mathematica: "Pi", Maple: "Pi"},
 		},
 		Infinity: {
 			Name: "oo", Value: constant(inf),
-			Names: Spellings{SymPy: "oo inf", Mathematica: "Infinity ∞", Maple: "infinity"},
+			Names: Spellings{SymPy: "oo inf", Mathematica: "Infinity", Maple: "infinity"},
 		},
 		NaN: {
 			Name: "nan", Value: constant(math.NaN()),

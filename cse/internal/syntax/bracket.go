@@ -58,10 +58,15 @@ func (p *Parser) openRound(i int) {
 }
 
 // mayCall is a quick test of whether arguments may follow a name that ends at i.
-func (p *Parser) mayCall(i int) bool { return p.at(i) == p.CallBracket || p.is(i, skippable) }
+func (p *Parser) mayCall(i int) bool {
+	return p.at(i) == p.CallBracket || p.is(i, skippable) || p.IndexedCalls
+}
 
 // openCall opens the arguments after a name, if it has any.
 func (p *Parser) openCall(start, end int) bool {
+	if p.IndexedCalls && p.at(end) == '[' {
+		end = p.indexedNameEnd(end)
+	}
 	i := end
 	if p.is(i, skippable) && !(p.SpacedLists && p.inList()) {
 		for p.at(i) == ' ' || p.at(i) == '\t' {
@@ -74,6 +79,14 @@ func (p *Parser) openCall(start, end int) bool {
 	p.open(arguments, start, i)
 	p.innermost().nameEnd = int32(end)
 	return true
+}
+
+// indexedNameEnd returns the end of the plain subscripts that open at i, or else i.
+func (p *Parser) indexedNameEnd(i int) int {
+	if length := bytes.IndexAny(p.text[i+1:], "[]()"); length >= 0 && p.text[i+1+length] == ']' {
+		return i + length + 2
+	}
+	return i
 }
 
 // mayCloseEarly reports whether c may stand in place of an operand: f() or [a, b,].

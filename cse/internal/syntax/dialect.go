@@ -1,5 +1,7 @@
-// Package syntax has the one expression parser, and reads formula text with it.
-// A Dialect says how a language is spelled; a Builder says what it means.
+// Package syntax has the one expression parser. It parses by operator precedence,
+// as Dijkstra's shunting yard does: an operator waits on a stack until one that
+// binds less tightly follows it. A Dialect says how a language is spelled, and a
+// Builder says what it means.
 package syntax
 
 import "example.com/hapax/cse/internal/graph"
@@ -11,6 +13,7 @@ type Dialect struct {
 	CallBracket  byte   // opens the arguments after a name
 	IndexBracket string // opens subscripts after any operand: "[", "[[" or none
 	ListBrackets string // each of these opens a list
+	IndexedCalls bool   // log[2](x) is a call of the name log[2]
 	Tuples       bool   // round brackets with a comma make a list
 	// SpacedLists is MATLAB's rule: in a list, spaces, semicolons and line ends
 	// separate items too, so [a -b] has two.
@@ -26,6 +29,8 @@ type Dialect struct {
 	// WolframTokens selects 1.5`20*^-3 and \[Theta], and ends a number before a
 	// letter. Otherwise 1.5e-3f and 0x1p4 are each one literal.
 	WolframTokens bool
+	// TeXNames allows the names that people give SymPy's symbols: x_{1}, \dot{q} and x'.
+	TeXNames bool
 
 	LineComment  string
 	BlockComment [2]string

@@ -14,7 +14,8 @@ import (
 // so brackets may nest as deeply as memory allows.
 type Parser struct {
 	// Quiet leaves the position out of errors. Finding it takes a pass over the
-	// text, which is too slow for a caller that goes on after many of them.
+	// text, which is too slow for a caller that goes on after many of them. The
+	// parser's own errors are then of type Error, and the builder's stay as they are.
 	Quiet bool
 
 	scanner
@@ -28,6 +29,11 @@ type Parser struct {
 	waiting  []pending
 	brackets []bracket
 }
+
+// An Error is a fault that a quiet parser found in the form of a text.
+type Error string
+
+func (e Error) Error() string { return string(e) }
 
 // A pending operator waits for its last operand.
 type pending struct {
@@ -57,7 +63,7 @@ func (p *Parser) Errorf(offset int, format string, args ...any) error {
 		offset = len(bytes.TrimRight(p.text, " \t\r\n"))
 	}
 	if p.Quiet {
-		return fmt.Errorf(format, args...)
+		return Error(fmt.Sprintf(format, args...))
 	}
 	return diag.InText(p.file, p.text, offset, format, args...)
 }
@@ -146,7 +152,7 @@ func (p *Parser) replace(from int, value Value, at Span, err error) error {
 }
 
 func (p *Parser) place(err error, at Span) error {
-	if fault, ok := errors.AsType[*diag.Error](err); ok && fault.Line > 0 {
+	if fault, ok := errors.AsType[*diag.Error](err); p.Quiet || ok && fault.Line > 0 {
 		return err
 	}
 	return p.Errorf(int(at.Start), "%v", err)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -45,6 +44,9 @@ func (s *scanner) buildTables() {
 	}
 	if s.WolframTokens {
 		mark(joiner, `\`)
+	}
+	if s.TeXNames {
+		mark(joiner, `\{'`)
 	}
 	for c := utf8.RuneSelf; c < len(s.classes); c++ {
 		s.classes[c] |= joiner
@@ -145,52 +147,6 @@ func (s *scanner) commentEnd(i int) int {
 	return -1
 }
 
-// NameEnd returns the end of the name that starts at i, or i if none does.
-func (s *scanner) NameEnd(i int) int {
-	if s.is(i, digit) {
-		return i
-	}
-	for start := i; ; {
-		for s.is(i, letter|digit) {
-			i++
-		}
-		if !s.is(i, joiner) {
-			return i
-		}
-		next := s.joinedEnd(i, i > start)
-		if next == i {
-			return i
-		}
-		i = next
-	}
-}
-
-// joinedEnd returns the end of a joiner or a letter outside ASCII at i, or else i.
-func (s *scanner) joinedEnd(i int, inName bool) int {
-	if s.text[i] >= utf8.RuneSelf {
-		r, size := utf8.DecodeRune(s.text[i:])
-		if unicode.IsLetter(r) || inName && (unicode.IsMark(r) || unicode.IsDigit(r) || r >= '₀' && r <= '₉') {
-			return i + size
-		}
-		return i
-	}
-	if s.WolframTokens && s.has(i, `\[`) {
-		end := i + 2
-		for s.is(end, letter) {
-			end++
-		}
-		if s.at(end) == ']' {
-			return end + 1
-		}
-	}
-	for _, j := range s.Joiners {
-		if (inName || j == "::") && s.has(i, j) && s.is(i+len(j), letter) {
-			return i + len(j)
-		}
-	}
-	return i
-}
-
 func (s *scanner) startsNumber(i int) bool {
 	return s.is(i, digit) || s.at(i) == '.' && s.is(i+1, digit)
 }
@@ -242,8 +198,8 @@ func (s *scanner) operator(table *[256][]*Operator, i int) *Operator {
 
 // castEnd returns the end of the cast whose bracket opens at i, or 0 if it is none.
 func (s *scanner) castEnd(i int) int {
-	const longestType = 40
-	typeName, _, closed := bytes.Cut(s.text[i+1:min(i+longestType, len(s.text))], []byte(")"))
+	const maxTypeLength = 40
+	typeName, _, closed := bytes.Cut(s.text[i+1:min(i+maxTypeLength, len(s.text))], []byte(")"))
 	if closed && s.IsType(typeName) {
 		return i + len(typeName) + 2
 	}
@@ -260,6 +216,8 @@ func (s *scanner) Describe(i int) string {
 		return "the end of the line"
 	case r == utf8.RuneError:
 		return "a byte that is not UTF-8"
+	case s.WolframTokens && s.namedCharacterEnd(i) > i:
+		return string(s.text[i:s.namedCharacterEnd(i)])
 	case s.startsNumber(i):
 		return "a number"
 	case s.NameEnd(i) > i:

@@ -17,7 +17,8 @@ func cseCountCommand() *cobra.Command {
 
 Each + - * / is one. An integer power is its binary chain of multiplications, and
 a negative one adds a division. A call, any other power, a comparison and a
-conditional are one each. A sign is free, and the numbers in one product fold to one.`,
+conditional are one each. A sign is free, as is a factor of 1 or -1, and the
+numbers in one product fold to one.`,
 		Example: `  hapax cse count pendulum.txt
   hapax cse optimize pendulum.txt | hapax cse count --json`,
 		Args: cobra.MaximumNArgs(1),

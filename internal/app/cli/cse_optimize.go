@@ -37,7 +37,7 @@ as the same file, rewritten. --math says what may change:
 	addOutputFlag(cmd)
 	var options cse.Options
 	formulas, flags := addFormulaFlags(cmd), cmd.Flags()
-	flags.StringVar((*string)(&options.Math), "math", string(cse.Safe), "what may change: `MODE` exact, safe or fast")
+	flags.StringVar((*string)(&options.Math), "math", "", "what may change: `MODE` exact, safe or fast (default: safe)")
 	effort := flags.Uint("effort", cse.DefaultEffort, "search `N` times as long; 0 is greedy only")
 	flags.StringVar((*string)(&options.To), "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab, formula, or machine code for avx2, avx512 or arm64")
 	flags.StringVar(&options.Name, "name", "", "call the function `F` (default: evaluate, or a MATLAB file's own name)")
@@ -79,7 +79,7 @@ as the same file, rewritten. --math says what may change:
 // splitNames splits at commas, but not those of a subscript such as M[0,1].
 func splitNames(list string) (names []string) {
 	for part := range strings.SplitSeq(strings.ReplaceAll(list, " ", ""), ",") {
-		if last := len(names) - 1; last >= 0 && strings.LastIndexAny(names[last], "[(") > strings.LastIndexAny(names[last], "])") {
+		if last := len(names) - 1; last >= 0 && strings.LastIndexAny(names[last], "[({") > strings.LastIndexAny(names[last], "])}") {
 			names[last] += "," + part
 		} else {
 			names = append(names, part)

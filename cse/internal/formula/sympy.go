@@ -1,0 +1,79 @@
+package formula
+
+import (
+	"strings"
+	"sync"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/syntax"
+)
+
+// SymPy returns the notation of formula text: what SymPy's str prints, with the
+// names from Python and NumPy that it prints on request.
+func SymPy() *Notation {
+	n := &Notation{
+		Dialect: syntax.Dialect{
+			Operators: append(commonOperators("==", "!=", doubleStar, left("%", product, graph.Mod), left(":", rule, graph.None),
+				left("|", bitwiseOr, graph.Or), left("&", bitwiseAnd, graph.And), prefix("~", signed, graph.Not),
+			), logicalKeyword...),
+			CallBracket: '(', IndexBracket: "[", ListBrackets: "[{", Tuples: true, Joiners: []string{"."}, TeXNames: true,
+			LineComment: "#", Continuation: `\`, LineEnd: syntax.Ends,
+		},
+		assignments: []string{"="},
+		terminators: ";",
+		modules:     []string{"math.", "mpmath.", "numpy.", "np.", "scipy.special.", "scipy.", "sympy.", "sp.", "S."},
+		constants:   sympyLeaves(), formulas: sympyConstants, functions: sympyNames,
+		ambiguous: []string{"E", "I"}, caretMayBeXor: true,
+	}
+	n.unknownCall = func(name string) function {
+		if strings.HasPrefix(n.withoutModule(name), "random.") {
+			return refused(name, random)
+		}
+		return unknown(n.portable(name))
+	}
+	return n
+}
+
+func inSymPy(s graph.Spellings) string { return s.SymPy }
+
+var sympyLeaves = sync.OnceValue(func() map[string]graph.Op { return tableConstants(inSymPy) })
+
+var sympyConstants = map[string]constant{
+	"EulerGamma": eulerGamma, "GoldenRatio": goldenRatio, "Catalan": catalan, "TribonacciConstant": decimal("1.839286755214161133"),
+	"zoo":  complexInfinity,
+	"sp.E": eulersNumber, "math.e": eulersNumber, "np.e": eulersNumber, "mpmath.e": eulersNumber, "sp.I": imaginaryUnit,
+	"np.euler_gamma": eulerGamma, "scipy.constants.golden_ratio": goldenRatio,
+	"scipy.constants.pi": func(g *graph.Graph, _ string) (graph.ID, error) { return g.Constant(graph.Pi), nil },
+}
+
+func sympyFunctions() vocabulary {
+	f := tableFunctions(inSymPy)
+	addReciprocals(f, func(arc, name string) string { return arc + name })
+	addReciprocals(f, func(arc, name string) string { return arc[:min(len(arc), 1)] + name })
+	addComplexParts(f, "re", "conjugate", "im", "arg")
+	addConnectives(f)
+	add(f, "log ln", overloaded(primitive(graph.Log), logToBase()))
+	f["Sqrt"], f["cbrt"], f["root"], f["real_root"] = primitive(graph.Sqrt), root(3), root(2), realRoot()
+	f["factorial"], f["sinc"], f["Heaviside"], f["erf2"] = factorial(), sinc(false), step(2, 1), erfBetween()
+	f["Piecewise"], f["KroneckerDelta"] = sympyPiecewise(), kroneckerDelta()
+	f["minimum"], f["maximum"] = keepingNaN(graph.Less), keepingNaN(graph.Greater)
+	f["exp2"] = unary(func(g *graph.Graph, x graph.ID) graph.ID { return g.Binary(graph.Pow, g.Integer(2), x) })
+	f["frac"] = unary(func(g *graph.Graph, x graph.ID) graph.ID { return g.Binary(graph.Sub, x, g.Unary(graph.Floor, x)) })
+	f["Rational"] = overloaded(wrapper(), primitive(graph.Div))
+	add(f, "ITE np.where", ifThenElse())
+	add(f, "np.sinc scipy.special.sinc", sinc(true))
+	add(f, "S Integer Float UnevaluatedExpr Array array Matrix ImmutableMatrix ImmutableDenseMatrix MutableDenseMatrix SparseMatrix", wrapper())
+	refuse(f, symbolic, `Derivative diff Integral integrate Sum summation Product Subs Limit limit Lambda RootOf CRootOf ComplexRootOf RootSum
+		O Order Poly PurePoly AccumBounds exp_polar polar_lift Contains Interval Union Intersection Range ConditionSet ImageSet
+		LaplaceTransform InverseLaplaceTransform FourierTransform InverseFourierTransform Expectation Variance Probability
+		Trace Determinant Transpose Inverse Adjoint Identity ZeroMatrix`)
+	refuse(f, random, "rand randn random randint")
+	return f
+}
+
+// keepingNaN is NumPy's minimum or maximum, which unlike Min and Max do not skip a NaN.
+func keepingNaN(beats graph.Op) function {
+	return derived(2, 2, func(g *graph.Graph, x []graph.ID) graph.ID {
+		return g.Select(g.Binary(graph.Or, g.Binary(beats, x[0], x[1]), g.Binary(graph.NotEqual, x[0], x[0])), x[0], x[1])
+	})
+}

@@ -253,6 +253,9 @@ func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, 
 		} else if isRule {
 			return r.assignEntries(name, r.items(value)[0], temporary, at, depth+1)
 		}
+		if strings.HasSuffix(name, "]") {
+			return r.parser.Errorf(at, "%s has a subscript, and so cannot take a list", name)
+		}
 		for i, item := range r.items(value) {
 			if err := r.assignEntries(name+"_"+strconv.Itoa(i), item, temporary, at, depth+1); err != nil {
 				return err

@@ -78,7 +78,7 @@ func sweepFiles(b *bench) {
 	})
 	b.job("tour.ReadTable, slowest format", func() {
 		speed := func(path string) float64 {
-			return megabytesPerSecond(path, b.timeCall(func() { must(tour.ReadTable(context.Background(), path)) }))
+			return megabytesPerSecond(path, b.timeCall(func() { must(tour.OpenTable(context.Background(), path)) }))
 		}
 		plain, worst, slowest := speed(csv(points)), "", 0.0
 		for name, s := range map[string]float64{
@@ -94,11 +94,11 @@ func sweepFiles(b *bench) {
 			ratio: slowest / plain, target: 0.1, note: "the slowest is " + worst,
 		})
 	})
-	b.job("tour Plan.Without, a million points done", func() {
+	b.job("tour Plan.Resume, a million points done", func() {
 		ctx := context.Background()
 		plan := must(must(tour.Parse("110", "100", "100")).Plan(ctx))
 		took := b.timeCall(func() {
-			rest := must(plan.Without(ctx, plan.Slice(new(big.Int), big.NewInt(1_000_000)).All()))
+			rest := must(plan.Resume(ctx, plan.Slice(new(big.Int), big.NewInt(1_000_000)).All(), nil))
 			expect(rest.Len().Int64() == 100_000, "%v points are left", rest.Len())
 		})
 		b.report(row{ours: seconds(took), note: "100,000 are left"})

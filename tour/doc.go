@@ -1,13 +1,21 @@
 // Package tour orders a parameter sweep so that every combination comes once,
 // for the least changeover.
 //
-// A [Sweep] describes the axes and what it costs to change them. Its [Plan] is
-// the order, to range over, seek in, cut into shards, write out or score.
+// A [Sweep] describes the axes and what it costs to change them, as Go values or
+// as the text of a command line. Its [Plan] is the order, to range over, seek in,
+// cut into shards, write out, score or resume.
 //
 // A full, evenly spaced grid is ordered by construction, as a mixed-radix Gray
 // code, in memory that depends on the axes and not on the number of points. Any
-// other set of points is ordered by search. The same sweep always gives the
-// same plan.
+// other set of points is ordered by search. Values and costs are kept as exact
+// decimals, so the same sweep always gives the same plan.
 //
-// Values, and costs, are given as text and kept as exact decimals.
+// Beside this package, sweepfile reads a sweep from YAML, run carries a plan out,
+// and plot draws one.
 package tour
+
+import "example.com/hapax/internal/base/diag"
+
+// Error is a fault in a sweep, with its file, line and column where it has them.
+// Find it in an error with [errors.As].
+type Error = diag.Error

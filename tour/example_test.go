@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"time"
 
 	"example.com/hapax/tour"
 )
@@ -31,6 +32,20 @@ func Example() {
 	// [red 40]
 	// [green 40]
 	// 6 points, cost 20m15s (the least possible); nested loops cost 1h5s
+}
+
+// Ranges, costs and conditions can be Go values.
+func ExampleSweep() {
+	sweep := tour.Sweep{
+		Axes: []tour.Axis{tour.Range("field", 0, 0.2, 0.1), tour.List("temp", 4, 10)},
+		Prices: map[string]tour.Price{
+			"field": {Rate: tour.Duration(4 * time.Minute)},
+			"temp":  {Rate: tour.Duration(30 * time.Second), Settle: tour.Duration(5 * time.Minute)},
+		},
+		Keep: func(s tour.Settings) bool { return s.Float("field")*s.Float("temp") < 1.5 },
+	}
+	fmt.Println(must(must(sweep.Plan(context.Background())).Score(context.Background())).Cost)
+	// Output: 9m12s
 }
 
 // A strict closed tour of rings is a cyclic Gray code, whatever their sizes.

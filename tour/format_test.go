@@ -110,7 +110,7 @@ func TestFormats(t *testing.T) {
 	}{
 		{"x=0:0.8:0.1", tour.CSV, "x 0.0 0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8"},
 		{"x=1:-1:-0.5", tour.CSV, "x 1.0 0.5 0.0 -0.5 -1.0"},
-		{"x=5:5:1 y=only z=0:1:2", tour.TSV, "x\ty\tz 5\tonly\t0"},
+		{"x=5:5:1 y=only z=0:0:2", tour.TSV, "x\ty\tz 5\tonly\t0"},
 		{"opt=-O2,-O3 python=3.9,3.10", tour.CSV, "opt,python -O2,3.9 -O2,3.10 -O3,3.10 -O3,3.9"},
 		{`x="a,b","""",""`, tour.CSV, `x "a,b" """" ""`},
 		{`x="a",it's,b"c`, tour.TSV, `x """a""" it's "b""c"`},
@@ -118,6 +118,12 @@ func TestFormats(t *testing.T) {
 		{"x==1+1,-O2,-2,@a,b", tour.Sheet, "x '=1+1 '-O2 -2 '@a b"},
 		{"θ=-1,2", tour.Sheet, "\ufeffθ -1 2"},
 		{`a=1.0 b=3.10 c=007 d=<\> e=1e3`, tour.JSONL, `{"a":1.0,"b":"3.10","c":"007","d":"<\\>","e":1e3}`},
+		{`x="[0","1]"`, tour.CSV, "x [0 1]"},
+		{"x=0:100:45 y=f(1)", tour.CSV, "x,y 0,f(1) 45,f(1) 90,f(1)"},
+		{"a=9007199254740993 b=9007199254740991 c=0.10000000000000001 d=0.1234567890123456789 e=1e400", tour.JSONL,
+			`{"a":"9007199254740993","b":9007199254740991,"c":0.10000000000000001,"d":"0.1234567890123456789","e":"1e400"}`},
+		{"seed=9007199254740991:9007199254740992:1", tour.JSONL, `{"seed":"9007199254740991"} {"seed":"9007199254740992"}`},
+		{"cache=true,false b=True", tour.JSONL, `{"cache":true,"b":"True"} {"cache":false,"b":"True"}`},
 		{"3 --ring a1 --closed", tour.Moves, "a1 +1 a1 +1 a1 +1"},
 		{"x=0:9:1 --where x < 2 --start x=5", tour.Moves, "x -4 x -1"},
 	} {

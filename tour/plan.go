@@ -1,70 +1,155 @@
 package tour
 
 import (
+	"iter"
+	"maps"
 	"math/big"
-	"sync"
+	"slices"
 
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/tour/internal/axis"
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/exact"
+	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/planner"
 )
 
 // Point holds, for each column of a Plan, the number of its value.
 type Point []int
 
 // Plan is an order of a sweep's points. It is safe for concurrent use.
-type Plan struct {
-	*space
-	order     order
-	members   order   // the points that it should visit, if it is the user's own order
-	following []int32 // where the step from its last point leads; nil if there is none
-	note      string
+type Plan struct{ plan *planner.Plan }
 
-	indexing sync.Once
-	ranks    map[string]int64 // by the points' notches; made when first needed
-}
-
-func (sp *space) newPlan(o order, note string) *Plan {
-	plan := &Plan{space: sp, order: o, note: note}
-	if sp.model.Closed && !atMost(o.len(), 1) {
-		plan.following = pointAt(o, new(big.Int))
+func wrap(plan *planner.Plan, err error) (*Plan, error) {
+	if err != nil {
+		return nil, err
 	}
-	return plan
+	return &Plan{plan}, nil
 }
 
 // Columns returns the axes, and any carried columns, in the order given.
-func (p *Plan) Columns() []Column { return p.columns }
+func (p *Plan) Columns() []Column {
+	columns := make([]Column, len(p.plan.Columns))
+	for i, c := range p.plan.Columns {
+		columns[i] = Column{c, &p.plan.Model.Axes[i]}
+	}
+	return columns
+}
 
 // Len returns the number of points.
-func (p *Plan) Len() *big.Int { return p.order.len() }
+func (p *Plan) Len() *big.Int { return p.plan.Order.Len() }
 
 // Closed reports whether the step from the last point to the first counts.
-func (p *Plan) Closed() bool { return p.model.Closed }
+func (p *Plan) Closed() bool { return p.plan.Model.Closed }
 
 // Note returns what the user should be told about the points or their order, or "".
-func (p *Plan) Note() string { return p.note }
+func (p *Plan) Note() string { return p.plan.Note }
 
-// convert appends numbers as another type.
-func convert[To, From int | int32](to []To, from []From) []To {
-	for _, n := range from {
-		to = append(to, To(n))
+// All returns the points in order. It yields one slice again and again: do not
+// change it, and clone it to keep it.
+func (p *Plan) All() iter.Seq[Point] {
+	// This is small enough to be inlined with the caller's loop body, which
+	// leaves one store and no call for each point.
+	return func(yield func(Point) bool) {
+		c := order.NewCursor(p.plan.Order, len(p.plan.Columns))
+		point := c.Point
+		for run := c.Next(); run != nil; run = c.Next() {
+			for _, s := range run {
+				if *s.Target = s.Value; !yield(point) {
+					return
+				}
+			}
+		}
 	}
-	return to
 }
 
 // Values returns a point's values as they were typed.
 func (p *Plan) Values(point Point) []string {
 	values := make([]string, len(point))
 	for i, value := range point {
-		values[i] = p.columns[i].Value(value)
+		values[i] = p.plan.Columns[i].Text(coord.Value(value))
 	}
 	return values
 }
 
 // StepCost returns the cost of going from one point to another.
 func (p *Plan) StepCost(from, to Point) float64 {
-	var price int64
-	for i := range p.columns {
-		c := &p.columns[i]
-		price = p.model.Join(price, c.prices.Change(int32(c.Notch(from[i])), int32(c.Notch(to[i]))))
+	price := p.plan.Model.Price(p.plan.Notches(nil, from.values()), p.plan.Notches(nil, to.values()))
+	return exact.Int(price).Mul(p.plan.Unit).Float()
+}
+
+func (p Point) values() []coord.Value { return coord.Append([]coord.Value(nil), p) }
+
+// valid reports whether a point has a value of each column.
+func (p *Plan) valid(point Point) bool {
+	return slices.EqualFunc(point, p.plan.Columns, func(value int, c *axis.Column) bool { return 0 <= value && value < c.Len() })
+}
+
+// Slice returns count points from a rank on, or as many as there are. A nil
+// count stands for all the rest. A full grid is sliced without walking it.
+func (p *Plan) Slice(from, count *big.Int) *Plan { return &Plan{p.plan.Slice(from, count)} }
+
+// Shard returns the i-th of n contiguous parts, counted from 1, whose sizes differ by one at most.
+func (p *Plan) Shard(i, n int) (*Plan, error) {
+	if i < 1 || i > n {
+		return nil, diag.Errorf("there is no shard %d of %d; shards count from 1", i, n)
 	}
-	return exact.Int(price).Mul(p.unit).Float()
+	start := func(i int) *big.Int {
+		rank := new(big.Int).Mul(p.Len(), big.NewInt(int64(i)))
+		return rank.Quo(rank, big.NewInt(int64(n)))
+	}
+	return p.Slice(start(i-1), new(big.Int).Sub(start(i), start(i-1))), nil
+}
+
+// At returns the point that has a rank, counted from 0.
+func (p *Plan) At(rank *big.Int) (Point, error) {
+	if rank.Sign() < 0 || rank.Cmp(p.Len()) >= 0 {
+		return nil, diag.Errorf("there is no rank %v among %v points", rank, p.Len())
+	}
+	return coord.Append(Point(nil), order.PointAt(p.plan.Order, rank)), nil
+}
+
+// Rank is the inverse of At. It ignores carried columns, and finds the first
+// copy of a repeated point.
+func (p *Plan) Rank(point Point) (rank *big.Int, found bool) {
+	if !p.valid(point) {
+		return nil, false
+	}
+	return p.plan.Rank(point.values())
+}
+
+// ParsePoint reads a point such as "temp=30,filter=red". It may leave out
+// carried columns, and axes whose value follows from the others.
+func (p *Plan) ParsePoint(text string) (Point, error) {
+	settings, names := make(map[string]string), p.plan.Names()
+	if err := parseSettings(text, func(name, value string) { settings[name] = value }); err != nil {
+		return nil, err
+	}
+	point := slices.Repeat(Point{Unknown}, len(names))
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		i, err := findColumn(names, name)
+		if err != nil {
+			return nil, err
+		}
+		value, found := p.plan.Columns[i].Find(settings[name])
+		if point[i] = int(value); !found {
+			return nil, diag.Errorf("%s=%s: the axis has no such value", name, settings[name])
+		}
+	}
+	for _, group := range p.plan.Groups {
+		if given := slices.IndexFunc(group, func(i int) bool { return point[i] != Unknown }); given >= 0 {
+			for _, i := range group {
+				if point[i] == Unknown {
+					point[i] = point[group[given]]
+				}
+			}
+		}
+	}
+	for i, c := range p.plan.Columns {
+		if point[i] == Unknown && c.Notches() > 1 {
+			return nil, diag.Errorf("the point has no value for axis %s", c.Name)
+		}
+		point[i] = max(point[i], 0)
+	}
+	return point, nil
 }

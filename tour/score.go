@@ -4,11 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/big"
-	"strings"
 
-	"example.com/hapax/tour/internal/exact"
-	"example.com/hapax/tour/internal/search"
-	"example.com/hapax/tour/internal/snake"
+	"example.com/hapax/tour/internal/space"
 )
 
 // Score says what an order costs, and how good that is.
@@ -22,8 +19,13 @@ type Score struct {
 	Gap    float64 `json:"gap"`    // the share of Cost that lies above LowerBound
 	Saving float64 `json:"saving"` // the share of RasterCost that the order saves
 
-	Changes  map[string]*big.Int `json:"changes"`  // how often each axis changes
-	Breaches *big.Int            `json:"breaches"` // the steps that break a strict or one-way rule
+	// For a list of points, the cost of the list's own order, and the share of that
+	// which this order saves. Otherwise nil.
+	ListedCost   *Amount  `json:"listed_cost,omitempty"`
+	ListedSaving *float64 `json:"listed_saving,omitempty"`
+
+	Changes    map[string]*big.Int `json:"changes"`  // how often each axis changes
+	Violations *big.Int            `json:"breaches"` // the steps that break a strict or one-way rule
 }
 
 // Score prices the plan. It does not walk a full, evenly spaced grid. For other
@@ -35,39 +37,28 @@ func (p *Plan) Score(ctx context.Context) (*Score, error) { return p.score(ctx, 
 func (p *Plan) Estimate(ctx context.Context) (*Score, error) { return p.score(ctx, false) }
 
 func (p *Plan) score(ctx context.Context, heldKarp bool) (*Score, error) {
-	tally, err := p.tally(ctx, p.order)
+	totals, err := p.plan.Score(ctx, heldKarp)
 	if err != nil {
 		return nil, err
 	}
-	points := p.members
-	if points == nil {
-		points = p.order
+	amount := func(units *big.Int) Amount {
+		value := new(big.Rat).SetInt(units)
+		return Amount{value: value.Mul(value, p.plan.Unit.Rat()), timed: p.plan.Timed}
 	}
-	if points, err = p.gather(ctx, points); err != nil {
-		return nil, fmt.Errorf("cannot score a part of this grid: %w", err)
-	}
-	raster, err := p.tally(ctx, p.raster(points))
-	if err != nil {
-		return nil, err
-	}
-	bound := p.countingBound(ctx, points)
-	if heldKarp && p.searchable(points) && bound.Cmp(&tally.Cost) < 0 {
-		if err := p.raiseBound(ctx, bound, points); err != nil {
-			return nil, err
-		}
-	}
-
 	score := &Score{
-		Points: p.Len(), Cost: p.amount(&tally.Cost), LowerBound: p.amount(bound), RasterCost: p.amount(&raster.Cost), Timed: p.timed,
-		Gap: max(0, shareAbove(&tally.Cost, bound)), Saving: shareAbove(&raster.Cost, &tally.Cost),
-		Changes: make(map[string]*big.Int), Breaches: &tally.Breaches,
+		Points: p.Len(), Cost: amount(&totals.Cost), LowerBound: amount(totals.Bound), RasterCost: amount(totals.Raster), Timed: p.plan.Timed,
+		Gap: max(0, shareAbove(&totals.Cost, totals.Bound)), Saving: shareAbove(totals.Raster, &totals.Cost),
+		Changes: make(map[string]*big.Int), Violations: &totals.Violations,
 	}
-	for i, name := range p.names {
-		if !p.columns[i].carried {
-			score.Changes[name] = &tally.Changes[i]
+	if totals.Given != nil {
+		score.ListedCost, score.ListedSaving = new(amount(totals.Given)), new(shareAbove(totals.Given, &totals.Cost))
+	}
+	for i, c := range p.plan.Columns {
+		if !c.Carried {
+			score.Changes[c.Name] = &totals.Changes[i]
 		}
 	}
-	return score, ctx.Err()
+	return score, nil
 }
 
 // shareAbove returns (a - b) / a, or 0 if a is.
@@ -77,60 +68,6 @@ func shareAbove(a, b *big.Int) float64 {
 	}
 	share, _ := new(big.Rat).SetFrac(new(big.Int).Sub(a, b), a).Float64()
 	return share
-}
-
-// raster returns gathered points in the order of plain nested loops.
-func (sp *space) raster(points order) order {
-	var axes []int
-	for i := range sp.columns {
-		if sp.columns[i].Notches() > 1 {
-			axes = append(axes, i)
-		}
-	}
-	return sp.nested(points, axes)
-}
-
-// nested returns gathered points in the order of nested loops over some axes.
-func (sp *space) nested(points order, axes []int) order {
-	switch points := points.(type) {
-	case listed:
-		return points.permuted(snake.Sorted(sp.model, sp.notchesOf(points), axes))
-	case sifted:
-		points.route = sp.grid().Nested(axes)
-		return points
-	}
-	return routed{sp.grid().Nested(axes)}
-}
-
-// countingBound returns the bound that counts how often the dearer axes must change.
-func (sp *space) countingBound(ctx context.Context, points order) *big.Int {
-	if sp.isFull(points) {
-		return sp.grid().Bound()
-	}
-	axes := sp.model.DearestFirst()
-	sorted := sp.nested(points, axes)
-	if list, ok := sorted.(listed); ok {
-		sorted = listed{sp.notchesOf(list)}
-	}
-	return sp.model.BoundSorted(axes, walk(ctx, sorted))
-}
-
-// raiseBound lifts a bound to Held and Karp's, if that is higher.
-func (p *Plan) raiseBound(ctx context.Context, bound *big.Int, points order) error {
-	notches := p.notchesOf(p.list(walk(ctx, points)))
-	model, unit := p.model.Coarse()
-	guide, err := snake.Best(ctx, model, notches, true)
-	if err != nil {
-		return err
-	}
-	units, err := search.Bound(ctx, model, notches, guide)
-	if unit > 1 {
-		units -= model.RoundingSlack(notches.Len())
-	}
-	if heldKarp := new(big.Int).Mul(big.NewInt(units), big.NewInt(unit)); heldKarp.Cmp(bound) > 0 {
-		bound.Set(heldKarp)
-	}
-	return err
 }
 
 // String sums the score up in one line.
@@ -143,49 +80,28 @@ func (s *Score) String() string {
 	if s.Gap > 0 {
 		verdict = fmt.Sprintf("lower bound %v", s.LowerBound)
 	}
-	return fmt.Sprintf("%s %s, cost %v (%s); nested loops cost %v", commas(s.Points), noun, s.Cost, verdict, s.RasterCost)
+	return fmt.Sprintf("%s %s, cost %v (%s); %s", space.Commas(s.Points), noun, s.Cost, verdict, s.Baseline())
 }
 
-// Amount is an exact cost. In JSON it is a number.
-type Amount struct {
-	value exact.Number
-	timed bool
-}
-
-func (sp *space) amount(units *big.Int) Amount {
-	return Amount{exact.FromRat(new(big.Rat).SetInt(units)).Mul(sp.unit), sp.timed}
-}
-
-// Rat returns the amount.
-func (a Amount) Rat() *big.Rat { return new(big.Rat).Set(a.value.Rat()) }
-
-// Float returns the nearest float.
-func (a Amount) Float() float64 {
-	nearest, _ := a.value.Rat().Float64()
-	return nearest
-}
-
-// MarshalJSON writes every digit.
-func (a Amount) MarshalJSON() ([]byte, error) { return []byte(a.value.String()), nil }
-
-// String returns a decimal or, if the sweep's costs are durations, a time such as 5h36m10s.
-func (a Amount) String() string {
-	if !a.timed {
-		return a.value.String()
+// Baseline says what the points would cost without planning, as in "nested loops cost 405".
+func (s *Score) Baseline() string {
+	if s.ListedCost != nil {
+		return fmt.Sprintf("the list's own order costs %v, and nested loops %v", s.ListedCost, s.RasterCost)
 	}
-	if a.value.Cmp(exact.Int(60)) < 0 {
-		return a.value.String() + "s"
-	}
-	var text strings.Builder
-	rest := a.value.Round()
-	for _, unit := range []struct {
-		seconds int64
-		symbol  string
-	}{{3600, "h"}, {60, "m"}, {1, "s"}} {
-		if count := rest.Quo(exact.Int(unit.seconds)).Floor(); count.Sign() > 0 {
-			text.WriteString(count.String() + unit.symbol)
-			rest = rest.Sub(count.Mul(exact.Int(unit.seconds)))
-		}
-	}
-	return text.String()
+	return fmt.Sprintf("nested loops cost %v", s.RasterCost)
 }
+
+// Mismatch says how the rows of an order differ from a sweep's points. It counts
+// them all, and names the first 1,000 of each kind, as "temp=30,filter=red".
+type Mismatch struct {
+	Missing  *big.Int `json:"missing"`  // points without a row
+	Repeated int      `json:"repeated"` // rows for a point that has had its turn
+	Foreign  int      `json:"foreign"`  // rows that are no point of the sweep
+
+	MissingPoints  []string `json:"missing_points,omitempty"`
+	RepeatedPoints []string `json:"repeated_points,omitempty"`
+	ForeignPoints  []string `json:"foreign_points,omitempty"`
+}
+
+// None reports whether the order has every point of the sweep once, and no other.
+func (m *Mismatch) None() bool { return m.Missing.Sign() == 0 && m.Repeated == 0 && m.Foreign == 0 }

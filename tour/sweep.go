@@ -2,26 +2,30 @@ package tour
 
 import (
 	"context"
-	"fmt"
 	"strconv"
-	"strings"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/tour/internal/axis"
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/planner"
 )
 
 // Sweep describes the points to visit, and what it costs to get from one to the
-// next. Each field is the option of "hapax tour" with that name. Axes are named
-// in any letter case.
+// next. Axes are named in any letter case.
 type Sweep struct {
 	Axes   []Axis   // every combination of their values is a point
 	Points *Table   // or else these are the points, and each column is an axis
 	Carry  []string // columns of Points that are not axes
 
 	Ring   []string   // axes whose last value is next to their first; "angle=360" also gives a full turn
-	Choice []string   // axes on which any two values are one notch apart
+	Choice []string   // axes on which any two values are one notch apart, and are names
 	OneWay []string   // axes that only stay, rise, or return to their lowest value
 	Zip    [][]string // axes that advance together
 
-	// A change costs Cost a notch, Rate a unit of value, and Settle once. Each is a
-	// decimal, or a duration such as "10m". An axis with none of them has cost 1.
+	// Prices says what it costs to change each axis. One with no price costs 1 a notch.
+	Prices map[string]Price
+	// Cost, Rate and Settle give the same amounts as text: a decimal, or a duration
+	// such as "10m".
 	Cost, Rate, Settle map[string]string
 
 	Start map[string]string // where axes stand now; the way to the first point counts
@@ -30,92 +34,83 @@ type Sweep struct {
 	Closed       bool // the step back to the first point counts
 	Strict       bool // every step moves one axis by one notch
 
-	Where []string // conditions that a point must meet, such as "x + y <= 0.3"
-	Skip  []*Table // points to leave out
+	Keep  func(Settings) bool // if not nil, a test that a point must pass
+	Where []string            // more tests, as text and in exact arithmetic: "x + y <= 0.3"
+	Skip  []*Table            // points to leave out
 
 	Effort float64 // scales the search; 0 means 1
+}
+
+// Price is what it costs to change one axis: the sum of the amounts that are set.
+type Price struct {
+	Cost   Amount // for each notch
+	Rate   Amount // for each unit of value
+	Settle Amount // once for any change
+
+	// Turn, if it is not 0, makes the axis a ring, and is the change of value in a full turn.
+	Turn float64
+}
+
+// Settings are the values at a point, for [Sweep.Keep] to test during its call.
+// Asking for an axis that the sweep lacks makes planning fail.
+type Settings struct {
+	columns []*axis.Column
+	names   []string
+	point   []coord.Value
+	err     *error
+}
+
+// Text returns the value of an axis as it was given.
+func (s Settings) Text(name string) string {
+	i, err := findColumn(s.names, name)
+	if err != nil {
+		*s.err = err
+		return ""
+	}
+	return s.columns[i].Text(s.point[i])
+}
+
+// Float returns the value of an axis, which must be a number.
+func (s Settings) Float(name string) float64 {
+	number, err := strconv.ParseFloat(s.Text(name), 64)
+	if err != nil && *s.err == nil {
+		*s.err = diag.Errorf("%s is not a number", name)
+	}
+	return number
 }
 
 // Parse returns the sweep over some axes, each in a form that ParseAxis reads.
 func Parse(axes ...string) (*Sweep, error) {
 	s := new(Sweep)
 	for _, text := range axes {
-		axis, err := ParseAxis(text)
+		parsed, err := ParseAxis(text)
 		if err != nil {
 			return nil, err
 		}
-		s.Axes = append(s.Axes, axis)
+		s.Axes = append(s.Axes, parsed)
 	}
 	return s, nil
 }
 
-// Set applies an option as it is typed on the command line, without the dashes:
-// Set(ctx, "cost", "temp=10m"). It reads the files that points and skip name.
-func (s *Sweep) Set(ctx context.Context, option, value string) (err error) {
-	if names := s.nameList(option); names != nil {
-		*names = append(*names, splitList(value)...)
-		return nil
+// Plan returns the cheapest order that it finds for the sweep's points.
+func (s *Sweep) Plan(ctx context.Context) (*Plan, error) {
+	sp, selection, err := s.resolve(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if settings := s.settings(option); settings != nil {
-		return parseSettings(settings, value)
-	}
-	if flag := s.flag(option); flag != nil {
-		if *flag, err = strconv.ParseBool(value); err != nil {
-			return fmt.Errorf("%s must be true or false, not %q", option, value)
-		}
-		return nil
-	}
-	switch option {
-	case "zip":
-		s.Zip = append(s.Zip, splitList(value))
-	case "where":
-		s.Where = append(s.Where, value)
-	case "points":
-		s.Points, err = ReadTable(ctx, value)
-	case "skip":
-		table, err := ReadTable(ctx, value)
-		if err != nil {
-			return err
-		}
-		s.Skip = append(s.Skip, table)
-	case "effort":
-		if s.Effort, err = strconv.ParseFloat(value, 64); err != nil || !(s.Effort > 0) {
-			return fmt.Errorf("effort must be a number above 0, not %q", value)
-		}
-	default:
-		return fmt.Errorf("there is no option %q", option)
-	}
-	return err
+	return wrap(planner.New(ctx, sp, selection))
 }
 
-func (s *Sweep) nameList(option string) *[]string {
-	return map[string]*[]string{"carry": &s.Carry, "ring": &s.Ring, "choice": &s.Choice, "one-way": &s.OneWay}[option]
-}
-
-func (s *Sweep) settings(option string) *map[string]string {
-	return map[string]*map[string]string{"cost": &s.Cost, "rate": &s.Rate, "settle": &s.Settle, "start": &s.Start}[option]
-}
-
-func (s *Sweep) flag(option string) *bool {
-	return map[string]*bool{"simultaneous": &s.Simultaneous, "closed": &s.Closed, "strict": &s.Strict}[option]
-}
-
-// parseSettings adds "a=1,b=2" to a map. A comma with no = after it is part of the value.
-func parseSettings(settings *map[string]string, text string) error {
-	if *settings == nil {
-		*settings = make(map[string]string)
+// Follow returns the user's own order as a Plan, to score or draw. Foreign rows
+// are left out of it, and repeated ones stay.
+func (s *Sweep) Follow(ctx context.Context, rows *Table) (*Plan, *Mismatch, error) {
+	sp, selection, err := s.resolve(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
-	last := ""
-	for _, item := range splitList(text) {
-		switch name, value, found := strings.Cut(item, "="); {
-		case found:
-			last = strings.TrimSpace(name)
-			(*settings)[last] = strings.TrimSpace(value)
-		case last != "":
-			(*settings)[last] += "," + item
-		default:
-			return fmt.Errorf("%q is not AXIS=VALUE", item)
-		}
+	plan, differences, err := planner.Follow(ctx, sp, selection, rows.table)
+	if err != nil {
+		return nil, nil, err
 	}
-	return nil
+	return &Plan{plan}, (*Mismatch)(differences), nil
 }

@@ -1,12 +1,12 @@
 package tour_test
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
+
+	"pgregory.net/rapid"
 
 	"example.com/hapax/tour"
 )
@@ -30,6 +30,7 @@ func TestPointsAsPeopleSaveThem(t *testing.T) {
 		strings.ReplaceAll(clean, "\n", "\r"),
 		"\ufeffx,name\r\n2.5,c\r\n1,c\r\n0.5,a b",
 		"x;name\n0,5;a b\n1;c\n2,5;c\n",
+		"x,name\n0.5,a b\nx,name\n1,c\n# a note\n2.5,c\n",
 		"sep=;\nx;name\n0,5;a b\n1;c\n2,5;c\n",
 		"x\tname\n0,5\ta b\n1\tc\n2,5\tc\n",
 		" x , name \n\n 0.5 , \"a b\"\n,\n1,c\n  \n2.5,c\n",
@@ -46,24 +47,83 @@ func TestPointsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestPointsKeepTheirSpellingRepeatsAndCarriedColumns(t *testing.T) {
-	plan := must(planPoints(t, "id,x\nc,3.10\na,1\nd,3.1\nb,1.0\nb,1.0\n", " --carry id"))
-	if got := written(t, plan, tour.CSV); got != "id,x\na,1\nb,1.0\nb,1.0\nc,3.10\nd,3.1\n" || must(plan.Score(t.Context())).Cost.String() != "1" {
+	plan := must(planPoints(t, "id,x\nc,3.10\na,1\nd,3.1\nb,1.0\nb,1.0\n", " --carry id --rate x=1"))
+	if got := written(t, plan, tour.CSV); got != "id,x\na,1\nb,1.0\nb,1.0\nc,3.10\nd,3.1\n" || must(plan.Score(t.Context())).Cost.String() != "2.1" {
 		t.Errorf("got %q", got)
 	}
-	for text, want := range map[string]string{"x\n1,5\n0,5\n": "x\n0.5\n1.5\n", "x  y\n1  2\n": "x,y\n1,2\n", "x,y\n": "x,y\n"} {
+	for text, want := range map[string]string{
+		"x\n1,5\n0,5\n": "x\n0.5\n1.5\n", "x  y\n1  2\n": "x,y\n1,2\n", "x,y\n": "x,y\n",
+		"v\na|b\nc|d\n":           "v\n\"a|b\"\n\"c|d\"\n",
+		"name\tx\n3\" wafer\t1\n": "name,x\n\"3\"\" wafer\",1\n",
+	} {
 		if got := written(t, must(planPoints(t, text, "")), tour.CSV); got != want {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}
 }
 
+func TestAValueHasOneIdentity(t *testing.T) {
+	for _, c := range []struct{ sweep, text, left string }{
+		{"py=3.9,3.10 --choice py", "3.1", "3.9 3.10"},
+		{"py=3.9,3.10 --choice py", "3.10", "3.9"},
+		{"py=3.1,3.10 --choice py", "3.1", "3.10"},
+		{"py=3.9,3.10", "3.1", "3.9 3.10"},
+		{"py=1.20,tip", "1.2", "1.20 tip"},
+		{"py=1.20:1.21:0.01 --choice py", "1.2", "1.20 1.21"},
+		{"py=0.25,0.50", "0.5", "0.25"},
+		{"py=0:1:1", "1.0", "0"},
+	} {
+		left := func(plan *tour.Plan) string { return strings.Join(strings.Fields(written(t, plan, tour.CSV))[1:], " ") }
+		whole := planOf(t, c.sweep)
+		if got := left(planOf(t, c.sweep+" --skip "+save(t, t.TempDir(), "skip.csv", "py\n"+c.text))); got != c.left {
+			t.Errorf("%s, skipping %s, leaves %s", c.sweep, c.text, got)
+		}
+		if _, found := whole.Columns()[0].Find(c.text); found != (c.left != left(whole)) {
+			t.Errorf("%s: finding %s gives %t", c.sweep, c.text, found)
+		}
+		// A condition may refuse a name that the axis lacks, but never takes it for another.
+		if plan, err := tryPlan(t, c.sweep+" --where py != "+c.text); err != nil && c.left != left(whole) || err == nil && left(plan) != c.left {
+			t.Errorf("%s, where py != %s: %v", c.sweep, c.text, err)
+		}
+	}
+}
+
+func TestAListIsScoredAgainstItsOwnOrder(t *testing.T) {
+	score := must(must(planPoints(t, "x\n1\n3\n2\n4\n", "")).Score(t.Context()))
+	if score.Cost.Float() != 3 || score.ListedCost.Float() != 5 || *score.ListedSaving != 0.4 {
+		t.Errorf("%v", score)
+	}
+}
+
+func TestWhatIsWrittenReadsBackAsPoints(t *testing.T) {
+	words := rapid.SampledFrom([]string{"a|b", "c;d", "a,b", "#x", "# note", "v", "w", `3" wafer`, `"`, "", "a b", "-O2", "=1", "x\ny", "é", "{\"k\":1}", "true"})
+	rapid.Check(t, func(t *rapid.T) {
+		var sweep tour.Sweep
+		for _, name := range []string{"v", "w"}[:rapid.IntRange(1, 2).Draw(t, "axes")] {
+			sweep.Axes = append(sweep.Axes, tour.List(name, rapid.SliceOfNDistinct(words, 1, 3, rapid.ID).Draw(t, name)...))
+		}
+		plan := must(sweep.Plan(t.Context()))
+		for _, format := range []tour.Format{tour.CSV, tour.TSV, tour.Sheet, tour.JSONL} {
+			text := written(t, plan, format)
+			table, err := tour.ReadTable("", strings.NewReader(text))
+			if err != nil {
+				t.Fatalf("%q: %v", text, err)
+			}
+			back, _, err := (&tour.Sweep{Points: table}).Follow(t.Context(), table)
+			if err != nil || written(t, back, tour.CSV) != written(t, plan, tour.CSV) {
+				t.Fatalf("%q reads back as another: %v", text, err)
+			}
+		}
+	})
+}
+
 func TestAccentsMatchWhetherComposedOrApart(t *testing.T) {
 	const composed, apart = "caf\u00e9", "cafe\u0301"
 	for _, pair := range [][2]string{{composed, apart}, {apart, composed}} {
 		typed, saved := pair[0], pair[1]
-		axis := typed + "=" + typed + ",tea"
-		for _, option := range []string{"skip " + save(t, t.TempDir(), "done.csv", saved+"\n"+saved+"\n"), "where $env['" + saved + "'] != '" + saved + "'"} {
-			if got := written(t, planOf(t, axis+" --"+option), tour.CSV); got != typed+"\ntea\n" {
+		axis := typed + "s=" + typed + ",tea"
+		for _, option := range []string{"skip " + save(t, t.TempDir(), "done.csv", saved+"s\n"+saved+"\n"), "where $env['" + saved + "s'] != '" + saved + "'"} {
+			if got := written(t, planOf(t, axis+" --"+option), tour.CSV); got != typed+"s\ntea\n" {
 				t.Errorf("--%s: got %q", option, got)
 			}
 		}
@@ -101,7 +161,7 @@ func TestResultsMayChangeTheOrderOfTheirAxes(t *testing.T) {
 
 func TestDoubtfulPointsAreRefusedWithTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                           "the file is empty",
+		"":                           "the file holds no points",
 		"1,2\n3,4\n":                 "points.csv:1: the first row must name the columns",
 		"x,y\n1,2\n3\n":              "points.csv:3: the row has 1 values",
 		"x,y\n1,2,3\n4,5,6\n":        "points.csv:2: the row has 3 values",
@@ -110,7 +170,8 @@ func TestDoubtfulPointsAreRefusedWithTheCause(t *testing.T) {
 		"x;y\n0,5;1.500\n":           "in a file with decimal commas",
 		"id,x\na,1\nb,2\nTotal,3\n":  "points.csv:4: this row is the total",
 		"[\n{\"x\":1}]":              "points.csv:1: expected one JSON object",
-		"x,y\n1,a\"b\n":              "points.csv:2:4: bare \"",
+		"k8s,os\n1.3,a\n1.30,a\n":    "points.csv:3: column k8s: 1.3 and 1.30 are one number",
+		"id\n7\n007\n":               "7 and 007 are one number",
 		"x\ty\n1,000\t1\n2,000\t1\n": "may or may not be a decimal mark",
 		"x;y\n1.000;1\n0,5;1\n":      "in a file with decimal commas",
 		"x;y\n1 000,5;1\n2;1\n":      "marks between its thousands",
@@ -131,37 +192,10 @@ func TestEveryFormatReadsBackAsItsOwnOrder(t *testing.T) {
 	sweep := must(tour.Parse("x=-1:1:0.5", `opt=-O2,"a,b;c",é`, "v=3.9,3.10"))
 	plan := must(sweep.Plan(t.Context()))
 	for _, format := range []tour.Format{tour.CSV, tour.TSV, tour.Sheet, tour.JSONL} {
-		table := must(tour.ReadTable(t.Context(), save(t, t.TempDir(), "order", written(t, plan, format))))
+		table := must(tour.OpenTable(t.Context(), save(t, t.TempDir(), "order", written(t, plan, format))))
 		followed, mismatch, err := sweep.Follow(t.Context(), table)
 		if err != nil || !mismatch.None() || written(t, followed, tour.CSV) != written(t, plan, tour.CSV) {
 			t.Errorf("%s: %v, %+v", format, err, mismatch)
-		}
-	}
-}
-
-func TestSweepFileIsTheCommandLine(t *testing.T) {
-	folder := t.TempDir()
-	skip := save(t, folder, "done.csv", "X,y,f\n1,0.10,a\n")
-	want := written(t, planOf(t, "x=1:3:1 y=0.10,0.20,0.30 f=a,b --zip x,y --ring x --cost x=1m,y=0,f=2 --closed --where x > 0 --skip "+skip), tour.CSV)
-	for _, text := range []string{
-		"axes:\n  x: 1:3:1\n  y: [0.10, 0.20, 0.30]\n  f: a,b\nzip: [x, y]\nring: x\ncost: {x: 1m, y: 0, f: 2}\nclosed: yes\nwhere: x > 0\nskip: done.csv\n",
-		"---\naxes: [x=1:3:1, y: '0.10,0.20,0.30', f: [a, b]]\nzip: [[x, y]]\nRing: [x]\none_way:\ncost: [x=1m, y=0, f: 2]\nclosed: true\nskip: [done.csv]\n",
-	} {
-		sweep := must(tour.ReadSweep(t.Context(), save(t, folder, "sweep.yaml", text)))
-		if got := written(t, must(sweep.Plan(t.Context())), tour.CSV); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
-	}
-	for text, want := range map[string]string{
-		"axes:\n  x: 0:1:0\n":      "sweep.yaml:2:3: axis x: the step is zero",
-		"axes: [3]\nclsed: true\n": `sweep.yaml:2:8: there is no option "clsed"`,
-		"cost: {x: 1, x: 2}\n":     "sweep.yaml:1:14: x is given twice",
-		"axes: [3\n":               "sweep.yaml: line",
-		"axes: 3\n---\naxes: 4\n":  "a second document",
-		"x,y\n1,2\n":               "expected keys",
-	} {
-		if _, err := tour.ReadSweep(t.Context(), save(t, folder, "sweep.yaml", text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
 }
@@ -172,7 +206,7 @@ func FuzzPoints(f *testing.F) {
 	f.Add("title\nx;y\n0,5;1\n\n")
 	f.Add(`{"x":1,"y":"a"}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		table, err := tour.ReadTable(t.Context(), save(t, t.TempDir(), "points", text))
+		table, err := tour.OpenTable(t.Context(), save(t, t.TempDir(), "points", text))
 		if err != nil {
 			return
 		}
@@ -181,28 +215,6 @@ func FuzzPoints(f *testing.F) {
 			written(t, plan, tour.JSONL)
 			if _, mismatch, err := sweep.Follow(t.Context(), table); err != nil || !mismatch.None() {
 				t.Errorf("%v, %+v", err, mismatch)
-			}
-		}
-	})
-}
-
-// FuzzSweepFile checks that any axes, options and conditions give a plan or an error.
-func FuzzSweepFile(f *testing.F) {
-	f.Add("axes: {x: 0:1:0.5, y: [a, b]}\nring: x=3\nrate: {x: 2s}\ncost: y=1\nstart: x=0.2\nclosed: true")
-	f.Add("axes: [3, z=5:1:-2]\nzip: a1,z\none-way: z\nwhere: a1**2 % 2 < max(z, 1) or z in [1]")
-	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(strings.ToLower(text), "points") || strings.Contains(strings.ToLower(text), "skip") {
-			return // they name files
-		}
-		sweep, err := tour.ReadSweep(t.Context(), save(t, t.TempDir(), "sweep.yaml", text))
-		if err != nil {
-			return
-		}
-		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-		defer cancel()
-		if plan, err := sweep.Plan(ctx); err == nil {
-			if score, err := plan.Score(ctx); err == nil && score.LowerBound.Rat().Cmp(score.Cost.Rat()) > 0 {
-				t.Errorf("the bound is above the cost: %v", score)
 			}
 		}
 	})

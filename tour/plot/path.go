@@ -11,9 +11,9 @@ import (
 
 const (
 	// Points are numbered, and then only dotted, while there is room.
-	mostNumbered, mostDotted = 60, 1500
-	shades                   = 48
-	pathMargin               = 26.0
+	maxNumbered, maxDotted = 60, 1500
+	shades                 = 48
+	pathMargin             = 26.0
 )
 
 // A path is the picture of an order over two axes.
@@ -82,7 +82,7 @@ func (p path) addStep(o *outline, from, to int) {
 
 func (p path) drawPoints() {
 	shadeOf := func(step int) string { return shade(step * shades / p.count) }
-	if p.count <= mostNumbered {
+	if p.count <= maxNumbered {
 		// Backward, so that a repeated point shows its first rank.
 		for step := p.count - 1; step >= 0; step-- {
 			p.dot(p.spotOf(step), 10, "#fff", shadeOf(step))
@@ -90,7 +90,7 @@ func (p path) drawPoints() {
 		}
 		return
 	}
-	for step := 0; step < p.count && p.count <= mostDotted; step++ {
+	for step := 0; step < p.count && p.count <= maxDotted; step++ {
 		p.dot(p.spotOf(step), min(p.spacing()/5, 4), shadeOf(step), "none")
 	}
 	p.markEnds(p.spotOf(0), p.spotOf(p.count-1))
@@ -108,7 +108,7 @@ func (p path) drawLegend(bar frame) {
 		p.stroke(&o, shade(i), 6, "")
 	}
 	first, last := bar.at(0, 0), bar.at(1, 0)
-	if p.count > mostNumbered {
+	if p.count > maxNumbered {
 		p.markEnds(first, last)
 	}
 	p.text(spot{first.x - 14, first.y}, "end", faintInk, "", "step 0")

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	mostPoints = 1_000_000
-	mostAxes   = 64
+	maxPoints = 1_000_000
+	maxAxes   = 64
 )
 
 // SVG draws a plan of up to a million points. For two axes that is its path
@@ -27,8 +27,8 @@ func SVG(ctx context.Context, w io.Writer, plan *tour.Plan) error {
 	if plan.Len().Sign() == 0 {
 		return errors.New("there are no points to draw")
 	}
-	if plan.Len().Cmp(big.NewInt(mostPoints)) > 0 {
-		return fmt.Errorf("%v points are too many to draw; the limit is %s", plan.Len(), humanize.Comma(mostPoints))
+	if plan.Len().Cmp(big.NewInt(maxPoints)) > 0 {
+		return fmt.Errorf("%v points are too many to draw; the limit is %s", plan.Len(), humanize.Comma(maxPoints))
 	}
 	tracks, err := readTracks(plan)
 	if err != nil {
@@ -38,7 +38,7 @@ func SVG(ctx context.Context, w io.Writer, plan *tour.Plan) error {
 	if err != nil {
 		return err
 	}
-	title := fmt.Sprintf("%s, cost %v; nested loops cost %v", phrase.Counted(int(plan.Len().Int64()), "point"), score.Cost, score.RasterCost)
+	title := fmt.Sprintf("%s, cost %v; %s", phrase.Counted(int(plan.Len().Int64()), "point"), score.Cost, score.Baseline())
 	if len(tracks) == 2 {
 		return drawPath(w, title, tracks[0], tracks[1], plan.Closed())
 	}
@@ -63,8 +63,8 @@ func readTracks(plan *tour.Plan) ([]*track, error) {
 			tracks = append(tracks, &track{column: &columns[i], index: i})
 		}
 	}
-	if len(tracks) > mostAxes {
-		return nil, fmt.Errorf("%d axes are too many to draw; the limit is %d", len(tracks), mostAxes)
+	if len(tracks) > maxAxes {
+		return nil, fmt.Errorf("%d axes are too many to draw; the limit is %d", len(tracks), maxAxes)
 	}
 	for point := range plan.All() {
 		for _, t := range tracks {

@@ -12,9 +12,9 @@ const (
 	panelWidth, panelHeight = 720.0, 90.0
 	panelPitch              = panelHeight + 66
 
-	// An axis with more than mostLegible changes is a blur at full length, so
+	// An axis with more than maxLegible changes is a blur at full length, so
 	// its first detailChanges are drawn again, enlarged.
-	mostLegible   = 240
+	maxLegible    = 240
 	detailChanges = 80
 	detailWidth   = 300.0
 	detailMargin  = 36.0
@@ -23,7 +23,7 @@ const (
 // drawTimeline draws a panel for each axis, with its value against the step.
 func drawTimeline(w io.Writer, title string, tracks []*track) error {
 	valueTicks := func(t *track) []tick { return t.scale.ticks(0.85 * lineHeight / panelHeight) }
-	blurred := func(t *track) bool { return len(t.changes) > mostLegible }
+	blurred := func(t *track) bool { return len(t.changes) > maxLegible }
 	left := 0.0
 	for _, t := range tracks {
 		left = max(left, labelWidth(valueTicks(t))+26)

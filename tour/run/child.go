@@ -27,7 +27,7 @@ const (
 type child struct {
 	words, environment []string
 	stdout, stderr     io.Writer
-	lockName           string // see family
+	lockName           string // see processTree
 }
 
 // An ending is how a child ended.
@@ -41,14 +41,14 @@ func (c child) run(ctx context.Context, timeout time.Duration) (ending, error) {
 	if err := ctx.Err(); err != nil {
 		return ending{}, err
 	}
-	family, err := newFamily(c.lockName)
+	tree, err := newProcessTree(c.lockName)
 	if err != nil {
 		return ending{}, err
 	}
-	defer family.release()
+	defer tree.release()
 	cmd := exec.Command(c.words[0], c.words[1:]...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.environment, c.stdout, c.stderr, lingering
-	if err := family.start(cmd); err != nil {
+	if err := tree.start(cmd); err != nil {
 		return ending{cannotStart, fmt.Sprintf("cannot start: %v", err)}, nil
 	}
 
@@ -68,7 +68,9 @@ func (c child) run(ctx context.Context, timeout time.Duration) (ending, error) {
 	case <-overdue:
 	case <-ctx.Done():
 	}
-	family.stop(exited)
+	if err := tree.stop(); err != nil {
+		return ending{}, err
+	}
 	<-exited
 	return ending{timedOut, fmt.Sprintf("timed out after %v", timeout)}, ctx.Err()
 }

@@ -2,11 +2,12 @@ package run
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"example.com/hapax/internal/base/diag"
 
 	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/tour/internal/results"
@@ -31,7 +32,7 @@ func openResults(name string, flags int) (*os.File, error) {
 
 func openJournal(name string) (*journal, error) {
 	if name == "" {
-		return nil, errors.New("name a file for the results with --results")
+		return nil, diag.Errorf("name a file for the results with %v", resultsOption)
 	}
 	file, err := openResults(name, os.O_RDWR|os.O_CREATE)
 	if err != nil {
@@ -58,7 +59,7 @@ func (j *journal) claim() error {
 	if j.path, err = filepath.EvalSymlinks(name); err != nil {
 		return err
 	}
-	survives, err := familySurvives(j.childLock())
+	survives, err := lockIsHeld(j.childLock())
 	if err == nil && survives {
 		return fmt.Errorf("%s: a command that a killed run started is still running, and may be driving the rig; "+
 			"wait for it or stop it ('fuser -v %s' names it), or delete that lock file if it is a server meant to stay",
@@ -109,6 +110,8 @@ func (j *journal) write(text []byte) error {
 }
 
 func (j *journal) close() {
-	os.Remove(j.childLock())
+	if held, _ := lockIsHeld(j.childLock()); !held {
+		os.Remove(j.childLock())
+	}
 	j.file.Close()
 }

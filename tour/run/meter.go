@@ -50,8 +50,8 @@ type axisMeter struct {
 	moved, planned float64       // notches
 }
 
-// mostForeseen is how many steps are looked at to count the notches ahead.
-const mostForeseen = 1_000_000
+// maxForeseen is how many steps are looked at to count the notches ahead.
+const maxForeseen = 1_000_000
 
 func newMeter(commands *script, plan, left *tour.Plan) *meter {
 	m := &meter{commands: commands, axes: make([]axisMeter, len(commands.columns))}
@@ -59,10 +59,10 @@ func newMeter(commands *script, plan, left *tour.Plan) *meter {
 		m.note = left.Note()
 	}
 	m.Earlier, m.Left = clamp(new(big.Int).Sub(plan.Len(), left.Len())), clamp(left.Len())
-	share := max(1, float64(m.Left)/mostForeseen)
+	share := max(1, float64(m.Left)/maxForeseen)
 	foreseen := 0
 	for step := range commands.steps(left) {
-		if foreseen++; foreseen > mostForeseen || len(commands.setters) == 0 {
+		if foreseen++; foreseen > maxForeseen || len(commands.setters) == 0 {
 			break
 		}
 		for column := 0; step.from != nil && column < len(m.axes); column++ {
@@ -79,12 +79,16 @@ func clamp(count *big.Int) int64 {
 	return count.Int64()
 }
 
-// count notes a point, with the time taken to set each column and to run it.
-func (m *meter) count(st step, setting []time.Duration, running time.Duration, failed bool) {
+// countPoint notes a point, with the time taken to run it.
+func (m *meter) countPoint(running time.Duration, failed bool) {
 	m.Ran, m.Left, m.running = m.Ran+1, m.Left-1, m.running+running
 	if failed {
 		m.Failed++
 	}
+}
+
+// countMoves notes a step, with the time taken to set each column.
+func (m *meter) countMoves(st step, setting []time.Duration) {
 	for column, took := range setting {
 		if axis := &m.axes[column]; st.from == nil {
 			axis.first = took

@@ -25,7 +25,8 @@ func TestTimeLeftForeseesRareChanges(t *testing.T) {
 	left := 3*time.Hour + 30*time.Second
 	for step := range commands.steps(plan) {
 		heating := time.Duration(len(step.setters)) * time.Hour
-		m.count(step, []time.Duration{heating, 0}, time.Second, false)
+		m.countMoves(step, []time.Duration{heating, 0})
+		m.countPoint(time.Second, false)
 		if left -= heating + time.Second; m.progress().TimeLeft != left {
 			t.Fatalf("after %d points %v is left, not %v", m.Ran, left, m.progress().TimeLeft)
 		}

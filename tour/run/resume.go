@@ -15,11 +15,15 @@ import (
 	"example.com/hapax/tour/internal/results"
 )
 
+var resultsOption = diag.Option{Field: "Results"}
+
 // A history is what earlier runs did. A plan may have a point several times,
 // and each record stands for one of them.
 type history struct {
-	whole     int64 // bytes of the file, without a torn last line
-	succeeded []int // points, end to end
+	columns   []tour.Column
+	whole     int64      // bytes of the file, without a torn last line
+	succeeded []int      // points, end to end
+	last      tour.Point // of the latest record; nil if there is none
 	failed    map[string]*failures
 }
 
@@ -30,7 +34,7 @@ type failures struct {
 
 // resume reads a results file, and plans the points that are left.
 func (j Job) resume(ctx context.Context, plan *tour.Plan, file io.Reader) (*history, *tour.Plan, error) {
-	h := &history{failed: map[string]*failures{}}
+	h := &history{columns: plan.Columns(), failed: map[string]*failures{}}
 	columns, names := plan.Columns(), columnNames(plan)
 	point := make(tour.Point, len(columns))
 	var err error
@@ -41,10 +45,12 @@ func (j Job) resume(ctx context.Context, plan *tour.Plan, file io.Reader) (*hist
 		for _, setting := range record.Point {
 			i, known := slices.Index(names, setting.Name), false
 			if point[i], known = columns[i].Find(setting.Value); !known {
-				return nil // the sweep has been narrowed
+				point[i] = tour.Unknown // the sweep has been narrowed
 			}
 		}
-		h.add(point, record)
+		if h.last = point; !slices.Contains(point, tour.Unknown) {
+			h.add(point, record)
+		}
 		return ctx.Err()
 	})
 	if err != nil {
@@ -55,7 +61,7 @@ func (j Job) resume(ctx context.Context, plan *tour.Plan, file io.Reader) (*hist
 			delete(h.failed, key)
 		}
 	}
-	left, err := plan.Without(ctx, func(yield func(tour.Point) bool) {
+	left, err := plan.Resume(ctx, func(yield func(tour.Point) bool) {
 		for point := range slices.Chunk(h.succeeded, len(columns)) {
 			if !yield(point) {
 				return
@@ -68,7 +74,7 @@ func (j Job) resume(ctx context.Context, plan *tour.Plan, file io.Reader) (*hist
 				}
 			}
 		}
-	})
+	}, h.last)
 	return h, left, err
 }
 
@@ -88,7 +94,7 @@ func (j Job) preview(ctx context.Context, plan *tour.Plan) (*tour.Plan, error) {
 // checkBelongs refuses a record of some other sweep.
 func (j Job) checkBelongs(record *results.Record, names []string) error {
 	refuse := func(what, theirs, ours string) error {
-		return diag.At(j.Results, record.Line, 0, "these results are of %s (%s, not %s); name a new file with --results", what, theirs, ours)
+		return diag.At(j.Results, record.Line, 0, "these results are of %s (%s, not %s); name a new file with %v", what, theirs, ours, resultsOption)
 	}
 	foreign := func(s results.Setting) bool { return !slices.Contains(names, s.Name) }
 	switch {
@@ -114,16 +120,27 @@ func (h *history) add(point tour.Point, record *results.Record) {
 		h.succeeded = append(h.succeeded, point...)
 		return
 	}
-	key := fmt.Sprint(point)
+	key := h.key(point)
 	if h.failed[key] == nil {
 		h.failed[key] = &failures{point: slices.Clone(point)}
 	}
 	h.failed[key].count++
 }
 
+// key is the same for all spellings of a point.
+func (h *history) key(point tour.Point) string {
+	identity := slices.Clone(point)
+	for i, column := range h.columns {
+		if !column.Carried() {
+			identity[i] = column.Notch(point[i])
+		}
+	}
+	return fmt.Sprint(identity)
+}
+
 // forgive strikes out one failure at a point, and tells whether there was one.
 func (h *history) forgive(point tour.Point) bool {
-	f := h.failed[fmt.Sprint(point)]
+	f := h.failed[h.key(point)]
 	if f == nil || f.count == 0 {
 		return false
 	}

@@ -9,6 +9,7 @@ package run
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,11 +69,16 @@ func (j Job) Run(ctx context.Context, plan *tour.Plan) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	note, err := commands.checkApproaches(left)
+	if err != nil {
+		return nil, err
+	}
 	if err := log.mend(past.whole); err != nil {
 		return nil, err
 	}
 
 	w := walk{Job: j, commands: commands, journal: log, past: past, meter: newMeter(commands, plan, left)}
+	w.meter.note = cmp.Or(note, w.meter.note)
 	err = w.visitAll(ctx, left)
 	if parking := w.park(context.WithoutCancel(ctx)); parking != nil {
 		err = errors.Join(err, parking)
@@ -91,11 +97,17 @@ func (j Job) DryRun(ctx context.Context, plan *tour.Plan, w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if _, err := commands.checkApproaches(left); err != nil {
+		return err
+	}
 	out := bufio.NewWriter(w)
 	for step := range commands.steps(left) {
 		values := plan.Values(step.point)
 		for _, s := range step.setters {
 			fmt.Fprintln(out, quote(s.command.fill(values)))
+		}
+		if step.passing {
+			continue
 		}
 		_, err := fmt.Fprintln(out, quote(commands.main.fill(values)))
 		if err := errors.Join(err, ctx.Err()); err != nil {

@@ -8,26 +8,29 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // grace is how long a command has between SIGTERM and SIGKILL.
 const grace = 3 * time.Second
 
-// A family is a command and the processes that it starts. They have a session
+// A processTree is a command and the processes that it starts. They have a session
 // of their own, so that they can be signalled together, and so that one that
 // asks for the terminal fails, where in a mere process group it would hang.
 //
 // They also inherit a lock on a file. A flock belongs to the open file, not to
 // a process: if this process is killed, it stays locked until the last of the
-// family has gone, with no process number to go stale.
-type family struct {
+// tree has gone, with no process number to go stale.
+type processTree struct {
 	lock   *os.File
 	leader int
 }
 
-func newFamily(lockName string) (*family, error) {
+func newProcessTree(lockName string) (*processTree, error) {
 	lock, err := os.OpenFile(lockName, os.O_RDONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
@@ -36,50 +39,86 @@ func newFamily(lockName string) (*family, error) {
 		lock.Close()
 		return nil, err
 	}
-	return &family{lock: lock}, nil
+	return &processTree{lock: lock}, nil
 }
 
-func (f *family) start(cmd *exec.Cmd) error {
+func (t *processTree) start(cmd *exec.Cmd) error {
 	// The file is empty. It goes in twice, because ssh and sudo close all but
 	// the standard streams, and scripts redirect those.
-	cmd.Stdin, cmd.ExtraFiles = f.lock, []*os.File{f.lock}
+	cmd.Stdin, cmd.ExtraFiles = t.lock, []*os.File{t.lock}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	f.leader = cmd.Process.Pid
+	t.leader = cmd.Process.Pid
 	return nil
 }
 
-// stop asks the family to end, and kills what is left of it after the grace.
-func (f *family) stop(leaderExited <-chan struct{}) {
-	syscall.Kill(-f.leader, syscall.SIGTERM)
-	deadline := time.Now().Add(grace)
-	select {
-	case <-leaderExited:
-	case <-time.After(grace):
+// stop asks every process of the tree to end, kills those that are left after the
+// grace, and returns once all have gone.
+func (t *processTree) stop() error {
+	known := map[int]bool{t.leader: true}
+	asked := false
+	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		members, err := t.members(known)
+		switch {
+		case err != nil:
+			syscall.Kill(-t.leader, syscall.SIGKILL)
+			return fmt.Errorf("cannot tell whether the command has stopped: %w", err)
+		case len(members) == 0:
+			return nil
+		case time.Since(start) > 2*grace:
+			t.lock.Close() // without unlocking it
+			return fmt.Errorf("process %d of the command cannot be stopped, and may be driving the rig", members[0])
+		}
+		for _, pid := range members {
+			if time.Since(start) > grace {
+				syscall.Kill(pid, syscall.SIGKILL)
+			} else if !asked {
+				syscall.Kill(pid, syscall.SIGTERM)
+			}
+		}
+		asked = true // processes that start later may be cleaning up
 	}
-	// The lock tells when the rest have ended. Asking after the process group
-	// would count zombies too, which in a container may never be reaped.
-	f.lock.Close()
-	for ; time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if survives, _ := familySurvives(f.lock.Name()); !survives {
-			break
+}
+
+// A process is one that is running, and is no zombie.
+type process struct{ pid, parent, session int }
+
+// members returns the processes of the tree. A child may leave its process group,
+// as timeout(1) does, or even its session. So it follows parents, and the sessions
+// that members began, and adds what it finds to known, for when the parents have
+// gone. A daemon that was orphaned before is found by the lock.
+func (t *processTree) members(known map[int]bool) (members []int, err error) {
+	others, err := listProcesses()
+	ours, _ := unix.Getsid(0)
+	others = slices.DeleteFunc(others, func(p process) bool { return p.session == ours })
+	for _, p := range others {
+		if !known[p.pid] && holdsLock(p.pid, t.lock) {
+			known[p.pid] = true
 		}
 	}
-	syscall.Kill(-f.leader, syscall.SIGKILL)
-	os.Remove(f.lock.Name()) // we can no longer unlock it for a server that has left the family
+	for before := -1; before < len(members); {
+		before = len(members)
+		others = slices.DeleteFunc(others, func(p process) bool {
+			belongs := known[p.pid] || known[p.parent] || known[p.session]
+			if belongs {
+				known[p.pid], members = true, append(members, p.pid)
+			}
+			return belongs
+		})
+	}
+	return members, err
 }
 
 // release unlocks the file for any server that the command has left running.
-// After stop, the file is closed and this does nothing.
-func (f *family) release() {
-	flock(f.lock, syscall.LOCK_UN)
-	f.lock.Close()
+func (t *processTree) release() {
+	flock(t.lock, syscall.LOCK_UN)
+	t.lock.Close()
 }
 
-// familySurvives tells whether any process of a killed run still holds its lock.
-func familySurvives(lockName string) (bool, error) {
+// lockIsHeld tells whether any process of a killed run still holds its lock.
+func lockIsHeld(lockName string) (bool, error) {
 	lock, err := os.OpenFile(lockName, os.O_RDWR, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil

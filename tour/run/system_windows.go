@@ -13,32 +13,32 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// A family is a command and the processes that it starts, in a job object.
+// A processTree is a command and the processes that it starts, in a job object.
 // If this process is killed, Windows closes the job, and that ends them all.
-type family struct{ job windows.Handle }
+type processTree struct{ job windows.Handle }
 
-func newFamily(string) (*family, error) {
+func newProcessTree(string) (*processTree, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	f := &family{job}
-	if err := f.setLimits(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE); err != nil {
+	t := &processTree{job}
+	if err := t.setLimits(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE); err != nil {
 		windows.CloseHandle(job)
 		return nil, err
 	}
-	return f, nil
+	return t, nil
 }
 
-func (f *family) setLimits(flags uint32) error {
+func (t *processTree) setLimits(flags uint32) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = flags
-	_, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+	_, err := windows.SetInformationJobObject(t.job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	return err
 }
 
-func (f *family) start(cmd *exec.Cmd) error {
+func (t *processTree) start(cmd *exec.Cmd) error {
 	// Windows hands a batch file to cmd.exe, which no quoting holds back.
 	extension := strings.ToLower(filepath.Ext(cmd.Path))
 	if (extension == ".bat" || extension == ".cmd") && strings.ContainsAny(strings.Join(cmd.Args[1:], ""), "\"%!^&|<>()\r\n") {
@@ -51,19 +51,19 @@ func (f *family) start(cmd *exec.Cmd) error {
 	}
 	return cmd.Process.WithHandle(func(process uintptr) {
 		// This fails if the process has already ended, and then nothing is lost.
-		windows.AssignProcessToJobObject(f.job, windows.Handle(process))
+		windows.AssignProcessToJobObject(t.job, windows.Handle(process))
 	})
 }
 
-func (f *family) stop(<-chan struct{}) { windows.TerminateJobObject(f.job, timedOut) }
+func (t *processTree) stop() error { return windows.TerminateJobObject(t.job, timedOut) }
 
 // release spares any server that the command has left running.
-func (f *family) release() {
-	f.setLimits(0)
-	windows.CloseHandle(f.job)
+func (t *processTree) release() {
+	t.setLimits(0)
+	windows.CloseHandle(t.job)
 }
 
-func familySurvives(string) (bool, error) { return false, nil }
+func lockIsHeld(string) (bool, error) { return false, nil }
 
 // tryLock locks a file until it is closed, unless another has it locked.
 func tryLock(file *os.File) (bool, error) {

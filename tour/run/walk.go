@@ -35,6 +35,10 @@ func (w *walk) visitAll(ctx context.Context, plan *tour.Plan) error {
 			took[s.column] += time.Since(started)
 		}
 
+		if w.meter.countMoves(step, took); step.passing {
+			continue
+		}
+
 		started := time.Now()
 		record, err := w.measure(ctx, values, environment)
 		if err != nil {
@@ -47,7 +51,7 @@ func (w *walk) visitAll(ctx context.Context, plan *tour.Plan) error {
 		if record.Failed() && w.meter.Failed == 0 {
 			w.meter.firstFailure = failure(w.commands.main.fill(values), record.Status, record.Error).Error()
 		}
-		w.meter.count(step, took, time.Since(started), record.Failed())
+		w.meter.countPoint(time.Since(started), record.Failed())
 		w.report()
 		if record.Failed() && w.FailFast {
 			break

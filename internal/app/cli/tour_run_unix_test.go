@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -190,6 +191,38 @@ func TestRunDoesNotBlameAPointForAShutdown(t *testing.T) {
 	const sweep = `exec hapax tour run x=1 --results r.jsonl -- sh -c '[ -e down ] || {{ : >down; kill $PPID $$; }}'`
 	r.expect(r.start(sweep), exitInterrupted, "ran 0 points, 1 left")
 	r.expect(r.start(sweep), 0, "ran 1 point")
+}
+
+func TestTimeoutStopsChildrenThatLeaveTheirGroup(t *testing.T) {
+	// Each holds the lock on "rig" while it runs, and leaves "overlap" if another has it.
+	const drive = `flock -n rig sh -c "echo >>began; sleep 30" || [ $? != 1 ] || echo >overlap`
+	for name, launch := range map[string]string{
+		"own group":   `timeout 60 sh drive; true`,
+		"own session": `setsid -w sh drive </dev/null 3<&-; true`,
+		"orphan":      `(setsid sh drive &); sleep 30`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			if runtime.GOOS != "linux" {
+				t.Skip("it needs util-linux")
+			}
+			r := newRig(t)
+			os.WriteFile(filepath.Join(r.folder, "drive"), []byte(drive), 0o666)
+			r.expect(r.start(`exec hapax tour run x=1,2 --timeout 1 --results r.jsonl -- sh -c '`+launch+`'`), 1, "2 failed")
+			if r.read("began") == "" || r.read("overlap") != "" {
+				t.Errorf("began %q, overlap %q", r.read("began"), r.read("overlap"))
+			}
+			r.expect(r.start("exec flock -n rig true"), 0, "")
+		})
+	}
+}
+
+func TestTimeoutSparesAServerThatASetterLeft(t *testing.T) {
+	r := newRig(t)
+	defer r.letGo()
+	r.expect(r.start(`exec hapax tour run x=1 --timeout 0.1 --results r.jsonl `+
+		`--on 'x=sh -c "(while [ -e r.jsonl ] && [ ! -e go ]; do sleep 0.05; done; echo >alive) &"' -- sleep 30`), 1, "1 failed")
+	r.letGo()
+	r.awaitFile("alive")
 }
 
 func TestInterruptStopsChildrenAndLosesNothing(t *testing.T) {

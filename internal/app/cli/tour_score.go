@@ -19,8 +19,9 @@ func tourScoreCommand() *cobra.Command {
 		Use:   "score SWEEP [--order FILE]",
 		Short: "Price the planned order, or your own, against a lower bound",
 		Long: `Price the planned order, or your own, against a true lower bound and against
-plain nested loops. The exit status is 1 if your order misses or repeats a
-point, has a foreign one, or breaks --strict or --one-way.` + sweepHelp,
+plain nested loops. A list of points is also priced in its own order. The exit
+status is 1 if your order misses or repeats a point, has a foreign one, or breaks
+--strict or --one-way.` + sweepHelp,
 		Example: `  hapax tour score firmware=a,b,c,d 5 6 --cost firmware=100
   hapax tour score -f lab.yaml --json
   hapax tour score --points wells.csv --carry sample --rate x=1 --rate y=1 --order wells.csv`,
@@ -61,14 +62,17 @@ type scoreReport struct {
 }
 
 func (r scoreReport) sound() bool {
-	return r.Breaches.Sign() == 0 && (r.Mismatch == nil || r.Mismatch.None())
+	return r.Violations.Sign() == 0 && (r.Mismatch == nil || r.Mismatch.None())
 }
 
 func (r scoreReport) write(w io.Writer, columns []tour.Column) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "points\t%s\ncost\t%v\n", bigComma(r.Points), r.Cost)
 	fmt.Fprintf(table, "lower bound\t%v%s\n", r.LowerBound, r.gapInWords())
-	fmt.Fprintf(table, "nested loops\t%v%s\n", r.RasterCost, r.savingInWords())
+	fmt.Fprintf(table, "nested loops\t%v%s\n", r.RasterCost, r.savingInWords(r.Saving))
+	if r.ListedCost != nil {
+		fmt.Fprintf(table, "as listed\t%v%s\n", r.ListedCost, r.savingInWords(*r.ListedSaving))
+	}
 	var changes []string
 	for _, column := range columns {
 		if !column.Carried() {
@@ -76,8 +80,8 @@ func (r scoreReport) write(w io.Writer, columns []tour.Column) error {
 		}
 	}
 	fmt.Fprintf(table, "changes\t%s\n", strings.Join(changes, ", "))
-	if r.Breaches.Sign() > 0 {
-		fmt.Fprintf(table, "breaches\t%s of the steps break --strict or --one-way\n", bigComma(r.Breaches))
+	if r.Violations.Sign() > 0 {
+		fmt.Fprintf(table, "breaches\t%s of the steps break --strict or --one-way\n", bigComma(r.Violations))
 	}
 	if m := r.Mismatch; m != nil {
 		listPoints(table, "missing", m.Missing, m.MissingPoints)
@@ -97,14 +101,14 @@ func (r scoreReport) gapInWords() string {
 	return fmt.Sprintf(" (a gap of %s)", percent(r.Gap))
 }
 
-func (r scoreReport) savingInWords() string {
+func (r scoreReport) savingInWords(saving float64) string {
 	switch {
-	case !r.sound() || r.Saving == 0:
+	case !r.sound() || saving == 0:
 		return ""
-	case r.Saving < 0:
-		return fmt.Sprintf(" (this order costs %s more)", percent(-r.Saving))
+	case saving < 0:
+		return fmt.Sprintf(" (this order costs %s more)", percent(-saving))
 	}
-	return fmt.Sprintf(" (this order saves %s)", percent(r.Saving))
+	return fmt.Sprintf(" (this order saves %s)", percent(saving))
 }
 
 func percent(share float64) string {
@@ -115,15 +119,15 @@ func percent(share float64) string {
 }
 
 func listPoints(w io.Writer, label string, count *big.Int, named []string) {
-	const mostShown = 10
+	const maxShown = 10
 	if count.Sign() == 0 {
 		return
 	}
 	fmt.Fprintf(w, "%s\t%s\n", label, bigComma(count))
-	for _, point := range named[:min(len(named), mostShown)] {
+	for _, point := range named[:min(len(named), maxShown)] {
 		fmt.Fprintf(w, "\t  %s\n", point)
 	}
-	if count.Cmp(big.NewInt(mostShown)) > 0 {
+	if count.Cmp(big.NewInt(maxShown)) > 0 {
 		fmt.Fprintln(w, "\t  ...")
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hapax/tour/sweepfile"
+
 	"github.com/spf13/cobra"
 
 	"example.com/hapax/tour"
@@ -22,26 +24,6 @@ points (--points). An axis is one of:
   12                 the values 0 to 11, named a1, a2, ... by position
 A cost is a number or a duration such as 10m. An axis without one has cost 1.`
 
-// sweepOptions are the flags that tour.Sweep.Set takes. Those without a `VALUE` are switches.
-var sweepOptions = []struct{ name, usage string }{
-	{"points", "take the points from a CSV `FILE` with a header"},
-	{"carry", "a `COLUMN` of the points that is not an axis"},
-	{"ring", "the last value of `AXIS` is next to its first (AXIS=360 also gives a full turn)"},
-	{"choice", "any two values of `AXIS` are one notch apart"},
-	{"cost", "the cost of each notch, as `AXIS=C`"},
-	{"rate", "the cost of each unit of value, as `AXIS=R`"},
-	{"settle", "the cost of any change, paid once, as `AXIS=S`"},
-	{"simultaneous", "a step costs its dearest change, not their sum"},
-	{"closed", "the step back to the first point counts"},
-	{"strict", "every step moves one axis by one notch"},
-	{"one-way", "`AXIS` only stays, rises, or returns to its lowest value"},
-	{"zip", "the axes `A,B` advance together"},
-	{"start", "where the rig stands now, as `AXIS=VALUE,...`"},
-	{"where", "keep only the points that match `EXPR`"},
-	{"skip", "drop the points listed in a CSV or results `FILE`"},
-	{"effort", "search `N` times as long as usual (default 1)"},
-}
-
 // sweepFlags holds the SWEEP flags until the file that they add to has been read.
 type sweepFlags struct {
 	file     string
@@ -52,13 +34,13 @@ func addSweepFlags(cmd *cobra.Command) *sweepFlags {
 	f := new(sweepFlags)
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&f.file, "file", "f", "", "read the sweep from a YAML `FILE`; other flags add to it")
-	for _, option := range sweepOptions {
+	for _, option := range tour.Options() {
 		define := cmd.Flags().BoolFunc
-		if strings.Contains(option.usage, "`") {
+		if option.Form != tour.Switch {
 			define = cmd.Flags().Func
 		}
-		define(option.name, option.usage, func(value string) error {
-			f.settings = append(f.settings, struct{ option, value string }{option.name, value})
+		define(option.Name, option.Help, func(value string) error {
+			f.settings = append(f.settings, struct{ option, value string }{option.Name, value})
 			return nil
 		})
 	}
@@ -71,7 +53,7 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, axes []string) (*tour.Sweep, erro
 		return nil, err
 	}
 	if typed := sweep.Axes; f.file != "" {
-		if sweep, err = tour.ReadSweep(cmd.Context(), f.file); err != nil {
+		if sweep, err = sweepfile.Open(cmd.Context(), f.file); err != nil {
 			return nil, err
 		}
 		sweep.Axes = append(sweep.Axes, typed...)
@@ -127,7 +109,7 @@ func (f *sweepFlags) planOrFollow(cmd *cobra.Command, axes []string, orderFile s
 	if err != nil {
 		return nil, nil, err
 	}
-	rows, err := tour.ReadTable(cmd.Context(), orderFile)
+	rows, err := tour.OpenTable(cmd.Context(), orderFile)
 	if err != nil {
 		return nil, nil, err
 	}

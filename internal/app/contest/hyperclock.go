@@ -23,11 +23,8 @@ func Hyperclock(ctx context.Context, name string, input []byte, w io.Writer) err
 	var dials []int // the number of each axis's dial
 	for i, size := range sizes {
 		if size > 1 {
-			axis, err := tour.ParseAxis(fmt.Sprintf("dial%d=1:%d:1", i+1, size))
-			if err != nil {
-				return diag.At(name, 0, 0, "%v", err)
-			}
-			sweep.Axes, sweep.Ring = append(sweep.Axes, axis), append(sweep.Ring, fmt.Sprint("dial", i+1))
+			dial := fmt.Sprint("dial", i+1)
+			sweep.Axes, sweep.Ring = append(sweep.Axes, tour.Range(dial, 1, float64(size), 1)), append(sweep.Ring, dial)
 			dials = append(dials, i+1)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/big"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
 
 // Shape says which values of an axis are one notch apart.
@@ -17,7 +19,7 @@ const (
 
 // Axis prices the changes of one setting, whose values are the notches 0 to Size-1.
 type Axis struct {
-	Size  int32
+	Size  coord.Notch
 	Shape Shape
 
 	PerNotch int64
@@ -29,9 +31,9 @@ type Axis struct {
 	Places  []int64
 	Around  int64 // the notches and travel of a full turn of a Ring
 
-	OneWay bool  // it may only rise, or return to Lowest
-	Lowest int32 // among the points
-	Zipped bool  // it moves with an earlier axis, so a strict step does not count it
+	OneWay bool        // it may only rise, or return to Lowest
+	Lowest coord.Notch // among the points
+	Zipped bool        // it moves with an earlier axis, so a strict step does not count it
 
 	Origin *Origin // nil if the sweep may start at any value for free
 }
@@ -39,12 +41,12 @@ type Axis struct {
 // Origin is where an axis stands before the first point: on a notch, if Below
 // equals Above, and otherwise one notch from each. They may lie beyond the ends.
 type Origin struct {
-	Below, Above int32
+	Below, Above coord.Notch
 	Place        int64
 }
 
 // Place returns where a notch lies, in units of cost.
-func (a *Axis) Place(notch int32) int64 {
+func (a *Axis) Place(notch coord.Notch) int64 {
 	if a.Places != nil {
 		return a.Places[notch]
 	}
@@ -52,7 +54,7 @@ func (a *Axis) Place(notch int32) int64 {
 }
 
 // Change returns the cost of going from one notch to another.
-func (a *Axis) Change(from, to int32) int64 {
+func (a *Axis) Change(from, to coord.Notch) int64 {
 	if from == to {
 		return 0
 	}
@@ -60,7 +62,7 @@ func (a *Axis) Change(from, to int32) int64 {
 }
 
 // Entry returns the cost of going from the origin to a notch.
-func (a *Axis) Entry(to int32) int64 {
+func (a *Axis) Entry(to coord.Notch) int64 {
 	if a.startsAt(to) {
 		return 0
 	}
@@ -71,7 +73,7 @@ func (a *Axis) Entry(to int32) int64 {
 }
 
 // startsAt reports whether a sweep can begin at a notch without a change.
-func (a *Axis) startsAt(notch int32) bool {
+func (a *Axis) startsAt(notch coord.Notch) bool {
 	return a.Origin == nil || a.Origin.Below == notch && a.Origin.Above == notch
 }
 
@@ -92,7 +94,7 @@ func (a *Axis) price(notches, travel int64, falling bool, around int64) int64 {
 
 // Offset returns the signed number of notches from one to another. A ring is
 // turned the cheaper way, or forward if it is one-way.
-func (a *Axis) Offset(from, to int32) int32 {
+func (a *Axis) Offset(from, to coord.Notch) coord.Notch {
 	direct := to - from
 	if a.Shape != Ring || direct == 0 {
 		return direct
@@ -111,8 +113,27 @@ func (a *Axis) Offset(from, to int32) int32 {
 	return direct
 }
 
+// StepsBack reports whether a change breaks the one-way rule.
+func (a *Axis) StepsBack(from, to coord.Notch) bool { return a.OneWay && to < from && to != a.Lowest }
+
+// directed reports whether a change may differ from its reverse, in price or in being allowed.
+func (a Axis) directed() bool { return a.OneWay }
+
+// Floor returns a symmetric axis on which no change costs more than on a, either
+// way, and on which the nearest notch of any range is at one of its ends.
+func (a Axis) Floor() Axis {
+	a.OneWay = false
+	if !a.sorted() {
+		a.Places, a.Spacing, a.Around = nil, 0, int64(a.Size)*a.PerNotch
+	}
+	return a
+}
+
+// StandAt puts the origin on a notch.
+func (a *Axis) StandAt(notch coord.Notch) { a.Origin = &Origin{notch, notch, a.Place(notch)} }
+
 // adjacent reports whether a change is one notch.
-func (a *Axis) adjacent(from, to int32) bool {
+func (a *Axis) adjacent(from, to coord.Notch) bool {
 	return a.Shape == Choice || abs(a.Offset(from, to)) == 1
 }
 
@@ -125,7 +146,7 @@ func (a *Axis) Cheapest() int64 {
 		return a.Settle + a.PerNotch
 	}
 	least := min(a.Change(0, 1), a.Change(a.Size-1, 0))
-	for notch := int32(2); a.Places != nil && notch < a.Size; notch++ {
+	for notch := coord.Notch(2); a.Places != nil && notch < a.Size; notch++ {
 		least = min(least, a.Change(notch-1, notch))
 	}
 	return least
@@ -140,7 +161,7 @@ func (a *Axis) Unevenness() *big.Int {
 		return total
 	}
 	cheapest := a.Cheapest()
-	for notch := int32(1); notch < a.Size; notch++ {
+	for notch := coord.Notch(1); notch < a.Size; notch++ {
 		total.Add(total, big.NewInt(a.Change(notch-1, notch)-cheapest))
 	}
 	return total
@@ -151,4 +172,4 @@ func (a *Axis) sorted() bool {
 	return slices.IsSorted(a.Places) || slices.IsSortedFunc(a.Places, func(x, y int64) int { return cmp.Compare(y, x) })
 }
 
-func abs[N int32 | int64](n N) N { return max(n, -n) }
+func abs[N ~int32 | int64](n N) N { return max(n, -n) }

@@ -5,7 +5,12 @@ import (
 	"iter"
 	"math/big"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
+
+// This file has the counting bound: a lower bound on the cost of any order, from
+// how often the dearer axes must change to show all their settings.
 
 // A Level is an axis in the counting bound, which sorts them dearest first.
 type Level struct {
@@ -48,8 +53,8 @@ func (m *Model) DearestFirst() []int {
 
 // BoundSorted returns the Bound, entry included, of points that come grouped
 // by the given axes, the first outermost, as in nested loops or a snake.
-func (m *Model) BoundSorted(dearestFirst []int, points iter.Seq[[]int32]) *big.Int {
-	var previous []int32
+func (m *Model) BoundSorted(dearestFirst []int, points iter.Seq[[]coord.Notch]) *big.Int {
+	var previous []coord.Notch
 	outermostChanges := make([]int64, len(dearestFirst))
 	entry, hasOrigin := int64(0), m.HasOrigin()
 	for point := range points {

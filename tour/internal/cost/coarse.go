@@ -19,14 +19,14 @@ func (m *Model) Unanchored() *Model {
 	return free
 }
 
-// Coarse returns the model in a unit so large that no price is above Dearest,
+// Coarse returns the model in a unit so large that no price is above MaxStepCost,
 // and how many of m's units that is. A unit of 1 loses nothing.
 func (m *Model) Coarse() (coarse *Model, unit int64) {
 	var reach int64
 	for i := range m.Axes {
 		reach += m.Axes[i].reach()
 	}
-	coarse, unit = m.Clone(), reach/Dearest+1
+	coarse, unit = m.Clone(), reach/MaxStepCost+1
 	for i := range coarse.Axes {
 		if unit > 1 {
 			coarse.Axes[i].divide(unit)

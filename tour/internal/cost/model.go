@@ -5,11 +5,17 @@
 // A point is a notch for each axis of the model.
 package cost
 
-// Dearest bounds the price of any step that the search meets, and Penalty is
+import (
+	"slices"
+
+	"example.com/hapax/tour/internal/coord"
+)
+
+// MaxStepCost bounds the price of any step that the search meets, and Penalty is
 // what a step that breaks a rule costs on top. A million of them fit in an int64.
 const (
-	Dearest = 1 << 38
-	Penalty = 1 << 42
+	MaxStepCost = 1 << 38
+	Penalty     = 1 << 42
 )
 
 // Model prices the steps between points.
@@ -21,7 +27,7 @@ type Model struct {
 }
 
 // Price returns the cost of a step, whether or not it is allowed.
-func (m *Model) Price(from, to []int32) int64 {
+func (m *Model) Price(from, to []coord.Notch) int64 {
 	var total int64
 	from, to = from[:len(m.Axes)], to[:len(m.Axes)]
 	for i := range m.Axes {
@@ -42,13 +48,13 @@ func (m *Model) Join(a, b int64) int64 {
 
 // Allows reports whether a step keeps the strict and one-way rules. Repeating
 // a point always does.
-func (m *Model) Allows(from, to []int32) bool {
+func (m *Model) Allows(from, to []coord.Notch) bool {
 	moved := false
 	for i := range m.Axes {
 		axis := &m.Axes[i]
 		switch {
 		case from[i] == to[i]:
-		case axis.OneWay && to[i] < from[i] && to[i] != axis.Lowest:
+		case axis.StepsBack(from[i], to[i]):
 			return false
 		case m.Strict && (moved && !axis.Zipped || !axis.adjacent(from[i], to[i])):
 			return false
@@ -60,7 +66,7 @@ func (m *Model) Allows(from, to []int32) bool {
 }
 
 // Step returns the price of a step, with the Penalty if it is not allowed.
-func (m *Model) Step(from, to []int32) int64 {
+func (m *Model) Step(from, to []coord.Notch) int64 {
 	if m.Allows(from, to) {
 		return m.Price(from, to)
 	}
@@ -68,7 +74,7 @@ func (m *Model) Step(from, to []int32) int64 {
 }
 
 // EntryPrice returns the cost of the way from the origins to the first point.
-func (m *Model) EntryPrice(to []int32) int64 {
+func (m *Model) EntryPrice(to []coord.Notch) int64 {
 	var total int64
 	for i := range m.Axes {
 		total = m.Join(total, m.Axes[i].Entry(to[i]))
@@ -78,7 +84,7 @@ func (m *Model) EntryPrice(to []int32) int64 {
 
 // AllowsEntry reports whether the way to the first point keeps the one-way
 // rule. It is not a step of the sweep, so it need not be strict.
-func (m *Model) AllowsEntry(to []int32) bool {
+func (m *Model) AllowsEntry(to []coord.Notch) bool {
 	for i := range m.Axes {
 		if a := &m.Axes[i]; a.OneWay && a.Origin != nil && to[i] < a.Origin.Above && to[i] != a.Lowest {
 			return false
@@ -89,7 +95,7 @@ func (m *Model) AllowsEntry(to []int32) bool {
 
 // Entry returns the price of the way to the first point, with the Penalty if it
 // is not allowed. It is 0 unless the model HasOrigin.
-func (m *Model) Entry(to []int32) int64 {
+func (m *Model) Entry(to []coord.Notch) int64 {
 	if m.AllowsEntry(to) {
 		return m.EntryPrice(to)
 	}
@@ -107,33 +113,16 @@ func (m *Model) HasOrigin() bool {
 }
 
 // Directed reports whether a step may differ from its reverse, in price or in
-// being allowed.
-func (m *Model) Directed() bool {
-	for i := range m.Axes {
-		if m.Axes[i].OneWay {
-			return true
-		}
-	}
-	return false
+// being allowed. The search then solves an asymmetric problem.
+func (m *Model) Directed() bool { return slices.ContainsFunc(m.Axes, Axis.directed) }
+
+// HasOneWay reports whether any axis is one-way.
+func (m *Model) HasOneWay() bool {
+	return slices.ContainsFunc(m.Axes, func(a Axis) bool { return a.OneWay })
 }
 
-// Points is a list of points, stored end to end. It may hold a point twice.
-type Points struct {
-	Width   int // the number of axes
-	Notches []int32
-}
+// HasRules reports whether any step may be forbidden.
+func (m *Model) HasRules() bool { return m.Strict || m.HasOneWay() }
 
-// Len returns the number of points.
-func (p Points) Len() int { return len(p.Notches) / p.Width }
-
-// At returns the i-th point.
-func (p Points) At(i int32) []int32 { return p.Notches[int(i)*p.Width:][:p.Width] }
-
-// Permuted returns the points with the given numbers.
-func (p Points) Permuted(numbers []int32) Points {
-	notches := make([]int32, 0, len(numbers)*p.Width)
-	for _, i := range numbers {
-		notches = append(notches, p.At(i)...)
-	}
-	return Points{p.Width, notches}
-}
+// Points is a list of points as the model sees them.
+type Points = coord.List[coord.Notch]

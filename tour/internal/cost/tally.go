@@ -1,12 +1,16 @@
 package cost
 
-import "math/big"
+import (
+	"math/big"
+
+	"example.com/hapax/tour/internal/coord"
+)
 
 // Tally adds up the steps of an order.
 type Tally struct {
-	Cost     big.Int
-	Breaches big.Int   // the steps that are not allowed
-	Changes  []big.Int // for each axis, the steps that change it
+	Cost       big.Int
+	Violations big.Int   // the steps that are not allowed
+	Changes    []big.Int // for each axis, the steps that change it
 
 	model   *Model
 	scratch [2]big.Int
@@ -20,10 +24,10 @@ func (m *Model) NewTally() *Tally {
 var once = big.NewInt(1)
 
 // Add counts one step.
-func (t *Tally) Add(from, to []int32) { t.AddTimes(from, to, once) }
+func (t *Tally) Add(from, to []coord.Notch) { t.AddTimes(from, to, once) }
 
 // AddTimes counts a step that is taken many times.
-func (t *Tally) AddTimes(from, to []int32, times *big.Int) {
+func (t *Tally) AddTimes(from, to []coord.Notch, times *big.Int) {
 	t.charge(t.model.Price(from, to), t.model.Allows(from, to), times)
 	for axis := range t.Changes {
 		if from[axis] != to[axis] {
@@ -33,7 +37,7 @@ func (t *Tally) AddTimes(from, to []int32, times *big.Int) {
 }
 
 // AddEnds counts the way to the first point and, if the model is closed, the step back to it.
-func (t *Tally) AddEnds(first, last []int32) {
+func (t *Tally) AddEnds(first, last []coord.Notch) {
 	t.charge(t.model.EntryPrice(first), t.model.AllowsEntry(first), once)
 	for axis := range t.Changes {
 		if !t.model.Axes[axis].startsAt(first[axis]) {
@@ -48,16 +52,16 @@ func (t *Tally) AddEnds(first, last []int32) {
 func (t *Tally) charge(price int64, allowed bool, times *big.Int) {
 	t.Cost.Add(&t.Cost, t.scratch[0].Mul(t.scratch[1].SetInt64(price), times))
 	if !allowed {
-		t.Breaches.Add(&t.Breaches, times)
+		t.Violations.Add(&t.Violations, times)
 	}
 }
 
 // Allowed reports whether every step keeps the rules.
-func (t *Tally) Allowed() bool { return t.Breaches.Sign() == 0 }
+func (t *Tally) Allowed() bool { return t.Violations.Sign() == 0 }
 
 // Beats reports whether t breaks fewer rules than other, or as many for less.
 func (t *Tally) Beats(other *Tally) bool {
-	if order := t.Breaches.Cmp(&other.Breaches); order != 0 {
+	if order := t.Violations.Cmp(&other.Violations); order != 0 {
 		return order < 0
 	}
 	return t.Cost.Cmp(&other.Cost) < 0

@@ -9,7 +9,7 @@ import (
 
 const (
 	wordDigits = 18  // so many decimal digits always fit in an int64
-	mostDigits = 400 // of a number, and the size of its exponent: more than any float64 needs
+	maxDigits  = 400 // of a number, and the size of its exponent: more than any float64 needs
 )
 
 // Ten returns a power of ten.
@@ -29,7 +29,7 @@ func Parse(text string) (n Number, decimals int, ok bool) {
 	mantissa, exponent := text, 0
 	if at := strings.IndexAny(text, "eE"); at >= 0 {
 		var err error
-		if exponent, err = strconv.Atoi(text[at+1:]); err != nil || exponent > mostDigits || exponent < -mostDigits {
+		if exponent, err = strconv.Atoi(text[at+1:]); err != nil || exponent > maxDigits || exponent < -maxDigits {
 			return Number{}, 0, false
 		}
 		mantissa = text[:at]
@@ -54,7 +54,7 @@ func Parse(text string) (n Number, decimals int, ok bool) {
 }
 
 func parseDigits(digits string) (Number, bool) {
-	if digits == "" || len(digits) > mostDigits || strings.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' }) {
+	if digits == "" || len(digits) > maxDigits || strings.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' }) {
 		return Number{}, false
 	}
 	if len(strings.TrimLeft(digits, "0")) <= wordDigits {

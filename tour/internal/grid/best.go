@@ -5,28 +5,29 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
 // Best returns the cheapest route that the constructions give. It breaks a
 // strict or one-way rule only if all of them do.
 func (g *Grid) Best() Route {
-	nearest := make([]int32, len(g.model.Axes))
+	nearest := make([]coord.Notch, len(g.model.Axes))
 	for _, d := range g.dims {
 		d.set(nearest, d.nearest())
 	}
 	if g.model.Closed {
-		return g.bestCycle(mostPeels).startingAt(nearest)
+		return g.bestCycle(maxPeels).startingAt(nearest)
 	}
-	best := contest{model: g.model}
+	best := selection{model: g.model}
 	for _, dims := range g.nestings() {
-		best.enter(g.snake(dims))
+		best.offer(g.snake(dims))
 	}
 	// A snake begins at a corner, but a cycle can begin wherever the rig stands.
 	if g.model.HasOrigin() && !best.reached(g.Bound()) {
-		cycle := g.bestCycle(mostPeels)
-		best.enter(cycle.startingAt(nearest))
-		best.enter(cycle.reversed().startingAt(nearest))
+		cycle := g.bestCycle(maxPeels)
+		best.offer(cycle.startingAt(nearest))
+		best.offer(cycle.reversed().startingAt(nearest))
 	}
 	return best.route
 }
@@ -54,7 +55,7 @@ func (g *Grid) snake(dims []*dimension) Route {
 // nestings returns the orders of the dimensions that are worth a try, outermost first.
 func (g *Grid) nestings() [][]*dimension {
 	best := g.dearestFirst(true)
-	if !g.model.Directed() {
+	if !g.model.HasOneWay() {
 		return [][]*dimension{best}
 	}
 	// A rewind is free if it hides in a dearer move, and barred if steps are strict.
@@ -96,17 +97,17 @@ func (d *dimension) oneWay() bool {
 func (g *Grid) bestCycle(peels int) Route {
 	model := g.model.Unanchored()
 	model.Closed = true
-	best := contest{model: model}
+	best := selection{model: model}
 	bound := (&Grid{model, g.dims}).Bound()
 	for _, dims := range g.nestings() {
 		for _, variant := range promotions(dims) {
-			if best.enter(g.cycle(model, variant)); best.reached(bound) {
+			if best.offer(g.cycle(model, variant)); best.reached(bound) {
 				return best.route
 			}
 		}
 	}
 	if model.Strict {
-		best.enter(g.peeled(model, g.dearestFirst(true), peels))
+		best.offer(g.peeled(model, g.dearestFirst(true), peels))
 	}
 	return best.route
 }

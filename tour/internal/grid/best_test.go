@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
@@ -80,7 +81,7 @@ func TestClosedToursReachTheBoundIfADearestAxisIsEven(t *testing.T) {
 }
 
 func TestOddToriOfEqualSizesReachTheBound(t *testing.T) {
-	for _, size := range []int32{3, 5, 9, 101} {
+	for _, size := range []coord.Notch{3, 5, 9, 101} {
 		model := &cost.Model{Closed: true, Strict: true}
 		for perNotch := int64(1 << 12); perNotch > 0; perNotch /= 4 {
 			model.Axes = append(model.Axes, newAxis(size, cost.Ring, perNotch))
@@ -121,7 +122,7 @@ func TestKnownCosts(t *testing.T) {
 }
 
 func TestStrictToursOfOddLinesAreNearTheBound(t *testing.T) {
-	for _, sizes := range [][]int32{{3, 1000}, {11, 11, 20}, {11, 10, 21}, {5, 5, 5, 20}, {3, 3, 3, 3, 3, 4}, {7, 2, 9, 9}} {
+	for _, sizes := range [][]coord.Notch{{3, 1000}, {11, 11, 20}, {11, 10, 21}, {5, 5, 5, 20}, {3, 3, 3, 3, 3, 4}, {7, 2, 9, 9}} {
 		model := &cost.Model{Closed: true, Strict: true}
 		for i, size := range sizes {
 			model.Axes = append(model.Axes, newAxis(size, cost.Line, 1<<(3*(len(sizes)-i))))

@@ -5,8 +5,12 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
+
+// This file strengthens the counting bound with what holds only on a full grid:
+// parity, and the way back along a line.
 
 // Bound returns a cost that no order of the whole grid is below.
 func (g *Grid) Bound() *big.Int {
@@ -82,7 +86,7 @@ func (g *Grid) cheapestEntry() (total int64) {
 	for i := range g.model.Axes {
 		axis := &g.model.Axes[i]
 		least := min(axis.Entry(0), axis.Entry(axis.Size-1))
-		for notch := range int32(len(axis.Places)) {
+		for notch := range coord.Notch(len(axis.Places)) {
 			least = min(least, axis.Entry(notch))
 		}
 		if origin := axis.Origin; origin != nil {

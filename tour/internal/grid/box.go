@@ -3,20 +3,22 @@ package grid
 import (
 	"math/big"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
 
 // A loop takes a dimension through count notches in a row. It may wrap around
 // the end. Inside another loop it runs forth and back in turn, unless it rewinds.
 type loop struct {
 	dim     *dimension
-	from    int32
-	step    int32 // 1 or -1
-	count   int32
+	from    coord.Notch
+	step    coord.Notch // 1 or -1
+	count   coord.Notch
 	rewinds bool
 }
 
 // at returns the notch that is i steps along.
-func (l loop) at(i int32) int32 {
+func (l loop) at(i coord.Notch) coord.Notch {
 	notch := l.from + l.step*i
 	switch {
 	case notch < 0:
@@ -28,7 +30,7 @@ func (l loop) at(i int32) int32 {
 }
 
 // index is the inverse of at. It returns count or more for a notch off the loop.
-func (l loop) index(notch int32) int32 {
+func (l loop) index(notch coord.Notch) coord.Notch {
 	i := (notch - l.from) * l.step
 	if i < 0 {
 		i += l.dim.size
@@ -36,13 +38,13 @@ func (l loop) index(notch int32) int32 {
 	return i
 }
 
-func (l loop) last() int32 { return l.at(l.count - 1) }
+func (l loop) last() coord.Notch { return l.at(l.count - 1) }
 
 // wraps reports whether the loop passes from one end of its dimension to the other.
 func (l loop) wraps() bool { return l.last() != l.from+l.step*(l.count-1) }
 
 // part returns the count notches that begin i steps along.
-func (l loop) part(i, count int32) loop {
+func (l loop) part(i, count coord.Notch) loop {
 	l.from, l.count = l.at(i), count
 	return l
 }
@@ -62,14 +64,14 @@ func (l loop) after(odd bool) loop {
 
 // oddInside reports whether the loop inside l has made an odd number of passes,
 // when l has, or has not, and is at the given index.
-func (l loop) oddInside(odd bool, index int32) bool {
+func (l loop) oddInside(odd bool, index coord.Notch) bool {
 	return (odd && l.count%2 == 1) != (index%2 == 1)
 }
 
 // A box is a nest of loops, outermost first. Axes without a loop stay at base.
 // Its points are numbered in mixed radix, with a digit for each loop.
 type box struct {
-	base  []int32 // shared between boxes, so never changed
+	base  []coord.Notch // shared between boxes, so never changed
 	loops []loop
 }
 
@@ -85,7 +87,7 @@ func (b box) odd() bool {
 	return !slices.ContainsFunc(b.loops, func(l loop) bool { return l.count%2 == 0 })
 }
 
-func (b box) first() []int32 {
+func (b box) first() []coord.Notch {
 	point := slices.Clone(b.base)
 	for _, l := range b.loops {
 		l.dim.set(point, l.from)
@@ -93,7 +95,7 @@ func (b box) first() []int32 {
 	return point
 }
 
-func (b box) last() []int32 {
+func (b box) last() []coord.Notch {
 	point, odd := slices.Clone(b.base), false
 	for _, l := range b.loops {
 		l.dim.set(point, l.after(odd).last())
@@ -113,11 +115,11 @@ func (b box) reversed() box {
 
 // within returns the points whose numbers begin with the given digits, except
 // that the last of those digits runs on for count values.
-func (b box) within(digits []int32, count int32) box {
+func (b box) within(digits []coord.Notch, count coord.Notch) box {
 	part := box{slices.Clone(b.base), make([]loop, 0, len(b.loops)-len(digits)+1)}
 	odd := false
 	for i, l := range b.loops {
-		running, digit := l.after(odd), int32(0)
+		running, digit := l.after(odd), coord.Notch(0)
 		if i < len(digits) {
 			digit = digits[i]
 			l.dim.set(part.base, running.at(digit))
@@ -134,18 +136,18 @@ func (b box) within(digits []int32, count int32) box {
 }
 
 // digits writes a rank in the box's mixed radix.
-func (b box) digits(rank *big.Int) []int32 {
-	digits := make([]int32, len(b.loops))
+func (b box) digits(rank *big.Int) []coord.Notch {
+	digits := make([]coord.Notch, len(b.loops))
 	rest, radix, digit := new(big.Int).Set(rank), new(big.Int), new(big.Int)
 	for i, l := range slices.Backward(b.loops) {
 		rest.QuoRem(rest, radix.SetInt64(int64(l.count)), digit)
-		digits[i] = int32(digit.Int64())
+		digits[i] = coord.Notch(digit.Int64())
 	}
 	return digits
 }
 
 // holds reports whether a point is in the box. It overwrites scratch.
-func (b box) holds(point, scratch []int32) bool {
+func (b box) holds(point, scratch []coord.Notch) bool {
 	copy(scratch, b.base)
 	for _, l := range b.loops {
 		notch := l.dim.get(point)
@@ -158,7 +160,7 @@ func (b box) holds(point, scratch []int32) bool {
 }
 
 // rank returns the number of a point that the box holds.
-func (b box) rank(point []int32) *big.Int {
+func (b box) rank(point []coord.Notch) *big.Int {
 	rank, small, odd := new(big.Int), new(big.Int), false
 	for _, l := range b.loops {
 		digit := l.after(odd).index(l.dim.get(point))
@@ -172,7 +174,7 @@ func (b box) rank(point []int32) *big.Int {
 // between returns the points numbered first to last, both included, as at most
 // two boxes for each loop: it climbs from first to the loop where the two
 // numbers part, and descends to last.
-func (b box) between(first, last []int32) Route {
+func (b box) between(first, last []coord.Notch) Route {
 	fork := 0
 	for fork < len(first) && first[fork] == last[fork] {
 		fork++
@@ -181,7 +183,7 @@ func (b box) between(first, last []int32) Route {
 		return Route{b.within(first, 1)}
 	}
 	var route Route
-	add := func(prefix []int32, from, to int32) {
+	add := func(prefix []coord.Notch, from, to coord.Notch) {
 		if from <= to {
 			route = append(route, b.within(append(slices.Clip(prefix), from), to-from+1))
 		}
@@ -194,8 +196,8 @@ func (b box) between(first, last []int32) Route {
 	for high > fork && last[high] == b.loops[high].count-1 {
 		high--
 	}
-	begin := func(i int) int32 { return first[i] + min(int32(low-i), 1) }
-	end := func(i int) int32 { return last[i] - min(int32(high-i), 1) }
+	begin := func(i int) coord.Notch { return first[i] + min(coord.Notch(low-i), 1) }
+	end := func(i int) coord.Notch { return last[i] - min(coord.Notch(high-i), 1) }
 	for i := low; i > fork; i-- {
 		add(first[:i], begin(i), b.loops[i].count-1)
 	}

@@ -4,8 +4,12 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
+
+// This file constructs Hamiltonian cycles of a grid (cyclic Gray codes), by
+// mending the reflected Gray code where it does not close.
 
 // shallow is how many dimensions deep a lane can be the cheapest way to close.
 // It doubles the moves of all dimensions outside it.
@@ -32,12 +36,12 @@ func (g *Grid) cycle(model *cost.Model, dims []*dimension) Route {
 			tour = columns.nest(up)
 		}
 		if i > 0 && (i < shallow || !allowed && !d.oddLine()) {
-			best := contest{model: model}
-			best.enter(columns.nest(up))
-			best.enter(tour)
-			best.enter(path.nest(up))
-			best.enter(lane(path, up, Route.nest))
-			best.enter(lane(path, up, zigzag))
+			best := selection{model: model}
+			best.offer(columns.nest(up))
+			best.offer(tour)
+			best.offer(path.nest(up))
+			best.offer(lane(path, up, Route.nest))
+			best.offer(lane(path, up, zigzag))
 			tour, allowed = best.route, best.tally.Allowed()
 		}
 		path, odd = path.nest(up), odd && d.size%2 == 1
@@ -52,13 +56,13 @@ func mend(open *cost.Model, cycle Route, innermost *dimension, up loop) (Route, 
 	columns, run := cycle.fromLongestRun(innermost)
 	head, rest := columns.cut(max(run.count, up.count, 3) | 1)
 	exit := box{base: slices.Concat(rest, head).first()}
-	best := contest{model: open}
+	best := selection{model: open}
 	for _, way := range []Route{ // among equals, the one with fewer boxes is quicker to write
 		head.nest(up), zigzag(head, up), triangle(head, up), spiral(head, up),
 		detour(head, run, up, Route.nest), detour(head, run, up, zigzag),
 	} {
 		if way != nil {
-			best.enter(append(way, exit))
+			best.offer(append(way, exit))
 		}
 	}
 	return append(best.route[:len(best.route)-1], rest.nest(up)...), best.tally.Allowed()
@@ -97,18 +101,18 @@ func triangle(columns Route, up loop) Route {
 // spiral is the modular Gray code, for a ring of odd size k: k columns all turn
 // the same way, each from where the last ended, and so come back to the bottom.
 func spiral(columns Route, up loop) Route {
-	mostTurns := int32(1 << 17) // each is a box
+	maxTurns := coord.Notch(1 << 17) // each is a box
 	if !up.dim.even {
-		mostTurns = 1 << 8 // and here each step of each is priced
+		maxTurns = 1 << 8 // and here each step of each is priced
 	}
-	if up.dim.shape != cost.Ring || up.count%2 == 0 || up.count > mostTurns || columns.Len().Cmp(big.NewInt(int64(up.count))) < 0 {
+	if up.dim.shape != cost.Ring || up.count%2 == 0 || up.count > maxTurns || columns.Len().Cmp(big.NewInt(int64(up.count))) < 0 {
 		return nil
 	}
 	turning, rest := columns.cut(up.count)
 	var route Route
 	turn := up
 	for point := range Points(turning.Tiles()) {
-		route = append(route, box{slices.Clone(point), []loop{turn}})
+		route = append(route, box{coord.Append([]coord.Notch(nil), point), []loop{turn}})
 		turn.from = turn.last()
 	}
 	return append(route, rest.nest(up)...)

@@ -10,6 +10,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
@@ -22,7 +23,7 @@ type Grid struct {
 // A dimension is an axis, or several that are zipped.
 type dimension struct {
 	axes  []int
-	size  int32
+	size  coord.Notch
 	shape cost.Shape // the least connected among its axes
 	even  bool       // all steps of one notch cost the same
 	// rewinds says that it may not run backwards, so each pass starts over.
@@ -82,15 +83,15 @@ func (g *Grid) raster(dims []*dimension) Route {
 
 // route returns the route that is one nest of loops.
 func (g *Grid) route(loops []loop) Route {
-	return Route{{base: make([]int32, len(g.model.Axes)), loops: loops}}
+	return Route{{base: make([]coord.Notch, len(g.model.Axes)), loops: loops}}
 }
 
 // pass returns a loop over all of the dimension, from its first value up.
 func (d *dimension) pass() loop { return loop{dim: d, step: 1, count: d.size, rewinds: d.rewinds} }
 
-func (d *dimension) get(point []int32) int32 { return point[d.axes[0]] }
+func (d *dimension) get(point []coord.Notch) coord.Notch { return point[d.axes[0]] }
 
-func (d *dimension) set(point []int32, notch int32) {
+func (d *dimension) set(point []coord.Notch, notch coord.Notch) {
 	for _, axis := range d.axes {
 		point[axis] = notch
 	}
@@ -104,11 +105,11 @@ func (d *dimension) price(of func(*cost.Axis) int64) (total int64) {
 	return total
 }
 
-func (d *dimension) change(from, to int32) int64 {
+func (d *dimension) change(from, to coord.Notch) int64 {
 	return d.price(func(a *cost.Axis) int64 { return a.Change(from, to) })
 }
 
-func (d *dimension) entry(to int32) int64 {
+func (d *dimension) entry(to coord.Notch) int64 {
 	return d.price(func(a *cost.Axis) int64 { return a.Entry(to) })
 }
 
@@ -117,14 +118,14 @@ func (d *dimension) cheapest() int64 { return d.price((*cost.Axis).Cheapest) }
 func (d *dimension) oddLine() bool { return d.shape == cost.Line && d.size%2 == 1 }
 
 // nearest returns the notch that is cheapest to start at.
-func (d *dimension) nearest() int32 {
-	candidates := []int32{0, d.size - 1}
+func (d *dimension) nearest() coord.Notch {
+	candidates := []coord.Notch{0, d.size - 1}
 	for _, axis := range d.axes {
 		if origin := d.model.Axes[axis].Origin; origin != nil {
 			candidates = append(candidates, origin.Above, origin.Below)
 		}
 	}
-	best, point := int32(0), make([]int32, len(d.model.Axes))
+	best, point := coord.Notch(0), make([]coord.Notch, len(d.model.Axes))
 	for _, notch := range candidates {
 		notch = min(max(notch, 0), d.size-1)
 		if d.set(point, notch); d.entry(notch) < d.entry(best) && d.model.AllowsEntry(point) {

@@ -4,12 +4,13 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
-// mostPeels is how many dimensions deep to peel. Each peel leaves a third of
+// maxPeels is how many dimensions deep to peel. Each peel leaves a third of
 // the points at most, so further ones save next to nothing.
-const mostPeels = 5
+const maxPeels = 5
 
 // peeled returns a strict cycle for a grid whose outermost dimension is odd, or
 // nil if it finds none. It peels off the first layer of that dimension. The other
@@ -41,7 +42,7 @@ func (g *Grid) peeled(model *cost.Model, dims []*dimension, peels int) Route {
 //	           │  │
 //	others   ──q  p──
 func splice(first, others Route, outer *dimension) Route {
-	beside := func(point []int32) []int32 {
+	beside := func(point []coord.Notch) []coord.Notch {
 		point = slices.Clone(point)
 		outer.set(point, 1)
 		return point

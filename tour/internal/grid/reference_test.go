@@ -6,10 +6,11 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
-func newAxis(size int32, shape cost.Shape, perNotch int64) cost.Axis {
+func newAxis(size coord.Notch, shape cost.Shape, perNotch int64) cost.Axis {
 	axis := cost.Axis{Size: size, Shape: shape, PerNotch: perNotch}
 	if shape == cost.Ring {
 		axis.Around = int64(size) * perNotch
@@ -33,15 +34,15 @@ func describe(m *cost.Model) string {
 	return text
 }
 
-func collect(tiles Tiles, size int) (points [][]int32) {
+func collect(tiles Tiles, size int) (points [][]coord.Notch) {
 	for point := range Points(func(int) *Tile { return tiles(size) }) {
-		points = append(points, slices.Clone(point))
+		points = append(points, coord.Append([]coord.Notch(nil), point))
 	}
 	return points
 }
 
 // walkTally prices an order step by step.
-func walkTally(model *cost.Model, points [][]int32) *cost.Tally {
+func walkTally(model *cost.Model, points [][]coord.Notch) *cost.Tally {
 	tally := model.NewTally()
 	for i := 1; i < len(points); i++ {
 		tally.Add(points[i-1], points[i])
@@ -56,24 +57,24 @@ const impossible = math.MaxInt32 / 2
 
 // optimum is the exact solver: dynamic programming over the sets of points visited.
 // A closed tour must have no origin.
-func optimum(model *cost.Model, points [][]int32) int32 {
-	price := func(step int64) int32 { return int32(min(step, impossible)) }
-	enter := func(point []int32) int32 { return price(model.Entry(point)) }
-	leave := func([]int32) int32 { return 0 }
+func optimum(model *cost.Model, points [][]coord.Notch) coord.Notch {
+	price := func(step int64) coord.Notch { return coord.Notch(min(step, impossible)) }
+	enter := func(point []coord.Notch) coord.Notch { return price(model.Entry(point)) }
+	leave := func([]coord.Notch) coord.Notch { return 0 }
 	if home := points[0]; model.Closed && len(points) > 1 {
-		enter = func(point []int32) int32 { return price(model.Step(home, point)) }
-		leave = func(point []int32) int32 { return price(model.Step(point, home)) }
+		enter = func(point []coord.Notch) coord.Notch { return price(model.Step(home, point)) }
+		leave = func(point []coord.Notch) coord.Notch { return price(model.Step(point, home)) }
 		points = points[1:]
 	}
 	n := len(points)
-	steps, best := make([]int32, n*n), make([]int32, n<<n)
+	steps, best := make([]coord.Notch, n*n), make([]coord.Notch, n<<n)
 	for i := range steps {
 		steps[i] = price(model.Step(points[i%n], points[i/n]))
 	}
 	for set := uint(1); set < 1<<n; set++ {
 		for ends := set; ends > 0; ends &= ends - 1 {
 			end := bits.TrailingZeros(ends)
-			before, least := set&^(1<<end), int32(impossible)
+			before, least := set&^(1<<end), coord.Notch(impossible)
 			if before == 0 {
 				least = enter(points[end])
 			}
@@ -85,7 +86,7 @@ func optimum(model *cost.Model, points [][]int32) int32 {
 			best[int(set)*n+end] = least
 		}
 	}
-	least := int32(impossible)
+	least := coord.Notch(impossible)
 	for end, point := range points {
 		least = min(least, best[(1<<n-1)*n+end]+leave(point))
 	}
@@ -93,14 +94,14 @@ func optimum(model *cost.Model, points [][]int32) int32 {
 }
 
 // eachShape visits every list of axes with at most limit points, in which axis i costs costs[i].
-func eachShape(axes []cost.Axis, limit int32, shapes []cost.Shape, costs []int64, visit func([]cost.Axis)) {
+func eachShape(axes []cost.Axis, limit coord.Notch, shapes []cost.Shape, costs []int64, visit func([]cost.Axis)) {
 	if len(axes) > 0 {
 		visit(slices.Clone(axes))
 	}
-	for size := int32(2); size <= limit && len(axes) < len(costs); size++ {
+	for size := coord.Notch(2); size <= limit && len(axes) < len(costs); size++ {
 		for _, shape := range shapes {
 			// All shapes of two values are alike, and so are a ring and a choice of three.
-			if shape == shapes[0] || size > 1+int32(shape) {
+			if shape == shapes[0] || size > 1+coord.Notch(shape) {
 				eachShape(append(axes, newAxis(size, shape, costs[len(axes)])), limit/size, shapes, costs, visit)
 			}
 		}
@@ -112,7 +113,7 @@ func eachShape(axes []cost.Axis, limit int32, shapes []cost.Shape, costs []int64
 func articleCost(axes []cost.Axis) int64 {
 	var cycle []int64 // the cost of each move
 	for _, axis := range slices.Backward(axes) {
-		turns := func(n int32) []int64 { return slices.Repeat([]int64{axis.PerNotch}, int(n)) }
+		turns := func(n coord.Notch) []int64 { return slices.Repeat([]int64{axis.PerNotch}, int(n)) }
 		n := len(cycle)
 		switch {
 		case n == 0:

@@ -3,6 +3,8 @@ package grid
 import (
 	"math/big"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
 
 // Route is an order of distinct points: one box after another.
@@ -48,14 +50,23 @@ func (r Route) Slice(from, to *big.Int) Route {
 
 // Ranker returns a function that finds the rank of a point, or nil if the
 // route does not visit it. It is quickest for points that come in order.
-func (r Route) Ranker() func(point []int32) *big.Int {
+func (r Route) Ranker() func(point []coord.Value) *big.Int {
+	rankOf := r.ranker()
+	var notches []coord.Notch
+	return func(point []coord.Value) *big.Int {
+		notches = coord.Append(notches[:0], point)
+		return rankOf(notches)
+	}
+}
+
+func (r Route) ranker() func(point []coord.Notch) *big.Int {
 	starts := make([]big.Int, len(r)+1)
 	for i, b := range r {
 		starts[i+1].Add(&starts[i], b.len())
 	}
-	var scratch []int32
+	var scratch []coord.Notch
 	recent := 0
-	return func(point []int32) *big.Int {
+	return func(point []coord.Notch) *big.Int {
 		scratch = append(scratch[:0], point...)
 		for range r {
 			if b := r[recent]; b.holds(point, scratch) {
@@ -82,11 +93,11 @@ func (r Route) Without(ranks []*big.Int) Route {
 	return append(rest, r.Slice(next, nil)...)
 }
 
-func (r Route) first() []int32 { return r[0].first() }
-func (r Route) last() []int32  { return r[len(r)-1].last() }
+func (r Route) first() []coord.Notch { return r[0].first() }
+func (r Route) last() []coord.Notch  { return r[len(r)-1].last() }
 
 // cut splits the route after its first n points.
-func (r Route) cut(n int32) (head, tail Route) {
+func (r Route) cut(n coord.Notch) (head, tail Route) {
 	at := big.NewInt(int64(n))
 	return r.Slice(new(big.Int), at), r.Slice(at, nil)
 }
@@ -100,8 +111,8 @@ func (r Route) reversed() Route {
 }
 
 // startingAt rotates a cycle so that it begins with one of its points.
-func (r Route) startingAt(point []int32) Route {
-	rank := r.Ranker()(point)
+func (r Route) startingAt(point []coord.Notch) Route {
+	rank := r.ranker()(point)
 	return append(r.Slice(rank, nil), r.Slice(new(big.Int), rank)...)
 }
 

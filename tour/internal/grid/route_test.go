@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
@@ -18,12 +19,12 @@ func drawModel(t *rapid.T) *cost.Model {
 	flip := func(label string) bool { return rapid.Bool().Draw(t, label) }
 	model := &cost.Model{Closed: flip("closed"), Strict: flip("strict"), Simultaneous: flip("simultaneous")}
 	for range rapid.IntRange(1, 4).Draw(t, "axes") {
-		size := rapid.SampledFrom([]int32{3, 5, 7, 1, 2, 4, 6}).Draw(t, "size")
+		size := rapid.SampledFrom([]coord.Notch{3, 5, 7, 1, 2, 4, 6}).Draw(t, "size")
 		axis := newAxis(size, rapid.SampledFrom(allShapes).Draw(t, "shape"), rapid.Int64Range(0, 20).Draw(t, "cost"))
 		axis.Settle = rapid.SampledFrom([]int64{0, 0, 7}).Draw(t, "settle")
 		axis.OneWay = rapid.IntRange(0, 5).Draw(t, "one-way") == 5
 		if flip("start") {
-			notch := rapid.Int32Range(0, size-1).Draw(t, "origin")
+			notch := coord.Notch(rapid.Int32Range(0, int32(size)-1).Draw(t, "origin"))
 			axis.Origin = &cost.Origin{Below: notch, Above: notch}
 		}
 		model.Axes = append(model.Axes, axis)
@@ -40,7 +41,7 @@ func TestRoutesAgreeWithTheirPoints(t *testing.T) {
 		if sorted := slices.SortedFunc(slices.Values(points), slices.Compare); fmt.Sprint(sorted) != fmt.Sprint(collect(g.Raster().Tiles(), 1<<20)) {
 			t.Fatalf("not every point once: %v", points)
 		}
-		rankOf := route.Ranker()
+		rankOf := route.ranker()
 		for i, point := range points {
 			if rankOf(point).Int64() != int64(i) {
 				t.Fatalf("point %d has rank %v", i, rankOf(point))

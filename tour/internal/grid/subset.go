@@ -5,10 +5,12 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
 
-// MostSifted is the size of the largest grid that a Subset can be drawn from.
-const MostSifted = 1 << 31
+// MaxFiltered is the size of the largest grid that a Subset can be drawn from.
+const MaxFiltered = 1 << 31
 
 // Subset is some of a grid's points. It has a bit for each setting of the
 // dimensions that membership depends on.
@@ -21,7 +23,7 @@ type Subset struct {
 }
 
 // NewSubset returns an empty subset whose membership will depend only on the
-// given axes, or on all if they are nil. The grid must be within MostSifted.
+// given axes, or on all if they are nil. The grid must be within MaxFiltered.
 func (g *Grid) NewSubset(axes []int) *Subset {
 	s := &Subset{grid: g, strides: make([]int, len(g.model.Axes)), settings: 1, copies: 1}
 	for _, d := range slices.Backward(g.dims) {
@@ -38,7 +40,7 @@ func (g *Grid) NewSubset(axes []int) *Subset {
 
 // Fill adds the points that keep accepts. It asks once for each bit, with the
 // last axis changing fastest.
-func (s *Subset) Fill(ctx context.Context, keep func(point []int32) (bool, error)) error {
+func (s *Subset) Fill(ctx context.Context, keep func(point []coord.Value) (bool, error)) error {
 	dims := slices.DeleteFunc(slices.Clone(s.grid.dims), func(d *dimension) bool { return s.strides[d.axes[0]] == 0 })
 	bit := 0
 	for point := range Points(Until(ctx, s.grid.raster(dims).Tiles())) {
@@ -54,7 +56,7 @@ func (s *Subset) Fill(ctx context.Context, keep func(point []int32) (bool, error
 	return ctx.Err()
 }
 
-func (s *Subset) bit(point []int32) (bit int) {
+func (s *Subset) bit(point []coord.Value) (bit int) {
 	for axis, stride := range s.strides {
 		bit += stride * int(point[axis])
 	}
@@ -64,10 +66,10 @@ func (s *Subset) bit(point []int32) (bit int) {
 func isSet(words []uint64, bit int) bool { return words[bit>>6]>>(bit&63)&1 == 1 }
 
 // Has reports whether a point of the grid is in the subset.
-func (s *Subset) Has(point []int32) bool { return isSet(s.bits, s.bit(point)) }
+func (s *Subset) Has(point []coord.Value) bool { return isSet(s.bits, s.bit(point)) }
 
 // Add puts in a point, with all that share its bit.
-func (s *Subset) Add(point []int32) {
+func (s *Subset) Add(point []coord.Value) {
 	bit := s.bit(point)
 	s.bits[bit>>6] |= 1 << (bit & 63)
 }
@@ -80,7 +82,7 @@ func (s *Subset) AddAll() {
 }
 
 // Remove takes out a point, with all that share its bit.
-func (s *Subset) Remove(point []int32) {
+func (s *Subset) Remove(point []coord.Value) {
 	bit := s.bit(point)
 	s.bits[bit>>6] &^= 1 << (bit & 63)
 }
@@ -93,8 +95,8 @@ func (s *Subset) Len() (n int) {
 	return n * s.copies
 }
 
-// Sift returns the tiles of a route without the points that the subset lacks.
-func (s *Subset) Sift(route Route) Tiles {
+// Filter returns the tiles of a route without the points that the subset lacks.
+func (s *Subset) Filter(route Route) Tiles {
 	next := route.Tiles()
 	var kept Tile
 	var changes changeCache
@@ -104,13 +106,13 @@ func (s *Subset) Sift(route Route) Tiles {
 			if tile == nil {
 				return nil
 			}
-			s.siftTile(&kept, slices.Clone(tile.First), changes.of(tile))
+			s.filterTile(&kept, slices.Clone(tile.First), changes.of(tile))
 		}
 		return &kept
 	}
 }
 
-func (s *Subset) siftTile(kept *Tile, point []int32, changes []Change) {
+func (s *Subset) filterTile(kept *Tile, point []coord.Value, changes []Change) {
 	bit, strides, words := s.bit(point), s.strides[:len(point)], s.bits
 	for i := range changes {
 		change := &changes[i]
@@ -124,7 +126,7 @@ func (s *Subset) siftTile(kept *Tile, point []int32, changes []Change) {
 // Seek returns the rank on a route of the n-th point that the subset has,
 // counted from 0, or the route's length if there are no more than n.
 func (s *Subset) Seek(route Route, n int64) *big.Int {
-	for point := range Points(s.Sift(route)) {
+	for point := range Points(s.Filter(route)) {
 		if n--; n < 0 {
 			return route.Ranker()(point)
 		}

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
@@ -43,8 +44,8 @@ func (b box) addTo(tally *cost.Tally) {
 }
 
 // addTo counts the steps of some passes. From and to give the other axes.
-func (l loop) addTo(tally *cost.Tally, from, to []int32, passes *big.Int) {
-	add := func(a, b, times int32) {
+func (l loop) addTo(tally *cost.Tally, from, to []coord.Notch, passes *big.Int) {
+	add := func(a, b, times coord.Notch) {
 		if times > 0 && passes.Sign() > 0 {
 			l.dim.set(from, a)
 			l.dim.set(to, b)
@@ -64,7 +65,7 @@ func (l loop) addTo(tally *cost.Tally, from, to []int32, passes *big.Int) {
 	if l.wraps() {
 		plain, top = plain-1, l.dim.size-1
 	}
-	step, wrap := []int32{top - 1, top}, []int32{top, 0}
+	step, wrap := []coord.Notch{top - 1, top}, []coord.Notch{top, 0}
 	if l.step < 0 {
 		slices.Reverse(step)
 		slices.Reverse(wrap)
@@ -75,15 +76,15 @@ func (l loop) addTo(tally *cost.Tally, from, to []int32, passes *big.Int) {
 	}
 }
 
-// A contest keeps the cheapest of the routes entered, and the first among equals.
-type contest struct {
+// A selection keeps the cheapest of the routes offered, and the first among equals.
+type selection struct {
 	model *cost.Model
 	route Route
 	tally *cost.Tally
 }
 
-// enter offers a route. It may be nil, for a construction that does not apply.
-func (c *contest) enter(route Route) {
+// offer proposes a route. It may be nil, for a construction that does not apply.
+func (c *selection) offer(route Route) {
 	if route == nil {
 		return
 	}
@@ -93,6 +94,6 @@ func (c *contest) enter(route Route) {
 }
 
 // reached reports whether the best route is allowed and costs no more than bound.
-func (c *contest) reached(bound *big.Int) bool {
+func (c *selection) reached(bound *big.Int) bool {
 	return c.route != nil && c.tally.Allowed() && c.tally.Cost.Cmp(bound) <= 0
 }

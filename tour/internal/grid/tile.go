@@ -6,14 +6,14 @@ import (
 	"iter"
 	"slices"
 
-	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/coord"
 )
 
 // A Tile is a stretch of an order, some thousands of points long. The inner
 // loops of a grid give the same few tiles over and over, with only the outer
 // axes changed, so what is made from one can be kept and used again.
 type Tile struct {
-	First, Last []int32
+	First, Last []coord.Value
 
 	loops   []loop   // if it is a box
 	changes []Change // if it is not
@@ -21,7 +21,7 @@ type Tile struct {
 
 // A Change sets one axis. A step is one change or more, of which the last Arrives.
 type Change struct {
-	Value   int32
+	Value   coord.Value
 	Axis    uint16
 	Arrives bool
 }
@@ -48,9 +48,9 @@ func (t *Tile) AppendChanges(changes []Change) []Change {
 // trace appends one pass of the outermost loop, and leaves it ready for the next.
 func trace(changes []Change, loops []loop) []Change {
 	l := loops[0]
-	move := func(notch int32, arrives bool) {
+	move := func(notch coord.Notch, arrives bool) {
 		for i, axis := range l.dim.axes {
-			changes = append(changes, Change{notch, uint16(axis), arrives && i == len(l.dim.axes)-1})
+			changes = append(changes, Change{coord.Value(notch), uint16(axis), arrives && i == len(l.dim.axes)-1})
 		}
 	}
 	for i := range l.count {
@@ -114,7 +114,7 @@ func (t *Tile) AppendKey(key []byte, relative bool) []byte {
 }
 
 // Add appends a point to a tile that lists its points.
-func (t *Tile) Add(point []int32) {
+func (t *Tile) Add(point []coord.Value) {
 	if len(t.changes) == 0 {
 		t.First, t.Last = append(t.First[:0], point...), append(t.Last[:0], point...)
 	}
@@ -131,7 +131,7 @@ func (t *Tile) Add(point []int32) {
 }
 
 // ListTiles returns the tiles of a list of points.
-func ListTiles(points cost.Points) Tiles {
+func ListTiles(points coord.List[coord.Value]) Tiles {
 	tile, next := new(Tile), 0
 	return func(size int) *Tile {
 		if next == points.Len() {
@@ -145,12 +145,17 @@ func ListTiles(points cost.Points) Tiles {
 	}
 }
 
+// valuesAt returns the values at some notches of a grid, which have the same numbers.
+func valuesAt(notches []coord.Notch) []coord.Value {
+	return coord.Append(make([]coord.Value, 0, len(notches)), notches)
+}
+
 // Tiles returns the tiles of the route.
 func (r Route) Tiles() Tiles {
 	var (
 		tile   Tile
-		digits []int32 // of the next tile in r[0]; nil before its first
-		stride int32   // how far the last of those digits goes in one tile
+		digits []coord.Notch // of the next tile in r[0]; nil before its first
+		stride coord.Notch   // how far the last of those digits goes in one tile
 	)
 	return func(size int) *Tile {
 		if len(r) == 0 {
@@ -173,7 +178,7 @@ func (r Route) Tiles() Tiles {
 		if i < 0 {
 			r, digits = r[1:], nil
 		}
-		if tile = (Tile{First: part.first(), Last: part.last()}); len(part.loops) > 0 {
+		if tile = (Tile{First: valuesAt(part.first()), Last: valuesAt(part.last())}); len(part.loops) > 0 {
 			tile.loops = part.loops
 		} else {
 			tile.Add(tile.First)
@@ -185,16 +190,16 @@ func (r Route) Tiles() Tiles {
 // tiling returns zero digits for the loops that do not fit in a tile, and how
 // many values of the innermost of them a tile takes. One value is best where
 // that fills a good part of the tile, since fewer different tiles then arise.
-func (b box) tiling(size int) (digits []int32, stride int32) {
+func (b box) tiling(size int) (digits []coord.Notch, stride coord.Notch) {
 	outer, inner := len(b.loops), 1
 	for outer > 0 && inner*int(b.loops[outer-1].count) <= size {
 		outer--
 		inner *= int(b.loops[outer].count)
 	}
-	if stride = int32(size / inner); stride <= 10 {
+	if stride = coord.Notch(size / inner); stride <= 10 {
 		stride = 1
 	}
-	return make([]int32, outer), stride
+	return make([]coord.Notch, outer), stride
 }
 
 // Until ends the tiles early once ctx is done. The caller must check for that.
@@ -211,9 +216,9 @@ func Until(ctx context.Context, next Tiles) Tiles {
 const walkSize = 1 << 12
 
 // Points walks an order. It reuses the point that it yields.
-func Points(next Tiles) iter.Seq[[]int32] {
-	return func(yield func([]int32) bool) {
-		var point []int32
+func Points(next Tiles) iter.Seq[[]coord.Value] {
+	return func(yield func([]coord.Value) bool) {
+		var point []coord.Value
 		var changes changeCache
 		for tile := next(walkSize); tile != nil; tile = next(walkSize) {
 			point = append(point[:0], tile.First...)

@@ -5,28 +5,31 @@ import (
 	"slices"
 )
 
+// This file chooses the candidate edges of each node by α-nearness (Helsgaun): the
+// few edges that a minimum spanning tree could take at the least extra weight.
+
 const candidateCount = 7
 
 // A candidate is an edge that the search may add to a tour. Its weight includes
-// tolls. Its regret (Helsgaun's α) is how much heavier the lightest tree would
+// penalties. Its alpha is how much heavier the lightest tree would
 // be if it had to take the edge.
 type candidate struct {
-	to             node
-	weight, regret int64
+	to            node
+	weight, alpha int64
 }
 
-// keepBest inserts a candidate into a list that is sorted by regret and then
+// keepBest inserts a candidate into a list that is sorted by alpha and then
 // weight, and cuts that to candidateCount.
 func keepBest(list []candidate, c candidate) []candidate {
 	place := len(list)
-	for place > 0 && cmp.Or(cmp.Compare(c.regret, list[place-1].regret), cmp.Compare(c.weight, list[place-1].weight)) < 0 {
+	for place > 0 && cmp.Or(cmp.Compare(c.alpha, list[place-1].alpha), cmp.Compare(c.weight, list[place-1].weight)) < 0 {
 		place--
 	}
 	list = slices.Insert(list, place, c)
 	return list[:min(len(list), candidateCount)]
 }
 
-// candidates lists each node's edges of least regret, lightest first.
+// candidates lists each node's edges of least alpha, lightest first.
 func (r *relaxation) candidates() [][]candidate {
 	lists := make([][]candidate, r.graph.size())
 	room := candidateCount + 2 // for edges to start and end
@@ -36,10 +39,10 @@ func (r *relaxation) candidates() [][]candidate {
 	}
 	heaviestBetween := r.bottlenecks()
 	for _, e := range r.nearby {
-		weight := e.weight + r.toll[e.a] + r.toll[e.b]
-		regret := weight - heaviestBetween(e.a, e.b)
-		lists[e.a] = keepBest(lists[e.a], candidate{e.b, weight, regret})
-		lists[e.b] = keepBest(lists[e.b], candidate{e.a, weight, regret})
+		weight := e.weight + r.nodePenalty[e.a] + r.nodePenalty[e.b]
+		alpha := weight - heaviestBetween(e.a, e.b)
+		lists[e.a] = keepBest(lists[e.a], candidate{e.b, weight, alpha})
+		lists[e.b] = keepBest(lists[e.b], candidate{e.a, weight, alpha})
 	}
 	for _, terminal := range [2]node{r.start, r.end} {
 		least := r.cheapestAt(terminal).weight
@@ -47,12 +50,12 @@ func (r *relaxation) candidates() [][]candidate {
 			if r.weight(terminal, v) >= forbidden {
 				continue
 			}
-			weight := r.tolledWeight(terminal, v)
-			regret := weight - least
-			lists[terminal] = keepBest(lists[terminal], candidate{v, weight, regret})
+			weight := r.penalizedWeight(terminal, v)
+			alpha := weight - least
+			lists[terminal] = keepBest(lists[terminal], candidate{v, weight, alpha})
 			// These come on top, or they could crowd out real edges.
-			if len(lists[v]) < candidateCount || regret <= lists[v][candidateCount-1].regret {
-				lists[v] = append(lists[v], candidate{terminal, weight, regret})
+			if len(lists[v]) < candidateCount || alpha <= lists[v][candidateCount-1].alpha {
+				lists[v] = append(lists[v], candidate{terminal, weight, alpha})
 			}
 		}
 	}

@@ -8,10 +8,13 @@ type cycle struct {
 	place []int32 // of each node in nodes
 	moved int64   // nodes rewritten so far
 
-	// The journal holds what each rewrite covered, so that it can be undone.
-	journal []rewrite
-	saved   []node
-	scratch []node
+	// The journal holds what each rewrite since the last commit covered, so that it
+	// can be undone. Once that is twice the whole cycle, a snapshot replaces it.
+	journal     []rewrite
+	saved       []node
+	snapshot    []node // the cycle at the last commit; empty while the journal serves
+	uncommitted int64  // nodes rewritten since then
+	scratch     []node
 }
 
 type rewrite struct{ place, length int32 }
@@ -68,9 +71,25 @@ func (c *cycle) rearrange(pieces []piece) {
 		slices.Reverse(c.scratch)
 	}
 	covered := rewrite{c.wrap(kept.place + kept.length), int32(len(c.scratch))}
-	c.journal = append(c.journal, covered)
-	c.saved = c.appendPiece(c.saved, piece{place: covered.place, length: covered.length})
+	c.save(covered)
 	c.write(covered.place, c.scratch)
+}
+
+// save keeps what a rewrite is about to cover.
+func (c *cycle) save(covered rewrite) {
+	c.moved += int64(covered.length)
+	c.uncommitted += int64(covered.length)
+	switch {
+	case len(c.snapshot) > 0:
+	case len(c.saved) > 2*len(c.nodes):
+		c.snapshot = append(c.snapshot, c.nodes...)
+		c.replayJournal(func(place int32, nodes []node) {
+			copy(c.snapshot, nodes[copy(c.snapshot[place:], nodes):])
+		})
+	default:
+		c.journal = append(c.journal, covered)
+		c.saved = c.appendPiece(c.saved, piece{place: covered.place, length: covered.length})
+	}
 }
 
 func (c *cycle) appendPiece(nodes []node, p piece) []node {
@@ -85,7 +104,6 @@ func (c *cycle) appendPiece(nodes []node, p piece) []node {
 }
 
 func (c *cycle) write(place int32, nodes []node) {
-	c.moved += int64(len(nodes))
 	places := c.place
 	for ; len(nodes) > 0; place = 0 {
 		count := copy(c.nodes[place:], nodes)
@@ -97,14 +115,27 @@ func (c *cycle) write(place int32, nodes []node) {
 }
 
 // commit forgets how to undo the changes so far.
-func (c *cycle) commit() { c.journal, c.saved = c.journal[:0], c.saved[:0] }
+func (c *cycle) commit() {
+	c.journal, c.saved, c.snapshot, c.uncommitted = c.journal[:0], c.saved[:0], c.snapshot[:0], 0
+}
 
 // undo returns to the cycle of the last commit.
 func (c *cycle) undo() {
-	for _, r := range slices.Backward(c.journal) {
-		rest := len(c.saved) - int(r.length)
-		c.write(r.place, c.saved[rest:])
-		c.saved = c.saved[:rest]
+	c.moved += c.uncommitted
+	if len(c.snapshot) > 0 {
+		c.write(0, c.snapshot)
+	} else {
+		c.replayJournal(c.write)
 	}
 	c.commit()
+}
+
+// replayJournal passes what each rewrite covered to restore, the latest first.
+func (c *cycle) replayJournal(restore func(place int32, nodes []node)) {
+	saved := c.saved
+	for _, r := range slices.Backward(c.journal) {
+		rest := len(saved) - int(r.length)
+		restore(r.place, saved[rest:])
+		saved = saved[:rest]
+	}
 }

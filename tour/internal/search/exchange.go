@@ -1,12 +1,12 @@
 package search
 
-// longestExchange is the most edges that one exchange removes.
-const longestExchange = 21
+// maxCuts is the most edges that one exchange removes.
+const maxCuts = 21
 
 // An exchange is a change to a tour, tried without touching the tour. It is a
 // list of ends, t0 t1 t2 …: the edges t0–t1, t2–t3, … are cut, the edges t1–t2,
 // t3–t4, … are added, and so is one from the last end back to t0. The cuts
-// leave the tour in pieces, and the exchange is sound if the added edges join
+// leave the tour in pieces, and the exchange is feasible if the added edges join
 // those into one cycle.
 type exchange struct {
 	tour *cycle
@@ -14,10 +14,10 @@ type exchange struct {
 
 	// Ends are known by their index in the list. The head of a piece is the
 	// end just after a cut.
-	ends      [2 * longestExchange]node
-	opposite  [2 * longestExchange]uint8 // the other end of the same piece
-	head      [longestExchange]uint8     // of each cut
-	headPlace [longestExchange]int32
+	ends      [2 * maxCuts]node
+	opposite  [2 * maxCuts]uint8 // the other end of the same piece
+	head      [maxCuts]uint8     // of each cut
+	headPlace [maxCuts]int32
 
 	pieces []piece
 }
@@ -63,9 +63,9 @@ func (x *exchange) pair(i, j uint8) { x.opposite[i], x.opposite[j] = j, i }
 // first and the last.
 func joined(i uint8) uint8 { return ((i - 1) ^ 1) + 1 }
 
-// sound walks from the first end to the last, and tells whether that passes
+// feasible walks from the first end to the last, and tells whether that passes
 // through every piece.
-func (x *exchange) sound() bool {
+func (x *exchange) feasible() bool {
 	pieces, last := 1, uint8(2*x.cuts-1)
 	for i := x.opposite[0]; i != last; i = x.opposite[joined(i)] {
 		pieces++
@@ -73,7 +73,7 @@ func (x *exchange) sound() bool {
 	return pieces == x.cuts
 }
 
-// apply makes a sound exchange.
+// apply makes a feasible exchange.
 func (x *exchange) apply() {
 	x.pieces = x.pieces[:0]
 	for from := uint8(0); len(x.pieces) < x.cuts; from = joined(x.opposite[from]) {

@@ -4,7 +4,7 @@ package search
 // round, every component takes the lightest edge that it was offered.
 type forest struct {
 	*graph
-	edges     []edge // with tolled weights
+	edges     []edge // with penalized weights
 	component []node // of each node, as of the last round
 	roots     []node // one node of each component
 	lightest  []edge // offered to each component in this round
@@ -89,11 +89,11 @@ func (f *forest) join(a, b node) node {
 }
 
 // span makes f the minimum spanning forest of some edges, under the graph's
-// tolls. It needs a scratch list as long as edges.
+// penalties. It needs a scratch list as long as edges.
 func (f *forest) span(edges, scratch []edge) {
 	f.reset()
 	for i, e := range edges {
-		e.weight += f.toll[e.a] + f.toll[e.b]
+		e.weight += f.nodePenalty[e.a] + f.nodePenalty[e.b]
 		scratch[i] = e
 		f.offer(e)
 	}
@@ -113,14 +113,14 @@ func (f *forest) span(edges, scratch []edge) {
 // spanAll makes f the minimum spanning tree over all edges. It gives up, and
 // returns false, once stop is true.
 func (f *forest) spanAll(t *kdTree, stop func() bool) bool {
-	t.noteTolls(f.toll)
+	t.notePenalties(f.nodePenalty)
 	inside := make([]node, len(t.boxes)) // the component that holds all of a box, or noNode
 	q := query{}
 	q.skip = func(box int32) bool { return inside[box] == f.component[q.from] }
 	q.visit = func(u node) {
 		if c := f.component[q.from]; c != f.component[u] {
-			f.offer(edge{min(q.from, u), max(q.from, u), f.tolledWeight(q.from, u)})
-			q.limit = f.lightest[c].weight - f.toll[q.from]
+			f.offer(edge{min(q.from, u), max(q.from, u), f.penalizedWeight(q.from, u)})
+			q.limit = f.lightest[c].weight - f.nodePenalty[q.from]
 		}
 	}
 	f.reset()
@@ -132,7 +132,7 @@ func (f *forest) spanAll(t *kdTree, stop func() bool) bool {
 			if stop() {
 				return false
 			}
-			q.from, q.limit, q.patience = v, f.lightest[f.component[v]].weight-f.toll[v], int(f.start)+1
+			q.from, q.limit, q.maxVisits = v, f.lightest[f.component[v]].weight-f.nodePenalty[v], int(f.start)+1
 			t.search(&q, t.across(v))
 		}
 	}

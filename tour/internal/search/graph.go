@@ -3,6 +3,8 @@ package search
 import (
 	"math/bits"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
 
 // A node is a vertex of the graph.
@@ -12,7 +14,7 @@ const noNode node = -1
 
 const (
 	// stepBits is the size that weights are scaled to: large enough to leave
-	// tolls a fine grain, and small enough that no sum overflows.
+	// penalties a fine grain, and small enough that no sum overflows.
 	stepBits = 28
 	// forbidden is added to the weight of a step that is not allowed.
 	forbidden int64 = 1 << 42
@@ -29,14 +31,14 @@ const (
 // an even node to an odd one, so no part of the cycle can run backward.
 type graph struct {
 	problem
-	points     [][]int32  // those that start and end do not stand for
-	directed   int32      // 1 if each point is two nodes, else 0
-	start, end node       // the last two nodes
-	terminal   [2][]int64 // the weights from start, and from end, to each other node
+	points     [][]coord.Notch // those that start and end do not stand for
+	directed   int32           // 1 if each point is two nodes, else 0
+	start, end node            // the last two nodes
+	terminal   [2][]int64      // the weights from start, and from end, to each other node
 
-	// toll is added to the weight of each edge at a node. That changes the
+	// nodePenalty is added to the weight of each edge at a node. That changes the
 	// length of all cycles alike.
-	toll []int64
+	nodePenalty []int64
 
 	scaleUp, scaleDown int // a weight is a cost shifted by these
 }
@@ -46,12 +48,12 @@ func newGraph(p problem) *graph {
 	if p.Closed {
 		g.points = p.stops[1:]
 	}
-	if len(p.oneWay) > 0 {
+	if p.Directed() {
 		g.directed = 1
 	}
 	g.start = node(len(g.points)) << g.directed
 	g.end = g.start + 1
-	g.toll = make([]int64, g.size())
+	g.nodePenalty = make([]int64, g.size())
 	g.chooseScale()
 
 	for t := range g.terminal {
@@ -65,7 +67,7 @@ func newGraph(p problem) *graph {
 
 func (g *graph) size() int { return int(g.end) + 1 }
 
-func (g *graph) point(v node) []int32 { return g.points[v>>g.directed] }
+func (g *graph) point(v node) []coord.Notch { return g.points[v>>g.directed] }
 
 // arrives tells whether v is one that directed steps arrive at.
 func (g *graph) arrives(v node) bool { return v&g.directed == 1 }
@@ -104,7 +106,7 @@ func (g *graph) cost(weight int64) int64 {
 	return (weight + 1<<g.scaleUp - 1) >> g.scaleUp << g.scaleDown
 }
 
-func (g *graph) stepWeight(from, to []int32) int64 {
+func (g *graph) stepWeight(from, to []coord.Notch) int64 {
 	unrestricted := !g.Strict && g.directed == 0
 	return g.scale(g.Price(from, to), unrestricted || g.Allows(from, to))
 }
@@ -123,7 +125,7 @@ func (g *graph) terminalWeight(terminal, v node) int64 {
 	return 0
 }
 
-// weight returns the weight of an edge, without tolls.
+// weight returns the weight of an edge, without penalties.
 func (g *graph) weight(a, b node) int64 {
 	switch {
 	case b == g.partner(a):
@@ -138,11 +140,11 @@ func (g *graph) weight(a, b node) int64 {
 	return g.stepWeight(g.point(a), g.point(b))
 }
 
-func (g *graph) tolledWeight(a, b node) int64 {
-	return g.weight(a, b) + g.toll[a] + g.toll[b]
+func (g *graph) penalizedWeight(a, b node) int64 {
+	return g.weight(a, b) + g.nodePenalty[a] + g.nodePenalty[b]
 }
 
-// length returns the weight of a cycle, without tolls.
+// length returns the weight of a cycle, without penalties.
 func (g *graph) length(tour []node) int64 {
 	var sum int64
 	for i, v := range tour {

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// This file builds a first tour by the greedy edge heuristic: take the best edges
+// that keep the nodes in paths, then join the paths by nearest neighbour.
+
 // fragments holds paths that cover the nodes, as each node's neighbours. The
 // second is noNode at the end of a path, and so is the first if it is alone.
 type fragments [][2]node
@@ -23,11 +26,11 @@ func (paths fragments) appendPath(nodes []node, v node) []node {
 	return nodes
 }
 
-// greedyFragments takes the candidate edges in order of regret, each if it joins
-// the ends of two paths. Good tolls make the tree nearly a tour, so this gets
+// greedyFragments takes the candidate edges in order of alpha, each if it joins
+// the ends of two paths. Good penalties make the tree nearly a tour, so this gets
 // the large-scale plan right, which local changes find hard. Up to noise is
-// added to each regret, for variety.
-func greedyFragments(g *graph, candidates [][]candidate, noise int64, dice dice) fragments {
+// added to each alpha, for variety.
+func greedyFragments(g *graph, candidates [][]candidate, noise int64, rng rng) fragments {
 	type choice struct {
 		from node
 		candidate
@@ -38,13 +41,13 @@ func greedyFragments(g *graph, candidates [][]candidate, noise int64, dice dice)
 		paths[v] = [2]node{g.partner(v), noNode}
 		for _, c := range candidates[v] {
 			if c.to < v {
-				c.regret += int64(dice.below(int(noise + 1)))
+				c.alpha += int64(rng.below(int(noise + 1)))
 				choices = append(choices, choice{v, c})
 			}
 		}
 	}
 	slices.SortStableFunc(choices, func(a, b choice) int {
-		return cmp.Or(cmp.Compare(a.regret, b.regret), cmp.Compare(a.weight, b.weight))
+		return cmp.Or(cmp.Compare(a.alpha, b.alpha), cmp.Compare(a.weight, b.weight))
 	})
 	components := newForest(g)
 	components.reset()
@@ -60,18 +63,18 @@ func greedyFragments(g *graph, candidates [][]candidate, noise int64, dice dice)
 // joinFragments walks from start, and from the far end of each path to the
 // nearest end of another.
 func (t *kdTree) joinFragments(paths fragments) []node {
-	toll := make([]int64, t.start) // infinite for a node that the walk cannot go to
+	penalty := make([]int64, t.start) // infinite for a node that the walk cannot go to
 	for v := range t.start {
 		if !paths.isEnd(v) {
-			toll[v] = infinite
+			penalty[v] = infinite
 		}
 	}
-	t.noteTolls(toll)
+	t.notePenalties(penalty)
 	var next node
 	q := query{from: t.start, limit: infinite}
 	q.visit = func(u node) {
-		if toll[u] == infinite {
-			q.patience++
+		if penalty[u] == infinite {
+			q.maxVisits++
 		} else if weight := t.weight(q.from, u); weight < q.limit {
 			next, q.limit = u, weight
 		}
@@ -85,11 +88,11 @@ func (t *kdTree) joinFragments(paths fragments) []node {
 		if len(tour) == int(t.end) {
 			return append(tour, t.end)
 		}
-		q.from, q.limit, q.patience = tour[len(tour)-1], infinite, nearestPatience
+		q.from, q.limit, q.maxVisits = tour[len(tour)-1], infinite, nearestVisits
 		for _, used := range [2]node{next, q.from} {
-			toll[used] = infinite
+			penalty[used] = infinite
 			for id := t.leaf[used]; id != noBox; id = t.boxes[id].parent {
-				t.noteToll(id, toll)
+				t.notePenalty(id, penalty)
 			}
 		}
 		t.search(&q, t.across(q.from))

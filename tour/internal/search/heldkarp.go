@@ -5,10 +5,13 @@ import (
 	"slices"
 )
 
+// This file is the Held–Karp bound: a Lagrangian relaxation of the tour to a
+// spanning tree, with its node penalties found by subgradient ascent.
+
 // A relaxation drops the demand that each node has two edges. What is left is a
 // spanning tree, with one more edge to start and one to end, and the lightest
-// such tree weighs no more than the best tour. That holds under any tolls.
-// Held and Karp's bound comes from raising the tolls of nodes with too many
+// such tree weighs no more than the best tour. That holds under any penalties.
+// Held and Karp's bound comes from raising the penalties of nodes with too many
 // edges, and lowering those of leaves, until the tree is nearly a path.
 type relaxation struct {
 	*forest
@@ -21,11 +24,11 @@ func newRelaxation(g *graph, nearby []edge) *relaxation {
 	return &relaxation{forest: newForest(g), nearby: nearby, excess: make([]int64, g.start)}
 }
 
-// cheapestAt returns the lightest tolled edge at start or end.
+// cheapestAt returns the lightest penalized edge at start or end.
 func (g *graph) cheapestAt(terminal node) link {
 	best := link{weight: infinite}
 	for v, weight := range g.terminal[terminal-g.start] {
-		if weight += g.toll[v]; weight < best.weight {
+		if weight += g.nodePenalty[v]; weight < best.weight {
 			best = link{node(v), weight}
 		}
 	}
@@ -38,7 +41,7 @@ func (r *relaxation) measure() int64 {
 	wanted := int64(2 - r.directed) // besides the fixed edge
 	for v := range r.excess {
 		r.excess[v] = -wanted
-		bound -= wanted * r.toll[v]
+		bound -= wanted * r.nodePenalty[v]
 	}
 	for _, e := range r.edges {
 		bound += e.weight
@@ -60,20 +63,20 @@ func (r *relaxation) spanNearby() int64 {
 
 const (
 	// An ascent looks at about ascentEdges edges in all, within these rounds.
-	ascentEdges             = 120_000_000
-	leastRounds, mostRounds = 30, 400
+	ascentEdges          = 120_000_000
+	minRounds, maxRounds = 30, 400
 
-	momentum      = 14 // sixteenths of each change of toll that carry over to the next
+	momentum      = 14 // sixteenths of each change of penalty that carry over to the next
 	firstStride   = 4  // the first stride is the mean weight of an edge over this
 	strideDecay   = 7  // the last stride is smaller by a factor of about e to this power
-	largestExcess = 4  // more counts for no more, or a hub's toll would overshoot
+	largestExcess = 4  // more counts for no more, or a hub's penalty would overshoot
 )
 
-// ascend sets the tolls by subgradient ascent, and returns the bound that they
+// ascend sets the penalties by subgradient ascent, and returns the bound that they
 // give. It is only an estimate, since it leaves most edges out.
 func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) {
-	best, bestToll := r.spanNearby(), slices.Clone(r.toll)
-	rounds := min(max(ascentEdges/(len(r.nearby)+1), leastRounds), mostRounds)
+	best, bestPenalty := r.spanNearby(), slices.Clone(r.nodePenalty)
+	rounds := min(max(ascentEdges/(len(r.nearby)+1), minRounds), maxRounds)
 	rounds = int(float64(rounds) * min(max(effort, 0.25), 4))
 	stride := r.meanWeight() / firstStride
 	change := make([]int64, r.start)
@@ -83,23 +86,23 @@ func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) 
 		}
 		for v, excess := range r.excess {
 			change[v] = change[v]*momentum/16 + stride*min(excess, largestExcess)
-			r.toll[v] += change[v]
+			r.nodePenalty[v] += change[v]
 		}
 		stride -= stride * strideDecay / int64(rounds+strideDecay)
 		if bound := r.spanNearby(); bound > best {
 			best = bound
-			copy(bestToll, r.toll)
+			copy(bestPenalty, r.nodePenalty)
 		}
 	}
-	copy(r.toll, bestToll)
+	copy(r.nodePenalty, bestPenalty)
 	return r.spanNearby(), nil
 }
 
-// meanWeight returns that of the tree's edges, without tolls.
+// meanWeight returns that of the tree's edges, without penalties.
 func (r *relaxation) meanWeight() int64 {
 	var sum int64
 	for _, e := range r.edges {
-		sum += e.weight - r.toll[e.a] - r.toll[e.b]
+		sum += e.weight - r.nodePenalty[e.a] - r.nodePenalty[e.b]
 	}
 	return sum / int64(len(r.edges)+1)
 }
@@ -119,7 +122,7 @@ const (
 	boundSteps = 2_000_000_000
 )
 
-// heldKarpBound returns a weight that no tour can beat. Tolls are found over
+// heldKarpBound returns a weight that no tour can beat. Penalties are found over
 // the nearby edges, and then tried on all. If the tree then takes other edges,
 // those join the nearby ones, and the ascent goes on.
 func heldKarpBound(ctx context.Context, g *graph) (int64, error) {
@@ -129,8 +132,8 @@ func heldKarpBound(ctx context.Context, g *graph) (int64, error) {
 		return 0, err
 	}
 	r := newRelaxation(g, nearby)
-	mostSteps := tree.steps + boundSteps/int64(len(g.Axes)+overheadAxes)
-	stop := func() bool { return tree.steps > mostSteps || ctx.Err() != nil }
+	maxSteps := tree.steps + boundSteps/int64(len(g.Axes)+overheadAxes)
+	stop := func() bool { return tree.steps > maxSteps || ctx.Err() != nil }
 	var best int64
 	for range boundRounds {
 		estimate, err := r.ascend(ctx, 2)

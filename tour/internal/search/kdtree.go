@@ -5,37 +5,41 @@ import (
 	"math"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
 const (
 	leafSize = 8
-	// infinite is more than any weight with its tolls, and safe to add to one.
+	// infinite is more than any weight with its penalties, and safe to add to one.
 	infinite int64 = math.MaxInt64 / 4
 )
 
-// A kdTree holds the nodes of a graph, other than start and end, in nested boxes.
+// A kdTree (a k-d tree) holds the nodes of a graph, other than start and end, in nested boxes.
 type kdTree struct {
 	*graph
 	boxes []box       // a box comes before its halves
 	roots [2]int32    // of the nodes that directed steps leave by, and arrive at
 	leaf  []int32     // the smallest box around each node
-	floor []cost.Axis // see floorAxes
+	floor []cost.Axis // see cost.Axis.Floor
 	steps int64       // boxes and nodes looked at so far
 }
 
 type box struct {
-	low, high []int32
-	nodes     []node
-	parent    int32    // noBox for a root
-	halves    [2]int32 // noBox for a leaf
-	leastToll int64    // among its nodes
+	low, high  []coord.Notch
+	nodes      []node
+	parent     int32    // noBox for a root
+	halves     [2]int32 // noBox for a leaf
+	minPenalty int64    // among its nodes
 }
 
 const noBox = -1
 
 func newKDTree(g *graph) *kdTree {
-	t := &kdTree{graph: g, leaf: make([]int32, g.start), floor: floorAxes(g.Axes)}
+	t := &kdTree{graph: g, leaf: make([]int32, g.start)}
+	for _, axis := range g.Axes {
+		t.floor = append(t.floor, axis.Floor())
+	}
 	for side := range g.directed + 1 {
 		nodes := upTo(len(g.points))
 		for i := range nodes {
@@ -68,12 +72,12 @@ func (t *kdTree) addBox(nodes []node, parent int32) int32 {
 }
 
 // widestAxis returns the axis along which it costs most to cross a box.
-func (t *kdTree) widestAxis(low, high []int32) int {
+func (t *kdTree) widestAxis(low, high []coord.Notch) int {
 	widest, width := 0, int64(-1)
 	moved := slices.Clone(low)
 	for axis := range low {
 		// On a ring, the far side may be halfway along.
-		for _, index := range [2]int32{high[axis], (low[axis] + high[axis]) / 2} {
+		for _, index := range [2]coord.Notch{high[axis], (low[axis] + high[axis]) / 2} {
 			moved[axis] = index
 			if cost := t.Price(low, moved); index != low[axis] && cost > width {
 				widest, width = axis, cost
@@ -104,32 +108,32 @@ func (t *kdTree) divide(nodes []node, axis int) int {
 // across returns the root of the nodes that v can have an edge to.
 func (t *kdTree) across(v node) int32 { return t.roots[^v&t.directed] }
 
-// noteTolls brings every box's leastToll up to date.
-func (t *kdTree) noteTolls(toll []int64) {
+// notePenalties brings every box's minPenalty up to date.
+func (t *kdTree) notePenalties(penalty []int64) {
 	for id := range slices.Backward(t.boxes) {
-		t.noteToll(int32(id), toll)
+		t.notePenalty(int32(id), penalty)
 	}
 }
 
-func (t *kdTree) noteToll(id int32, toll []int64) {
+func (t *kdTree) notePenalty(id int32, penalty []int64) {
 	b := &t.boxes[id]
 	if b.halves[0] != noBox {
-		b.leastToll = min(t.boxes[b.halves[0]].leastToll, t.boxes[b.halves[1]].leastToll)
+		b.minPenalty = min(t.boxes[b.halves[0]].minPenalty, t.boxes[b.halves[1]].minPenalty)
 		return
 	}
-	b.leastToll = infinite
+	b.minPenalty = infinite
 	for _, v := range b.nodes {
-		b.leastToll = min(b.leastToll, toll[v])
+		b.minPenalty = min(b.minPenalty, penalty[v])
 	}
 }
 
-// A query looks for the nodes u with the least weight(from, u) + toll[u].
+// A query looks for the nodes u with the least weight(from, u) + penalty[u].
 type query struct {
-	from     node
-	limit    int64 // only less than this is of interest; visit may lower it
-	patience int   // once this many nodes have been visited, it gives up
-	visit    func(u node)
-	skip     func(box int32) bool // may be nil
+	from      node
+	limit     int64 // only less than this is of interest; visit may lower it
+	maxVisits int   // once this many nodes have been visited, it gives up
+	visit     func(u node)
+	skip      func(box int32) bool // may be nil
 }
 
 // search visits the nodes of a box that may be under the query's limit,
@@ -138,7 +142,7 @@ func (t *kdTree) search(q *query, id int32) {
 	b := &t.boxes[id]
 	if b.halves[0] == noBox {
 		t.steps += int64(len(b.nodes))
-		q.patience -= len(b.nodes)
+		q.maxVisits -= len(b.nodes)
 		for _, u := range b.nodes {
 			if u != q.from && u != t.partner(q.from) {
 				q.visit(u)
@@ -155,7 +159,7 @@ func (t *kdTree) search(q *query, id int32) {
 	if nearReach < q.limit {
 		t.search(q, near)
 	}
-	if farReach < q.limit && q.patience > 0 {
+	if farReach < q.limit && q.maxVisits > 0 {
 		t.search(q, far)
 	}
 }
@@ -166,5 +170,5 @@ func (t *kdTree) reach(q *query, id int32) int64 {
 		return infinite
 	}
 	b := &t.boxes[id]
-	return t.scale(t.toward(t.point(q.from), b), t.mayBeAllowed(q.from, b)) + b.leastToll
+	return t.scale(t.toward(t.point(q.from), b), t.mayBeAllowed(q.from, b)) + b.minPenalty
 }

@@ -6,36 +6,39 @@ import (
 	"slices"
 )
 
+// This file is iterated local search: perturb the tour with a double bridge (the
+// "kick"), descend to a local optimum again, and keep that unless it is longer.
+
 const (
 	// movesPerStep is how many nodes can be moved in the time of one step.
 	movesPerStep = 32
-	// longestWander bounds the walk between two cuts of a kick.
-	longestWander = 40
+	// maxWalk bounds the walk between two cuts of a kick.
+	maxWalk = 40
 )
 
 // descend improves the tour until no exchange helps, or the steps are spent.
 func (s *linKernighan) descend(ctx context.Context, steps int64) {
-	for len(s.waiting) > 0 && s.spent() < steps && ctx.Err() == nil {
+	for len(s.queue) > 0 && s.spent() < steps && ctx.Err() == nil {
 		s.tryNext()
 		s.tour.commit()
 	}
-	s.waiting = nil
-	clear(s.isWaiting)
+	s.queue = nil
+	clear(s.queued)
 	s.keep()
 }
 
 // iterate kicks the tour, improves it again, and keeps the result unless that
 // is longer, until the steps are spent or done is true. Keeping ties lets the
 // tour drift across the plateaus that grids are full of.
-func (s *linKernighan) iterate(steps int64, done func() bool) {
-	for limit := s.spent() + steps; s.spent() < limit && !done(); {
-		centre := node(s.dice.below(s.size()))
-		if len(s.faults) > 0 && s.dice.below(4) > 0 {
-			centre = s.faults[s.dice.below(len(s.faults))]
+func (s *linKernighan) iterate(ctx context.Context, steps int64, done func() bool) {
+	for limit := s.spent() + steps; s.spent() < limit && !done() && ctx.Err() == nil; {
+		centre := node(s.rng.below(s.size()))
+		if len(s.violators) > 0 && s.rng.below(4) > 0 {
+			centre = s.violators[s.rng.below(len(s.violators))]
 		}
 		before := s.length
 		s.kick(centre)
-		for len(s.waiting) > 0 {
+		for len(s.queue) > 0 && ctx.Err() == nil {
 			s.tryNext()
 		}
 		if s.length <= before {
@@ -50,12 +53,12 @@ func (s *linKernighan) spent() int64 { return s.steps + s.tour.moved/movesPerSte
 
 // keep commits the changes to the tour.
 func (s *linKernighan) keep() {
-	s.steps += int64(len(s.faults))
-	s.faults = slices.DeleteFunc(append(s.faults, s.touched...), func(v node) bool {
+	s.steps += int64(len(s.violators))
+	s.violators = slices.DeleteFunc(append(s.violators, s.touched...), func(v node) bool {
 		return max(s.sides[v][0].weight, s.sides[v][1].weight) < forbidden/2
 	})
-	slices.Sort(s.faults)
-	s.faults, s.touched = slices.Compact(s.faults), s.touched[:0]
+	slices.Sort(s.violators)
+	s.violators, s.touched = slices.Compact(s.violators), s.touched[:0]
 	s.tour.commit()
 }
 
@@ -73,7 +76,7 @@ func (s *linKernighan) revert(length int64) {
 func (s *linKernighan) kick(centre node) {
 	const cuts = 4
 	tails := make([]node, 0, cuts)
-	for v := centre; len(tails) < min(cuts, len(s.points)+1); v = s.wander(v) {
+	for v := centre; len(tails) < min(cuts, len(s.points)+1); v = s.randomWalk(v) {
 		for slices.Contains(tails, v) || s.tour.next(v) == s.partner(v) {
 			v = s.tour.previous(v)
 		}
@@ -94,14 +97,14 @@ func (s *linKernighan) kick(centre node) {
 	s.touch(ends)
 }
 
-// wander takes a random walk along candidate edges and the tour. Half of the
+// randomWalk takes a random walk along candidate edges and the tour. Half of the
 // time it returns where it ends, and otherwise the node before the heaviest
 // edge of the tour that it passed.
-func (s *linKernighan) wander(v node) node {
+func (s *linKernighan) randomWalk(v node) node {
 	heaviest, weight := v, int64(-1)
-	for range 1 + s.dice.below(longestWander) {
+	for range 1 + s.rng.below(maxWalk) {
 		s.steps++
-		switch way := s.dice.below(len(s.candidates[v]) + 2); way {
+		switch way := s.rng.below(len(s.candidates[v]) + 2); way {
 		case 0:
 			v = s.tour.next(v)
 		case 1:
@@ -113,7 +116,7 @@ func (s *linKernighan) wander(v node) node {
 			heaviest, weight = v, w
 		}
 	}
-	if s.dice.below(2) == 0 {
+	if s.rng.below(2) == 0 {
 		return heaviest
 	}
 	return v

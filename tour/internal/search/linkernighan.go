@@ -1,23 +1,26 @@
 package search
 
-// linKernighan improves a tour by exchanges. It builds each one as a chain of
+// linKernighan is variable-depth local search, after Lin and Kernighan. It
+// improves a tour by sequential edge exchanges.
+//
+// It builds each one as a chain of
 // moves, and each move from a few cuts, trying all ways through the candidate
 // edges for as long as more weight has been cut than added. It stops at the
 // first exchange that shortens the tour. Failing that, it goes on from the
-// sound move that has gained most.
+// feasible move that has gained most.
 type linKernighan struct {
 	*graph
 	tour       *cycle
-	length     int64 // of the tour, without tolls
+	length     int64 // of the tour, without penalties
 	candidates [][]candidate
-	sides      [][2]link // each node's tolled edges in the tour; a fixed one leads to noNode
-	dice       dice
+	sides      [][2]link // each node's penalized edges in the tour; a fixed one leads to noNode
+	rng        rng
 	steps      int64 // cuts tried so far
 
-	waiting   []node // to be tried as the first end of an exchange
-	isWaiting []bool
+	queue     []node // to be tried as the first end of an exchange
+	queued    []bool
 	touched   []node // whose edges have changed since the last commit
-	faults    []node // that had a forbidden edge at the last commit
+	violators []node // that had a forbidden edge at the last commit
 
 	chain    exchange
 	bestMove []node
@@ -25,18 +28,18 @@ type linKernighan struct {
 }
 
 // moveSize is the cuts in a move. With the first of the chain, two make a 3-opt
-// move: the smallest that can be sound without reversing a piece.
+// move: the smallest that can be feasible without reversing a piece.
 const moveSize = 2
 
-func newLinKernighan(g *graph, nodes []node, candidates [][]candidate, dice dice) *linKernighan {
+func newLinKernighan(g *graph, nodes []node, candidates [][]candidate, rng rng) *linKernighan {
 	s := &linKernighan{
 		graph:      g,
 		tour:       newCycle(nodes),
 		length:     g.length(nodes),
 		candidates: candidates,
-		dice:       dice,
+		rng:        rng,
 		sides:      make([][2]link, len(nodes)),
-		isWaiting:  make([]bool, len(nodes)),
+		queued:     make([]bool, len(nodes)),
 	}
 	s.chain.tour = s.tour
 	s.touch(nodes)
@@ -48,8 +51,8 @@ func (s *linKernighan) touch(nodes []node) {
 	s.touched = append(s.touched, nodes...)
 	for _, v := range nodes {
 		s.noteSides(v)
-		if !s.isWaiting[v] {
-			s.isWaiting[v], s.waiting = true, append(s.waiting, v)
+		if !s.queued[v] {
+			s.queued[v], s.queue = true, append(s.queue, v)
 		}
 	}
 }
@@ -59,15 +62,15 @@ func (s *linKernighan) noteSides(v node) {
 		if u == s.partner(v) {
 			s.sides[v][i] = link{to: noNode}
 		} else {
-			s.sides[v][i] = link{u, s.tolledWeight(v, u)}
+			s.sides[v][i] = link{u, s.penalizedWeight(v, u)}
 		}
 	}
 }
 
 // tryNext looks for an exchange from the node that has waited longest.
 func (s *linKernighan) tryNext() {
-	v := s.waiting[0]
-	s.waiting, s.isWaiting[v] = s.waiting[1:], false
+	v := s.queue[0]
+	s.queue, s.queued[v] = s.queue[1:], false
 	for _, side := range s.sides[v] {
 		if side.to != noNode && s.improveFrom(v, side) {
 			s.chain.apply()
@@ -82,7 +85,7 @@ func (s *linKernighan) tryNext() {
 func (s *linKernighan) improveFrom(v node, side link) bool {
 	s.chain.cuts = 0
 	s.cut(v, side.to)
-	for gain := side.weight; s.chain.cuts+moveSize <= longestExchange; gain = s.bestGain {
+	for gain := side.weight; s.chain.cuts+moveSize <= maxCuts; gain = s.bestGain {
 		s.bestMove, s.bestGain = s.bestMove[:0], -infinite
 		if s.extend(gain, moveSize) {
 			return true
@@ -131,11 +134,11 @@ func (s *linKernighan) extend(gain int64, cutsLeft int) bool {
 // close tells whether the chain, as it stands, shortens the tour. If not, and
 // it ends a move, it may be the best one to go on from.
 func (s *linKernighan) close(gain int64, endsMove bool) bool {
-	if !s.chain.sound() {
+	if !s.chain.feasible() {
 		return false
 	}
 	loose := s.chain.last()
-	if saving := gain - s.tolledWeight(loose, s.chain.ends[0]); saving > 0 {
+	if saving := gain - s.penalizedWeight(loose, s.chain.ends[0]); saving > 0 {
 		s.length -= saving
 		return true
 	}

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// This file makes the sparse graph that the search works on, from approximate
+// nearest neighbours in the k-d tree.
+
 // A link is an edge as seen from one of its nodes.
 type link struct {
 	to     node
@@ -21,8 +24,8 @@ const (
 	nearestCount = 8
 	// These many nodes are looked at, at most. With many axes an exact search
 	// would look at nearly all.
-	nearestPatience = 200
-	farPatience     = 2 * leafSize
+	nearestVisits = 200
+	farVisits     = 2 * leafSize
 )
 
 // nearbyEdges returns the allowed edges that a good tour is likely to be made
@@ -47,10 +50,10 @@ func (t *kdTree) nearbyEdges(ctx context.Context) ([]edge, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		add(v, nearest(v, t.across(v), nearestCount, nearestPatience)...)
+		add(v, nearest(v, t.across(v), nearestCount, nearestVisits)...)
 		for id := t.leaf[v^t.directed]; t.boxes[id].parent != noBox; id = t.boxes[id].parent {
 			halves := t.boxes[t.boxes[id].parent].halves
-			add(v, nearest(v, halves[0]+halves[1]-id, 1, farPatience)...)
+			add(v, nearest(v, halves[0]+halves[1]-id, 1, farVisits)...)
 		}
 	}
 	return distinct(edges), nil
@@ -74,7 +77,7 @@ func distinct(edges []edge) []edge {
 
 // nearestFinder returns a function that lists v's lightest allowed edges into a
 // box. Each list lasts until the next call.
-func (t *kdTree) nearestFinder() func(v node, box int32, count, patience int) []link {
+func (t *kdTree) nearestFinder() func(v node, box int32, count, maxVisits int) []link {
 	var (
 		q     query
 		found []link
@@ -89,8 +92,8 @@ func (t *kdTree) nearestFinder() func(v node, box int32, count, patience int) []
 			q.limit = found[most-1].weight
 		}
 	}
-	return func(v node, box int32, count, patience int) []link {
-		q.from, q.limit, q.patience = v, forbidden, patience
+	return func(v node, box int32, count, maxVisits int) []link {
+		q.from, q.limit, q.maxVisits = v, forbidden, maxVisits
 		found, most = found[:0], count
 		t.search(&q, box)
 		return found

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
@@ -25,7 +26,7 @@ func inPasses(ctx context.Context, model *cost.Model, points cost.Points, start 
 		return nil, err
 	}
 
-	height := func(point int32) int32 { return points.At(point)[axis] }
+	height := func(point int32) coord.Notch { return points.At(point)[axis] }
 	isLowest := func(point int32) bool { return height(point) == model.Axes[axis].Lowest }
 	lowest := 0
 	for _, point := range across {

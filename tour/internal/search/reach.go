@@ -1,28 +1,14 @@
 package search
 
 import (
-	"slices"
-
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
-// floorAxes returns axes on which no change costs more than on those given,
-// either way, and the nearest notch of any range is at one of its ends.
-func floorAxes(axes []cost.Axis) []cost.Axis {
-	floor := slices.Clone(axes)
-	for i := range floor {
-		axis := &floor[i]
-		axis.OneWay = false
-		falling := slices.IsSortedFunc(axis.Places, func(a, b int64) int { return int(b - a) })
-		if !falling && !slices.IsSorted(axis.Places) {
-			axis.Places, axis.Spacing, axis.Around = nil, 0, int64(axis.Size)*axis.PerNotch
-		}
-	}
-	return floor
-}
+// This file has the lower bounds that let a query prune a box of the k-d tree.
 
 // toward returns a cost that no step between a point and a box is below.
-func (t *kdTree) toward(point []int32, b *box) int64 {
+func (t *kdTree) toward(point []coord.Notch, b *box) int64 {
 	var total int64
 	for i, notch := range point[:len(t.floor)] {
 		near, far := b.low[i], b.high[i]

@@ -2,7 +2,7 @@
 // which no order can go.
 //
 // The order is a travelling salesman's tour of a graph. A k-d tree proposes a
-// few edges at each node; Held and Karp's tolls on the nodes tell the useful
+// few edges at each node; Held and Karp's penalties on the nodes tell the useful
 // ones from the rest; and chains of exchanges in the style of Lin and Kernighan
 // improve the tour, between random kicks. No step builds a distance matrix. All
 // arithmetic is in integers and all effort is counted in steps, so the result
@@ -13,11 +13,12 @@ import (
 	"context"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
-// MostPoints is the size of the largest problem that is worth searching.
-const MostPoints = 250_000
+// MaxPoints is the size of the largest problem that is worth searching.
+const MaxPoints = 250_000
 
 // Improve returns an order of the points that costs no more than start,
 // penalties included. The search takes steps in proportion to effort, for which
@@ -28,8 +29,8 @@ func Improve(ctx context.Context, model *cost.Model, points cost.Points, start [
 		return nil, err
 	}
 	p := newProblem(model, points, start)
-	// Twins are best visited together, unless one is needed as a stepping stone.
-	groups := p.groupTwins(!p.Strict && len(p.oneWay) < 2)
+	// Coincident points are best visited together, unless one is needed as a stepping stone.
+	groups := p.groupCoincident(!p.Strict && len(p.oneWay) < 2)
 	found, err := p.firstOf(groups).solve(ctx, effort)
 	if err != nil {
 		return nil, err
@@ -51,11 +52,11 @@ func Improve(ctx context.Context, model *cost.Model, points cost.Points, start [
 // It is 0 if the points are so many, on so many axes, that checking all steps
 // would take minutes.
 func Bound(ctx context.Context, model *cost.Model, points cost.Points, order []int32) (int64, error) {
-	if len(order) == 0 || len(order) > MostPoints {
+	if len(order) == 0 || len(order) > MaxPoints {
 		return 0, nil
 	}
 	p := newProblem(model, points, order)
-	p = p.firstOf(p.groupTwins(!p.Strict && len(p.oneWay) == 0))
+	p = p.firstOf(p.groupCoincident(!p.Strict && !p.Directed()))
 	if len(p.stops) == 1 {
 		return p.cheapestEntry(), nil
 	}
@@ -70,14 +71,14 @@ func Bound(ctx context.Context, model *cost.Model, points cost.Points, order []i
 // A problem is a list of points to visit.
 type problem struct {
 	*cost.Model
-	stops  [][]int32 // in the order given
-	oneWay []int     // the axes that are
+	stops  [][]coord.Notch // in the order given
+	oneWay []int           // the axes that are
 }
 
 func newProblem(model *cost.Model, points cost.Points, order []int32) problem {
-	p := problem{Model: model, stops: make([][]int32, len(order))}
+	p := problem{Model: model, stops: make([][]coord.Notch, len(order))}
 	// Copied in order, points that are near in the sweep are near in memory.
-	notches := make([]int32, 0, len(order)*points.Width)
+	notches := make([]coord.Notch, 0, len(order)*points.Width)
 	for i, point := range order {
 		notches = append(notches, points.At(point)...)
 		p.stops[i] = slices.Clip(notches[i*points.Width:])

@@ -7,11 +7,16 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
+func randomNotch(random *rand.Rand, size coord.Notch) coord.Notch {
+	return coord.Notch(random.Int32N(int32(size)))
+}
+
 // randomAxis returns an axis with any mix of the model's features.
-func randomAxis(random *rand.Rand, size int32) cost.Axis {
+func randomAxis(random *rand.Rand, size coord.Notch) cost.Axis {
 	axis := cost.Axis{
 		Size:     size,
 		Shape:    cost.Shape(random.IntN(3)),
@@ -31,16 +36,16 @@ func randomAxis(random *rand.Rand, size int32) cost.Axis {
 	}
 	axis.Around += int64(size) * axis.PerNotch
 	axis.OneWay = axis.Shape != cost.Choice && random.IntN(6) == 0
-	if notch := random.Int32N(size); random.IntN(4) == 0 {
+	if notch := randomNotch(random, size); random.IntN(4) == 0 {
 		axis.Origin = &cost.Origin{Below: notch, Above: notch, Place: axis.Place(notch)}
 	}
 	return axis
 }
 
-func randomProblem(random *rand.Rand, count int, axisSize int32) (*cost.Model, cost.Points) {
+func randomProblem(random *rand.Rand, count int, axisSize coord.Notch) (*cost.Model, cost.Points) {
 	model := &cost.Model{Simultaneous: random.IntN(4) == 0, Strict: random.IntN(5) == 0, Closed: random.IntN(3) == 0}
 	for range 1 + random.IntN(3) {
-		model.Axes = append(model.Axes, randomAxis(random, 2+random.Int32N(axisSize-1)))
+		model.Axes = append(model.Axes, randomAxis(random, 2+randomNotch(random, axisSize-1)))
 	}
 	points := randomPoints(random, model, count)
 	for a := range model.Axes {
@@ -56,7 +61,7 @@ func randomPoints(random *rand.Rand, model *cost.Model, count int) cost.Points {
 	points := cost.Points{Width: len(model.Axes)}
 	for range count {
 		for _, axis := range model.Axes {
-			points.Notches = append(points.Notches, random.Int32N(axis.Size))
+			points.Cells = append(points.Cells, randomNotch(random, axis.Size))
 		}
 	}
 	return points
@@ -166,7 +171,7 @@ func primWeight(g *graph) int64 {
 			if v == g.partner(next) {
 				distance[v] = -infinite
 			} else if g.directed == 0 || g.arrives(v) != g.arrives(next) {
-				distance[v] = min(distance[v], g.tolledWeight(next, v))
+				distance[v] = min(distance[v], g.penalizedWeight(next, v))
 			}
 		}
 	}
@@ -180,7 +185,7 @@ func TestSpanningTreeCoversAllEdges(t *testing.T) {
 		model, points := randomProblem(random, 120, 30)
 		g := newGraph(newProblem(model, points, upTo(points.Len())))
 		for v := range g.start {
-			g.toll[v] = random.Int64N(1<<(seed%stepBits)) - 1<<(seed%stepBits)/2
+			g.nodePenalty[v] = random.Int64N(1<<(seed%stepBits)) - 1<<(seed%stepBits)/2
 		}
 		f := newForest(g)
 		f.spanAll(newKDTree(g), func() bool { return false })
@@ -202,9 +207,9 @@ func TestLengthFollowsEveryChange(t *testing.T) {
 		edges, _ := newKDTree(g).nearbyEdges(t.Context())
 		relaxed := newRelaxation(g, edges)
 		relaxed.ascend(t.Context(), 0)
-		s := newLinKernighan(g, g.givenTour(), relaxed.candidates(), dice{rand.NewPCG(seed, 3)})
+		s := newLinKernighan(g, g.givenTour(), relaxed.candidates(), rng{rand.NewPCG(seed, 3)})
 		s.descend(t.Context(), 20_000)
-		s.iterate(20_000, func() bool { return false })
+		s.iterate(t.Context(), 20_000, func() bool { return false })
 		if want := g.length(s.tour.nodes); s.length != want {
 			t.Errorf("seed %d: the length is held as %d, but is %d", seed, s.length, want)
 		}
@@ -216,7 +221,26 @@ func TestLengthFollowsEveryChange(t *testing.T) {
 	}
 }
 
-func lines(size int32, perNotch ...int64) *cost.Model {
+func TestUndoIsExactAndItsJournalIsBounded(t *testing.T) {
+	const size = 50
+	random := rand.New(rand.NewPCG(8, 8))
+	c := newCycle(upTo(size))
+	for changes := range 60 {
+		before := slices.Clone(c.nodes)
+		for range changes {
+			place, length := random.Int32N(size), 1+random.Int32N(size-1)
+			c.rearrange([]piece{{place, length, true}, {c.wrap(place + length), size - length, false}})
+		}
+		if len(c.saved) > 3*size {
+			t.Fatalf("the journal holds %d nodes after %d changes", len(c.saved), changes)
+		}
+		if c.undo(); !slices.Equal(c.nodes, before) || !slices.Equal(c.place, newCycle(before).place) {
+			t.Fatalf("%d changes are undone as %v", changes, c.nodes)
+		}
+	}
+}
+
+func lines(size coord.Notch, perNotch ...int64) *cost.Model {
 	model := &cost.Model{}
 	for _, c := range perNotch {
 		model.Axes = append(model.Axes, cost.Axis{Size: size, PerNotch: c})
@@ -276,7 +300,7 @@ func TestFindsAStrictOrder(t *testing.T) {
 		}
 		points := cost.Points{Width: 3}
 		for _, i := range random.Perm(len(cells)) {
-			points.Notches = append(points.Notches, cells[i][:]...)
+			points.Cells = coord.Append(points.Cells, cells[i][:])
 		}
 		if _, total := improve(t, model, points, 0.1); total >= cost.Penalty {
 			t.Errorf("seed %d: %d forbidden steps remain among %d points", seed, total/cost.Penalty, len(cells))

@@ -6,15 +6,15 @@ import (
 )
 
 const (
-	stepsPerPoint, leastSteps = 6_000, 100_000
+	stepsPerPoint, minSteps = 6_000, 100_000
 	// The work of a step grows with the axes: the rest of it takes about as long
 	// as pricing overheadAxes more.
-	mostWork, overheadAxes = 1_000_000_000, 10
+	maxWork, overheadAxes = 1_000_000_000, 10
 
 	// Kicks seldom change a tour's large-scale plan, so half of the steps go to
-	// heats between different starts, if each gets enough to tell them apart.
-	mostHeats          = 8
-	leastStepsPerPoint = 250
+	// restarts from different tours, if each gets enough to tell them apart.
+	maxRestarts      = 8
+	minStepsPerPoint = 250
 
 	// While forbidden steps remain, the search goes on this many times longer.
 	persistence = 4
@@ -40,37 +40,40 @@ func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
 
 	usual := g.usualSteps()
 	steps := int64(min(effort, 1e9) * float64(usual))
-	heats := min(max(steps/2/(leastStepsPerPoint*int64(g.size())), 1), mostHeats*int64(max(effort, 1)))
-	finished := func(s *linKernighan) bool { return g.cost(s.length) <= g.cost(goal) || ctx.Err() != nil }
+	restarts := min(max(steps/2/(minStepsPerPoint*int64(g.size())), 1), maxRestarts*int64(max(effort, 1)))
+	finished := func(s *linKernighan) bool { return g.cost(s.length) <= g.cost(goal) }
 
 	var best *linKernighan
-	dice := dice{rand.NewPCG(1, 1)}
-	for heat := int64(0); heat < heats && (best == nil || !finished(best)); heat++ {
-		tour := tree.joinFragments(greedyFragments(g, candidates, min(heat, 1)*noise, dice))
-		if given := g.givenTour(); heat == 0 && g.length(given) <= g.length(tour) {
+	rng := rng{rand.NewPCG(1, 1)}
+	for restart := int64(0); restart < restarts && ctx.Err() == nil && (best == nil || !finished(best)); restart++ {
+		tour := tree.joinFragments(greedyFragments(g, candidates, min(restart, 1)*noise, rng))
+		if given := g.givenTour(); restart == 0 && g.length(given) <= g.length(tour) {
 			tour = given
 		}
-		s := newLinKernighan(g, tour, candidates, dice)
+		s := newLinKernighan(g, tour, candidates, rng)
 		s.descend(ctx, max(steps, usual)/2)
-		s.iterate(steps/2/heats-s.spent(), func() bool { return finished(s) })
+		s.iterate(ctx, steps/2/restarts-s.spent(), func() bool { return finished(s) })
 		if best == nil || s.length < best.length {
 			best = s
 		}
 	}
-	best.iterate(steps/2, func() bool { return finished(best) })
-	best.iterate(persistence*max(steps, usual), func() bool { return len(best.faults) == 0 || ctx.Err() != nil })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	best.iterate(ctx, steps/2, func() bool { return finished(best) })
+	best.iterate(ctx, persistence*max(steps, usual), func() bool { return len(best.violators) == 0 })
 	return g.order(best.tour), ctx.Err()
 }
 
 // usualSteps returns the steps that the search may take at an effort of 1.
 func (g *graph) usualSteps() int64 {
 	// With two nodes a point, a large problem's steps take about twice as long.
-	most := mostWork / int64(len(g.Axes)+overheadAxes) >> g.directed
-	return min(max(stepsPerPoint*int64(g.size()), leastSteps), most)
+	most := maxWork / int64(len(g.Axes)+overheadAxes) >> g.directed
+	return min(max(stepsPerPoint*int64(g.size()), minSteps), most)
 }
 
-type dice struct{ *rand.PCG }
+type rng struct{ *rand.PCG }
 
 // below returns a random number under n. Unlike the library's IntN, it is the
 // same in every release of Go, so a sweep is planned alike by every build.
-func (d dice) below(n int) int { return int(d.Uint64() >> 32 * uint64(n) >> 32) }
+func (d rng) below(n int) int { return int(d.Uint64() >> 32 * uint64(n) >> 32) }

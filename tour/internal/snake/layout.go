@@ -1,6 +1,9 @@
 package snake
 
-import "example.com/hapax/tour/internal/cost"
+import (
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/cost"
+)
 
 // A layout turns sorted points into a snake, by choosing the direction of each pass.
 type layout struct {
@@ -22,7 +25,7 @@ func (l *layout) add(sorted []int32, axes []int, odd bool) {
 		return
 	}
 	axis := &l.model.Axes[axes[0]]
-	notch := func(i int32) int32 { return l.points.At(i)[axes[0]] }
+	notch := func(i int32) coord.Notch { return l.points.At(i)[axes[0]] }
 	falls := odd != l.flipped[axes[0]]
 	if l.nearestEnd && len(l.order) > 0 {
 		current := notch(l.order[len(l.order)-1])
@@ -32,7 +35,7 @@ func (l *layout) add(sorted []int32, axes []int, odd bool) {
 
 	for len(sorted) > 0 {
 		var group []int32
-		var index int32 // of the group's notch in the pass
+		var index coord.Notch // of the group's notch in the pass
 		size, n := 1, len(sorted)
 		if falls {
 			for size < n && notch(sorted[n-1-size]) == notch(sorted[n-1]) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 )
 
@@ -24,7 +25,7 @@ func Sorted(model *cost.Model, points cost.Points, axes []int) []int32 {
 	const digitBits = 16
 	for _, axis := range slices.Backward(axes) {
 		for shift, top := 0, model.Axes[axis].Size-1; top>>shift > 0; shift += digitBits {
-			digit := func(i int32) int32 { return points.At(i)[axis] >> shift & (1<<digitBits - 1) }
+			digit := func(i int32) int32 { return int32(points.At(i)[axis]) >> shift & (1<<digitBits - 1) }
 			starts := make([]int32, min(top>>shift+1, 1<<digitBits)+1)
 			for i := range int32(len(order)) {
 				starts[digit(i)+1]++
@@ -51,10 +52,10 @@ func Best(ctx context.Context, model *cost.Model, points cost.Points, ordered bo
 	// The trials read the points many times, which is far quicker if they are nearly in order.
 	axes := model.DearestFirst()
 	sorted := Sorted(model, points, axes)
-	t := trials{ctx: ctx, model: model, points: points.Permuted(sorted), left: budget / (len(points.Notches) + 1)}
+	t := trials{ctx: ctx, model: model, points: points.Permuted(sorted), left: budget / (len(points.Cells) + 1)}
 	t.try(axes, nil)
 	t.try(byMeanChange(model, axes), nil)
-	if model.Directed() {
+	if model.HasOneWay() {
 		t.try(oneWayFirst(model, axes), nil)
 	}
 	if nestings(len(axes)) <= t.left/trialsPerNesting {
@@ -159,7 +160,7 @@ func byMeanChange(model *cost.Model, axes []int) []int {
 	mean := make([]int64, len(model.Axes))
 	for _, i := range axes {
 		axis := &model.Axes[i]
-		steps := max(int32(len(axis.Places))-1, 1)
+		steps := max(coord.Notch(len(axis.Places))-1, 1)
 		for notch := range steps {
 			mean[i] += axis.Change(notch, notch+1)
 		}
@@ -181,10 +182,10 @@ func oneWayFirst(model *cost.Model, axes []int) []int {
 }
 
 // A total is the cost of an order. Breaking a rule is worse than any price.
-type total struct{ breaches, price int64 }
+type total struct{ violations, price int64 }
 
 func (a total) below(b total) bool {
-	return a.breaches < b.breaches || a.breaches == b.breaches && a.price < b.price
+	return a.violations < b.violations || a.violations == b.violations && a.price < b.price
 }
 
 func price(model *cost.Model, points cost.Points, order []int32) (sum total) {
@@ -192,7 +193,7 @@ func price(model *cost.Model, points cost.Points, order []int32) (sum total) {
 		return sum
 	}
 	add := func(step int64) {
-		sum.breaches += step / cost.Penalty
+		sum.violations += step / cost.Penalty
 		sum.price += step % cost.Penalty
 	}
 	previous := points.At(order[0])

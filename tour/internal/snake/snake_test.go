@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/hapax/tour/internal/coord"
+
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/grid"
 )
@@ -14,14 +16,14 @@ func TestBestIsNoWorseThanAnyFullSnakeWithItsHolesSkipped(t *testing.T) {
 	for range 100 {
 		model, nesting := new(cost.Model), new(cost.Model)
 		for range 3 {
-			axis := cost.Axis{Size: 2 + random.Int32N(4), PerNotch: random.Int64N(10)}
+			axis := cost.Axis{Size: coord.Notch(2 + random.Int32N(4)), PerNotch: random.Int64N(10)}
 			model.Axes, nesting.Axes = append(model.Axes, axis), append(nesting.Axes, axis)
 		}
-		points, numbers := cost.Points{Width: 3}, make(map[[3]int32]int32)
+		points, numbers := cost.Points{Width: 3}, make(map[[3]coord.Value]int32)
 		for point := range grid.Points(grid.New(model, [][]int{{0}, {1}, {2}}).Raster().Tiles()) {
 			if random.IntN(3) == 0 {
-				numbers[[3]int32(point)] = int32(points.Len())
-				points.Notches = append(points.Notches, point...)
+				numbers[[3]coord.Value(point)] = int32(points.Len())
+				points.Cells = coord.Append(points.Cells, point)
 			}
 		}
 		best, err := Best(t.Context(), model, points, false)
@@ -34,7 +36,7 @@ func TestBestIsNoWorseThanAnyFullSnakeWithItsHolesSkipped(t *testing.T) {
 			}
 			var order []int32
 			for point := range grid.Points(grid.New(nesting, [][]int{{0}, {1}, {2}}).Best().Tiles()) {
-				if number, kept := numbers[[3]int32(point)]; kept {
+				if number, kept := numbers[[3]coord.Value(point)]; kept {
 					order = append(order, number)
 				}
 			}
@@ -47,7 +49,7 @@ func TestBestIsNoWorseThanAnyFullSnakeWithItsHolesSkipped(t *testing.T) {
 
 func TestSortedOrdersLongAxes(t *testing.T) {
 	model := &cost.Model{Axes: []cost.Axis{{Size: 2}, {Size: 1 << 20}}}
-	points := cost.Points{Width: 2, Notches: []int32{1, 5, 0, 1 << 16, 0, 7, 0, 1<<20 - 1}}
+	points := cost.Points{Width: 2, Cells: []coord.Notch{1, 5, 0, 1 << 16, 0, 7, 0, 1<<20 - 1}}
 	if got := Sorted(model, points, []int{0, 1}); !slices.Equal(got, []int32{2, 1, 3, 0}) {
 		t.Errorf("got %v", got)
 	}

@@ -10,8 +10,8 @@ import (
 	"example.com/hapax/tour/internal/exact"
 )
 
-// mostBits limits the size of a power.
-const mostBits = 1 << 16
+// maxBits limits the size of a power.
+const maxBits = 1 << 16
 
 func (c *Condition) unary(node *ast.UnaryNode) term {
 	switch node.Operator {
@@ -42,9 +42,9 @@ func (c *Condition) binary(node *ast.BinaryNode) term {
 		equal := c.equal(node, c.compile(node.Left), c.compile(node.Right))
 		return term{truth: func() bool { return !equal() }}
 	case "<", "<=", ">", ">=":
-		left, right := c.operands(node)
+		compare := c.compare(c.operands(node))
 		accepts := [3]bool{node.Operator[0] == '<', len(node.Operator) == 2, node.Operator[0] == '>'}
-		return term{truth: func() bool { return accepts[left().Cmp(right())+1] }}
+		return term{truth: func() bool { return accepts[compare()+1] }}
 	case "in":
 		return term{truth: c.membership(node)}
 	case "contains", "startsWith", "endsWith":
@@ -60,7 +60,8 @@ func (c *Condition) binary(node *ast.BinaryNode) term {
 }
 
 func (c *Condition) arithmetic(node *ast.BinaryNode) func() exact.Number {
-	left, right := c.operands(node)
+	a, b := c.operands(node)
+	left, right := a.number, b.number
 	switch node.Operator {
 	case "+":
 		return func() exact.Number { return left().Add(right()) }
@@ -94,7 +95,7 @@ func (c *Condition) power(base, exponent exact.Number) exact.Number {
 	switch {
 	case !whole:
 		return c.fail("a power must be a whole number to be exact; use sqrt, or raise both sides")
-	case max(n, -n) > int64(mostBits/base.Bits()):
+	case max(n, -n) > int64(maxBits/base.Bits()):
 		return c.fail("the power %d is too large", n)
 	case n < 0:
 		return c.divide(exact.Int(1), base.Pow(int(-n)))
@@ -107,19 +108,6 @@ func (c *Condition) root(n exact.Number) exact.Number {
 		return c.fail("the root of a negative number")
 	}
 	return n.Sqrt()
-}
-
-func (c *Condition) equal(node ast.Node, a, b term) func() bool {
-	switch {
-	case (a.words || b.words) && a.text != nil && b.text != nil:
-	case a.number != nil && b.number != nil:
-		return func() bool { return a.number().Cmp(b.number()) == 0 }
-	case a.truth != nil && b.truth != nil:
-		return func() bool { return a.truth() == b.truth() }
-	case a.text == nil || b.text == nil:
-		c.refuse(node, "the two sides are of different kinds")
-	}
-	return func() bool { return a.text() == b.text() }
 }
 
 // membership compiles "x in [a, b]" and "x in 1..5", which holds whole numbers only.
@@ -163,14 +151,14 @@ func (c *Condition) call(node ast.Node, name string, arguments []ast.Node) term 
 	}
 	function := map[string]func(exact.Number) exact.Number{
 		"abs": exact.Number.Abs, "floor": exact.Number.Floor, "ceil": exact.Number.Ceil, "round": exact.Number.Round,
-		"sqrt": c.root,
+		"sqrt": c.root, "number": func(n exact.Number) exact.Number { return n },
 	}[name]
 	wanted := map[string]int{"min": -1, "max": 1}[name]
 	switch {
 	case function != nil && len(operands) == 1:
 		return apply(function, operands[0])
 	case wanted == 0 || len(operands) == 0:
-		c.refuse(node, "the functions are abs(x), floor(x), ceil(x), round(x), sqrt(x), min(x, ...) and max(x, ...)")
+		c.refuse(node, "the functions are abs(x), floor(x), ceil(x), round(x), sqrt(x), number(x), min(x, ...) and max(x, ...)")
 	}
 	return term{number: func() exact.Number {
 		best := operands[0]()

@@ -3,11 +3,17 @@
 package where
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/expr-lang/expr/parser/lexer"
+
+	"example.com/hapax/tour/internal/axis"
+	"example.com/hapax/tour/internal/coord"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
@@ -20,9 +26,8 @@ import (
 
 // Column is what a name stands for.
 type Column struct {
-	Index  int // in a point
-	Text   func(value int32) string
-	Number func(value int32) exact.Number // nil for words
+	*axis.Column
+	Index int // in a point
 }
 
 // Condition is a compiled expression. It is not safe for concurrent use.
@@ -30,7 +35,7 @@ type Condition struct {
 	Columns []int // those that it reads, with repeats
 
 	holds func() bool
-	point []int32
+	point []coord.Value
 	fault error
 
 	source []rune
@@ -40,6 +45,9 @@ type Condition struct {
 // Compile reads an expression. Its faults are of type *diag.Error.
 func Compile(source string, lookUp func(name string) (Column, error)) (c *Condition, err error) {
 	c = &Condition{source: []rune(source), lookUp: lookUp}
+	if err := c.checkNoComment(); err != nil {
+		return nil, err
+	}
 	tree, err := parser.Parse(source)
 	if syntax, ok := errors.AsType[*file.Error](err); ok {
 		if strings.HasSuffix(syntax.Message, `Operator("=")`) {
@@ -62,8 +70,23 @@ func Compile(source string, lookUp func(name string) (Column, error)) (c *Condit
 	return c, nil
 }
 
+// checkNoComment refuses // and /*, which the parser would take to begin a comment.
+func (c *Condition) checkNoComment() error {
+	tokens, _ := lexer.Lex(file.NewSource(string(c.source))) // the parser reports its errors
+	between := slices.Clone(c.source)
+	for _, token := range tokens {
+		if token.Kind != lexer.EOF {
+			clear(between[token.From:token.To])
+		}
+	}
+	if at := slices.Index(between, '/'); at >= 0 && tokens != nil {
+		return c.faultAt(at, "there is no // and no comment; to divide and round down, write floor(a / b)")
+	}
+	return nil
+}
+
 // Holds evaluates the condition at a point. After an error it must not be used again.
-func (c *Condition) Holds(point []int32) (bool, error) {
+func (c *Condition) Holds(point []coord.Value) (bool, error) {
 	c.point = point
 	holds := c.holds()
 	return holds, c.fault
@@ -71,7 +94,7 @@ func (c *Condition) Holds(point []int32) (bool, error) {
 
 func (c *Condition) faultAt(position int, format string, args ...any) *diag.Error {
 	offset := len(string(c.source[:min(max(position, 0), len(c.source))]))
-	return diag.InText("--where", []byte(string(c.source)), offset, format, args...)
+	return diag.InText("condition", []byte(string(c.source)), offset, format, args...)
 }
 
 // refuse abandons the compilation.
@@ -91,15 +114,20 @@ type term struct {
 	number func() exact.Number
 	text   func() string
 	truth  func() bool
-	words  bool // it is text, and reads as a number or a truth only where it spells one
+	// named is the column, if the term is one of names. It is then text, and reads
+	// as a number or a truth only where it spells one.
+	named *axis.Column
 }
 
-func (c *Condition) number(node ast.Node) func() exact.Number {
+func (c *Condition) number(node ast.Node) func() exact.Number { return c.numeric(node).number }
+
+// numeric compiles a term that must read as a number.
+func (c *Condition) numeric(node ast.Node) term {
 	t := c.compile(node)
 	if t.number == nil {
 		c.refuse(node, "%s is not a number", node)
 	}
-	return t.number
+	return t
 }
 
 func (c *Condition) text(node ast.Node) func() string {
@@ -146,7 +174,7 @@ func (c *Condition) compile(node ast.Node) term {
 		condition, yes, no := c.truth(node.Cond), c.compile(node.Exp1), c.compile(node.Exp2)
 		return term{
 			number: either(condition, yes.number, no.number), text: either(condition, yes.text, no.text),
-			truth: either(condition, yes.truth, no.truth), words: yes.words || no.words,
+			truth: either(condition, yes.truth, no.truth), named: cmp.Or(yes.named, no.named),
 		}
 	case *ast.BuiltinNode:
 		return c.call(node, node.Name, node.Arguments)
@@ -186,17 +214,31 @@ func (c *Condition) column(node ast.Node, name string) term {
 		c.refuse(node, "%v; put a word in quotes, as in %q", err, name)
 	}
 	c.Columns = append(c.Columns, column.Index)
-	text := func() string { return column.Text(c.point[column.Index]) }
-	if column.Number == nil {
-		return c.words(name, text)
+	text := func() string { return norm.NFC.String(column.Text(c.point[column.Index])) }
+	if !column.Numeric() {
+		return c.names(column.Column, text)
 	}
-	return term{text: text, number: func() exact.Number { return column.Number(c.point[column.Index]) }}
+	cached := make([]exact.Number, min(column.Len(), axis.MaxCached))
+	for value := range cached {
+		cached[value] = column.Number(coord.Value(value))
+	}
+	t := term{text: text, number: func() exact.Number {
+		if value := c.point[column.Index]; int(value) < len(cached) {
+			return cached[value]
+		}
+		return column.Number(c.point[column.Index])
+	}}
+	if column.Named() {
+		t.named = column.Column
+	}
+	return t
 }
 
-// words is the term for an axis such as depth=3,5,auto or cache=true,false.
-func (c *Condition) words(name string, text func() string) term {
+// names is the term for an axis such as depth=3,5,auto or cache=true,false.
+func (c *Condition) names(column *axis.Column, text func() string) term {
+	name := column.Name
 	return term{
-		words: true,
+		named: column,
 		text:  text,
 		number: func() exact.Number {
 			if n, _, ok := exact.Parse(text()); ok {
@@ -217,16 +259,16 @@ func (c *Condition) words(name string, text func() string) term {
 // operands compiles the two sides of an operator. Points come with the later
 // columns changing faster, so a side that reads only earlier ones than the
 // other keeps its value for long, and is remembered.
-func (c *Condition) operands(node *ast.BinaryNode) (left, right func() exact.Number) {
+func (c *Condition) operands(node *ast.BinaryNode) (left, right term) {
 	start := len(c.Columns)
-	left = c.number(node.Left)
+	left = c.numeric(node.Left)
 	middle := len(c.Columns)
-	right = c.number(node.Right)
+	right = c.numeric(node.Right)
 	if leftReads, rightReads := c.Columns[start:middle], c.Columns[middle:]; len(leftReads) > 0 && len(rightReads) > 0 {
 		if slices.Max(leftReads) < slices.Max(rightReads) {
-			left = c.remembered(left, leftReads)
+			left.number = c.remembered(left.number, leftReads)
 		} else if slices.Max(rightReads) < slices.Max(leftReads) {
-			right = c.remembered(right, rightReads)
+			right.number = c.remembered(right.number, rightReads)
 		}
 	}
 	return left, right
@@ -235,7 +277,7 @@ func (c *Condition) operands(node *ast.BinaryNode) (left, right func() exact.Num
 // remembered works a number out again only if a column that it reads has changed.
 func (c *Condition) remembered(evaluate func() exact.Number, reads []int) func() exact.Number {
 	var number exact.Number
-	values := slices.Repeat([]int32{-1}, len(reads))
+	values := slices.Repeat([]coord.Value{-1}, len(reads))
 	return func() exact.Number {
 		stale := false
 		for i, column := range reads {

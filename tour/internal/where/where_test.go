@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/hapax/tour/internal/exact"
+	"example.com/hapax/tour/internal/axis"
+	"example.com/hapax/tour/internal/coord"
 )
 
 func evaluate(source string) (bool, error) {
@@ -14,16 +15,16 @@ func evaluate(source string) (bool, error) {
 		if !found {
 			return Column{}, errors.New("no such axis")
 		}
-		column := Column{Text: func(int32) string { return text }}
-		if number, _, ok := exact.Parse(text); ok && name != "depth" {
-			column.Number = func(int32) exact.Number { return number }
+		texts := []string{text}
+		if name == "depth" {
+			texts = append(texts, "auto")
 		}
-		return column, nil
+		return Column{Column: axis.Listed(axis.Declaration{Name: name}, texts)}, nil
 	})
 	if err != nil {
 		return false, err
 	}
-	return condition.Holds([]int32{0})
+	return condition.Holds([]coord.Value{0})
 }
 
 func TestConditions(t *testing.T) {
@@ -34,7 +35,7 @@ func TestConditions(t *testing.T) {
 		`θ == "red" and x == 0.1`, "θ not in ['green', 'blue']", "x in [0.10, 2]", "n in -9..9 and x not in 0..1",
 		"python == 3.1 and python == '3.10' and python != '3.1'", "θ startsWith 'r' and θ endsWith 'd' and θ contains 'e' and θ matches '^r.d$'",
 		`$env["two words"] == 2`, "on == true", "(n < 0 ? x : y) == 0.1", "n < 0 or 1 / 0 > 1",
-		"on and not (θ == on)", `depth == "auto" or depth > 4`, "depth in [5, 'auto'] and θ != 5", "'e\u0301' == '\u00e9'",
+		"on and not (θ == on)", `depth == "auto" or depth > 4`, "number(depth) == 5.0 and 'a//b' contains '//'", "depth in [5, 'auto'] and θ != 5", "'e\u0301' == '\u00e9'",
 		"sqrt(0.09 + 0.16) == 0.5 and sqrt(0) == 0", "1.414213562373095048801688 < sqrt(2) < 1.414213562373095048801689",
 	} {
 		for source, want := range map[string]bool{source: true, "not (" + source + ")": false} {
@@ -47,8 +48,8 @@ func TestConditions(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for source, want := range map[string]string{
-		"θ == red":        `--where:1:6: no such axis; put a word in quotes, as in "red"`,
-		"x = 1":           "--where:1:3: write == to compare",
+		"θ == red":        `condition:1:6: no such axis; put a word in quotes, as in "red"`,
+		"x = 1":           "condition:1:3: write == to compare",
 		"x + 1":           "is not a condition",
 		"θ > 1":           "θ is not a number",
 		"'a' == x + 1":    "different kinds",

@@ -1,0 +1,142 @@
+// Package planner chooses the method that orders a sweep's points: a construction
+// for a full grid, a search for a list, and a snake for more points than can be
+// searched. It also scores, cuts and resumes the order.
+package planner
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/pointfile"
+	"example.com/hapax/tour/internal/search"
+	"example.com/hapax/tour/internal/space"
+)
+
+// The options that messages name.
+var (
+	ringOption   = diag.Option{Field: "Ring"}
+	choiceOption = diag.Option{Field: "Choice"}
+	strictOption = diag.Option{Field: "Strict"}
+	closedOption = diag.Option{Field: "Closed"}
+	oneWayOption = diag.Option{Field: "OneWay"}
+)
+
+// New returns the cheapest order that it finds for the selected points.
+func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan, error) {
+	// A grid that is too large to filter is planned whole, and skipped points are cut out.
+	var skipLater []*pointfile.Table
+	first := selection
+	if sp.Groups != nil && sp.CheckFilterable() != nil {
+		skipLater, first.Skip = selection.Skip, nil
+	}
+	points, err := sp.Select(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	sp = sp.Among(ctx, points)
+	best, note, err := arrange(ctx, sp, points, false)
+	if err != nil {
+		return nil, err
+	}
+	if best, err = sp.SkipAll(ctx, best, skipLater); err != nil {
+		return nil, err
+	}
+	if skipLater != nil && !sp.IsFull(best) {
+		note = streamedNote()
+	}
+	if err := checkRules(ctx, sp, best); err != nil {
+		return nil, err
+	}
+	if best.Len().Sign() == 0 {
+		note = "the sweep has no points left"
+	} else {
+		note = strings.TrimSpace(strayNote(sp, selection.Skip) + "\n" + note)
+	}
+	plan := newPlan(sp, best, note)
+	if selection.List != nil {
+		plan.given = points
+	}
+	return plan, ctx.Err()
+}
+
+// arrange orders some points, though perhaps against the rules. If they are
+// ordered already, that is a start to improve on.
+func arrange(ctx context.Context, sp *space.Space, points order.Order, ordered bool) (best order.Order, note string, err error) {
+	if points, err = sp.Gather(ctx, points); err != nil {
+		return nil, "", err
+	}
+	switch points := points.(type) {
+	case order.Routed:
+		best, err = orderGrid(ctx, sp)
+	case order.Filtered:
+		best, err = orderSubset(ctx, sp, points)
+	case order.Listed:
+		best, err = orderList(ctx, sp, points, ordered)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	constructed, isRoute := best.(order.Routed)
+	if order.AtMost(best, search.MaxPoints) || isRoute && (sp.Grid().Even() || optimal(sp, constructed)) {
+		return best, "", nil
+	}
+	return best, streamedNote(), nil
+}
+
+func streamedNote() string {
+	return fmt.Sprintf("too many points to search (the limit is %s), so the order is the best snake", humanize.Comma(search.MaxPoints))
+}
+
+// strayNote names the first value in the tables to skip that the sweep lacks. They
+// may be from a wider sweep, but a misspelt value would otherwise go unnoticed.
+func strayNote(sp *space.Space, tables []*pointfile.Table) string {
+	for _, table := range tables {
+		if mapping, err := table.MapTo(sp.Columns); err == nil && mapping.FirstStray() != "" {
+			return mapping.FirstStray() + ", so rows with it skip nothing"
+		}
+	}
+	return ""
+}
+
+// checkRules refuses an order that breaks a rule.
+func checkRules(ctx context.Context, sp *space.Space, o order.Order) error {
+	if !sp.Model.HasRules() {
+		return nil
+	}
+	tally, err := sp.Tally(ctx, o)
+	if err != nil || tally.Allowed() {
+		return err
+	}
+	rule, remedy := "each step moves one axis by one notch", diag.Errorf("drop %v to allow jumps", strictOption)
+	switch {
+	case !sp.Model.Strict:
+		rule, remedy = "each one-way axis only stays, rises or returns to its lowest value", diag.Errorf("use %v on fewer axes", oneWayOption)
+	case sp.Model.HasOneWay():
+		rule, remedy = rule+" and the one-way axes never step back", diag.Errorf("a return is a jump, so drop %v", strictOption)
+	}
+	return diag.Errorf("found no order of these points in which %s (the best breaks that at %s of its steps); %v", rule, space.Commas(&tally.Violations), remedy)
+}
+
+// interruptibly returns what work does, or an error as soon as ctx is done. The
+// search sorts millions of edges at a stretch, so work may take a moment longer
+// to notice, and must not change anything that its caller can see.
+func interruptibly[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

@@ -1,0 +1,114 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/search"
+	"example.com/hapax/tour/internal/snake"
+	"example.com/hapax/tour/internal/space"
+)
+
+// Totals are what an order costs, beside what others would, in the model's units.
+type Totals struct {
+	*cost.Tally
+	Bound  *big.Int
+	Raster *big.Int // of plain nested loops
+	Given  *big.Int // of a list of points in its own order; nil for a grid
+}
+
+// Score prices the plan. Its bound is the counting bound or, if heldKarp is set and
+// the points can be searched, the higher of that and the Held–Karp bound.
+func (p *Plan) Score(ctx context.Context, heldKarp bool) (*Totals, error) {
+	tally, err := p.Tally(ctx, p.Order)
+	if err != nil {
+		return nil, err
+	}
+	points := p.members
+	if points == nil {
+		points = p.Order
+	}
+	if points, err = p.Gather(ctx, points); err != nil {
+		return nil, fmt.Errorf("cannot score a part of this grid: %w", err)
+	}
+	loops, err := p.Tally(ctx, raster(p.Space, points))
+	if err != nil {
+		return nil, err
+	}
+	totals := &Totals{Tally: tally, Bound: countingBound(ctx, p.Space, points), Raster: &loops.Cost}
+	if p.given != nil {
+		given, err := p.Tally(ctx, p.given)
+		if err != nil {
+			return nil, err
+		}
+		totals.Given = &given.Cost
+	}
+	if heldKarp && searchable(p.Space, points) && totals.Bound.Cmp(&tally.Cost) < 0 {
+		bound, err := interruptibly(ctx, func() (*big.Int, error) { return heldKarpBound(ctx, p.Space, points) })
+		if err != nil {
+			return nil, err
+		}
+		if bound.Cmp(totals.Bound) > 0 {
+			totals.Bound = bound
+		}
+	}
+	return totals, ctx.Err()
+}
+
+// raster returns gathered points in the order of plain nested loops.
+func raster(sp *space.Space, points order.Order) order.Order {
+	var axes []int
+	for i := range sp.Columns {
+		if sp.Columns[i].Notches() > 1 {
+			axes = append(axes, i)
+		}
+	}
+	return nested(sp, points, axes)
+}
+
+// nested returns gathered points in the order of nested loops over some axes.
+func nested(sp *space.Space, points order.Order, axes []int) order.Order {
+	switch points := points.(type) {
+	case order.Listed:
+		return points.Permuted(snake.Sorted(sp.Model, sp.NotchesOf(points), axes))
+	case order.Filtered:
+		points.Route = sp.Grid().Nested(axes)
+		return points
+	}
+	return order.Routed{Route: sp.Grid().Nested(axes)}
+}
+
+// countingBound returns the bound that counts how often the dearer axes must change.
+func countingBound(ctx context.Context, sp *space.Space, points order.Order) *big.Int {
+	if sp.IsFull(points) {
+		return sp.Grid().Bound()
+	}
+	axes := sp.Model.DearestFirst()
+	sorted := nested(sp, points, axes)
+	return sp.Model.BoundSorted(axes, func(yield func([]coord.Notch) bool) {
+		var notches []coord.Notch
+		for point := range order.Walk(ctx, sorted) {
+			if notches = sp.Notches(notches[:0], point); !yield(notches) {
+				return
+			}
+		}
+	})
+}
+
+func heldKarpBound(ctx context.Context, sp *space.Space, points order.Order) (*big.Int, error) {
+	notches := sp.NotchesOf(sp.List(ctx, points))
+	model, unit := sp.Model.Coarse()
+	guide, err := snake.Best(ctx, model, notches, true)
+	if err != nil {
+		return nil, err
+	}
+	units, err := search.Bound(ctx, model, notches, guide)
+	if unit > 1 {
+		units -= model.RoundingSlack(notches.Len())
+	}
+	return new(big.Int).Mul(big.NewInt(units), big.NewInt(unit)), err
+}

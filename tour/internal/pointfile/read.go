@@ -1,0 +1,121 @@
+package pointfile
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/table"
+	"example.com/hapax/tour/internal/results"
+)
+
+const (
+	sniffSize    = 64 << 10
+	maxLineBytes = 16 << 20
+)
+
+// Read reads a table from UTF-8 text. The name is for messages.
+func Read(name string, r io.Reader) (*Table, error) {
+	t, text := &Table{name: name}, bufio.NewReaderSize(r, sniffSize)
+	read := t.readDelimited
+	switch sample, err := text.Peek(sniffSize); {
+	case err != nil && err != io.EOF:
+		return nil, err
+	case bytes.HasPrefix(bytes.TrimSpace(sample), []byte(results.Prefix)):
+		read = t.readResults
+	case isJSON(sample):
+		read = t.readJSONLines
+	}
+	if err := read(text); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// isJSON reports whether text opens an object with a key, perhaps inside an array.
+func isJSON(sample []byte) bool {
+	rest, opens := bytes.CutPrefix(bytes.TrimLeft(sample, "[ \t\r\n"), []byte("{"))
+	return opens && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`))
+}
+
+func (t *Table) readDelimited(r io.Reader) error {
+	t.delimited = true
+	rows, err := table.NewReader(t.name, r, table.Hints{IsValue: func(field []byte) bool { return t.isNumber(string(field)) }})
+	switch {
+	case err != nil || rows.Width == 0:
+		return err
+	case rows.Names == nil:
+		return diag.At(t.name, rows.Line, 0, "the first row must name the columns, but it holds numbers")
+	}
+	t.separator = rows.Separator
+	cells := t.mapped(rows.Names, withoutGuard)
+	if err := t.add(rows.Line, cells); err != nil {
+		return err
+	}
+	for rows.Next() {
+		for i, field := range rows.Fields {
+			cells[i] = string(field)
+		}
+		if err := t.add(rows.Line, cells); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func (t *Table) readResults(r io.Reader) error {
+	t.Results = true
+	var names, cells []string
+	_, err := results.Read(t.name, r, func(record *results.Record) error {
+		if record.Retry {
+			return nil // its point is listed already
+		}
+		// A resumed run may give its axes in another order.
+		slices.SortStableFunc(record.Point, func(a, b results.Setting) int {
+			return slices.Index(t.Header, a.Name) - slices.Index(t.Header, b.Name)
+		})
+		names, cells = names[:0], cells[:0]
+		for _, setting := range record.Point {
+			names, cells = append(names, setting.Name), append(cells, setting.Value)
+		}
+		if t.Header != nil && !slices.Equal(names, t.Header) {
+			return diag.At(t.name, record.Line, 0, "expected the same axes as on the first line: %s", strings.Join(t.Header, ", "))
+		}
+		return t.addWithNames(record.Line, names, cells)
+	})
+	return err
+}
+
+func (t *Table) readJSONLines(r io.Reader) error {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLineBytes)
+	var objects objectReader
+	for line := 1; lines.Scan(); line++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		if err := objects.read(lines.Bytes()); err != nil {
+			return diag.At(t.name, line, 0, "%v", err)
+		}
+		if err := t.addWithNames(line, objects.keys, objects.cells); err != nil {
+			return err
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return diag.At(t.name, 0, 0, "%v", err)
+	}
+	return nil
+}
+
+// addWithNames takes a row of a file that has no header line.
+func (t *Table) addWithNames(line int, names, cells []string) error {
+	if t.Header == nil {
+		if err := t.add(line, names); err != nil {
+			return err
+		}
+	}
+	return t.add(line, cells)
+}

@@ -1,0 +1,102 @@
+// Package space is a sweep with its names resolved: what its points are made of,
+// how they are priced, and which of them belong to it.
+package space
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/hapax/tour/internal/axis"
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/exact"
+	"example.com/hapax/tour/internal/grid"
+	"example.com/hapax/tour/internal/order"
+)
+
+// A Space is the columns of a sweep under a cost model. It is not changed once built.
+type Space struct {
+	Columns []*axis.Column
+	Groups  [][]int // the columns that move as one; nil if the points are listed
+	Model   *cost.Model
+	Unit    exact.Number // what a cost of 1 in the model stands for
+	Timed   bool         // costs are seconds
+	Effort  float64      // scales the search
+}
+
+// Names returns the names of the columns.
+func (sp *Space) Names() []string {
+	names := make([]string, len(sp.Columns))
+	for i, c := range sp.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Grid returns the full grid of a space that has Groups.
+func (sp *Space) Grid() *grid.Grid { return grid.New(sp.Model, sp.Groups) }
+
+// With returns the same space under another model.
+func (sp *Space) With(model *cost.Model) *Space {
+	other := *sp
+	other.Model = model
+	return &other
+}
+
+// Notches appends the notches of a point's values.
+func (sp *Space) Notches(notches []coord.Notch, point []coord.Value) []coord.Notch {
+	for i, value := range point {
+		notches = append(notches, sp.Columns[i].Notch(value))
+	}
+	return notches
+}
+
+// Offset returns the signed number of notches between two values of a column.
+func (sp *Space) Offset(column int, from, to coord.Value) int {
+	c := sp.Columns[column]
+	return int(sp.Model.Axes[column].Offset(c.Notch(from), c.Notch(to)))
+}
+
+// InStep reports whether a point keeps the zipped axes of a grid in step.
+func (sp *Space) InStep(point []coord.Value) bool {
+	for _, group := range sp.Groups {
+		for _, i := range group[1:] {
+			if point[i] != point[group[0]] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Describe returns a point as "temp=30,filter=red".
+func (sp *Space) Describe(point []coord.Value) string {
+	settings := make([]string, len(point))
+	for i, value := range point {
+		settings[i] = sp.Columns[i].Name + "=" + sp.Columns[i].Text(value)
+	}
+	return strings.Join(settings, ",")
+}
+
+// among returns the space in which one-way axes return to their lowest value among some points.
+func (sp *Space) Among(ctx context.Context, points order.Order) *Space {
+	if !sp.Model.HasOneWay() {
+		return sp
+	}
+	model := sp.Model.Clone()
+	lowest := make([]coord.Notch, len(model.Axes))
+	if !sp.IsFull(points) {
+		lowest = slices.Repeat([]coord.Notch{math.MaxInt32}, len(lowest))
+		for point := range order.Walk(ctx, points) {
+			for i, value := range point {
+				lowest[i] = min(lowest[i], sp.Columns[i].Notch(value))
+			}
+		}
+	}
+	for i := range model.Axes {
+		model.Axes[i].Lowest = lowest[i]
+	}
+	return sp.With(model)
+}

@@ -197,6 +197,13 @@ func TestVerbatimNodesStay(t *testing.T) {
 	}
 }
 
+func TestKeptAsWritten(t *testing.T) {
+	f := read(t, "u = a*b + c; k = floor(u); v = x*x - w*w; y = a*x - w*b")
+	if got := graph.Pick(KeptAsWritten(f.Graph, f.Roots), f.Roots); !slices.Equal(got, []bool{true, true, true, false}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestNoMoreDivisions(t *testing.T) {
 	for text, want := range map[string]int64{
 		"_r = 1/d; y1 = a*_r; y2 = b*_r; y3 = c*_r; y4 = e*_r": 1,

@@ -20,6 +20,29 @@ func Decisive(op graph.Op) bool {
 	return op.IsCondition()
 }
 
+// KeptAsWritten marks, by ID, the nodes that safe arithmetic computes exactly as
+// written, and the differences such as x*x - y*y whose terms must round alike.
+// A back end must not fuse them, or move a sign across them.
+func KeptAsWritten(g *graph.Graph, roots []graph.ID) []bool {
+	in := &input{Graph: g, needed: g.Needed(roots), verbatim: make([]bool, g.Len()), sealed: make([]bool, g.Len())}
+	in.restrictRounding()
+	in.spreadVerbatim()
+	for _, id := range in.needed {
+		if n := g.Node(id); in.sealed[id] && isSum(n.Op) && isPower(g, n.A) && isPower(g, n.B) {
+			in.verbatim[id] = true
+		}
+	}
+	return in.verbatim
+}
+
+func isPower(g *graph.Graph, id graph.ID) bool {
+	n := g.Node(id)
+	if n.Op == graph.Neg {
+		n = g.Node(n.A)
+	}
+	return n.Op == graph.Pow || n.Op == graph.Mul && n.A == n.B
+}
+
 // markDecisive marks a node, or those of its operands whose bits decide its value.
 func (s *sealer) markDecisive(id graph.ID) {
 	n := s.Node(id)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/phrase"
 	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku/collection"
@@ -101,7 +102,7 @@ func summarizeTally(cmd *cobra.Command, tallies ...collection.Tally) {
 			summarize(cmd, "took %s for the solution of the puzzle before (see --all-grids)", phrase.Counted(tally.Solutions, "grid"))
 		}
 		if tally.Skipped > 0 {
-			first, _, _ := strings.Cut(tally.FirstSkipped.Error(), "\n")
+			first, _, _ := strings.Cut(diag.Spell(tally.FirstSkipped, asFlag), "\n")
 			summarize(cmd, "skipped %s, such as %s", phrase.Counted(tally.Skipped, "bad record"), first)
 		}
 	}

@@ -18,6 +18,7 @@ type Reader struct {
 	Layout
 	Line   int      // of the row last read; at first, of the header
 	Fields [][]byte // of that row; valid until the next is read
+	Quoted bool     // some of them were in quotes, and so are text
 
 	name     string
 	chunks   stream.Chunks
@@ -86,7 +87,7 @@ func (r *Reader) Next() bool {
 		case !row.Fits():
 			r.err = diag.At(r.name, r.Line, 0, "the row has %d values, but the header names %d", len(row.Fields), r.Width)
 		default:
-			r.Fields = row.Fields[:r.Width]
+			r.Fields, r.Quoted = row.Fields[:r.Width], row.quoted > 0
 			return true
 		}
 	}

@@ -33,6 +33,7 @@ type Scanner struct {
 
 	layout    *Layout
 	text      []byte
+	hasQuotes bool   // anywhere in the text
 	quoted    int    // how many fields were in quotes
 	unescaped []byte // holds the fields that had doubled quotes
 }
@@ -41,10 +42,15 @@ type Scanner struct {
 const maxQuoted = 1 << 20
 
 // Scan returns a Scanner for text, which must start with a row.
-func (l *Layout) Scan(text []byte) Scanner { return Scanner{layout: l, text: text} }
+func (l *Layout) Scan(text []byte) (s Scanner) {
+	s.Reset(l, text)
+	return s
+}
 
 // Reset starts on another text, and keeps the Scanner's buffers.
-func (s *Scanner) Reset(layout *Layout, text []byte) { s.layout, s.text, s.End = layout, text, 0 }
+func (s *Scanner) Reset(layout *Layout, text []byte) {
+	s.layout, s.text, s.End, s.hasQuotes = layout, text, 0, bytes.IndexByte(text, '"') >= 0
+}
 
 // Next reads the next row, if there is one.
 //
@@ -62,18 +68,16 @@ func (s *Scanner) Next() bool {
 	}
 	separator := s.layout.Separator
 	note := isNote(line)
-	if separator != ' ' && separator != 0 && (note || bytes.IndexByte(line, '"') < 0) {
-		rest := line
-		for i := bytes.IndexByte(rest, separator); i >= 0; i = bytes.IndexByte(rest, separator) {
-			s.Fields, rest = append(s.Fields, trim(rest[:i])), rest[i+1:]
-		}
-		s.Fields = append(s.Fields, trim(rest))
+	if separator != ' ' && separator != 0 && (!s.hasQuotes || note || bytes.IndexByte(line, '"') < 0) {
+		s.splitPlain(line)
 	} else {
 		s.splitQuoted(s.End-len(line), !note)
 	}
 	switch {
 	case note, hasCommentMark(line) && !s.Fits():
 		s.Kind = Comment
+	case len(s.Fields[0]) > 0 && !s.layout.hasName(s.Fields[0]):
+		s.Kind = Data
 	case s.quoted > 0 && !s.layout.quotesAll: // the writer took care to mark it as data
 		s.Kind = Data
 	default:
@@ -87,6 +91,36 @@ func (s *Scanner) Fits() bool {
 	width := s.layout.Width
 	return len(s.Fields) == width || len(s.Fields) > width && extent(s.Fields) <= width
 }
+
+func (s *Scanner) splitPlain(line []byte) {
+	if n := len(line); n > 0 && line[n-1] == '\n' {
+		line = line[:n-1]
+	}
+	fields, separator := s.Fields, s.layout.Separator
+	for {
+		end := 0
+		for end < len(line) && end < shortField && line[end] != separator {
+			end++
+		}
+		if end == shortField {
+			if end = bytes.IndexByte(line, separator); end < 0 {
+				end = len(line)
+			}
+		}
+		field := line[:end]
+		if end > 0 && !(isVisible(field[0]) && isVisible(field[end-1])) {
+			field = bytes.TrimSpace(field)
+		}
+		if fields = append(fields, field); end == len(line) {
+			s.Fields = fields
+			return
+		}
+		line = line[end+1:]
+	}
+}
+
+// shortField is the length from which a vector search beats a loop.
+const shortField = 2
 
 // splitQuoted reads the fields from the given offset on, by RFC 4180. A quote
 // within a field is text, as in 3" wafer.
@@ -102,7 +136,7 @@ func (s *Scanner) splitQuoted(at int, heedQuotes bool) {
 		if end < 0 {
 			for end = at; !s.endsField(end); end++ {
 			}
-			s.Fields = append(s.Fields, trim(s.text[at:end]))
+			s.Fields = append(s.Fields, bytes.TrimSpace(s.text[at:end]))
 		}
 		if end == len(s.text) || s.text[end] == '\n' {
 			break
@@ -209,11 +243,11 @@ func isNotRule(field []byte) bool { return len(bytes.Trim(field, "-:")) > 0 || l
 
 // isNote reports whether a line is a comment whatever its width.
 func isNote(line []byte) bool {
-	if len(line) == 0 || line[0] != '#' {
-		return false
+	i := 0
+	for i < len(line) && line[i] == '#' {
+		i++
 	}
-	rest := bytes.TrimLeft(line, "#")
-	return len(rest) == 0 || rest[0] == ' ' || rest[0] == '\r' || rest[0] == '\n'
+	return i > 0 && (i == len(line) || line[i] == ' ' || line[i] == '\r' || line[i] == '\n')
 }
 
 func hasCommentMark(line []byte) bool {
@@ -227,13 +261,6 @@ func extent(fields [][]byte) int {
 		n--
 	}
 	return n
-}
-
-func trim(field []byte) []byte {
-	if n := len(field); n > 0 && isVisible(field[0]) && isVisible(field[n-1]) {
-		return field
-	}
-	return bytes.TrimSpace(field)
 }
 
 func isVisible(char byte) bool { return char-'!' <= '~'-'!' }

@@ -52,12 +52,12 @@ func Consistent(grid *[81]uint8) bool {
 
 // Within reports whether large has every clue of small.
 func Within(small, large *[81]uint8) bool {
-	var differences uint64
-	for _, at := range &wordStarts {
+	differences := func(at int) uint64 {
 		clues := word(small[at:])
-		differences |= (clues ^ word(large[at:])) & (nonzero(clues) * 15)
+		return (clues ^ word(large[at:])) & (nonzero(clues) * 15)
 	}
-	return differences == 0
+	return differences(0)|differences(8)|differences(16)|differences(24)|differences(32)|differences(40)|
+		differences(48)|differences(56)|differences(64)|differences(72)|differences(73) == 0
 }
 
 // Pack writes two cells a byte: cell i in the low half of byte i, and cell 41+i

@@ -46,6 +46,7 @@ func TestPuzzlesAreFoundHoweverTheyAreKept(t *testing.T) {
 		"const all = `\n<A>\n<B>\n`;":                          "<A> <B>",
 		"grid = \"\"\"\n<grid A>\"\"\"\n":                      "<A>",
 		"[{'p': '<A>', 'ok': True}, {'p': '<B>', 'ok': None}]": "<A> <B>",
+		"Title = \"Mine\"\n<grid A>\n<B>\n":                    "<A> <B>",
 		"easy:\n  - <A>\nhard:\n  - <B>\n":                     "<A> <B>",
 
 		strings.Repeat("a line of the preface\n", stream.ChunkSize/10) + "s,p\n<SA>,<A>\n":                            "<A>",
@@ -110,27 +111,46 @@ func TestRecordsAreTakenOutOnlyWhereTheirBoundsAreCertain(t *testing.T) {
 	}
 }
 
+// readsAllOrFails allows a few solved grids: a solution alone among many puzzles is a puzzle by the rules.
+func readsAllOrFails(text string, want []answered) bool {
+	o := pass(Options{}, nil, text)
+	total := len(o.puzzles)
+	read := slices.DeleteFunc(o.puzzles, func(g sudoku.Grid) bool { return isFull(&g) })
+	return o.err != nil || total <= len(want)+4 && slices.EqualFunc(read, want, func(g sudoku.Grid, a answered) bool { return g == a.puzzle })
+}
+
+func TestAnyLayoutMayFollowAnyOther(t *testing.T) {
+	all := sample(4)
+	for _, first := range layouts {
+		start := first.join(first.records(all[:2])) + "\n"
+		for _, second := range layouts {
+			isComment := first.name == "yaml" && second.name == "numbered with hashes"
+			if !isComment && !readsAllOrFails(start+second.join(second.records(all[2:])), all) {
+				t.Errorf("%s, then %s: puzzles were lost in silence", first.name, second.name)
+			}
+		}
+	}
+}
+
 // A file may start with a long preamble, and go on in a second layout anywhere.
 func TestEveryPuzzleComesBackOrThereIsAnError(t *testing.T) {
 	all := sample(2000)
 	rapid.Check(t, func(t *rapid.T) {
 		preamble := rapid.SampledFrom([]string{"# a remark\n", "// a remark\n", "Words, and more words\n", "\n"}).Draw(t, "preamble")
 		text := strings.Repeat(preamble, rapid.SampledFrom([]int{0, 0, 1, 100, 15000}).Draw(t, "its lines"))
-		var want []sudoku.Grid
+		var want []answered
 		for range rapid.IntRange(1, 2).Draw(t, "layouts") {
 			l := layouts[rapid.IntRange(0, len(layouts)-1).Draw(t, "layout")]
+			if strings.Contains(text, "- level") && l.name == "numbered with hashes" {
+				continue // to YAML those are comments
+			}
 			count := rapid.SampledFrom([]int{1, 2, 7, 70, min(stream.ChunkSize/len(l.records(all[:1])[0])+50, 1700)}).Draw(t, l.name)
 			part := all[len(want)%300:][:count]
 			text += l.join(l.records(part)) + "\n"
-			for _, p := range part {
-				want = append(want, p.puzzle)
-			}
+			want = append(want, part...)
 		}
-		// A solution that stands alone, as the only one among many puzzles, is a puzzle by the rules.
-		o := pass(Options{}, nil, text)
-		read := slices.DeleteFunc(o.puzzles, func(g sudoku.Grid) bool { return isFull(&g) })
-		if o.err == nil && (!slices.Equal(read, want) || len(o.puzzles) > len(want)+4) {
-			t.Fatalf("read %d grids and %d puzzles, want %d", len(o.puzzles), len(read), len(want))
+		if !readsAllOrFails(text, want) {
+			t.Fatal("puzzles were lost in silence")
 		}
 	})
 }

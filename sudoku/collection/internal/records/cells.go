@@ -106,6 +106,12 @@ func readCells(g *sudoku.Grid, text []byte) bool {
 	return cells.Decode(grid, (*[gridCells]byte)(text)) && cells.Consistent(grid) && !countsFromZero(text)
 }
 
+// readSolution reads 81 plain cells, if they solve the puzzle.
+func readSolution(g, puzzle *sudoku.Grid, text []byte) bool {
+	grid := (*[gridCells]uint8)(g)
+	return cells.Decode(grid, (*[gridCells]byte)(text)) && cells.Consistent(grid) && solves(g, puzzle)
+}
+
 // countsFromZero reports whether 0 may be a digit: the cells have other blanks,
 // and no 9, and no two zeros clash.
 func countsFromZero(text []byte) bool {

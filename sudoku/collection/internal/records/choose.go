@@ -64,9 +64,10 @@ func (vs values) choose(at int) (chosen, solution *value, problem *fault) {
 			return nil, nil, cmp.Or(v.fault, faultAt(v.at, "several fields could hold the puzzle (%s); choose one with %v", vs.names(v.claim()), columnOption))
 		case chosen.content == solved && v.content < solved && chosen.role != namedPuzzle:
 			return nil, nil, v.fault
-		case v.content == solved && chosen.content != solved:
+		case v.content == solved && chosen.content != solved,
+			v.role == namedSolution && v.content == puzzle && v.fault == nil && !extends(&v.grid, &chosen.grid):
 			wrong = faultAt(v.at, "this grid does not solve the record's puzzle; to read the puzzles alone, name their field with %v", columnOption)
-		case v.role == namedSolution && v.content == puzzle:
+		case v.role == namedSolution && v.content == puzzle && v.fault != nil:
 			wrong = v.fault
 		}
 	}

@@ -56,7 +56,7 @@ const (
 // read makes l the line of text at start.
 func (l *line) read(text []byte, start int, style *style) {
 	l.start, l.end, l.puzzleAt, l.solution, l.fault = start, lineEnd(text, start), start, nil, nil
-	content := bytes.TrimRight(text[start:l.end], "\r\n")
+	content := bytes.TrimSuffix(bytes.TrimSuffix(text[start:l.end], newline), []byte("\r"))
 	if style.isSpreadsheet() && !bytes.Equal(content, style.header) && l.readFields(content, style) {
 		return
 	}
@@ -65,7 +65,7 @@ func (l *line) read(text []byte, start int, style *style) {
 	case len(trimmed) == 0:
 		l.kind = emptyLine
 		return
-	case isComment(trimmed), bytes.Equal(content, style.header):
+	case isComment(trimmed), style.header != nil && bytes.Equal(content, style.header):
 		l.kind = noteLine
 		return
 	case bytes.Equal(trimmed, l.lastRule):

@@ -17,7 +17,7 @@ type sourceReader struct {
 func sourceToJSON(text []byte) ([]byte, error) {
 	s := sourceReader{text: text}
 	err := s.container(0)
-	if len(s.out) == len("[}") {
+	if len(s.out) == len("[}") { // there are no literals
 		return nil, err
 	}
 	return s.out, err
@@ -28,7 +28,7 @@ func (s *sourceReader) container(depth int) error {
 	if depth > maxDepth {
 		return errors.New("the brackets are nested too deeply")
 	}
-	opening, members := len(s.out), 0
+	opening, members, bareCells := len(s.out), 0, 0
 	s.out = append(s.out, '[')
 	var word, key []byte
 	beginMember := func() {
@@ -45,6 +45,11 @@ func (s *sourceReader) container(depth int) error {
 	for s.skipSpace(); len(s.text) > 0; s.skipSpace() {
 		char := s.text[0]
 		token, isQuoted := s.token()
+		if count := countCells(token); isQuoted || count < len(token) || count >= nearlyPuzzle || char == '=' {
+			bareCells = 0
+		} else if bareCells += count; depth == 0 && bareCells >= minClues && key == nil {
+			return fmt.Errorf("line %d: these cells are among code, but in no string or list", bytes.Count(s.out, newline)+s.lines+1)
+		}
 		switch s.skipSpace(); {
 		case depth > 0 && isOneOf(char, ")]}"):
 			s.out = append(s.out, s.out[opening]+'}'-'{')
@@ -71,7 +76,7 @@ func (s *sourceReader) container(depth int) error {
 		}
 	}
 	if s.out = append(s.out, '}'); depth > 0 {
-		return fmt.Errorf("the bracket on line %d is never closed", bytes.Count(s.out[:opening], newline)+1)
+		return fmt.Errorf("line %d: a bracket here is never closed", bytes.Count(s.out[:opening], newline)+1)
 	}
 	return nil
 }

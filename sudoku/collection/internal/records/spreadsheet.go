@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 	"slices"
+	"strconv"
 
 	"example.com/hapax/internal/base/table"
 )
@@ -48,8 +49,18 @@ func (l *line) readFields(content []byte, style *style) bool {
 	return true
 }
 
-// pandasHeader numbers the columns of cells, after a column for the index if there is one.
-var pandasHeader = pattern(`^([,;\t]0.1.2.3.4.5.6.7.8|[,;\t]?0.1.2.3.4.5.6.7.8.9.10..*.79.80)\s*$`)
+// pandasColumns returns how many columns come before those that a header numbers
+// from 0, as pandas does: 1 for an index, or else 0. It returns -1 for any other line.
+func pandasColumns(fields [][]byte) int {
+	index, count := 1-min(len(fields[0]), 1), 0
+	for index+count < len(fields) && string(fields[index+count]) == strconv.Itoa(count) {
+		count++
+	}
+	if count == gridCells || count == 9 && index == 1 {
+		return index
+	}
+	return -1
+}
 
 // spreadsheetStyle returns the style of a line that can be read only as a spreadsheet's.
 func spreadsheetStyle(content []byte) (s style, ok bool) {
@@ -61,12 +72,12 @@ func spreadsheetStyle(content []byte) (s style, ok bool) {
 	if layout.Separator == 0 { // only the first field is filled
 		s.sheet.Separator = content[bytes.IndexAny(content, ",;\t")]
 	}
-	if bytes.Contains(content[:4], []byte("0")) && pandasHeader().Match(content) {
-		s.header, s.indexColumns = bytes.Clone(content), bytes.IndexByte(content, '0')
-		return s, true
-	}
 	var l line
-	if !l.readFields(content, &s) || l.kind == brokenLine || !hasClue(l.cells) {
+	isRow := l.readFields(content, &s)
+	if index := pandasColumns(l.row.Fields); index >= 0 {
+		s.header, s.indexColumns = bytes.Clone(content), index
+		return s, true
+	} else if !isRow || l.kind == brokenLine || !hasClue(l.cells) {
 		return s, false
 	}
 	cells, even := gatherCells(nil, content)

@@ -15,6 +15,7 @@ import (
 type tableFormat struct {
 	table.Layout
 	columns []column
+	minRole role // of a column that can hold the puzzles
 }
 
 type column struct {
@@ -45,7 +46,10 @@ func (f *File) recognizeTable(head []byte) bool {
 	if grids == 0 || len(row.Fields) < 2 || grids < 2 && layout.Names == nil || !isPreamble(head[:layout.Body], layout.Names) {
 		return false
 	}
-	format := &tableFormat{Layout: layout, columns: make([]column, layout.Width)}
+	format := &tableFormat{Layout: layout, columns: make([]column, layout.Width), minRole: unnamed}
+	if len(wantedName) > 0 {
+		format.minRole = wanted
+	}
 	for i := range format.columns {
 		format.columns[i] = column{[]byte{}, unnamed}
 	}
@@ -91,11 +95,39 @@ func (f *tableFormat) parse(b *Batch) int {
 		case row.Kind == table.ReorderedHeader:
 			b.fail(faultAt(row.Start, "this header has the columns in another order than the first"))
 		case row.Kind == table.Comment && isComment(text), text[0] == '#' && len(row.Fields[0]) == 1+gridCells:
+		case row.Kind == table.Data && f.addPlainRow(b, &row):
 		case row.Kind == table.Data, row.Kind == table.Comment:
 			f.addRow(b, &row)
 		}
 	}
 	return len(b.text)
+}
+
+// addPlainRow is the fast path. It adds a row whose only long fields are a puzzle
+// in 81 plain cells and perhaps, after that, its solution.
+func (f *tableFormat) addPlainRow(b *Batch, row *table.Scanner) bool {
+	var long [2]int
+	count := 0
+	for i := range row.Fields {
+		if size := len(row.Fields[i]); size == gridCells && count < len(long) {
+			long[count], count = i, count+1
+		} else if size >= minGridBytes {
+			return false
+		}
+	}
+	if count == 0 || len(row.Fields) != f.Width || f.columns[long[0]].role < f.minRole {
+		return false
+	}
+	stated := len(b.stated)
+	puzzle := next(&b.Puzzles)
+	if !readCells(puzzle, row.Fields[long[0]]) || isFull(puzzle) || count == 2 && !readSolution(next(&b.stated), puzzle, row.Fields[long[1]]) {
+		b.Puzzles, b.stated = b.Puzzles[:len(b.Puzzles)-1], b.stated[:stated]
+		return false
+	}
+	if b.add(row.Start, row.End, row.Start, long[0]); count == 2 {
+		b.records[len(b.records)-1].solution = int32(len(b.stated))
+	}
+	return true
 }
 
 func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
@@ -115,6 +147,10 @@ func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
 		if isLone := len(bytes.Join(row.Fields[1:], nil)) == 0; (isLone || f.Names == nil) && l.kind <= noteLine {
 			return // such as a heading, or a count at the end
 		}
+	}
+	if row.StrayQuote >= 0 && len(b.values) > 1 && b.values[0].content >= inProse && b.values[len(b.values)-1].content >= inProse {
+		b.reject(row.Start, row.End, faultAt(row.Start+row.StrayQuote, "this quote does not enclose a field, and the row has several puzzles"))
+		return
 	}
 	if !row.Fits() && slices.ContainsFunc(f.columns, func(c column) bool { return c.role >= namedPuzzle }) {
 		if chosen, _, problem := b.values.choose(0); problem != nil || chosen.role < namedPuzzle {

@@ -65,7 +65,7 @@ func (f *textFormat) parse(b *Batch) int {
 				return it.start
 			}
 			s.exhausted = false
-			if bytes.ContainsAny(prefix, `"'>-:`) && syntax().Match(prefix) {
+			if len(prefix) > 0 && bytes.ContainsAny(prefix, `"'>-:`) && syntax().Match(prefix) {
 				b.doubt(it.puzzleAt, "this puzzle is within code or markup")
 			} else if f.notes == notesBefore && it.start == start {
 				b.doubt(start, "this puzzle has no title, as those before it have")

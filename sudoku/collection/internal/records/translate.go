@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 	"io"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
@@ -13,11 +14,15 @@ import (
 
 // Source code and YAML are read as the JSON that has the same data on the same lines.
 
-const maxTranslatedBytes = 64 << 20
+const (
+	maxTranslatedBytes = 64 << 20
+	codeMarks          = "[{(\"'`"
+)
 
 var (
-	sourceLine = pattern(`^\s*([A-Za-z_$][^#"'=]*(=|\breturn|\bdefault)\s*(new |&)?[\w.!:<>\[\]]* ?[\[{("'` + "`" + `]|[\[{(\s]*(\{\s*('|\w+\s*:)|\[\s*('|None)))`)
-	yamlLine   = pattern(`^(\s*- +([\w ]+: |["'\[])|\s+[\w ]+: |\s+- )`)
+	sourceLine  = pattern(`^\s*([A-Za-z_$][^#"'=]*(=|\breturn|\bdefault)[\s\x{a0}]*(new |&)?[\w.!:<>\[\]]* ?[\[{("'` + "`" + `]|[\[{(\s]*(\{\s*('|\w+\s*:)|\[\s*('|None)))`)
+	placedError = pattern(`^(yaml: )?line (\d+): (.*)`)
+	yamlLine    = pattern(`^(\s*- +([\w ]+: |["'\[])|\s+[\w ]+: |\s+- )`)
 )
 
 // findTranslator looks for code in the lines up to the first with many cells.
@@ -25,22 +30,27 @@ func findTranslator(head, start []byte, isJSON bool) func([]byte) ([]byte, error
 	if isJSON || len(start) > 0 && (start[0] == '[' || start[0] == '{') && sourceLine().Match(start[:min(len(start), 200)]) {
 		return sourceToJSON
 	}
+	var found func([]byte) ([]byte, error)
 	for line := range bytes.Lines(head) {
 		if isComment(line) {
 			continue
 		}
-		if bytes.ContainsAny(line, `[{("'`+"`") && sourceLine().Match(line[:min(len(line), 200)]) {
-			return sourceToJSON
+		if found == nil && bytes.ContainsAny(line, codeMarks) && sourceLine().Match(line[:min(len(line), 200)]) {
+			if found = sourceToJSON; bytes.Contains(line, []byte("`")) || bytes.Contains(line, []byte(`"""`)) || bytes.Contains(line, []byte("'''")) {
+				break
+			}
 		}
-		if countCells(line) < 9 || line[0] > '9' && countCells(line) < nearlyPuzzle {
-			continue
-		}
-		if (line[0] == ' ' || line[0] == '-') && yamlLine().Match(line) {
+		switch cells := countCells(line); {
+		case cells < 9 || line[0] > '9' && cells < nearlyPuzzle:
+		case found != nil && bytes.ContainsAny(line, codeMarks+","):
+			return found
+		case (line[0] == ' ' || line[0] == '-') && yamlLine().Match(line):
 			return yamlToJSON
+		default:
+			return nil
 		}
-		break
 	}
-	return nil
+	return found
 }
 
 func (r *Reader) translate(head []byte, toJSON func([]byte) ([]byte, error)) ([]byte, error) {
@@ -50,7 +60,12 @@ func (r *Reader) translate(head []byte, toJSON func([]byte) ([]byte, error)) ([]
 	} else if len(text) > maxTranslatedBytes {
 		return nil, diag.At(r.file.Name, 0, 0, "this is over the limit of %d MiB for source code and YAML", maxTranslatedBytes>>20)
 	} else if text, err = toJSON(text); err != nil {
-		return nil, diag.At(r.file.Name, 0, 0, "%v", err)
+		line, cause := 0, err.Error()
+		if parts := placedError().FindStringSubmatch(cause); parts != nil {
+			line, _ = strconv.Atoi(parts[2])
+			cause = parts[1] + parts[3]
+		}
+		return nil, diag.At(r.file.Name, line, 0, "%s", cause)
 	}
 	r.file.format, r.file.translated, r.source = new(jsonDocument), true, stream.Chunks{Source: bytes.NewReader(text)}
 	return nil, nil

@@ -70,7 +70,7 @@ func (f *xmlFormat) parse(b *Batch) int {
 			if addGame(b, element, start, at, offset()); f.isFull() {
 				return f.finish()
 			}
-		case !bytes.HasPrefix(text, []byte("<!--")) && new(value).findInProse(text):
+		case !bytes.HasPrefix(text, []byte("<!--")) && (f.footerAt > 0 && countCells(text) >= 9 || new(value).findInProse(text)):
 			b.fail(faultAt(at, "these cells are not the data of a <game> within <%s>", xmlRoot))
 		case bytes.HasPrefix(text, []byte("</"+xmlRoot)):
 			b.cover(start, start)
@@ -98,8 +98,11 @@ func addGame(b *Batch, game xml.StartElement, start, at, end int) {
 // givensOf reads a game in play: "version: N", and then for each cell its digit,
 // some marks, and 1 if the player may change it, each before a bar.
 func givensOf(data []byte) (cells []byte) {
+	if !bytes.HasPrefix(data, []byte("version:")) {
+		return data
+	}
 	parts := bytes.FieldsFunc(data, func(char rune) bool { return char == '|' || char == ' ' || char == '\n' })
-	if !bytes.HasPrefix(data, []byte("version:")) || len(parts) < gridCells || len(parts)%gridCells != 2 {
+	if len(parts) < gridCells || len(parts)%gridCells != 2 {
 		return data
 	}
 	for cell := range slices.Chunk(parts[2:], len(parts)/gridCells) {

@@ -53,8 +53,8 @@ func withCopies(lines int, nth func(int) sudoku.Grid) iter.Seq[sudoku.Grid] {
 // distinctPuzzles numbers up to count puzzles, no two of them equivalent: the
 // high part of a number chooses a puzzle, and its bits which blanks to fill.
 func distinctPuzzles(count int) func(int) sudoku.Grid {
-	const mostBases = 20_000
-	bases := min(count, mostBases)
+	const maxBases = 20_000
+	bases := min(count, maxBases)
 	puzzles, solutions := puzzlegen.Puzzles(1, bases, 0), puzzlegen.Solutions(1, bases)
 	return func(n int) sudoku.Grid {
 		puzzle, fill := puzzles[n%bases], n/bases

@@ -103,7 +103,7 @@ func (a *auditor) run(ctx context.Context, in Input, memory int64) (err error) {
 		references = a.report.Against.Records
 	}
 	findings := spill.NewScatter[finding](a.store, a.count)
-	relaters := make([]func(*spill.Group[member]), visitors(in))
+	relaters := make([]func(*spill.Group[member]), groupThreads(in))
 	for i := range relaters {
 		relaters[i] = (&relater{
 			ctx: ctx, threads: in.Threads, slabLength: int(max(memory/int64(len(relaters)*bytesPerMember), shortSlab)),
@@ -123,7 +123,7 @@ func (a *auditor) run(ctx context.Context, in Input, memory int64) (err error) {
 }
 
 type auditScratch struct {
-	workbench
+	solveScratch
 	keys    []keyset.Key
 	members []member
 	lines   []int64

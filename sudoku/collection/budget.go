@@ -28,8 +28,8 @@ func (b Budget) usable(in Input) int64 {
 	return max(memory-programBytes-threadBytes*int64(stream.Threads(in.Threads)), memory/4)
 }
 
-// visitors is how many cores work on groups at once.
-func visitors(in Input) int { return min(stream.Threads(in.Threads), spill.MostVisitors) }
+// groupThreads is how many cores work on groups at once.
+func groupThreads(in Input) int { return min(stream.Threads(in.Threads), spill.MaxVisitors) }
 
 // freeMemory is the machine's, or the container's limit if that is less.
 func freeMemory() int64 {

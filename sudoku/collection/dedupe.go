@@ -59,17 +59,17 @@ type deduper struct {
 	bansOverflowed bool
 	copies, leaks  bitset // of spooled records
 
-	fates []fate
-	keep  []bool
+	verdicts []verdict
+	keep     []bool
 }
 
 // banned stands for the puzzles of Against among the numbers of records.
 const banned = -1
 
-type fate uint8
+type verdict uint8
 
 const (
-	kept fate = iota
+	kept verdict = iota
 	copied
 	leaked
 	undecided
@@ -83,7 +83,7 @@ func (d *deduper) run(ctx context.Context, in Input) (err error) {
 	if d.report.Against, err = banning.run(ctx, d.Against); err != nil {
 		return err
 	}
-	if d.report.Tally, err = (stages[keyScratch]{work: d.findKeys, drain: d.sift}).run(ctx, in); err != nil {
+	if d.report.Tally, err = (stages[keyScratch]{work: d.findKeys, drain: d.classify}).run(ctx, in); err != nil {
 		return err
 	}
 	if d.spool != nil {
@@ -126,31 +126,31 @@ func (d *deduper) ban(_ *records.Batch, s *keyScratch) error {
 	return d.store.Err()
 }
 
-func (d *deduper) sift(b *records.Batch, s *keyScratch) error {
+func (d *deduper) classify(b *records.Batch, s *keyScratch) error {
 	const lookAhead = 64
-	d.fates = resize(d.fates, len(b.Puzzles))
+	d.verdicts = resize(d.verdicts, len(b.Puzzles))
 	own, solutions := &s.byPuzzle, &s.bySolution
-	clear(d.fates)
+	clear(d.verdicts)
 	for j, i := range s.ambiguous {
 		if d.seen.Has(&s.byAmbiguous.keys[j], s.byAmbiguous.hashes[j]) {
-			d.fates[i] = leaked
+			d.verdicts[i] = leaked
 		}
 	}
-	for i := range d.fates {
+	for i := range d.verdicts {
 		if i%lookAhead == 0 {
-			d.seen.Prefetch(own.hashes[i:min(i+lookAhead, len(d.fates))])
+			d.seen.Prefetch(own.hashes[i:min(i+lookAhead, len(d.verdicts))])
 		}
-		if d.hasBans() && (d.fates[i] == leaked || d.seen.Has(&solutions.keys[i], solutions.hashes[i])) {
-			d.fates[i] = leaked
+		if d.hasBans() && (d.verdicts[i] == leaked || d.seen.Has(&solutions.keys[i], solutions.hashes[i])) {
+			d.verdicts[i] = leaked
 			continue
 		}
 		switch d.seen.Add(&own.keys[i], own.hashes[i]) {
 		case keyset.Added:
-			d.fates[i] = kept
+			d.verdicts[i] = kept
 		case keyset.Present:
-			d.fates[i] = copied
+			d.verdicts[i] = copied
 		case keyset.NoRoom:
-			if d.fates[i] = undecided; d.spool == nil {
+			if d.verdicts[i] = undecided; d.spool == nil {
 				d.spool = records.NewSpool(d.store)
 			}
 		}
@@ -163,12 +163,12 @@ func (d *deduper) sift(b *records.Batch, s *keyScratch) error {
 
 func (d *deduper) postpone(b *records.Batch, s *keyScratch) error {
 	for j, i := range s.ambiguous {
-		if d.bansOverflowed && d.fates[i] == undecided {
+		if d.bansOverflowed && d.verdicts[i] == undecided {
 			d.undecided.Add(&s.byAmbiguous.keys[j], d.spooled+int64(i))
 		}
 	}
-	for i, fate := range d.fates {
-		switch fate {
+	for i, verdict := range d.verdicts {
+		switch verdict {
 		case copied:
 			d.copies.add(d.spooled)
 		case leaked:
@@ -193,15 +193,15 @@ func (d *deduper) writeSpool() error {
 	}
 	var record int64
 	return d.spool.Replay(func(b *records.Batch, count int) error {
-		d.fates = resize(d.fates, count)
-		for i := range d.fates {
+		d.verdicts = resize(d.verdicts, count)
+		for i := range d.verdicts {
 			switch {
 			case d.leaks.has(record):
-				d.fates[i] = leaked
+				d.verdicts[i] = leaked
 			case d.copies.has(record):
-				d.fates[i] = copied
+				d.verdicts[i] = copied
 			default:
-				d.fates[i] = kept
+				d.verdicts[i] = kept
 			}
 			record++
 		}
@@ -228,13 +228,13 @@ func (d *deduper) decide(group *spill.Group[int64]) {
 	}
 }
 
-// write writes a batch whose fates are all decided.
+// write writes a batch whose verdicts are all decided.
 func (d *deduper) write(b *records.Batch) error {
 	var counts [undecided]int64
-	d.keep = resize(d.keep, len(d.fates))
-	for i, fate := range d.fates {
-		d.keep[i] = fate == kept
-		counts[fate]++
+	d.keep = resize(d.keep, len(d.verdicts))
+	for i, verdict := range d.verdicts {
+		d.keep[i] = verdict == kept
+		counts[verdict]++
 	}
 	d.report.Kept += counts[kept]
 	d.report.Copies += counts[copied]

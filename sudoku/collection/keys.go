@@ -18,7 +18,7 @@ type keys struct {
 
 // keyScratch finds two kinds of class for each puzzle.
 type keyScratch struct {
-	workbench
+	solveScratch
 	byPuzzle, bySolution keys
 
 	// An ambiguous puzzle is related to its equivalents, whatever solutions they state.

@@ -132,20 +132,20 @@ func Shuffle(ctx context.Context, w io.Writer, in Input, seed uint64) (Tally, er
 	return shuffling.run(ctx, in)
 }
 
-// A workbench is what one core needs to solve and canonicalize batches.
-type workbench struct {
+// A solveScratch is what one core needs to solve and canonicalize batches.
+type solveScratch struct {
 	canon       sudoku.Canonicalizer
 	solutions   []sudoku.Grid
 	solvability []sudoku.Solvability
 }
 
-func (w *workbench) solve(puzzles []sudoku.Grid) {
+func (w *solveScratch) solve(puzzles []sudoku.Grid) {
 	w.solutions, w.solvability = resize(w.solutions, len(puzzles)), resize(w.solvability, len(puzzles))
 	sudoku.SolveAll(puzzles, w.solutions, w.solvability)
 }
 
 type textScratch struct {
-	workbench
+	solveScratch
 	search minlex.Search // for forms without their transforms
 	seeds  []uint64
 	text   []byte

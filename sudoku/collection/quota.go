@@ -7,6 +7,10 @@ import (
 	"slices"
 )
 
+// A split is a stratified sample of groups, where a stratum is the groups of one
+// size. Each stratum gets a quota, which is then filled by selection sampling
+// (Knuth's Algorithm S).
+
 // A quota is how many of the groups of one size are to be chosen.
 type quota struct{ size, groups, chosen int64 }
 

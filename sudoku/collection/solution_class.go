@@ -12,8 +12,12 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
-// A member is a record of a solution class: the puzzles with equivalent solutions. Once
-// all are transformed to one solution, each is just a set of its cells.
+// A solution class is the puzzles whose solutions are equivalent. Two puzzles with
+// one solution each can be related only within a class, so an audit groups the
+// records by class, and searches each class for nearest neighbours.
+
+// A member is a record of a solution class. Once all are transformed to one
+// solution, each is just a set of its cells.
 type member struct {
 	number, line int64
 	image

@@ -44,7 +44,7 @@ func Split(ctx context.Context, train, test io.Writer, in Input, options SplitOp
 	}
 	err := s.read(ctx, in)
 	if err == nil {
-		err = s.choose(visitors(in))
+		err = s.choose(groupThreads(in))
 	}
 	if err == nil {
 		err = s.write()

@@ -2,6 +2,11 @@ package minlex
 
 import "math/bits"
 
+// One step of the breadth-first search. Each candidate tries each line that may
+// come next, with its cells relabelled and sorted within the tied columns. Only the
+// trials that give the smallest row are kept, so the search is a branch and bound
+// whose bound is exact.
+
 // A row is compared as a number with four bits a cell, the first cell highest.
 const rowBits = 9 * 4
 

@@ -6,6 +6,10 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
+// The minlex form is the lexicographically smallest of a grid's equivalents. The
+// transforms that produce it are a coset of the grid's automorphism group, so
+// counting them gives the number of symmetries.
+
 // Minlex writes the smallest equivalent of grid, and returns a layout that makes it.
 func (s *Search) Minlex(form, grid *[81]uint8) *cells.Layout {
 	s.load(grid)

@@ -6,6 +6,11 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
+// A digit is fresh until it first appears in the output, where it takes the next
+// label. Fresh digits compare equal, but their order decides their labels. So
+// where tied columns hold several, the search branches on each order, which is the
+// individualisation step of canonical labelling.
+
 // fresh is the label of a digit that has none yet.
 const fresh = 15
 

@@ -6,6 +6,10 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
+// The quick key is canonical labelling by colour refinement (the one-dimensional
+// Weisfeiler-Leman method): a line's colour is repeatedly replaced by a hash of the
+// colours of the lines and digits that it meets.
+
 // Key writes an equivalent of grid that is the same for all its equivalents,
 // and returns a layout that makes it. It is quicker than the other forms,
 // because it seldom has to search.

@@ -6,6 +6,9 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
+// Symmetry breaking: lines that the search cannot tell apart, such as the empty
+// rows of a band, are taken in one order only.
+
 // A lineSet has a bit for each of the 18 lines.
 type lineSet = uint32
 

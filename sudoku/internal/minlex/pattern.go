@@ -7,6 +7,10 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
+// The pattern form is a lexicographic minimum in two phases: first of the places of
+// the clues, by the minlex search with all digits made alike, and then of the
+// digits, among the transforms that survive.
+
 // allAlike makes the search blind to digits.
 var allAlike = cells.Line{0, 1, 1, 1, 1, 1, 1, 1, 1, 1}
 
@@ -23,7 +27,7 @@ func (s *Search) Pattern(form, grid *[81]uint8) *cells.Layout {
 	s.twins = alike
 	s.start(best, &allAlike)
 	s.fillRows(1)
-	if rowTies := s.rowTies(&alike); bits.OnesCount32(rowTies)+bits.OnesCount32(s.ties) <= mostTiesToList {
+	if rowTies := s.rowTies(&alike); bits.OnesCount32(rowTies)+bits.OnesCount32(s.ties) <= maxTiesToList {
 		return s.smallestNumbered(form, s.ordersWithin(rowTies), s.ordersWithin(s.ties))
 	}
 	s.twins = twinsAmong(empty)
@@ -31,8 +35,8 @@ func (s *Search) Pattern(form, grid *[81]uint8) *cells.Layout {
 	return s.finish(form)
 }
 
-// mostTiesToList is how many ties it is quicker to try in every order than to retrace.
-const mostTiesToList = 2
+// maxTiesToList is how many ties it is quicker to try in every order than to retrace.
+const maxTiesToList = 2
 
 // rowTies returns the rows of the pattern that repeat the one before in their band.
 func (s *Search) rowTies(alike *twins) (ties positions) {

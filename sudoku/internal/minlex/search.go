@@ -112,12 +112,12 @@ func (s *Search) fillRows(first int) {
 	}
 }
 
-// mostLines is how many lines one candidate can try at each depth.
-var mostLines = [9]int{3, 2, 1, 6, 2, 1, 3, 2, 1}
+// maxLines is how many lines one candidate can try at each depth.
+var maxLines = [9]int{3, 2, 1, 6, 2, 1, 3, 2, 1}
 
 // fillRow replaces the candidates with those that are one row longer.
 func (s *Search) fillRow(depth int, successors *lineMap, guide int) {
-	s.makeRoom(len(s.candidates) * mostLines[depth])
+	s.makeRoom(len(s.candidates) * maxLines[depth])
 	s.depth, s.guide, s.successors = depth, guide, successors
 	var count int
 	var freshCells positions

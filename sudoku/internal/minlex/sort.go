@@ -1,5 +1,7 @@
 package minlex
 
+// Three values at a time are sorted by sorting networks, which have no branches to mispredict.
+
 // sortWithin sorts three values, of which only tied neighbours may pass each other.
 func sortWithin[N uint32 | uint64](x, y, z N, firstTie, secondTie bool) (_, _, _ N) {
 	if firstTie {

@@ -2,22 +2,22 @@ package solver
 
 import "math/bits"
 
-// patience is the number of failures after which a search is taken to be
+// thrashLimit is the number of failures after which a search is taken to be
 // thrashing. Few proper puzzles fail that often.
-const patience = 400
+const thrashLimit = 400
 
 // A history records where the search of one puzzle fails, to choose its guesses.
 //
 // A sparse puzzle can hold a small contradiction that propagation does not
 // see. Guesses elsewhere would then be refuted in all their millions of
-// combinations. So once patience runs out, the cells whose guesses fail most
+// combinations. So past thrashLimit, the cells whose guesses fail most
 // often go first, as in the failure-rate heuristics of constraint solvers.
 type history struct {
 	failures int
-	cells    [81]struct{ splits, failures float32 } // counted after patience has run out
+	cells    [81]struct{ splits, failures float32 } // counted past thrashLimit
 }
 
-func (h *history) thrashing() bool { return h.failures > patience }
+func (h *history) thrashing() bool { return h.failures > thrashLimit }
 
 func (h *history) reset() {
 	if h.thrashing() {
@@ -36,7 +36,7 @@ func (h *history) blame(cell uint8) {
 // choose returns the open cell to split.
 func (h *history) choose(b *board) int {
 	if !h.thrashing() {
-		return b.mostTelling()
+		return b.mostConstrained()
 	}
 	best, bestScore := 0, float32(0)
 	for cell, record := range &h.cells {
@@ -52,20 +52,20 @@ func (h *history) choose(b *board) int {
 	return best
 }
 
-// mostTelling returns the cell whose value says most about the rest: of those
-// with the fewest candidates, the one with the most open peers.
-func (b *board) mostTelling() int {
+// mostConstrained chooses by minimum remaining values, and breaks ties by degree: of
+// the cells with the fewest candidates, it returns the one with the most open peers.
+func (b *board) mostConstrained() int {
 	open := b.open
 	choices := open.without(b.wide)
 	if choices.empty() {
-		choices = b.narrowest()
+		choices = b.fewestCandidates()
 	}
-	return max(bestAmong(choices.low, 0, open), bestAmong(choices.high, 64, open)) & 127
+	return max(highestDegree(choices.low, 0, open), highestDegree(choices.high, 64, open)) & 127
 }
 
-// bestAmong returns the highest number of open peers times 128, plus its cell,
+// highestDegree returns the highest number of open peers times 128, plus its cell,
 // among the cells that word holds from the given first.
-func bestAmong(word uint64, first int, open cellSet) (best int) {
+func highestDegree(word uint64, first int, open cellSet) (best int) {
 	for ; word != 0; word &= word - 1 {
 		// TrailingZeros64 would compile to BSF, which waits for the turn before.
 		cell := first + bits.OnesCount64((word-1)&^word)
@@ -74,8 +74,8 @@ func bestAmong(word uint64, first int, open cellSet) (best int) {
 	return best
 }
 
-// narrowest returns the open cells with the fewest candidates.
-func (b *board) narrowest() cellSet {
+// fewestCandidates returns the open cells with the fewest candidates.
+func (b *board) fewestCandidates() cellSet {
 	var byCount [10]cellSet
 	for cell, digits := range &b.cells {
 		byCount[bits.OnesCount16(digits)].add(cell)

@@ -1,6 +1,6 @@
 package solver
 
-// Propagation removes candidates that no solution can use. It works on chutes:
+// Constraint propagation removes candidates that no solution can use. It works on chutes:
 // the three bands and the three stacks. A chute is a 3×3 matrix of triads, each
 // the three cells that one of its lines shares with one of its boxes.
 //

@@ -2,6 +2,9 @@ package solver
 
 import "math/bits"
 
+// The portable kernel is SIMD within a register: one 64-bit word holds the same
+// cell of several boards, and carries are kept from crossing between them.
+
 var portable = kernel{"portable", portableLanes, propagatePortable, loadPortable, storePortable}
 
 // candidatesOf gives a blank every digit, and a value above 9 none.

@@ -21,7 +21,7 @@ const (
 	fullPage    = pageSlots * 4 / 5
 	chunkKeys   = 8192
 	bytesPerKey = int64(len(Key{})) + 2*8*pageSlots/fullPage + 1 // when pages have just split
-	mostKeys    = 1 << 30                                        // past this the hash has too few bits
+	maxKeys     = 1 << 30                                        // past this the hash has too few bits
 )
 
 // A slot is a key's hash above its number, from 1. It is zero if free.
@@ -46,7 +46,7 @@ type Set struct {
 
 // New returns an empty set that will take at most the given number of bytes.
 func New(memory int64) *Set {
-	return &Set{directory: []*page{{slots: new([pageSlots]slot)}}, room: int(min(memory/bytesPerKey, mostKeys))}
+	return &Set{directory: []*page{{slots: new([pageSlots]slot)}}, room: int(min(memory/bytesPerKey, maxKeys))}
 }
 
 func (s *Set) page(hash uint32) *page { return s.directory[uint64(hash)<<s.depth>>32] }

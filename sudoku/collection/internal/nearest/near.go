@@ -7,27 +7,28 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
-// Near-copies differ in at most four cells. So if the cells are dealt into five
-// piles, they agree on all of some pile, and can be found by hashing each pile.
-const piles = 2*sudoku.NearCopyClues + 1
+// Near-copies are found by multi-index hashing. They differ in at most four cells.
+// So if the cells are dealt into five partitions, then by the pigeonhole principle
+// they agree on the whole of one, and a hash table for each partition finds them.
+const partitions = 2*sudoku.NearCopyClues + 1
 
-type nearTables [piles]nearTable
+type nearTables [partitions]nearTable
 
-// A nearTable lists the sets, in order, for each hash of their cells in one pile.
+// A nearTable lists the sets, in order, for each hash of their cells in one partition.
 type nearTable struct {
-	pile    cells.Set
-	shift   int
-	starts  []int32 // of each hash's list
-	numbers []int32
-	sets    []cells.Set // beside the numbers, so that a list is read in one sweep
+	partition cells.Set
+	shift     int
+	starts    []int32 // of each hash's list
+	numbers   []int32
+	sets      []cells.Set // beside the numbers, so that a list is read in one sweep
 }
 
 func newNearTables(sets []cells.Set, numbers []int32) *nearTables {
 	tables := new(nearTables)
 	for cell := range allCells {
-		tables[cell%piles].pile[cell/64] |= 1 << (cell % 64)
+		tables[cell%partitions].partition[cell/64] |= 1 << (cell % 64)
 	}
-	hashBits := min(bits.Len(uint(len(numbers))), allCells/piles+1)
+	hashBits := min(bits.Len(uint(len(numbers))), allCells/partitions+1)
 	for i := range tables {
 		t := &tables[i]
 		t.shift, t.starts = 64-hashBits, make([]int32, 1<<hashBits+1)
@@ -49,7 +50,7 @@ func newNearTables(sets []cells.Set, numbers []int32) *nearTables {
 
 func (t *nearTable) hash(set cells.Set) uint64 {
 	const oddA, oddB = 0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f
-	return (set[0]&t.pile[0]*oddA + set[1]&t.pile[1]*oddB) >> t.shift
+	return (set[0]&t.partition[0]*oddA + set[1]&t.partition[1]*oddB) >> t.shift
 }
 
 // find returns the earliest near-copy below limit, or limit.

@@ -33,12 +33,12 @@ type Index struct {
 // BytesPerSet bounds the memory of an Index.
 const BytesPerSet = 160
 
-const longestScan = 256
+const maxScanned = 256
 
 // New indexes sets, which must not change while it is in use.
 func New(sets []cells.Set) Index {
 	index := Index{sets: sets}
-	if len(sets) <= longestScan {
+	if len(sets) <= maxScanned {
 		return index
 	}
 	index.first = make(map[cells.Set]int32, len(sets))

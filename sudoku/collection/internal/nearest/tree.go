@@ -6,6 +6,8 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
+// Subsets and supersets are found in a binary trie with bit-sliced leaves.
+//
 // A subset of the query is a set with no clue present where the query has none,
 // and a superset is one with no clue absent where the query has one. Both are
 // found by a search for sets that avoid one state in some cells.

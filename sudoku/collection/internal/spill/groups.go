@@ -10,8 +10,9 @@ import (
 	"example.com/hapax/sudoku/collection/internal/keyset"
 )
 
-// Groups collects values under keys. A key's hash chooses one of many parts,
-// each small enough to be grouped in memory, or else dealt out again.
+// Groups collects values under keys, by recursive hash partitioning as in a Grace
+// hash join. A key's hash chooses one of many parts, each small enough to be
+// grouped in memory, or else partitioned again.
 type Groups[T any] struct {
 	store *Store
 	seed  maphash.Seed
@@ -73,14 +74,14 @@ func (g *Group[T]) Values(yield func(*T) bool) {
 	}
 }
 
-// MostVisitors is how many visitors the store has memory for.
-const MostVisitors = 4
+// MaxVisitors is how many visitors the store has memory for.
+const MaxVisitors = 4
 
 // Drain gives each group to one of the visitors, which run at the same time, in
 // no fixed order. It leaves g empty.
 func (g *Groups[T]) Drain(visitors ...func(*Group[T])) error {
-	const fewestThatFit, mostThatFit, tableBytes = 1024, 1 << 29, 24
-	fit := min(max(g.store.workBytes/int64(len(visitors)*(sizeOf[entry[T]]()+tableBytes)), fewestThatFit), mostThatFit)
+	const minEntries, maxEntries, tableBytes = 1024, 1 << 29, 24
+	fit := min(max(g.store.workBytes/int64(len(visitors)*(sizeOf[entry[T]]()+tableBytes)), minEntries), maxEntries)
 	var taken atomic.Int32
 	var running sync.WaitGroup
 	for _, visit := range visitors {

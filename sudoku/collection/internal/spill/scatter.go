@@ -2,8 +2,9 @@ package spill
 
 import "sync"
 
-// A Scatter is an array that is written in any order, and read in order. Each
-// range of indexes has a log, and is small enough to be laid out in memory.
+// A Scatter is an array that is written in any order, and read in order, by an
+// external bucket sort. Each range of indexes has a log, and is small enough to be
+// laid out in memory.
 type Scatter[T any] struct {
 	store   *Store
 	width   int64 // of a range
@@ -26,8 +27,8 @@ type placed[T any] struct {
 
 // NewScatter returns a Scatter for indexes below length.
 func NewScatter[T any](store *Store, length int64) *Scatter[T] {
-	const narrowest = 1024
-	width := max(min(length/fanOut+1, store.workBytes/int64(sizeOf[T]()+1), 1<<30), narrowest)
+	const minWidth = 1024
+	width := max(min(length/fanOut+1, store.workBytes/int64(sizeOf[T]()+1), 1<<30), minWidth)
 	s := &Scatter[T]{store: store, width: width, ranges: make([]Log[placed[T]], length/width+1)}
 	for i := range s.ranges {
 		s.ranges[i].store = store

@@ -10,10 +10,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync"
 	"sync/atomic"
+
+	"example.com/hapax/internal/base/diag"
 )
 
 // fanOut is how many logs values are dealt out to.
@@ -110,6 +111,6 @@ func (s *Store) note(err error) {
 		err = path.Err
 	}
 	if err != nil && s.err == nil {
-		s.err = fmt.Errorf("cannot spill to %s: %w; give more --memory, or another --temp-dir", s.folder, err)
+		s.err = diag.Errorf("cannot spill to %s: %v; give more %v, or another %v", s.folder, err, diag.Option{Field: "Memory"}, diag.Option{Field: "TempDir"})
 	}
 }

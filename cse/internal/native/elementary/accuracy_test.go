@@ -52,12 +52,7 @@ func TestHardArguments(t *testing.T) {
 
 func TestSpecialValues(t *testing.T) {
 	eachFunction(t, func(_ *testing.T, c *checker) {
-		largest := c.format.Float(c.format.Bits(math.Inf(1)) - 1)
-		// NaNs with every bit set, or only the lowest, test that no payload becomes a number.
-		specials := []float64{math.NaN(), c.format.Float(c.format.Ones()), c.format.Float(c.format.Bits(math.Inf(1)) + 1)}
-		for _, x := range []float64{0, c.format.Float(1), 0.5, 1, 2, 3, largest, math.Inf(1)} {
-			specials = append(specials, x, -x)
-		}
+		specials := specialValues(c.format)
 		seconds := specials
 		if c.second == nil {
 			seconds = []float64{1}
@@ -68,6 +63,16 @@ func TestSpecialValues(t *testing.T) {
 			}
 		}
 	})
+}
+
+func specialValues(format prim.Format) []float64 {
+	infinity := format.Bits(math.Inf(1))
+	// NaNs with every bit set, or only the lowest, test that no payload becomes a number.
+	specials := []float64{math.NaN(), format.Float(format.Ones()), format.Float(infinity + 1)}
+	for _, x := range []float64{0, format.Float(1), 0.5, 1, 2, 3, format.Float(infinity - 1), math.Inf(1)} {
+		specials = append(specials, x, -x)
+	}
+	return specials
 }
 
 // A checker compares one function, in one format, with its oracle.
@@ -97,7 +102,7 @@ func (c *checker) check(x, y float64) {
 			return
 		}
 	}
-	if math.Float64bits(got) != math.Float64bits(want) && !(math.IsNaN(got) && math.IsNaN(want)) {
+	if !sameNumber(got, want) {
 		c.t.Errorf("at %v, %v: got %v, want %v", x, y, got, want)
 	}
 }

@@ -24,8 +24,8 @@ func TestWholeResultsAreExact(t *testing.T) {
 		for k := -149; k < 128; k++ {
 			expect("log2", math.Ldexp(1, k), 0, float64(k))
 		}
-		for k, power := 0.0, 1.0; power < limit; k, power = k+1, power*10 {
-			expect("log10", power, 0, k)
+		for k := -37; k <= 38; k++ {
+			expect("log10", math.Pow10(k), 0, float64(k))
 		}
 		for n, factorial := 1.0, 1.0; factorial < limit; n, factorial = n+1, factorial*n {
 			expect("gamma", n, 0, factorial)
@@ -46,13 +46,10 @@ func TestSign(t *testing.T) {
 	minusZero := math.Copysign(0, -1)
 	for _, format := range formats {
 		sign := compile(format, func(b *builder, x, _ value) value { return Sign(b, x) })
-		for _, c := range [][2]float64{{0, 0}, {minusZero, minusZero}, {format.Float(1), 1}, {-2, -1}, {math.Inf(-1), -1}} {
-			if got := sign(c[0], 0); math.Float64bits(got) != math.Float64bits(c[1]) {
+		for _, c := range [][2]float64{{0, 0}, {minusZero, minusZero}, {format.Float(1), 1}, {-2, -1}, {math.Inf(-1), -1}, {math.NaN(), math.NaN()}} {
+			if got := sign(c[0], 0); !sameNumber(got, c[1]) {
 				t.Errorf("sign(%v) = %v", c[0], got)
 			}
-		}
-		if got := sign(math.NaN(), 0); !math.IsNaN(got) {
-			t.Errorf("sign(NaN) = %v", got)
 		}
 	}
 }

@@ -20,21 +20,21 @@ var rareLog = unary(func(b *builder, x value) value {
 // Log2 returns the logarithm of x to base 2. It is exact for a power of 2.
 func Log2(b *builder, x value) value {
 	l := reduceLog(b, x)
-	return b.Patch(l.invalid(b), l.times(b, &log2E), rareLog2, x, 0)
+	return b.Patch(l.invalid(b), l.base2(b), rareLog2, x, 0)
 }
 
 var rareLog2 = unary(func(b *builder, x value) value {
-	return logOrLimit(b, x, reduceAnyLog(b, x).times(b, &log2E))
+	return logOrLimit(b, x, reduceAnyLog(b, x).base2(b))
 })
 
 // Log10 returns the logarithm of x to base 10. It is exact for a power of 10.
 func Log10(b *builder, x value) value {
 	l := reduceLog(b, x)
-	return b.Patch(l.invalid(b), l.times(b, &log10E), rareLog10, x, 0)
+	return b.Patch(l.invalid(b), l.base10(b), rareLog10, x, 0)
 }
 
 var rareLog10 = unary(func(b *builder, x value) value {
-	return logOrLimit(b, x, reduceAnyLog(b, x).times(b, &log10E))
+	return logOrLimit(b, x, reduceAnyLog(b, x).base10(b))
 })
 
 // Log1p returns log(1 + x).
@@ -96,9 +96,18 @@ func (l logarithm) unrounded(b *builder) wide {
 	return wide{sum.hi, l.plusRest(b, b.Add(sum.lo, whole.lo))}
 }
 
-func (l logarithm) times(b *builder, factor *expansion) value {
-	log, c := l.unrounded(b), factor.wide(b)
-	return b.FMA(log.hi, c.hi, b.FMA(log.lo, c.hi, b.Mul(log.hi, c.lo)))
+func (l logarithm) base2(b *builder) value {
+	return b.Add(l.k, l.scaledFraction(b, log2E.wide(b), b.Const(0)))
+}
+
+func (l logarithm) base10(b *builder) value {
+	octave := log10Of2.wide(b)
+	return b.FMA(l.k, octave.hi, l.scaledFraction(b, log10E.wide(b), b.Mul(l.k, octave.lo)))
+}
+
+// scaledFraction returns factor log(1 + f) + small.
+func (l logarithm) scaledFraction(b *builder, factor wide, small value) value {
+	return b.FMA(l.f, factor.hi, b.FMA(l.plusRest(b, b.Const(0)), factor.hi, b.FMA(l.f, factor.lo, small)))
 }
 
 // extended returns the logarithm, normalised, with about 11 bits to spare. A power

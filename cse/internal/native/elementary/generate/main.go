@@ -78,6 +78,7 @@ func writeConstants(out *bytes.Buffer) {
 		{"ln2", "log 2", ln2, 2, big.ToNearestEven},
 		{"log2E", "1 / log 2", one.Div(ln2), 2, big.ToNearestEven},
 		{"log10E", "1 / log 10", one.Div(ln10), 2, big.ToNearestEven},
+		{"log10Of2", "log 2 / log 10", ln2.Div(ln10), 2, big.ToNearestEven},
 		{"oneThird", "1/3", one.Div(precise.New(3)), 2, big.ToNearestEven},
 		{"twoThirds", "2/3", one.Div(precise.New(1.5)), 2, big.ToNearestEven},
 		{"stirlingConstant", "½ log 2π - ½", halfLogTwoPi().Sub(half), 2, big.ToNearestEven},

@@ -30,6 +30,9 @@ func (p *program) notes() (notes []string) {
 		}
 	}
 	note("Taken as inputs, not constants", lookConstant)
+	if p.Ambiguity != nil {
+		note("Kept as names, whether they are inputs or constants", slices.DeleteFunc([]string{"E", "I"}, func(name string) bool { return !isInput[name] }))
+	}
 	note("Read before they are assigned, and so inputs as well as results", assigned)
 	note("Unknown functions, taken to have no effects", unknownFunctions(p.Graph, p.Roots))
 	return notes

@@ -190,7 +190,7 @@ func fortranLanguage() *language {
 func pythonLanguage() *language {
 	return &language{
 		style: func(bool) *Style { return pythonStyle() }, reals: [2]string{"float"}, comment: "# ",
-		prologue: func(f *function) string { return f.importing("math.", "import math") + "\n" + paragraph(f.helpers) },
+		prologue: func(f *function) string { return f.importing("math.", "import math") + pythonDefinitions(f.helpers) },
 		procedure: func(p *procedure) (string, string) {
 			results := list(p.results)
 			if len(p.results) == 1 {
@@ -202,11 +202,19 @@ func pythonLanguage() *language {
 	}
 }
 
+// pythonDefinitions leaves two blank lines before each, and before the function that follows.
+func pythonDefinitions(helpers []string) (text string) {
+	for _, helper := range helpers {
+		text += "\n\n" + helper
+	}
+	return text + "\n"
+}
+
 func numpyLanguage() *language {
 	l := pythonLanguage()
 	l.style, l.reals, l.typed = numpyStyle, [2]string{"np.float64", "np.float32"}, "@real($1)"
 	l.prologue = func(f *function) string {
-		return f.importing("math.", "import math") + "\nimport numpy as np\n\n" + paragraph(f.helpers)
+		return f.importing("math.", "import math") + "\nimport numpy as np\n" + pythonDefinitions(f.helpers)
 	}
 	plain := l.procedure
 	l.procedure = func(p *procedure) (string, string) {

@@ -125,7 +125,7 @@ func fortranLibrary(single bool) library {
 
 func pythonHelper(op graph.Op, body string) Spelling {
 	name := helperName("_", op)
-	return Call(name, op).with(pythonFunction(name, op, body) + "\n")
+	return Call(name, op).with(pythonFunction(name, op, body))
 }
 
 func pythonFunction(name string, op graph.Op, body string) string {

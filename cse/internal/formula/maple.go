@@ -48,6 +48,7 @@ func mapleFunctions() vocabulary {
 	add(f, "Float HFloat evalf evalhf simplify expand factor normal", wrapper())
 	refuse(f, symbolic, `diff Diff D int Int sum Sum product Product add mul seq limit Limit series O eval subs RootOf solve fsolve
 		sign coeff degree numer denom op Complex RealRange`)
+	refuse(f, complexValued, "HankelH1 HankelH2 SphericalY")
 	refuse(f, random, "rand")
 	return f
 }

@@ -142,6 +142,7 @@ func mathematicaVocabulary() vocabulary {
 	refuse(f, symbolic, `O D Dt Derivative Integrate NIntegrate Sum NSum Product Limit Series SeriesData Residue Function Root RootSum
 		Complex Interval Around Quantity Coefficient Exponent Numerator Denominator Solve NSolve FindRoot Reduce ReplaceAll
 		Module Block With Table Do Hold HoldForm Switch Element Total Det Tr Dot Cross Transpose Inverse IdentityMatrix Range Out`)
+	refuse(f, complexValued, "HankelH1 HankelH2 SphericalHankelH1 SphericalHankelH2 SphericalHarmonicY")
 	return f
 }
 

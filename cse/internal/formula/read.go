@@ -159,7 +159,10 @@ func (r *reader) target(start int) (name string, body int, err error) {
 		if !found || bytes.HasPrefix(after, []byte("=")) {
 			continue
 		}
-		if name = r.canonical(string(r.text[start:nameEnd])); end > nameEnd {
+		name = r.canonical(string(r.text[start:nameEnd]))
+		if subscripts := r.text[nameEnd:end]; isTidy(subscripts) { // nearly all, and far quicker
+			name = r.portable(name) + strings.ReplaceAll(string(subscripts), " ", "")
+		} else if end > nameEnd {
 			name, err = r.elementAt(start, end)
 		}
 		return name, len(r.text) - len(after), err
@@ -180,6 +183,20 @@ func bracketsEnd(text []byte, i int) int {
 		}
 	}
 	return end
+}
+
+// isTidy reports whether subscripts are short whole numbers with no leading zeros, as in [10, 0].
+func isTidy(subscripts []byte) bool {
+	if len(subscripts) == 0 {
+		return false
+	}
+	for number := range bytes.SplitSeq(subscripts[1:len(subscripts)-1], []byte(",")) {
+		number = bytes.TrimPrefix(number, []byte(" "))
+		if len(number) == 0 || len(number) > 9 || len(number) > 1 && number[0] == '0' || bytes.ContainsFunc(number, func(r rune) bool { return r < '0' || r > '9' }) {
+			return false
+		}
+	}
+	return true
 }
 
 // elementAt returns the name of the element, such as M[0,1], that a span spells.

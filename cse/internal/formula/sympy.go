@@ -67,13 +67,18 @@ func sympyFunctions() vocabulary {
 		O Order Poly PurePoly AccumBounds exp_polar polar_lift Contains Interval Union Intersection Range ConditionSet ImageSet
 		LaplaceTransform InverseLaplaceTransform FourierTransform InverseFourierTransform Expectation Variance Probability
 		Trace Determinant Transpose Inverse Adjoint Identity ZeroMatrix`)
+	refuse(f, complexValued, "hankel1 hankel2 hn1 hn2 Ynm")
 	refuse(f, random, "rand randn random randint")
 	return f
 }
 
 // keepingNaN is NumPy's minimum or maximum, which unlike Min and Max do not skip a NaN.
 func keepingNaN(beats graph.Op) function {
-	return derived(2, 2, func(g *graph.Graph, x []graph.ID) graph.ID {
-		return g.Select(g.Binary(graph.Or, g.Binary(beats, x[0], x[1]), g.Binary(graph.NotEqual, x[0], x[0])), x[0], x[1])
+	return derived(1, many, func(g *graph.Graph, x []graph.ID) graph.ID {
+		best := x[0]
+		for _, next := range x[1:] {
+			best = g.Select(g.Binary(graph.Or, g.Binary(beats, best, next), g.Binary(graph.NotEqual, best, best)), best, next)
+		}
+		return best
 	})
 }

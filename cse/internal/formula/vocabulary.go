@@ -66,8 +66,9 @@ func addComplexParts(functions vocabulary, realPart, conjugate, imaginaryPart, a
 // Why a function is refused. One that acts on the form of an argument would give
 // another result for a temporary, and calls of a random one must not be shared.
 const (
-	symbolic = "is not arithmetic; work it out, or put a name in its place"
-	random   = "gives another value at each call; put a name in its place"
+	symbolic      = "is not arithmetic; work it out, or put a name in its place"
+	complexValued = "has complex values, and only real numbers are supported"
+	random        = "gives another value at each call; put a name in its place"
 )
 
 func refused(name, reason string) function {

@@ -257,12 +257,17 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 				C: "tanh", Go: "Tanh", Rust: "tanh", Fortran: "tanh", Python: "tanh", NumPy: "tanh", Matlab: "tanh",
 			},
 		},
+		// Older versions of Rust's own inverse hyperbolic functions overflow or lose digits.
 		Asinh: {
 			Name: "asinh", Arity: 1, Traits: function | traps, Symmetry: Odd, Cost: 50 * Addition, Value: unary(math.Asinh),
 			Derivative: partials{func(a, _, _ term) term { return a.with(Hypot, a.number(1)).inverse() }},
 			Names: Spellings{
 				SymPy: "asinh arcsinh", Mathematica: "ArcSinh", Maple: "arcsinh",
 				C: "asinh", Go: "Asinh", Fortran: "asinh", Python: "asinh", NumPy: "arcsinh", Matlab: "asinh",
+			},
+			Helpers: Spellings{
+				Rust: `let x = a.abs();
+(if x > 1e8 { x.ln() + std::@real::consts::LN_2 } else { (x + x * x / (1.0 + x.hypot(1.0))).ln_1p() }).copysign(a)`,
 			},
 		},
 		Acosh: {
@@ -272,7 +277,11 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 				SymPy: "acosh arccosh", Mathematica: "ArcCosh", Maple: "arccosh",
 				C: "acosh", Go: "Acosh", Fortran: "acosh", Python: "acosh", NumPy: "arccosh", Matlab: "acosh",
 			},
-			Helpers: Spellings{Python: pythonOrElse("math.acosh(a)", "math.nan")},
+			Helpers: Spellings{
+				Rust: `let t = if a < 1.0 { @real::NAN } else { a - 1.0 };
+if a > 1e8 { a.ln() + std::@real::consts::LN_2 } else { (t + (t * (t + 2.0)).sqrt()).ln_1p() }`,
+				Python: pythonOrElse("math.acosh(a)", "math.nan"),
+			},
 		},
 		Atanh: {
 			Name: "atanh", Arity: 1, Traits: function | traps, Symmetry: Odd, Domain: Domain{-1, 1}, Cost: 45 * Addition, Value: unary(math.Atanh),
@@ -281,7 +290,11 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 				SymPy: "atanh arctanh", Mathematica: "ArcTanh", Maple: "arctanh",
 				C: "atanh", Go: "Atanh", Fortran: "atanh", Python: "atanh", NumPy: "arctanh", Matlab: "atanh",
 			},
-			Helpers: Spellings{Python: pythonOrElse("math.atanh(a)", "a * math.inf if a in (-1, 1) else math.nan")},
+			Helpers: Spellings{
+				Rust: `let x = a.abs();
+(0.5 * (2.0 * (x / (1.0 - x))).ln_1p()).copysign(a)`,
+				Python: pythonOrElse("math.atanh(a)", "a * math.inf if a in (-1, 1) else math.nan"),
+			},
 		},
 		Erf: {
 			Name: "erf", Arity: 1, Traits: function | traps, Symmetry: Odd, Cost: 40 * Addition, Value: unary(math.Erf),

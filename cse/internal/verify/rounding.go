@@ -29,8 +29,8 @@ func RoundingErrors(g *graph.Graph, before, after []graph.ID, single bool) (erro
 			g.Evaluate(e.needed, computed)
 		}
 		for i := range seen {
-			// A result that cannot be told from zero has no relative error.
-			if truth, worst := e.balls[before[i]], &seen[i]; math.Abs(truth.high) > 100*truth.radius {
+			// A result that cannot be told from zero, or is infinite, has no relative error.
+			if truth, worst := e.balls[before[i]], &seen[i]; math.Abs(truth.high) > 100*truth.radius && !math.IsInf(truth.high, 0) {
 				worst.size = max(worst.size, math.Abs(truth.high))
 				worst.before = max(worst.before, math.Abs(computed[before[i]]-truth.high-truth.low))
 				worst.after = max(worst.after, math.Abs(computed[after[i]]-truth.high-truth.low))

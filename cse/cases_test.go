@@ -194,7 +194,7 @@ func TestNeverMoreOperations(t *testing.T) {
 }
 
 func TestSourceAsFormulas(t *testing.T) {
-	source := Input{Name: "f.cpp", Text: []byte("M(0,1) = q(1)*a[2][3] + pi;\n_y = q(1)*2;\n")}
+	source := Input{Name: "f.cpp", Text: []byte("M(0,1) = q(1)*a[2][3] + pi;\n_y = q(1)*2;\n"), Real: []string{"*"}, Pure: []string{"q"}}
 	result, err := Optimize(t.Context(), source, Options{Math: Exact, To: "formula"})
 	if want := "M[0,1] = q[1]*a[2,3] + pi_\nv_y = 2*q[1]\n"; err != nil || strings.ReplaceAll(string(result.Text), ".0", "") != want {
 		t.Fatalf("got %+v, %v", result, err)

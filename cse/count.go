@@ -23,6 +23,10 @@ func (c Counts) Total() int64 { return graph.Counts(c).Total() }
 // Count returns the operations of an input as it is written.
 func Count(ctx context.Context, in Input) (Counts, error) {
 	p, err := in.read(ctx)
+	if err == nil && p.source != nil && p.source.IsFragment() { // it declares little, and a count can do no harm
+		in.Real, in.Pure = []string{"*"}, []string{"*"}
+		p, err = in.read(ctx)
+	}
 	if err != nil {
 		return Counts{}, err
 	}

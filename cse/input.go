@@ -36,6 +36,12 @@ type Input struct {
 	// results. In formula text, names that start with _ need none.
 	Temps []string
 
+	// Nothing is assumed of a source file. Real and Pure are patterns too, and
+	// these three are the user's promises of what the file does not show.
+	Real      []string // these types or variables hold real floating-point numbers
+	Pure      []string // NAME(...) has no effects, and gives the same value for the same arguments
+	NoOverlap bool     // arrays with different names never overlap
+
 	// SymPy prints Euler's number and the imaginary unit just as it prints symbols
 	// named E and I. Symbols lists those that are inputs, and Constants the others.
 	Symbols, Constants []string

@@ -25,11 +25,7 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 		return nil, err
 	}
 	if in.isSource() && options.To == "" {
-		result, err := rewriteSource(ctx, in, options)
-		if err == nil {
-			result.Verified.Text = true
-		}
-		return result, err
+		return rewriteSource(ctx, in, options)
 	}
 	if err := options.check(); err != nil {
 		return nil, err
@@ -59,6 +55,9 @@ func parseAndOptimize(ctx context.Context, in Input, options Options) (*Program,
 	asFormulas := Language(options.target().Language) == Formula
 	if read.Ambiguity != nil && !asFormulas { // formula text keeps the name, and so either meaning
 		return nil, nil, read.Ambiguity
+	}
+	if options.Math == "" && read.source != nil && read.source.LooksHandWritten() {
+		options.Math = Exact
 	}
 	p := newProgram(read)
 	if p.single = options.Float32; options.Inputs != nil {
@@ -95,23 +94,13 @@ func (p *Program) optimize(ctx context.Context, s Search) (err error) {
 	return err
 }
 
-// improve returns verified roots that take fewer operations, and notes their rounding errors.
-func (r *Result) improve(ctx context.Context, g *graph.Graph, roots []graph.ID, o Options) ([]graph.ID, error) {
-	improved, err := search(ctx, g, roots, o)
-	if err == nil {
-		r.noteErrors(g, roots, improved, o.Float32)
-		r.Verified.Algebra = r.Verified.Algebra || !slices.Equal(roots, improved)
-	}
-	return improved, err
-}
-
 // search returns verified roots that take fewer operations.
-func search(ctx context.Context, g *graph.Graph, roots []graph.ID, o Options) ([]graph.ID, error) {
+func search(ctx context.Context, g *graph.Graph, roots []graph.ID, o Options, verbatim ...graph.ID) ([]graph.ID, error) {
 	improved := optimize.Result{Roots: roots}
 	if o.Math != Exact {
 		var err error
 		improved, err = optimize.Run(ctx, g, roots, optimize.Options{
-			Fast: o.Math == Fast, Effort: o.Effort, Threads: o.Threads, Float32: o.Float32, Progress: o.Progress,
+			Fast: o.Math == Fast, Effort: o.Effort, Threads: o.Threads, Float32: o.Float32, Progress: o.Progress, Verbatim: verbatim,
 		})
 		if err != nil {
 			return nil, err

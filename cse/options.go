@@ -99,7 +99,8 @@ type Options struct {
 	Inputs  []string // see [Program.WithInputs]; by default in natural order, q2 before q10
 	Float32 bool     // see [Program.WithFloat32]
 
-	// These are as in [Search].
+	// These are as in [Search], but for a source file an empty Math means Exact
+	// in a short block of assignments, and Safe in a long one.
 	Math     Math
 	Effort   int
 	Threads  int

@@ -22,7 +22,8 @@ type Result struct {
 	ErrorBefore, ErrorAfter float64
 
 	Verified Verification
-	Notes    []string // what a user should know of how the input was read, a sentence each
+	Source   *SourceReport // nil unless a source file was rewritten
+	Notes    []string      // what a user should know of how the input was read, a sentence each
 }
 
 // A Verification says which checks a result has passed.

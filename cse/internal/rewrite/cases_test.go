@@ -1,6 +1,7 @@
 package rewrite_test
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,9 +14,10 @@ import (
 
 // A trial is a program, and what must hold of its rewrite besides giving the same numbers.
 type trial struct {
-	name, text   string
-	expectations [][]string // see meet
-	tolerance    float64
+	name, text                 string
+	expectations               [][]string // see meet
+	tolerance                  float64
+	overlaps, isLong, isRandom bool
 }
 
 func readTrials(t testing.TB, file string) (trials []trial) {
@@ -33,6 +35,8 @@ func readTrials(t testing.TB, file string) (trials []trial) {
 				c.tolerance = 0
 			case "within":
 				c.tolerance, _ = strconv.ParseFloat(match[2], 64)
+			case "overlaps":
+				c.overlaps = true
 			case "same":
 				gain = match[1:]
 			default:
@@ -45,9 +49,9 @@ func readTrials(t testing.TB, file string) (trials []trial) {
 	return trials
 }
 
-// meet checks a result in the default mode against a trial's expectations.
+// meet checks a result in safe arithmetic against a trial's expectations.
 func (c trial) meet(t *testing.T, result *cse.Result) {
-	text, notes := string(result.Text), strings.Join(result.Notes, "\n")
+	text, notes := string(result.Text), fmt.Sprint(result.Source.Left)
 	for _, e := range c.expectations {
 		holds := map[string]bool{
 			"fewer": result.After.Total() < result.Before.Total(),
@@ -62,25 +66,27 @@ func (c trial) meet(t *testing.T, result *cse.Result) {
 	}
 }
 
-func optimize(t testing.TB, syntax, text string, math cse.Math) *cse.Result {
+func optimize(t testing.TB, in cse.Input, math cse.Math) *cse.Result {
 	t.Helper()
-	result, err := cse.Optimize(t.Context(), cse.Input{Syntax: cse.Language(syntax), Text: []byte(text)}, cse.Options{Math: math, Effort: cse.Greedy})
+	result, err := cse.Optimize(t.Context(), in, cse.Options{Math: math, Effort: cse.Greedy})
 	if err != nil {
-		t.Fatalf("%v, in\n%s", err, text)
+		t.Fatalf("%v, in\n%.6000s", err, in.Text)
 	}
 	return result
 }
 
-// compareRuns runs each program as it is, rewritten exactly, and rewritten in
-// the default mode and then once more.
-func compareRuns(t *testing.T, syntax string, execute executor, trials []trial) {
+// compareRuns runs each program as it is, rewritten exactly, and rewritten in safe
+// arithmetic and then once more. Its arguments are promised to be real, and apart.
+func compareRuns(t *testing.T, language cse.Language, execute executor, trials []trial) {
 	var originals, exact, safe, twice []string
 	for _, c := range trials {
-		result := optimize(t, syntax, c.text, cse.Safe)
+		in := cse.Input{Syntax: language, Text: []byte(c.text), Real: []string{"in1"}, NoOverlap: !c.overlaps}
+		result := optimize(t, in, cse.Safe)
 		c.meet(t, result)
 		originals, safe = append(originals, c.text), append(safe, string(result.Text))
-		exact = append(exact, string(optimize(t, syntax, c.text, cse.Exact).Text))
-		twice = append(twice, string(optimize(t, syntax, string(result.Text), cse.Fast).Text))
+		exact = append(exact, string(optimize(t, in, cse.Exact).Text))
+		in.Text = result.Text
+		twice = append(twice, string(optimize(t, in, cse.Fast).Text))
 	}
 	want := execute(t, originals)
 	for mode, programs := range map[string][]string{"exact": exact, "safe": safe, "safe, then fast": twice} {
@@ -89,7 +95,7 @@ func compareRuns(t *testing.T, syntax string, execute executor, trials []trial) 
 			if mode == "exact" {
 				c.tolerance = 0
 			}
-			if !agree(got[i], want[i], c.tolerance) {
+			if !agree(got[i], want[i], c.tolerance, 1) {
 				t.Errorf("%s, %s: got\n%v, want\n%v, from\n%s\nwhich was\n%s", c.name, mode, got[i], want[i], programs[i], c.text)
 			}
 		}
@@ -98,13 +104,13 @@ func compareRuns(t *testing.T, syntax string, execute executor, trials []trial) 
 
 func TestC(t *testing.T) {
 	t.Parallel()
-	compareRuns(t, "c", compiled("gcc", ".c", cHeaders), append(readTrials(t, "c.txtar"), randomTrials(randomC)...))
+	compareRuns(t, "c", compiled("gcc", ".c", cHeaders, apart), append(readTrials(t, "c.txtar"), randomTrials(randomC)...))
 }
 
 func TestCPP(t *testing.T) {
 	t.Parallel()
 	headers := cHeaders + "#include <array>\n#include <cmath>\n#include <complex>\n#include <vector>\n"
-	compareRuns(t, "cpp", compiled("g++", ".cpp", headers), append(readTrials(t, "c.txtar"), readTrials(t, "cpp.txtar")...))
+	compareRuns(t, "cpp", compiled("g++", ".cpp", headers, apart), append(readTrials(t, "c.txtar"), readTrials(t, "cpp.txtar")...))
 }
 
 func TestMATLAB(t *testing.T) {

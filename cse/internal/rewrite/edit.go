@@ -67,8 +67,21 @@ func (e *editor) statementRemoval(s source.Span) edit {
 	return edit{source.Span{Start: s.Start, End: int32(end)}, comments}
 }
 
-// apply returns the edited text. An edit within a larger one is void.
-func (e *editor) apply() []byte {
+// lineAfter puts a line of its own after an offset, and after any comment that ends the line there.
+func (e *editor) lineAfter(offset int32, line string) edit {
+	end := int32(source.LineEnd(e.text, int(offset)))
+	rest := strings.TrimSpace(e.text[offset:end])
+	if rest == strings.TrimSpace(e.commentsIn(source.Span{Start: offset, End: end})) {
+		return insertion(end, e.lineBreak+line)
+	}
+	return insertion(offset, e.lineBreak+line+e.lineBreak)
+}
+
+// apply returns the edited text.
+func (e *editor) apply() []byte { return e.applyWithin(source.Span{End: int32(len(e.text))}, e.edits) }
+
+// applyWithin returns a span of the text with the edits that touch it. An edit within a larger one is void.
+func (e *editor) applyWithin(span source.Span, edits []edit) []byte {
 	// At one offset, insertions come first, and then the longest edit.
 	rank := func(change edit) int32 {
 		if change.Start == change.End {
@@ -76,15 +89,15 @@ func (e *editor) apply() []byte {
 		}
 		return -change.End
 	}
-	slices.SortStableFunc(e.edits, func(a, b edit) int {
+	slices.SortStableFunc(edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(rank(a), rank(b)))
 	})
 	var text []byte
-	done := int32(0)
-	for _, change := range e.edits {
-		if change.Start >= done {
-			text, done = append(append(text, e.text[done:change.Start]...), change.text...), change.End
+	done := span.Start
+	for _, change := range edits {
+		if start := max(change.Start, span.Start); start >= done && start <= span.End && change.End >= span.Start {
+			text, done = append(append(text, e.text[done:start]...), change.text...), min(change.End, span.End)
 		}
 	}
-	return append(text, e.text[done:]...)
+	return append(text, e.text[done:span.End]...)
 }

@@ -18,6 +18,14 @@ type evaluator struct {
 	inputs   []input
 	inputAt  map[string]int
 
+	idioms idiomTerms
+	pinned []graph.ID // the nodes of those terms
+
+	// If the assignments are not one block, a load may follow a store that may
+	// alias it. It is then a new input, which is named after that store.
+	stores *storeLog
+	done   []*source.Assignment
+
 	nodes  []graph.ID // of the current assignment's terms
 	shapes []graph.Shape
 }
@@ -32,12 +40,20 @@ func newEvaluator(p *source.Program, f *Formulas) *evaluator {
 
 // execute executes a series of assignments, after which anything may happen.
 // The slots of those that stay become results.
-func (e *evaluator) execute(assignments []*source.Assignment, stays []bool) {
+func (e *evaluator) execute(assignments []*source.Assignment, liveOut []bool) {
 	f := e.formulas
-	e.stored = map[*source.Place]graph.ID{}
+	e.stored, e.done = map[*source.Place]graph.ID{}, assignments
 	for time, a := range assignments {
 		values := e.assign(a, time)
-		if !stays[time] {
+		for _, term := range e.idioms[a] {
+			if f.Graph.Op(e.nodes[term]).Arity() > 0 {
+				e.pinned = append(e.pinned, e.nodes[term])
+			}
+		}
+		if e.stores != nil && a.Target != nil {
+			e.stores.record(a.Target, time)
+		}
+		if !liveOut[time] {
 			continue
 		}
 		name := "return"
@@ -46,7 +62,7 @@ func (e *evaluator) execute(assignments []*source.Assignment, stays []bool) {
 		}
 		f.Roots = append(f.Roots, values...)
 		for i := range values {
-			if a.Gathers {
+			if a.Store == source.Gathering {
 				f.Names = append(f.Names, canonicalName(fmt.Sprintf("%s[%d]", name, i+1)))
 			} else {
 				f.Names = append(f.Names, canonicalName(name))
@@ -58,7 +74,7 @@ func (e *evaluator) execute(assignments []*source.Assignment, stays []bool) {
 // assign executes an assignment, counts its operations, and returns the values of its slots.
 func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 	g := e.formulas.Graph
-	e.formulas.Float32 = e.formulas.Float32 || a.Float32
+	e.formulas.Float32 = e.formulas.Float32 || a.Type == source.Float32 || a.Type == source.AnyFloat
 	e.nodes = slices.Grow(e.nodes[:0], len(a.Terms))[:len(a.Terms)]
 	e.shapes = slices.Grow(e.shapes[:0], len(a.Terms))[:len(a.Terms)]
 	for i := 1; i < len(a.Terms); i++ {
@@ -80,7 +96,7 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 	for i, slot := range a.Slots {
 		values[i] = g.AsNumber(e.nodes[slot.Term])
 	}
-	if e.stored[a.Target] = values[0]; a.Gathers {
+	if e.stored[a.Target] = values[0]; a.Store == source.Gathering {
 		delete(e.stored, a.Target)
 	}
 	return values
@@ -122,17 +138,31 @@ func (e *evaluator) number(index graph.ID) graph.ID {
 }
 
 func (e *evaluator) read(operand *source.Operand, time int) graph.ID {
-	if place := operand.Place(); place != nil && e.stored[place] != 0 {
+	place, key, suffix := operand.Place(), operand.Text, ""
+	if clobbered := e.lastClobber(operand); clobbered != notYet {
+		suffix = " after " + canonicalName(e.done[clobbered].Target.Text)
+		key += suffix
+	} else if place != nil && e.stored[place] != 0 {
 		return e.stored[place]
 	}
-	i, known := e.inputAt[operand.Text]
+	i, known := e.inputAt[key]
 	if !known {
-		i = len(e.inputs)
-		e.inputAt[operand.Text] = i
-		e.inputs = append(e.inputs, input{Operand: operand, firstRead: time, id: e.formulas.Graph.Input(canonicalName(operand.Text))})
+		i, e.inputAt[key] = len(e.inputs), len(e.inputs)
+		e.inputs = append(e.inputs, input{Operand: operand, firstRead: time, id: e.formulas.Graph.Input(canonicalName(operand.Text) + suffix)})
 	}
-	e.inputs[i].lastRead = time
 	return e.inputs[i].id
+}
+
+// lastClobber returns the time of the last store that may have changed an operand by another name.
+func (e *evaluator) lastClobber(operand *source.Operand) int {
+	time := notYet
+	for i := 0; e.stores != nil && i < len(operand.Reads); i++ {
+		_, last := e.stores.overlaps(operand.Reads[i])
+		if stored, isStored := e.stores.last[operand.Reads[i]]; !isStored || stored < last {
+			time = max(time, last)
+		}
+	}
+	return time
 }
 
 // canonicalName gives one name to the spellings of an element: v(0) and *v are v[0].

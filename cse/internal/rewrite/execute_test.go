@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,11 +17,17 @@ import (
 // An executor runs each of some programs, and returns the numbers that each gives.
 type executor func(t *testing.T, programs []string) [][]float64
 
-const cHeaders = "#include <math.h>\n#include <stdio.h>\n#include <string.h>\n"
+const cHeaders = "#include <math.h>\n#include <stdio.h>\n#include <string.h>\nstatic int ticked;\nstatic int tick(void) { return ++ticked; }\n"
+
+// These are the calls that a C program gets.
+const (
+	apart           = "run(out, in);"
+	alsoOverlapping = "run(out, in); print(out); run(in, in); print(in); run(out + 1, out); print(out); run(out, out + 2);"
+)
 
 // compiled runs C or C++ programs that define run(out, in). They share one
 // file, as a compiler is slow to start.
-func compiled(compiler, extension, headers string) executor {
+func compiled(compiler, extension, headers, runs string) executor {
 	return func(t *testing.T, programs []string) [][]float64 {
 		var text, calls strings.Builder
 		for i, program := range programs {
@@ -28,12 +35,14 @@ func compiled(compiler, extension, headers string) executor {
 			fmt.Fprintf(&calls, "show(run%d);\n", i)
 		}
 		folder := t.TempDir()
+		writeFile(t, folder, "hazards.h", hazardHeader)
 		writeFile(t, folder, "all"+extension, headers+text.String()+`
+static void print(const double *x) { for (int i = 0; i < 8; i++) printf("%.17g ", x[i]); }
 static void show(void (*run)(double *, double *)) {
-	double in[8], out[8];
-	for (int i = 0; i < 8; i++) in[i] = 0.3 + 0.7*sin(i + 1.0), out[i] = cos(i + 1.0);
-	run(out, in);
-	for (int i = 0; i < 8; i++) printf("%.17g ", out[i]);
+	double in[12], out[12];
+	for (int i = 0; i < 12; i++) in[i] = 0.3 + 0.7*sin(i + 1.0), out[i] = cos(i + 1.0);
+	`+runs+`
+	print(out);
 	printf("\n");
 }
 int main(void) {`+calls.String()+"}\n")
@@ -90,12 +99,9 @@ func numbers(t *testing.T, output string) (rows [][]float64) {
 	return rows
 }
 
-// agree reports whether numbers are within a tolerance of each other, relative to 1 or to their size.
-func agree(got, want []float64, tolerance float64) bool {
-	for i := range min(len(got), len(want)) {
-		if got[i] != want[i] && !(math.Abs(got[i]-want[i]) <= tolerance*max(1, math.Abs(want[i]))) {
-			return false
-		}
-	}
-	return len(got) == len(want) && len(got) > 0
+// agree reports whether numbers are within a tolerance of each other, relative to their size or to a floor.
+func agree(got, want []float64, tolerance, floor float64) bool {
+	return len(got) > 0 && slices.EqualFunc(got, want, func(x, y float64) bool {
+		return x == y || math.IsNaN(x) && math.IsNaN(y) || !math.IsInf(y, 0) && math.Abs(x-y) <= tolerance*max(floor, math.Abs(y))
+	})
 }

@@ -3,11 +3,13 @@ package rewrite
 import (
 	"math"
 	"math/bits"
+
+	"example.com/hapax/cse/internal/graph"
 )
 
-// A fingerprint describes a value as a number times a base. The base is a
-// residue that stands for a function of the inputs, so two values that are
-// equal in real numbers have the same base, however they were computed.
+// A fingerprint describes a value as a number times a base. The base is its
+// residue modulo a prime, at random inputs. By the Schwartz–Zippel lemma, values
+// have the same base only if they are equal in real numbers, however they were computed.
 type fingerprint struct {
 	scale float64
 	base  uint64
@@ -17,6 +19,17 @@ type fingerprint struct {
 	spelling uint64
 	// fromIdiom means that it depends on the result of an idiom.
 	fromIdiom bool
+	// fromAngle means that it depends on a sine or a cosine, and not through a division.
+	fromAngle bool
+	isPinned  bool
+	origin
+}
+
+// An origin is the operation that computed a value. It is zero for an input or a number.
+type origin struct {
+	assignment int32
+	term       graph.ID
+	operands   [2]int32 // the indexes of their values
 }
 
 const (
@@ -26,7 +39,18 @@ const (
 
 func times(a, b uint64) uint64 {
 	high, low := bits.Mul64(a, b)
-	return bits.Rem64(high, low, prime)
+	return ((high<<3 | low>>61) + low&prime) % prime // 2^61 is 1
+}
+
+// inverse returns a^(prime-2), which is 1/a by Fermat's little theorem.
+func inverse(a uint64) uint64 {
+	result := uint64(1)
+	for exponent := uint64(prime - 2); exponent > 0; exponent, a = exponent>>1, times(a, a) {
+		if exponent&1 == 1 {
+			result = times(result, a)
+		}
+	}
+	return result
 }
 
 func (v fingerprint) residue() uint64 {

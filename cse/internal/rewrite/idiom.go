@@ -3,6 +3,7 @@ package rewrite
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -10,39 +11,26 @@ import (
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// findRoundingIdioms reports the assignments that must be computed exactly as
-// written, because the rounding is their point, and all that feed them.
-//
-// Such code does what would be pointless with real numbers. It adds a value and
-// soon takes it away again, as compensated sums, splits and rounding tricks all
-// do; or it subtracts a constant in a large and a small part. Values are
-// followed through branches and other code too: to hold too much is harmless.
-func findRoundingIdioms(p *source.Program) []bool {
+// A rounding idiom is code that would be pointless with real numbers. It adds a
+// value and soon takes it away again, as compensated sums, splits and error-free
+// transformations all do; or it computes something that is always zero; or it
+// subtracts a constant in a large and a small part. Idioms are found by their
+// values' fingerprints, through branches and other code too. Only the few
+// operations of each are pinned, so one that is found by accident costs little.
+
+// idiomTerms holds, for each assignment, the terms that are part of an idiom.
+type idiomTerms map[*source.Assignment][]graph.ID
+
+func findRoundingIdioms(p *source.Program) idiomTerms {
 	terms := 0
 	for _, a := range p.Assignments {
 		terms += len(a.Terms)
 	}
-	d := detector{program: p, values: make([]fingerprint, 1, terms+1), current: map[*source.Place]int32{}}
-	held := make([]bool, len(p.Assignments))
-	feeders := make([][]int, len(p.Assignments))
-	writer := map[*source.Place]int{}
-	for i, a := range p.Assignments {
-		held[i] = d.follow(a) || a.Delicate
-		for _, operand := range a.Operands {
-			for _, place := range operand.Reads {
-				if feeder, written := writer[place]; written {
-					feeders[i] = append(feeders[i], feeder)
-				}
-			}
-		}
-		writer[a.Target] = i
+	d := detector{program: p, values: make([]fingerprint, 1, terms+1), current: map[*source.Place]int32{}, found: idiomTerms{}}
+	for i := range p.Assignments {
+		d.follow(int32(i))
 	}
-	for i := len(held) - 1; i >= 0; i-- {
-		for _, feeder := range feeders[i] {
-			held[feeder] = held[feeder] || held[i]
-		}
-	}
-	return held
+	return d.found
 }
 
 type detector struct {
@@ -50,34 +38,69 @@ type detector struct {
 	values  []fingerprint
 	current map[*source.Place]int32
 	indexes []int32 // of the values of an assignment's terms
+	found   idiomTerms
 }
 
-// follow executes an assignment, and reports whether it holds an idiom.
-func (d *detector) follow(a *source.Assignment) (found bool) {
+// follow executes an assignment, and pins the idioms in it.
+func (d *detector) follow(assignment int32) {
+	a := d.program.Assignments[assignment]
 	d.indexes = append(d.indexes[:0], 0)
-	for _, term := range a.Terms[1:] {
+	for i := 1; i < len(a.Terms); i++ {
+		term := a.Terms[i]
 		if term.Op == graph.Input {
 			d.indexes = append(d.indexes, d.read(d.program.Operands[term.A]))
 			continue
 		}
-		v := d.compute(term)
+		v, isIdiom := d.compute(term), false
+		if term.Op.Arity() > 0 {
+			v.origin = origin{assignment, graph.ID(i), [2]int32{d.indexes[term.A], d.indexes[term.B]}}
+		}
 		if term.Op.Arity() > 0 && term.Op != graph.Neg {
 			left, right := d.values[d.indexes[term.A]], d.values[d.indexes[term.B]]
-			isIdiom := (term.Op == graph.Add || term.Op == graph.Sub) && d.isIdiom(v)
+			isIdiom = (term.Op == graph.Add || term.Op == graph.Sub) && d.isIdiom(v)
 			v.spelling = opaque(uint64(term.Op), min(left.spelling, right.spelling), max(left.spelling, right.spelling)).base
-			v.fromIdiom, found = isIdiom || left.fromIdiom || right.fromIdiom, found || isIdiom
+			v.fromAngle = term.Op == graph.Sin || term.Op == graph.Cos || term.Op != graph.Div && (left.fromAngle || right.fromAngle)
+			v.fromIdiom = isIdiom || left.fromIdiom || right.fromIdiom
 		}
-		d.indexes = append(d.indexes, d.add(v))
+		if d.indexes = append(d.indexes, d.add(v)); isIdiom {
+			d.pinAround(d.indexes[i])
+		} else if v.fromIdiom && v.base == 0 { // it works on rounding errors alone
+			d.pin(d.indexes[i])
+		}
 	}
 	root := a.Slots[0].Term
 	if a.Terms[root].Op.Arity() > 0 && a.Terms[root].Op != graph.Neg { // from here on it goes by the target's name
 		d.values[d.indexes[root]].spelling = uint64(d.indexes[root])
 	}
 	// A zero is forgotten: other code may replace it, and it would hide what it multiplies.
-	if d.current[a.Target] = d.indexes[root]; a.Gathers || d.values[d.indexes[root]].scale == 0 {
+	isZero := d.values[d.indexes[root]].scale == 0
+	if d.current[a.Target] = d.indexes[root]; a.Store == source.Gathering || isZero {
 		delete(d.current, a.Target)
 	}
-	return found
+	if isZero && a.Terms[root].Op == graph.Mul { // x*0 tests whether x is finite
+		d.pin(d.indexes[root])
+	}
+}
+
+// pinAround pins the operations that are nearest to a value, breadth first.
+func (d *detector) pinAround(index int32) {
+	const maxOperations = 16
+	near := append(make([]int32, 0, maxOperations), index)
+	for i := 0; i < len(near); i++ {
+		d.pin(near[i])
+		for _, operand := range d.values[near[i]].operands {
+			if d.values[operand].term != 0 && len(near) < maxOperations && !slices.Contains(near, operand) {
+				near = append(near, operand)
+			}
+		}
+	}
+}
+
+func (d *detector) pin(index int32) {
+	if v := &d.values[index]; !v.isPinned {
+		a := d.program.Assignments[v.assignment]
+		v.isPinned, d.found[a] = true, append(d.found[a], v.term)
+	}
 }
 
 func (d *detector) add(v fingerprint) int32 {
@@ -115,6 +138,10 @@ func (d *detector) compute(term source.Term) fingerprint {
 		return fingerprint{scale: a.scale * b.scale, base: times(a.base, b.base)}
 	case term.Op == graph.Div && b.base == unit:
 		return fingerprint{scale: a.scale / b.scale, base: a.base}
+	case term.Op == graph.Div && b.base != 0:
+		return fingerprint{scale: a.scale / b.scale, base: times(a.base, inverse(b.base))}
+	case term.Op == graph.Pow && b.base == unit && b.scale == 2:
+		return fingerprint{scale: a.scale * a.scale, base: times(a.base, a.base)}
 	case term.Op == graph.Sub:
 		right = -right
 	case term.Op != graph.Add:
@@ -135,7 +162,7 @@ func (d *detector) signed(index int32) fingerprint {
 		return d.values[index]
 	}
 	v := d.values[-index]
-	v.scale, v.left, v.right = -v.scale, -v.left, -v.right
+	v.scale, v.left, v.right, v.isPinned = -v.scale, -v.left, -v.right, false
 	return v
 }
 
@@ -145,6 +172,10 @@ const nearest = 9
 func (d *detector) isIdiom(sum fingerprint) bool {
 	left, right := d.signed(sum.left), d.signed(sum.right)
 	if isRounder(left) || isRounder(right) || left.right != 0 && isSplitConstant(d.signed(left.right), right) {
+		return true
+	}
+	// It is always zero, and its terms are not. Products of rotations often are, by accident.
+	if sum.base == 0 && left.residue() != 0 && !(left.fromAngle && right.fromAngle) {
 		return true
 	}
 	const fewLastPlaces = 0x1p-48

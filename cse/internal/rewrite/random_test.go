@@ -3,12 +3,14 @@ package rewrite_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
 var (
-	randomCount = flag.Int("programs", 100, "how many random programs to try in each language")
+	randomCount = flag.Int("programs", 60, "how many random programs to try in each language")
 	randomSeed  = flag.Int("seed", 0, "the seed of the first")
 )
 
@@ -24,6 +26,7 @@ var randomC = grammar{
   static double s;
   float f = 0.25f;
   int i = 1, j = 0, n = 3;
+  unsigned one = 1, two = 2;
   u[0] = a; u[1] = b;
   <statements><statements><statements>
   out[7] += <value>;
@@ -40,8 +43,15 @@ var randomC = grammar{
 	"place":      {"a", "b", "c", "d", "s", "t[0]", "t[i]", "u[0]", "u[1]", "out[0]", "out[1]", "out[i]", "out[j]", "*p", "p[0]", "in[2]"},
 	"value":      {"sin(<sum>)", "sin(<sum>)*cos(<leaf>)", "0.25*(<sum>)/(1 + <leaf2>*<leaf2>*0 + a*a)", "tanh(<sum>)"},
 	"sum":        {"<leaf>*in[4] + <leaf>*in[4]", "<leaf>*(a + d) - /* why */ <leaf>*(d + a)", "sin(a)*<leaf> + sin(a)", "-<leaf> + (i > 0 ? a : d)*d"},
-	"leaf":       {"<place>", "<place>", "<place>", "<leaf2>", "n/2", "f*f", "f", "i"},
+	"leaf":       {"<place>", "<place>", "<place>", "<leaf2>", "n/2", "f*f", "f", "i", "(one - two)*1e-10", "one"},
 	"leaf2":      {"a", "d", "in[0]", "1.5"},
+	"factor":     {"a", "b", "in[1]", "out[1]", "t[0]"},
+	"hazard": {
+		"{ double edge = <edge>; <assignment> <assignment> if (n > 0) out[4] = sin(out[4] + <decision>); }",
+		"<place> = sin(tick()*a + tick()*a);",
+	},
+	"edge":     {"a/0.1 + d/0.1 - sin(b) - (a + d)/0.1 + sin(b) + 1", "(0.1*a + 0.2*a)/(0.3*a)*cos(0*b)"},
+	"decision": {"floor(edge)", "(int)edge", "t[(int)edge]", "(edge >= 1)"},
 }
 
 var randomMATLAB = grammar{
@@ -69,6 +79,10 @@ end
 	"place":      {"x", "y", "z", "x", "y", "M(1,1)", "M(2)", "M(2,1)", "u(1)", "in1(1)"},
 	"rowPlace":   {"u", "v", "M(2,:)"},
 	"leaf":       {"<place>", "<place>", "1.5", "pi"},
+	"leaf2":      {"x", "z"},
+	"factor":     {"y", "in1(3)", "M(2)"},
+	"hazard":     {"edge = x/0.1 + z/0.1 - sin(y) - (x + z)/0.1 + sin(y) + 2; <assignment>\nif k > 0, z = sin(z + <decision>); end"},
+	"decision":   {"floor(edge)", "in1(floor(edge))", "(edge >= 2)"},
 	"scalar":     {"sin(<leaf>*z + <leaf>*z)", "sin(x)*cos(<leaf>) + sin(x)/3", "tanh(<leaf>^2 - ... why\n <leaf>*(x + y))"},
 	"row":        {"sin(<rowPlace>.*z + <rowPlace>.*z)", "cos(u).*<leaf> + cos(u)", "tanh(0*<rowPlace> + <scalar>)"},
 }
@@ -98,7 +112,24 @@ func (g grammar) expand(symbol string, depth int, random *rand.Rand) string {
 func randomTrials(g grammar) (trials []trial) {
 	for seed := *randomSeed; seed < *randomSeed+*randomCount; seed++ {
 		text := g.expand("program", 0, rand.New(rand.NewPCG(uint64(seed), 0)))
-		trials = append(trials, trial{name: fmt.Sprint("seed ", seed), text: text, tolerance: 1e-9})
+		trials = append(trials, trial{name: fmt.Sprint("seed ", seed), text: text, tolerance: 1e-9, isRandom: true})
+	}
+	return trials
+}
+
+// hazardousTrials adds to a grammar what only the default settings are right for:
+// calls that count, and values on the edge of a decision that comes after a
+// branch. Every third program also has formulas long enough to be regrouped.
+func hazardousTrials(plain grammar, times string) (trials []trial) {
+	for seed := *randomSeed; seed < *randomSeed+*randomCount; seed++ {
+		g, random, isLong := maps.Clone(plain), rand.New(rand.NewPCG(uint64(seed), 1)), seed%3 == 0
+		g["statement"] = slices.Concat(g["statement"], g["hazard"])
+		if isLong {
+			formula := strings.NewReplacer("p0", "<factor>", "p1", "<factor>", "p2", "<leaf2>", "p3", "<leaf2>").Replace(longFormula(45, times, "", random))
+			g["assignment"] = append(slices.Clip(g["assignment"]), "<place> = sin("+formula+");")
+		}
+		text := g.expand("program", 0, random)
+		trials = append(trials, trial{name: fmt.Sprint("seed ", seed), text: text, tolerance: 1e-9, isLong: isLong, isRandom: true})
 	}
 	return trials
 }

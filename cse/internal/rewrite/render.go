@@ -14,25 +14,27 @@ import (
 	"example.com/hapax/internal/base/stream"
 )
 
-// Render returns the file with new roots for each of its Runs, which are nodes
-// of that run's graph. A run that would not become shorter stays as it is written.
-func (f *File) Render(roots [][]graph.ID) []byte {
+// Render returns the file with new roots for each of its Blocks, which are nodes
+// of that block's graph. A block that would not become shorter stays as it is written.
+func (f *File) Render(roots [][]graph.ID) (text []byte, changed []*Block) {
 	w := &writer{
-		File: f, editor: newEditor(f.program), namedFunctions: map[string]bool{},
+		File: f, editor: newEditor(f.program), mentioned: map[string]bool{},
 		dropped: variableSet{}, kept: variableSet{},
 	}
 	w.nameTemporaries()
-	rewritten := map[*Run]bool{}
-	for i, r := range f.Runs {
-		rewritten[r] = w.rewrite(r, roots[i])
+	rewritten := map[*Block]bool{}
+	for i, b := range f.Blocks {
+		if rewritten[b] = w.rewrite(b, roots[i]); rewritten[b] {
+			changed = append(changed, b)
+		}
 	}
-	for _, r := range f.runs {
-		for i, a := range r.assignments {
+	for _, b := range f.all {
+		for i, a := range b.assignments {
 			switch {
 			case a.Target == nil:
-			case rewritten[r] && !r.stays[i]:
+			case rewritten[b] && !b.liveOut[i]:
 				w.dropped[a.Target.Variable] = true
-			case rewritten[r] || !isPlaceholder(a):
+			case rewritten[b] || !isPlaceholder(a):
 				w.kept[a.Target.Variable] = true
 			}
 		}
@@ -40,20 +42,20 @@ func (f *File) Render(roots [][]graph.ID) []byte {
 	for _, d := range f.program.Declarations {
 		w.prune(d)
 	}
-	return w.apply()
+	return w.apply(), changed
 }
 
 // isPlaceholder reports a declarator such as t = 0.0, which is no use of t.
 func isPlaceholder(a *source.Assignment) bool {
-	return a.Declares && len(a.Terms) == 2 && a.Terms[1].Op == graph.Number
+	return a.Declares() && len(a.Terms) == 2 && a.Terms[1].Op == graph.Number
 }
 
 // A writer collects the changes to a file.
 type writer struct {
 	*File
 	*editor
-	dropped, kept  variableSet     // the variables that lose a store, and those that keep one
-	namedFunctions map[string]bool // the static ones that a (void) statement keeps in use
+	dropped, kept variableSet     // the variables that lose a store, and those that keep one
+	mentioned     map[string]bool // the inlined functions that a statement keeps in use
 
 	lastTemporary int
 	nameSuffix    string
@@ -62,6 +64,9 @@ type writer struct {
 // Our temporaries are cse1, cse2 and so on. A fragment's have a suffix, as
 // several fragments may be included in one scope.
 var ownTemporary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`cse(\d{1,9})(_[0-9a-f]{4})?`) })
+
+// fragmentTemporaries is the pattern of those in a fragment, which may always go.
+const fragmentTemporaries = "cse[0-9]*_[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 
 func isOwnTemporary(name string) bool {
 	return strings.HasPrefix(name, "cse") && ownTemporary().FindString(name) == name
@@ -87,7 +92,7 @@ func (w *writer) newTemporary() string {
 // prune removes from a declaration the variables that are no longer used.
 func (w *writer) prune(d *source.Declaration) {
 	goes := func(v *source.Variable) bool {
-		return w.dropped[v] && !w.kept[v] && !v.Voided && !w.exposed.isLive(v)
+		return w.dropped[v] && !w.kept[v] && !v.Mentioned && !w.exposed.isLive(v)
 	}
 	lastKept := -1
 	for i, declarator := range d.Declarators {

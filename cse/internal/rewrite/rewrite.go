@@ -1,45 +1,37 @@
-// Package rewrite optimises the formulas of a C, C++ or MATLAB file in place.
+// Package rewrite optimises the formulas of a source file in place.
 //
-// A reader for each language finds the floating-point assignments that have no
-// other effect. Those that follow each other form a run, and executing a run on
-// symbols gives a graph, whose roots are the values that may be read afterwards.
+// A front end finds the floating-point assignments that have no other effect.
+// Those that follow each other form a basic block, and executing a block on
+// symbols gives a graph, whose roots are the values that are live at its end.
 // Given better roots, the statements that store those values stay where they
 // are with new right sides, new temporaries go before them, and the other
 // statements go. No other byte changes.
 package rewrite
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/hapax/cse/internal/graph"
-	"example.com/hapax/cse/internal/rewrite/cfamily"
-	"example.com/hapax/cse/internal/rewrite/matlab"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// A Language is that of a source file.
-type Language uint8
-
-// The languages. MATLAB includes Octave.
-const (
-	C Language = iota
-	CPP
-	MATLAB
-)
+// Options say how to read a file.
+type Options struct {
+	Language source.FrontEnd
+	Promises source.Promises
+	Mode     Mode
+}
 
 // A File is a source file that has been read.
 type File struct {
-	Runs  []*Run // those that have something to optimise
-	Notes []Note
+	Blocks []*Block // those that have something to optimise
 
 	name     string
-	language Language
-	mayGo    func(name string) bool
+	options  Options
 	program  *source.Program
-	runs     []*Run // all of them
+	all      []*Block
 	exposed  variableSet
+	untested []string // the variables whose test at run time would have cost too much
 }
 
 // Formulas are named results.
@@ -48,7 +40,7 @@ type Formulas struct {
 	Roots   []graph.ID
 	Names   []string
 	Given   graph.Counts // the operations as they are written
-	Float32 bool         // some of them are in 32 bits
+	Float32 bool         // some of them are, or may be, in 32 bits
 }
 
 // Inputs returns the names that the results depend on, sorted.
@@ -63,97 +55,69 @@ func (f Formulas) Inputs() []string {
 	return names
 }
 
-// A Note says why some lines stay as they are.
-type Note struct {
-	FirstLine, LastLine int
-	Reason              string
+// Read reads a file far enough to count it, compare it or translate it.
+func Read(name string, text []byte, options Options) (*File, error) {
+	return (&File{name: name, options: options}).read(text, options.Promises, nil)
 }
 
-// Parse reads a file. Of the names that a fragment or a script assigns, only
-// those for which isTemporary holds may go.
-func Parse(name string, text []byte, language Language, isTemporary func(name string) bool) (*File, error) {
-	mayGo := func(name string) bool {
-		return isTemporary(name) || isOwnTemporary(name) && strings.Contains(name, "_")
+// Reread reads what Render has written.
+func (f *File) Reread(text []byte) (*File, error) { return f.read(text, f.options.Promises, f.program) }
+
+func (f *File) read(text []byte, promises source.Promises, original *source.Program) (*File, error) {
+	other := &File{name: f.name, options: f.options}
+	other.options.Promises = promises
+	promises.Temps = append(slices.Clip(promises.Temps), fragmentTemporaries)
+	var err error
+	other.program, err = f.options.Language.Read(source.File{Name: f.name, Text: text, Promises: promises, Original: original})
+	return other, err
+}
+
+// IsFragment reports whether the file's statements stand in no function.
+func (f *File) IsFragment() bool { return f.program.IsFragment }
+
+// HasArithmetic reports whether any assignment that is understood computes something.
+func (f *File) HasArithmetic() bool { return countTerms(f.program.Assignments...) > 0 }
+
+// LooksHandWritten reports whether the file is short, or has a rounding idiom.
+func (f *File) LooksHandWritten() bool {
+	return countTerms(f.program.Assignments...) < longBlock || len(findRoundingIdioms(f.program)) > 0
+}
+
+// FindBlocks sets the file's Blocks, and finds what must stay as it is in each.
+func (f *File) FindBlocks() {
+	if len(f.program.Fallbacks) > 0 { // the statements in the other branches are out of sight
+		f.program.Note(f.program.Fallbacks[0], 0, source.Cause("the file has been rewritten before"))
+		return
 	}
-	f := &File{name: name, language: language, mayGo: mayGo}
-	if err := f.read(text, nil); err != nil {
-		return nil, err
+	mode := f.options.Mode
+	var idioms idiomTerms
+	if mode != Exact {
+		idioms = findRoundingIdioms(f.program)
 	}
-	held := findRoundingIdioms(f.program)
-	for i, a := range f.program.Assignments {
-		if held[i] && len(a.Terms) > 2 {
-			f.program.Note(a.Statement, "a result depends on how it is rounded")
+	f.all = formBlocks(f.program, f.options.Promises.NoOverlap)
+	f.exposed = evaluateBlocks(f.program, f.all, idioms)
+	if slices.ContainsFunc(f.all, mode.regroups) {
+		markDecisive(f.program, f.all, mode == Fast)
+	}
+	for _, b := range f.all {
+		if !b.hasWork() {
+			b.Graph = nil
+			continue
+		}
+		if f.Blocks = append(f.Blocks, b); mode.regroups(b) {
+			f.restrict(b)
 		}
 	}
-	f.runs = formRuns(f.program, held)
-	f.exposed = variableSet{}
-	for _, r := range f.runs {
-		f.exposed.addInputs(r.assignments)
-	}
-	for _, r := range f.runs {
-		if !r.isHeld && r.evaluate(f.program, f.exposed) {
-			f.Runs = append(f.Runs, r)
-		}
-	}
-	f.Notes = numberNotes(f.program)
-	return f, nil
 }
 
-// Reread reads what Render has written, far enough to compare it with f.
-func (f *File) Reread(text []byte) (*File, error) {
-	again := &File{name: f.name, language: f.language, mayGo: f.mayGo}
-	return again, again.read(text, f.program)
-}
-
-func (f *File) read(text []byte, original *source.Program) (err error) {
-	if f.language == MATLAB {
-		f.program, err = matlab.Read(f.name, text, f.mayGo, original)
-	} else {
-		f.program, err = cfamily.Read(f.name, text, f.language == CPP, f.mayGo)
+// restrict adds to the nodes of a block that must keep every bit.
+func (f *File) restrict(b *Block) {
+	b.keepBranchCuts()
+	f.noteVerbatim(b)
+	if f.options.Mode != Fast {
+		b.keepDeliberate()
 	}
-	return err
-}
-
-// Assumptions returns what the rewrite takes on trust.
-func (f *File) Assumptions() []string {
-	if f.language == MATLAB {
-		return []string{"values are floating-point unless the file shows otherwise", "name(integer literals) is an element"}
+	if f.options.Mode == ByLength {
+		b.keepShortResults()
 	}
-	assumptions := []string{"arrays with different names do not overlap", "name(integer literals) is an element"}
-	if f.program.IsFragment {
-		assumptions = append(assumptions, "undeclared names have the statement's floating type")
-	}
-	return assumptions
-}
-
-// numberNotes finds the lines of the notes, and joins neighbours that give the same reason.
-func numberNotes(p *source.Program) []Note {
-	slices.SortStableFunc(p.Notes, func(a, b source.Note) int { return cmp.Compare(a.Start, b.Start) })
-	var notes []Note
-	lines := lineCounter{text: p.Text, line: 1}
-	for _, n := range p.Notes {
-		first := lines.lineOf(int(n.Start))
-		last := lines.lineOf(int(n.End))
-		if k := len(notes) - 1; k >= 0 && notes[k].Reason == n.Reason && first <= notes[k].LastLine+1 {
-			notes[k].LastLine = last
-		} else {
-			notes = append(notes, Note{first, last, n.Reason})
-		}
-	}
-	return notes
-}
-
-// A lineCounter finds the lines of offsets that do not fall.
-type lineCounter struct {
-	text         string
-	offset, line int
-}
-
-func (c *lineCounter) lineOf(offset int) int {
-	for ; c.offset < offset; c.offset++ {
-		if b := c.text[c.offset]; b == '\n' || b == '\r' && source.NextLine(c.text, c.offset) == c.offset+1 {
-			c.line++
-		}
-	}
-	return c.line
 }

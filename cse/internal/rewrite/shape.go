@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// keepBehaviour returns the new roots, but the old one wherever the new one
-// would behave otherwise in MATLAB. A result takes its size from the arrays that
-// go into it, so 0*x is not 0. Arithmetic makes a double of a logical, so 1*x is
-// not x. And an input that is read only under `if nargout` may not exist before.
-func (r *Run) keepBehaviour(roots []graph.ID) []graph.ID {
-	roots, resized, guards := slices.Clone(roots), r.findResized(roots), r.findGuards()
+// keepShapes returns the new roots, but the old one wherever the new one would
+// behave otherwise on arrays. A result takes its size from the arrays that go
+// into it, so 0*x is not 0. And an input that is read only under a guard may not
+// exist before.
+func (b *Block) keepShapes(roots []graph.ID) []graph.ID {
+	roots, resized, guards := slices.Clone(roots), b.findResized(roots), b.findGuards()
 	for i, root := range roots {
-		if old := r.Roots[i]; resized[i] || r.Graph.Op(root) == graph.Input || guards[root] > guards[old] {
+		if old := b.Roots[i]; resized[i] || guards[root] > guards[old] {
 			roots[i] = old
 		}
 	}
@@ -22,36 +23,36 @@ func (r *Run) keepBehaviour(roots []graph.ID) []graph.ID {
 }
 
 // findResized reports the new roots into which other shapes go than into the old.
-func (r *Run) findResized(roots []graph.ID) []bool {
+func (b *Block) findResized(roots []graph.ID) []bool {
 	ofShape := map[string][]graph.ID{}
-	for _, in := range r.inputs {
+	for _, in := range b.inputs {
 		if in.Shape != "" {
 			ofShape[in.Shape] = append(ofShape[in.Shape], in.id)
 		}
 	}
 	resized := make([]bool, len(roots))
 	for batch := range slices.Chunk(slices.Collect(maps.Values(ofShape)), 64) {
-		reached := make([]uint64, r.Graph.Len()) // a bit for each shape of the batch
+		reached := make([]uint64, b.Graph.Len()) // a bit for each shape of the batch
 		for bit, inputs := range batch {
 			for _, id := range inputs {
 				reached[id] = 1 << bit
 			}
 		}
-		spread(r.Graph, reached, func(a, b, c uint64) uint64 { return a | b | c })
+		spread(b.Graph, reached, func(x, y, z uint64) uint64 { return x | y | z })
 		for i, root := range roots {
-			resized[i] = resized[i] || reached[root] != reached[r.Roots[i]]
+			resized[i] = resized[i] || reached[root] != reached[b.Roots[i]]
 		}
 	}
 	return resized
 }
 
 // findGuards returns for each node the last guard under which one of its inputs is first read.
-func (r *Run) findGuards() []int {
-	guards := make([]int, r.Graph.Len())
-	for _, in := range r.inputs {
-		guards[in.id] = r.assignments[in.firstRead].Guard
+func (b *Block) findGuards() []source.Guard {
+	guards := make([]source.Guard, b.Graph.Len())
+	for _, in := range b.inputs {
+		guards[in.id] = b.assignments[in.firstRead].Guard
 	}
-	spread(r.Graph, guards, func(a, b, c int) int { return max(a, b, c) })
+	spread(b.Graph, guards, func(x, y, z source.Guard) source.Guard { return max(x, y, z) })
 	return guards
 }
 

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,73 +10,94 @@ import (
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// A runWriter writes the statements of one run.
-type runWriter struct {
+// A blockWriter writes the statements of one block.
+type blockWriter struct {
 	*writer
-	*Run
-	plan    emit.Plan
-	printer *emit.Printer
-	stores  *storeLog       // of the assignments that stay
-	copies  map[int][]input // the inputs that are copied to temporaries before each assignment
-	prelude []string        // the new statements that go before the current one
-	changes []edit
+	*Block
+	notation *source.Notation
+	plan     emit.Plan
+	printer  *emit.Printer
+	stores   *storeLog       // of the assignments that stay
+	copies   map[int][]input // the inputs that are copied to temporaries before each assignment
+	prelude  []string        // the new statements that go before the current one
+	changes  []edit
 }
 
-// rewrite changes a run to compute the given roots, and reports whether it did: only for a gain.
-func (w *writer) rewrite(r *Run, roots []graph.ID) bool {
-	if w.language == MATLAB {
-		roots = r.keepBehaviour(roots)
-	}
-	style := w.style(r)
-	plan, err := emit.Schedule(r.Graph, roots, style)
-	if err != nil || r.Graph.Count(plan.Roots).Total() >= r.Given.Total() || r.callsHidden(plan.Roots) {
+// tooShort is why a block that would gain something stays.
+const tooShort source.Cause = "testing a class at run time would cost more than is saved"
+
+// rewrite changes a block to compute the given roots, and reports whether it did: only for a gain.
+func (w *writer) rewrite(b *Block, roots []graph.ID) bool {
+	notation, err := w.program.Writer.Notation(b.assignments)
+	if err != nil {
+		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), err)
 		return false
 	}
-	zero := r.Graph.Integer(0)
-	rw := &runWriter{writer: w, Run: r, plan: plan, printer: emit.NewPrinter(r.Graph, style), stores: newStoreLog()}
-	for i, a := range r.assignments {
-		if r.stays[i] && a.Target != nil {
-			rw.stores.record(a.Target, i)
-		}
-	}
-	rw.planCopies()
-	rw.writeAll(rw.printer.Expression(zero))
-	if rw.printer.Err() != nil { // a folded constant is out of range
+	plan, err := emit.Schedule(b.Graph, b.keepShapes(roots), notation.Style)
+	if err != nil || b.calls(plan.Roots, notation.Hidden) {
 		return false
 	}
-	w.edits = append(w.edits, rw.changes...)
-	for _, a := range r.assignments {
-		for _, name := range a.StaticCalls {
-			w.namedFunctions[name] = true
+	saved := b.Given.Total() - b.Graph.Count(plan.Roots).Total()
+	if saved <= 0 {
+		return false
+	}
+	if path := notation.FastPath; path != nil && saved <= path.Cost {
+		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), tooShort)
+		w.untested = append(w.untested, path.Names...)
+		return false
+	}
+	zero := b.Graph.Integer(0)
+	bw := &blockWriter{
+		writer: w, Block: b, notation: notation, plan: plan,
+		printer: emit.NewPrinter(b.Graph, notation.Style), stores: newStoreLog(w.options.Promises.NoOverlap),
+	}
+	for i, a := range b.assignments {
+		if b.liveOut[i] && a.Target != nil {
+			bw.stores.record(a.Target, i)
 		}
+	}
+	bw.typeLiterals()
+	bw.planCopies()
+	bw.writeAll(bw.printer.Expression(zero))
+	if bw.printer.Err() != nil { // a folded constant is out of range
+		return false
+	}
+	if notation.FastPath != nil {
+		bw.branch(notation.FastPath)
+	}
+	w.edits = append(w.edits, bw.changes...)
+	for _, name := range notation.Inlined {
+		w.mentioned[name] = true
 	}
 	return true
 }
 
-func (w *writer) style(r *Run) *emit.Style {
-	switch {
-	case w.language == MATLAB:
-		return emit.MatlabStyle()
-	case slices.ContainsFunc(r.assignments, func(a *source.Assignment) bool { return a.UsesStd }):
-		return emit.CStyle("std::", r.Float32)
+// typeLiterals gives each number the type that the notation asks for.
+func (w *blockWriter) typeLiterals() {
+	if w.notation.Literal == "" {
+		return
 	}
-	return emit.CStyle("", r.Float32)
+	for _, id := range w.Graph.Needed(w.plan.Roots) {
+		if w.Graph.Op(id) == graph.Number {
+			w.printer.Bind(id, fmt.Sprintf(w.notation.Literal, w.printer.Expression(id)))
+		}
+	}
 }
 
-func (w *runWriter) writeAll(zero string) {
+func (w *blockWriter) writeAll(zero string) {
 	firstTemporary, root := w.lastTemporary, 0
-	lost, firstStaying := w.lostNames(w.Run, w.plan.Roots), slices.Index(w.stays, true)
+	lost, firstLive := w.lostNames(), slices.Index(w.liveOut, true)
 	for i, a := range w.assignments {
-		if i == firstStaying {
+		if i == firstLive {
 			for _, name := range lost {
-				w.prelude = append(w.prelude, "(void)"+name+";")
+				w.prelude = append(w.prelude, fmt.Sprintf(w.notation.Mention, name))
 			}
 		}
 		switch {
-		case w.stays[i]:
+		case w.liveOut[i]:
 			w.write(i, root)
 			root += len(a.Slots)
-		case a.Declares: // the declaration goes later, if the variable does
+		case a.Declares(): // the declaration goes later, if the variable does
 			w.replaceSlot(a.Slots[0].Span, zero)
 		default:
 			w.changes = append(w.changes, w.statementRemoval(a.Statement))
@@ -90,7 +112,7 @@ func (w *runWriter) writeAll(zero string) {
 }
 
 // write writes the assignment at the given time, whose first slot has the given root.
-func (w *runWriter) write(time, root int) {
+func (w *blockWriter) write(time, root int) {
 	a := w.assignments[time]
 	for _, in := range w.copies[time] {
 		w.define(in.id)
@@ -120,31 +142,21 @@ func (w *runWriter) write(time, root int) {
 	}
 }
 
-// holdsItsValue reports whether an assignment's target keeps its value for the rest of the run.
-func (w *runWriter) holdsItsValue(time int) bool {
+// holdsItsValue reports whether an assignment's target keeps its value for the rest of the block.
+func (w *blockWriter) holdsItsValue(time int) bool {
 	a := w.assignments[time]
-	return a.Target != nil && a.Faithful && !a.SharesStatement && a.Target.Variable.Storage == source.Local &&
-		w.stores.last[a.Target] == time && w.stores.firstOverlap(a.Target) == never
+	return a.Target != nil && a.Store == source.Forwardable && a.Form != source.SharedDeclarator &&
+		a.Target.Variable.Storage <= source.Escaped && w.stores.last[a.Target] == time && !w.stores.isOverlapped(a.Target)
 }
 
-func (w *runWriter) define(id graph.ID) {
-	name, declaration := w.newTemporary(), "const "+w.typeName()+" "
-	if w.language == MATLAB {
-		declaration = ""
-	}
-	w.prelude = append(w.prelude, declaration+name+" = "+w.printer.Expression(id)+";")
+func (w *blockWriter) define(id graph.ID) {
+	name := w.newTemporary()
+	w.prelude = append(w.prelude, fmt.Sprintf(w.notation.Define, name, w.printer.Expression(id)))
 	w.printer.Bind(id, name)
 }
 
-func (w *runWriter) typeName() string {
-	if w.Float32 {
-		return "float"
-	}
-	return "double"
-}
-
 // replaceSlot moves the comments in a slot to the front of its statement.
-func (w *runWriter) replaceSlot(slot source.Span, expression string) {
+func (w *blockWriter) replaceSlot(slot source.Span, expression string) {
 	if comments := w.commentsIn(slot); comments != "" {
 		w.prelude = append(w.prelude, comments)
 	}
@@ -154,7 +166,7 @@ func (w *runWriter) replaceSlot(slot source.Span, expression string) {
 	w.changes = append(w.changes, edit{slot, expression})
 }
 
-func (w *runWriter) flushPrelude(at int32) {
+func (w *blockWriter) flushPrelude(at int32) {
 	if len(w.prelude) == 0 {
 		return
 	}
@@ -174,11 +186,11 @@ func (w *runWriter) flushPrelude(at int32) {
 }
 
 // enclose puts braces around the statements that stay.
-func (w *runWriter) enclose() {
-	first, last := slices.Index(w.stays, true), len(w.stays)-1
-	for !w.stays[last] {
+func (w *blockWriter) enclose() {
+	first, last := slices.Index(w.liveOut, true), len(w.liveOut)-1
+	for !w.liveOut[last] {
 		last--
 	}
-	w.changes = slices.Insert(w.changes, 0, insertion(w.assignments[first].Statement.Start, "{ "))
-	w.changes = append(w.changes, insertion(w.assignments[last].Statement.End, " }"))
+	w.changes = slices.Insert(w.changes, 0, insertion(w.assignments[first].Statement.Start, w.notation.Braces[0]))
+	w.changes = append(w.changes, insertion(w.assignments[last].Statement.End, w.notation.Braces[1]))
 }

@@ -10,48 +10,62 @@ import (
 	"example.com/hapax/cse"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite"
+	"example.com/hapax/cse/internal/rewrite/cfamily"
+	"example.com/hapax/cse/internal/rewrite/matlab"
+	"example.com/hapax/cse/internal/rewrite/source"
 	"example.com/hapax/internal/base/diag"
 )
 
 func TestText(t *testing.T) {
 	suffix := regexp.MustCompile(`_[0-9a-f]{4}\b`)
-	for _, c := range []struct{ name, syntax, temps, in, want string }{
-		{"layout stays", "c", "",
+	for _, c := range []struct{ name, syntax, real, temps, in, want string }{
+		{"layout stays", "c", "", "",
 			"/* \xe9 */\nvoid f(double *y, double x) {\n\tdouble t,  u = x; // two\n\tt = sin(u);\n\n\ty[0]=t*sin(x) ;  /* end */\n}",
 			"/* \xe9 */\nvoid f(double *y, double x) {\n\t// two\n\n\tconst double cse1 = sin(x);\n\ty[0]=cse1*cse1 ;  /* end */\n}"},
-		{"no gain, no change", "c", "", "double f(double a) { double t = a+1; return t  *  t; }", ""},
-		{"new names are free", "c", "",
+		{"no gain, no change", "c", "", "", "double f(double a) { double t = a+1; return t  *  t; }", ""},
+		{"new names are free", "c", "", "",
 			"double cse7;\ndouble f(double x) { return(sin(x)*sin(x)); }",
 			"double cse7;\ndouble f(double x) { const double cse8 = sin(x); return cse8*cse8; }"},
-		{"a fragment keeps its names", "cpp", "",
+		{"a fragment keeps its names", "cpp", "*", "",
 			"const float t = a*b;\nM(0,1) = t + powf(a*b, 2);\n",
 			"const float t = a*b;\nM(0,1) = t + powf(t, 2.0f);\n"},
-		{"a fragment's temporaries may go", "c", "t*",
+		{"a fragment's temporaries may go", "c", "*", "t*",
 			"t1 = 0.5F*a;\ny = t1*(0.5F*a);\n",
 			"const float cse1_ = 0.5f*a;\ny = cse1_*cse1_;\n"},
-		{"a fragment's integers", "c", "",
+		{"a fragment's integers", "c", "*", "",
 			"int n;\ni = i/2 + i/2;\ny[i] = 1/2*x + n/3 + sin(x)*sin(x);\n",
 			"int n;\ni = i/2 + i/2;\nconst double cse1_ = sin(x);\ny[i] = (double)(1/2)*x + (double)(n/3) + cse1_*cse1_;\n"},
-		{"a fragment's calls", "c", "", "y = foo(x) + foo(x);\n", ""},
-		{"constants of a header", "c", "", "#include <math.h>\nconst double a = M_PI*M_PI + M_PI*M_PI;\n", ""},
-		{"undeclared in a function", "c", "", "double f(double x) { return x*N + x*N + noise(1)*x + noise(1)*x; }", ""},
-		{"a pragma", "c", "", "void f(double *y, double x) {\n#pragma omp atomic\n*y += sin(x)*sin(x);\n}", ""},
-		{"included code may read anything", "c", "",
+		{"a fragment's calls", "c", "*", "", "y = foo(x) + foo(x);\n", ""},
+		{"constants of a header", "c", "", "", "#include <math.h>\nconst double a = M_PI*M_PI + M_PI*M_PI;\n", ""},
+		{"undeclared in a function", "c", "", "", "double f(double x) { return x*N + x*N + noise(1)*x + noise(1)*x; }", ""},
+		{"a pragma", "c", "", "", "void f(double *y, double x) {\n#pragma omp atomic\n*y += sin(x)*sin(x);\n}", ""},
+		{"included code may read anything", "c", "", "",
 			"void f(double x) {\ndouble t = sin(x)*sin(x);\n#include \"rest.h\"\n}",
 			"void f(double x) {\nconst double cse1 = sin(x);\ndouble t = cse1*cse1;\n#include \"rest.h\"\n}"},
-		{"Mathematica's functions", "c", "",
-			"double f(double x) { return Power(Cos(x), 1.5) + Cos(x); }",
-			"double f(double x) { const double cse1 = cos(x); return pow(cse1, 1.5) + cse1; }"},
-		{"a script", "matlab", "t", "t = x.*w;\nu = t + x.*w;\n", "cse1_ = x.*w;\nu = cse1_ + cse1_;\n"},
-		{"a script's matrices", "matlab", "", "C = A*B - B*A + A*B;\nr = rand(1) + rand(1);\n", ""},
-		{"a value that is printed", "matlab", "", "function y = f(x)\ny = sin(x) + sin(x)\n", ""},
+		{"Mathematica's functions", "c", "", "",
+			"#include \"mdefs.h\"\ndouble f(double x) { return Power(Cos(x), 1.5) + Cos(x); }",
+			"#include \"mdefs.h\"\ndouble f(double x) { const double cse1 = cos(x); return pow(cse1, 1.5) + cse1; }"},
+		{"nothing is assumed of a fragment", "c", "", "", "y = -a[i]*lambda[0] - a[i]*lambda[0];\n", ""},
+		{"a promised type names the temporaries", "cpp", "Scalar", "",
+			"template <typename Scalar> Scalar f(Scalar x) { return Scalar(0.5)*sin(x)*sin(x); }",
+			"template <typename Scalar> Scalar f(Scalar x) { const Scalar cse1 = sin(x); return (Scalar)0.5*cse1*cse1; }"},
+		{"a promised type from a header", "c", "IkReal", "",
+			"void f(IkReal *y, IkReal x) { IkReal t = 2.0*x; y[0] = t*sin(2.0*x); }",
+			"void f(IkReal *y, IkReal x) { const IkReal cse1 = 2.0*x; y[0] = cse1*sin(cse1); }"},
+		{"a promised variable", "cpp", "q gain", "",
+			"double f(Joints q) { return q(1)*gain + sin(q(1)*gain); }",
+			"double f(Joints q) { const auto cse1 = q(1)*gain; return cse1 + sin(cse1); }"},
+		{"a real name may still be called", "cpp", "*", "", "double f(Gauss g, double x) { return g(1)*x + sin(g(1)*x); }", ""},
+		{"a script", "matlab", "*", "t", "t = x.*w;\nu = t + x.*w;\n", "cse1_ = x.*w;\nu = cse1_ + cse1_;\n"},
+		{"a script's matrices", "matlab", "*", "", "C = A*B - B*A + A*B;\nr = rand(1) + rand(1);\n", ""},
+		{"a value that is printed", "matlab", "", "", "function y = f(x)\ny = sin(x) + sin(x)\n", ""},
 	} {
 		if c.want == "" {
 			c.want = c.in
 		}
 		for _, saved := range []*strings.Replacer{strings.NewReplacer(), strings.NewReplacer("\n", "\r\n"), strings.NewReplacer("\n", "\r")} {
 			for _, mark := range []string{"", "\ufeff"} {
-				in := cse.Input{Syntax: cse.Language(c.syntax), Text: []byte(mark + saved.Replace(c.in)), Temps: []string{c.temps}}
+				in := cse.Input{Syntax: cse.Language(c.syntax), Text: []byte(mark + saved.Replace(c.in)), Temps: []string{c.temps}, Real: strings.Fields(c.real), NoOverlap: true}
 				result, err := cse.Optimize(t.Context(), in, cse.Options{Math: cse.Exact})
 				if err != nil {
 					t.Fatalf("%s: %v", c.name, err)
@@ -85,8 +99,8 @@ func TestErrors(t *testing.T) {
 func TestDeepNesting(t *testing.T) {
 	const depth = 100_000
 	formula := strings.Repeat("cos(x) + sin(", depth) + "x" + strings.Repeat(")", depth)
-	for _, syntax := range []string{"c", "matlab"} {
-		if got := optimize(t, syntax, "y = "+formula+";", cse.Exact).After.Total(); got != 2*depth+1 {
+	for _, syntax := range []cse.Language{cse.C, cse.MATLAB} {
+		if got := optimize(t, cse.Input{Syntax: syntax, Text: []byte("y = " + formula + ";"), Real: []string{"*"}}, cse.Exact).After.Total(); got != 2*depth+1 {
 			t.Errorf("%s: %d operations", syntax, got)
 		}
 	}
@@ -95,14 +109,18 @@ func TestDeepNesting(t *testing.T) {
 // FuzzRewrite checks that any text is either refused with a position, or is
 // rewritten to text that reads again, with nothing but its formulas changed.
 func FuzzRewrite(f *testing.F) {
-	for language, file := range map[rewrite.Language]string{rewrite.C: "c.txtar", rewrite.CPP: "cpp.txtar", rewrite.MATLAB: "matlab.txtar"} {
+	languages := []source.FrontEnd{cfamily.C, cfamily.CPP, matlab.FrontEnd{}}
+	for language, file := range []string{"c.txtar", "cpp.txtar", "matlab.txtar"} {
 		for _, c := range readTrials(f, file) {
 			f.Add(uint8(language), c.text)
 		}
 	}
 	f.Fuzz(func(t *testing.T, choice uint8, text string) {
-		language, nothing := rewrite.Language(choice%3), func(string) bool { return false }
-		file, err := rewrite.Parse("f", []byte(text), language, nothing)
+		options := rewrite.Options{Language: languages[choice%3], Mode: rewrite.Safe}
+		if choice/3%2 == 1 {
+			options.Promises = source.Promises{Real: []string{"*"}, Pure: []string{"*"}, NoOverlap: true}
+		}
+		file, err := rewrite.Read("f", []byte(text), options)
 		if err != nil {
 			if _, placed := errors.AsType[*diag.Error](err); !placed {
 				t.Fatalf("no position: %v", err)
@@ -110,10 +128,12 @@ func FuzzRewrite(f *testing.F) {
 			return
 		}
 		var roots [][]graph.ID
-		for _, run := range file.Runs {
-			roots = append(roots, run.Roots)
+		file.FindBlocks()
+		for _, b := range file.Blocks {
+			roots = append(roots, b.Roots)
 		}
-		rewritten := file.Render(roots)
+		rewritten, _ := file.Render(roots)
+		file.Suggested()
 		again, err := file.Reread(rewritten)
 		if err != nil {
 			t.Fatalf("%v, in\n%s", err, rewritten)

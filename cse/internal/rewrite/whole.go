@@ -9,7 +9,7 @@ import (
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// segments divides the assignments wherever anything may happen. Unlike runs,
+// segments divides the assignments wherever anything may happen. Unlike blocks,
 // segments are the same after a rewrite as before.
 func (f *File) segments() [][]*source.Assignment {
 	var segments [][]*source.Assignment
@@ -33,12 +33,15 @@ func (f *File) Whole() Formulas {
 	var whole Formulas
 	e := newEvaluator(f.program, &whole)
 	for _, segment := range segments {
-		stays := findStaying(segment, exposed)
+		liveOut := findLiveOut(segment, exposed)
 		for i, a := range segment {
 			// Code that can reach any variable, such as eval, knows nothing of ours.
-			stays[i] = stays[i] && (a.Target == nil || exposed[a.Target.Variable] || !isOwnTemporary(a.Target.Text))
+			liveOut[i] = liveOut[i] && (a.Target == nil || exposed[a.Target.Variable] || !isOwnTemporary(a.Target.Text))
 		}
-		e.execute(segment, stays)
+		if !f.options.Promises.NoOverlap {
+			e.stores = newStoreLog(false)
+		}
+		e.execute(segment, liveOut)
 	}
 	seen := map[string]int{}
 	for i, name := range whole.Names {
@@ -52,36 +55,62 @@ func (f *File) Whole() Formulas {
 // FirstOtherDifference returns the line of the first code, apart from the
 // assignments that Whole covers, in which another file differs, or else 0.
 func (f *File) FirstOtherDifference(other *File) int {
-	for i := range max(len(f.program.Unread), len(other.program.Unread)) {
-		if withoutSpaces(f.program.UnreadCode(i)) != withoutSpaces(other.program.UnreadCode(i)) {
-			offset := len(strings.TrimSpace(f.program.Text))
-			if i < len(f.program.Unread) {
-				offset = int(f.program.Unread[i].Start)
+	p, q := f.program, other.program
+	for i := range max(len(p.Unread), len(q.Unread)) {
+		if withoutSpaces(p.UnreadCode(i)) != withoutSpaces(q.UnreadCode(i)) {
+			if i < len(p.Unread) {
+				return f.lineOf(p.Unread[i].Start)
 			}
-			return (&lineCounter{text: f.program.Text, line: 1}).lineOf(offset)
+			return f.lineOf(int32(len(strings.TrimSpace(p.Text))))
+		}
+	}
+	// Whole sees only fast paths, so the statements beside them must be in the other file word for word.
+	for _, pair := range [][2]*File{{f, other}, {other, f}} {
+		if at, isLacking := pair[0].lackingFallback(pair[1]); isLacking {
+			return pair[0].lineOf(at)
 		}
 	}
 	return 0
 }
 
-// Standalone returns the file's formulas if they can stand by themselves, in another language.
+// lackingFallback finds the first statements beside a fast path that another file does not have, in that order.
+func (f *File) lackingFallback(other *File) (offset int32, isLacking bool) {
+	if len(f.program.Fallbacks) == 0 {
+		return 0, false
+	}
+	rest := withoutSpaces(other.program.Text)
+	for _, span := range f.program.Fallbacks {
+		var found bool
+		if _, rest, found = strings.Cut(rest, withoutSpaces(f.program.Slice(span))); !found {
+			return span.Start, true
+		}
+	}
+	return 0, false
+}
+
+// Standalone returns the file's formulas if they can stand by themselves, in
+// another language. Their inputs and results are then apart, and cannot overlap.
 func (f *File) Standalone() (Formulas, error) {
+	if notes := f.program.Notes; len(notes) > 0 {
+		return Formulas{}, fmt.Errorf("line %d is not a plain formula: %w", f.lineOf(notes[0].Start), notes[0].Obstacle)
+	}
+	blocks := formBlocks(f.program, true)
+	evaluateBlocks(f.program, blocks, nil)
+	blocks = slices.DeleteFunc(blocks, func(b *Block) bool { return !b.hasWork() })
 	switch {
-	case len(f.Notes) > 0:
-		return Formulas{}, fmt.Errorf("line %d is not a plain formula: %s", f.Notes[0].FirstLine, f.Notes[0].Reason)
-	case len(f.Runs) == 0:
+	case len(blocks) == 0:
 		return Formulas{}, errors.New("it has no formulas")
-	case len(f.Runs) > 1 || len(f.segments()) > 1:
+	case len(blocks) > 1 || len(f.segments()) > 1:
 		return Formulas{}, errors.New("its formulas are not one unbroken run of assignments")
 	}
-	r := f.Runs[0]
-	for _, in := range r.inputs {
+	b := blocks[0]
+	for _, in := range b.inputs {
 		if in.Place() == nil {
 			return Formulas{}, fmt.Errorf("%s is not a plain formula", in.Text)
 		}
 	}
-	if len(slices.Compact(slices.Sorted(slices.Values(r.Names)))) < len(r.Names) {
+	if len(slices.Compact(slices.Sorted(slices.Values(b.Names)))) < len(b.Names) {
 		return Formulas{}, errors.New("it keeps two values of one result")
 	}
-	return r.Formulas, nil
+	return b.Formulas, nil
 }

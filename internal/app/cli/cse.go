@@ -16,6 +16,7 @@ func cseCommand() *cobra.Command {
 type formulaFlags struct {
 	syntax                    string
 	temps, symbols, constants []string
+	promises                  cse.Promises
 }
 
 func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
@@ -24,6 +25,7 @@ func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
 	cmd.Flags().StringSliceVar(&f.temps, "temps", nil, "assigned names that match `GLOB` are temporaries, not results (repeatable)")
 	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "in SymPy's text, these `NAMES` are inputs: E, I or both")
 	cmd.Flags().StringSliceVar(&f.constants, "constants", nil, "in SymPy's text, this `NAME` is the constant: E for Euler's number")
+	addPromiseFlags(cmd, &f.promises)
 	return f
 }
 
@@ -35,5 +37,8 @@ func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) 
 	defer in.Close()
 	in.KeepBOM()
 	text, err := in.ReadAll(cse.MaxText)
-	return cse.Input{Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants}, err
+	return cse.Input{
+		Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants,
+		Real: f.promises.Real, Pure: f.promises.Pure, NoOverlap: f.promises.NoOverlap,
+	}, err
 }

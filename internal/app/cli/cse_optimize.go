@@ -37,7 +37,7 @@ as the same file, rewritten. --math says what may change:
 	addOutputFlag(cmd)
 	var options cse.Options
 	formulas, flags := addFormulaFlags(cmd), cmd.Flags()
-	flags.StringVar((*string)(&options.Math), "math", "", "what may change: `MODE` exact, safe or fast (default: safe)")
+	flags.StringVar((*string)(&options.Math), "math", "", "what may change: `MODE` exact, safe or fast (default: safe, but exact for the short formulas of a source file)")
 	effort := flags.Uint("effort", cse.DefaultEffort, "search `N` times as long; 0 is greedy only")
 	flags.StringVar((*string)(&options.To), "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab, formula, or machine code for avx2, avx512 or arm64")
 	flags.StringVar(&options.Name, "name", "", "call the function `F` (default: evaluate, or a MATLAB file's own name)")
@@ -108,5 +108,9 @@ func describeOptimized(r *cse.Result) string {
 	count("  divisions", r.Before.Divisions, r.After.Divisions)
 	count("  calls", r.Before.Calls, r.After.Calls)
 	row("rounding error", fmt.Sprintf("%.1g", r.ErrorBefore), fmt.Sprintf("%.1g", r.ErrorAfter))
-	return text.String() + strings.Join(append([]string{r.Verified.String()}, r.Notes...), "\n")
+	lines := append([]string{r.Verified.String()}, r.Notes...)
+	if r.Source != nil {
+		lines = append(lines, describeSource(r.Source)...)
+	}
+	return text.String() + strings.Join(lines, "\n")
 }

@@ -51,7 +51,9 @@ func (r *reader) openBody(brace int) {
 	default:
 		// A macro from a header may declare its arguments, as a loop's counter.
 		r.awaitBody()
+		r.scope.isLoop = true
 		r.mention(start, brace)
+		r.noteUses(start, brace, nil)
 		for i := parameters; i < brace; i++ {
 			if r.Kind(i) == source.Word {
 				r.declare(r.word(i), variable, cType{})
@@ -94,14 +96,17 @@ func (r *reader) openClass(brace int) {
 	class := r.open(classScope)
 	class.isUnion = r.Find(r.at, brace, " union ") < brace
 	class.function = nil
+	r.hideLaterMembers(brace)
 }
 
 // closeClass declares a class, now that its members are known.
 func (r *reader) closeClass(class *scope) {
-	t := class.element
-	t.class, t.borrows = class, true
+	t := cType{class: class, borrows: true}
 	keyword := r.Find(class.opening, r.at, typeKeywords)
 	if name := r.Find(keyword, r.at, " : { final ") - 1; name > keyword && r.Kind(name) == source.Word {
+		if class.hasSubscript { // only the user can say that its elements are plain numbers
+			t.kind, t.name = unknown, r.At(name)
+		}
 		r.declare(r.At(name), typeName, t)
 	} else if r.At(r.at) == ";" { // the members of an anonymous union are plain names
 		for name := range class.names {
@@ -133,6 +138,9 @@ func (r *reader) closeBrace() {
 	if closed.kind != blockScope {
 		r.program.Separate(source.Unknown)
 	}
+	if closed.kind == functionScope {
+		r.endFunction(closed)
+	}
 	if closed.kind == classScope {
 		r.closeClass(closed)
 	}
@@ -154,21 +162,20 @@ func (r *reader) openFunction(parameters, brace int) {
 	r.mention(start, parameters)
 
 	var self *symbol
+	isTemplate := r.template.values != nil
 	switch {
-	case r.At(name) == "operator" && r.At(name-1) != "&" && r.mayChangeState(brace): // it is no element
-	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "(":
-		outer.element.kind, outer.element.callable = returns.kind, true
-	case r.At(name) == "operator" && returns.isScalar() && r.At(name+1) == "[":
-		outer.element.kind, outer.element.depth = returns.kind, 1
+	case r.At(name) == "operator":
+		outer.hasSubscript = outer.hasSubscript || r.Is(name+1, " ( [ ")
 	case first == name:
 		isOverloaded := outer.names[r.At(name)] != nil
-		if self = r.declare(r.At(name), function, cType{}); isOverloaded {
+		if self = r.declareFunction(r.At(name), returns); isOverloaded || isTemplate {
 			self = nil
 		}
 	}
 	body := r.open(functionScope)
 	body.returns, body.isMethod = returns, first < name
-	h := &helper{returns: returns, isStatic: r.Contains(start, first, " static ")}
+	body.returnsValue = !r.Contains(start, first, " & && * auto Map Ref span ") && r.At(r.Next(parameters)) != "->"
+	h := &helper{returns: returns, scope: outer, isStatic: r.Contains(start, first, " static ")}
 	if owner := outer.lookup(r.At(name - 2)); first < name && owner != nil && owner.class != nil {
 		body.members = owner.class.names
 	}
@@ -176,11 +183,16 @@ func (r *reader) openFunction(parameters, brace int) {
 		next := r.parameterEnd(i, end)
 		if s, declarators := r.parseDeclaration(i, next); len(declarators) > 0 {
 			d := declarators[0]
-			if d.borrows = d.borrows || d.isArray; isConditional {
+			if d.isParameter = true; d.isArray {
+				d.borrows = true
+				d.pointers++
+			}
+			if isConditional {
 				d.cType = cType{}
 			}
 			d.initialiser, d.end = next, next
-			h.parameters, h.types = append(h.parameters, r.declareOne(s, d).name), append(h.types, d.cType)
+			v := r.declareOne(s, d)
+			h.parameters, h.types = append(h.parameters, v.name), append(h.types, v.cType)
 		}
 		i = next + 1
 	}
@@ -192,18 +204,6 @@ func (r *reader) openFunction(parameters, brace int) {
 	}
 }
 
-// mayChangeState reports whether the body that opens at a brace assigns or
-// calls anything, apart from assertions.
-func (r *reader) mayChangeState(brace int) bool {
-	for i := brace; i < r.Next(brace); i++ {
-		isCall := r.Kind(i) == source.Word && r.At(i+1) == "(" && !r.Is(i, " return if assert ")
-		if isCall || r.Is(i, assigns) || r.Is(i, " ++ -- %= &= |= ^= << ") {
-			return true
-		}
-	}
-	return false
-}
-
 // returnType allows for macros before the type, such as INLINE.
 func (r *reader) returnType(start, end int) cType {
 	if r.At(end-1) == "&" {
@@ -212,8 +212,10 @@ func (r *reader) returnType(start, end int) cType {
 	if end <= start || r.Contains(start, end, " long volatile _Complex complex ") {
 		return cType{}
 	}
-	t, _ := r.namedType(r.At(end - 1))
-	return t
+	if t, _ := r.namedType(r.At(end - 1)); r.Kind(end-1) == source.Word && r.At(end-2) != "::" {
+		return r.withPromises(t, "")
+	}
+	return cType{}
 }
 
 // parameterEnd returns the comma after a parameter, past those in template arguments.

@@ -1,7 +1,6 @@
 package cfamily
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +57,7 @@ type node struct {
 	at      source.Span
 	// unwritten means that its span cannot stand for it: it is from a helper's body.
 	unwritten bool
+	isCall    bool // of a function that is promised to be pure
 	place     *source.Place
 	path      *path // for a partialOp
 }
@@ -70,10 +70,9 @@ type builder struct {
 	parsers []*syntax.Parser // one for the statement, and one for each helper being expanded
 	calls   []expansion
 
-	nodes       []node
-	usesStd     bool
-	delicate    bool
-	staticCalls []string
+	nodes    []node
+	spelling spelling
+	relies   source.Reliance
 }
 
 func newBuilder(r *reader, text []byte) *builder {
@@ -86,24 +85,20 @@ func newBuilder(r *reader, text []byte) *builder {
 	return b
 }
 
-func errorAbout(name, reason string) error { return errors.New(name + " " + reason) }
-
-const notNumber = "is not known to be a plain float, double or integer"
-
 // parse reads the expression that fills the tokens from start to end, in a
 // statement that begins at first.
 func (b *builder) parse(first, start, end int) (graph.ID, error) {
 	if start >= end {
-		return 0, source.ErrSyntax
+		return 0, source.Syntax
 	}
 	if b.hasDirective(start, end) {
-		return 0, errors.New("it has a preprocessor directive inside")
+		return 0, hasDirective
 	}
-	if b.inFragment() {
-		b.chooseFluidKind(first, end)
+	if len(b.promises.Real) > 0 {
+		b.chooseFloating(first, end)
 	}
 	b.nodes, b.calls = append(slices.Grow(b.nodes[:0], end-start+1), node{}), b.calls[:0]
-	b.usesStd, b.delicate, b.staticCalls = false, false, nil
+	b.spelling, b.relies = spelling{}, source.Reliance{}
 	root, err := b.expression(b.Span(start, end))
 	if err == nil && b.nodes[root].op != assignmentOp {
 		err = b.checkValues(syntax.Value{ID: root})
@@ -141,9 +136,9 @@ func (b *builder) checkValues(operands ...syntax.Value) error {
 	for _, operand := range operands {
 		switch n := &b.nodes[operand.ID]; n.op {
 		case partialOp:
-			return errorAbout(n.path.name, notNumber)
+			return n.path.obstacle()
 		case assignmentOp:
-			return errors.New("it has an assignment inside")
+			return source.Effect.Of("=")
 		}
 	}
 	return nil
@@ -176,9 +171,11 @@ func (b *builder) Literal(at source.Span) (syntax.Value, error) {
 	isDecimal := source.IsDigit(digits[len(digits)-1]) && (digits[0] != '0' || digits == "0")
 	switch {
 	case k == other:
-		return syntax.Value{}, errorAbout(digits, notNumber)
+		return syntax.Value{}, source.UnknownType.Of(digits)
 	case k == integer && !isDecimal:
 		n.op = verbatimOp
+	case k != integer:
+		b.spelling.bareLiterals++
 	}
 	return b.value(n)
 }
@@ -187,7 +184,7 @@ func (b *builder) Literal(at source.Span) (syntax.Value, error) {
 func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at source.Span) (syntax.Value, error) {
 	switch {
 	case o.Symbol == "++" || o.Symbol == "--":
-		return syntax.Value{}, errorAbout(o.Symbol, "has an effect")
+		return syntax.Value{}, source.Effect.Of(o.Symbol)
 	case o.Symbol == "*" && o.Form == syntax.Prefix:
 		return b.subscripted(operands[0], "0", true, at)
 	}
@@ -232,16 +229,26 @@ func (b *builder) converted(t cType, operand syntax.Value, at source.Span) (synt
 	if err := b.checkValues(operand); err != nil {
 		return syntax.Value{}, err
 	}
-	if !t.isScalar() {
-		return syntax.Value{}, errors.New("it converts to a type that is not a plain number")
+	if t = b.withPromises(t, ""); !t.isScalar() {
+		return syntax.Value{}, source.UnknownType.Of(t.name)
 	}
-	if t.kind == integer && b.nodes[operand.ID].kind != integer { // the last digit may decide the outcome
-		b.delicate = true
+	if t.kind == promised && b.isLiteral(operand.ID) && b.nodes[operand.ID].kind != integer {
+		b.spelling.bareLiterals--
 	}
-	return b.value(node{op: conversionOp, kind: t.kind, a: operand.ID, at: at})
+	return b.value(node{op: conversionOp, kind: b.use(t), a: operand.ID, at: at})
+}
+
+// use notes that the statement has a value of a scalar type, and returns its kind there.
+func (b *builder) use(t cType) kind {
+	if t.holdsReals() {
+		b.spelling.isPromised = b.spelling.isPromised || t.kind == promised
+		b.spelling.addType(t.name)
+	}
+	b.rely(t)
+	return b.concrete(t.kind)
 }
 
 // List implements syntax.Builder. C has no lists.
 func (b *builder) List([]syntax.Value, source.Span) (syntax.Value, error) {
-	return syntax.Value{}, source.ErrSyntax
+	return syntax.Value{}, source.Syntax
 }

@@ -1,50 +1,41 @@
 package cfamily
 
 import (
-	"slices"
+	"cmp"
 	"strings"
+	"sync"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
 	"example.com/hapax/cse/internal/syntax"
 )
 
-// libraryOps names the functions of <math.h> that the optimiser knows.
-var libraryOps = [graph.OpCount]string{
-	graph.Sqrt: "sqrt", graph.Cbrt: "cbrt", graph.Exp: "exp", graph.Expm1: "expm1",
-	graph.Log: "log", graph.Log1p: "log1p", graph.Log2: "log2", graph.Log10: "log10",
-	graph.Sin: "sin", graph.Cos: "cos", graph.Tan: "tan", graph.Asin: "asin", graph.Acos: "acos", graph.Atan: "atan",
-	graph.Sinh: "sinh", graph.Cosh: "cosh", graph.Tanh: "tanh", graph.Asinh: "asinh", graph.Acosh: "acosh", graph.Atanh: "atanh",
-	graph.Erf: "erf", graph.Erfc: "erfc", graph.Gamma: "tgamma", graph.LogGamma: "lgamma",
-	graph.Abs: "fabs", graph.Floor: "floor", graph.Ceil: "ceil",
-	graph.Pow: "pow", graph.Atan2: "atan2", graph.Hypot: "hypot", graph.Min: "fmin", graph.Max: "fmax",
-}
+// libraryOps has the functions of <math.h> that the optimiser knows.
+var libraryOps = sync.OnceValue(func() map[string]graph.Op {
+	return source.Functions(func(names graph.Spellings) string { return names.C })
+})
 
-// wolframOps names the macros of Mathematica's mdefs.h, which convert their arguments to double.
-var wolframOps = [graph.OpCount]string{
-	graph.Sqrt: "Sqrt", graph.Exp: "Exp", graph.Log: "Log", graph.Abs: "Abs", graph.Pow: "Power",
-	graph.Sin: "Sin", graph.Cos: "Cos", graph.Tan: "Tan", graph.Asin: "ArcSin", graph.Acos: "ArcCos", graph.Atan: "ArcTan",
-	graph.Sinh: "Sinh", graph.Cosh: "Cosh", graph.Tanh: "Tanh",
+// wolframOp returns the operation of a macro in Mathematica's mdefs.h, which converts its arguments to double.
+func wolframOp(name string) (graph.Op, bool) {
+	const macros source.Set = " Sqrt Exp Log Abs Power Sin Cos Tan ArcSin ArcCos ArcTan Sinh Cosh Tanh "
+	for op := graph.None; op < graph.OpCount && macros.Has(name); op++ {
+		if op.Row().Names.Mathematica == name && (op.Arity() == 1 || op == graph.Pow) {
+			return op, true
+		}
+	}
+	return verbatimOp, wolframReciprocals.Has(name)
 }
 
 // wolframReciprocals, also of mdefs.h, stay as they are written.
 const wolframReciprocals source.Set = " Cot Sec Csc Coth Sech Csch "
 
-// Other functions of <math.h> that have no effect stay as they are written.
-const (
-	smoothFunctions   source.Set = " exp2 fdim "
-	delicateFunctions source.Set = " fma round rint nearbyint trunc fmod remainder copysign ldexp scalbn nextafter "
-)
+// verbatimFunctions are the others of <math.h> that have no effect. They stay as they are written.
+const verbatimFunctions source.Set = " exp2 fdim fma round rint nearbyint trunc fmod remainder copysign ldexp scalbn nextafter "
 
-func libraryOp(name string) graph.Op {
-	if i := slices.Index(libraryOps[:], name); i > 0 && name != "" {
-		return graph.Op(i)
-	}
-	return verbatimOp
-}
+func libraryOp(name string) graph.Op { return cmp.Or(libraryOps()[name], verbatimOp) }
 
 func isLibraryFunction(name string) bool {
-	return libraryOp(name) != verbatimOp || smoothFunctions.Has(name) || delicateFunctions.Has(name)
+	return libraryOp(name) != verbatimOp || verbatimFunctions.Has(name)
 }
 
 // takeName notes that the file gives its own meaning to a name.
@@ -61,25 +52,58 @@ func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.S
 	name := b.program.Slice(nameAt)
 	s := b.scope.lookup(name)
 	if m := b.macros[name]; m != nil && m.asType == nil {
-		if m.formula == nil || m.formula.isConstant {
-			return syntax.Value{}, errorAbout(name, "is a macro")
+		if m.formula != nil && !m.formula.isConstant {
+			if value, ok := b.expand(name, m.formula, arguments, at); ok {
+				return value, nil
+			}
 		}
-		return b.expand(name, m.formula, arguments, at)
+		if !b.promisedTypes[name] {
+			return syntax.Value{}, opaqueMacro.Of(name)
+		}
 	}
 	if s != nil && s.formula != nil {
-		return b.expand(name, s.formula, arguments, at)
+		if value, ok := b.expand(name, s.formula, arguments, at); ok {
+			return value, nil
+		}
 	}
 	if s == nil {
 		if n, known := b.libraryCall(name, arguments, at); known {
 			return syntax.Value{ID: b.push(n)}, b.checkValues(arguments...)
 		}
 	}
-	if s == nil || s.role == typeName {
+	if s == nil || s.role == typeName || s.role == imported {
 		if t, isType := b.namedType(name); isType && len(arguments) == 1 {
 			return b.converted(t, arguments[0], at)
 		}
 	}
-	return b.element(name, arguments, at)
+	if value, ok := b.element(name, arguments, at); ok {
+		return value, nil
+	}
+	return b.pureCall(name, s, arguments, at)
+}
+
+// pureCall reads a call that the user has promised to have no effects. It stays as it is written.
+func (b *builder) pureCall(name string, s *symbol, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
+	if !b.promises.IsPure(name) || len(b.calls) > 0 {
+		if s != nil && s.role == variable && s.kind == unknown {
+			return syntax.Value{}, source.UnknownType.Of(name)
+		}
+		return syntax.Value{}, source.UnknownCall.Of(name)
+	}
+	if err := b.checkValues(arguments...); err != nil {
+		return syntax.Value{}, err
+	}
+	n := node{op: verbatimOp, kind: unsure, at: at, isCall: true, first: graph.ID(len(b.nodes))}
+	for _, argument := range arguments {
+		n.first = min(n.first, b.nodes[argument.ID].first)
+	}
+	if s != nil && s.returns.isScalar() {
+		n.kind = b.use(s.returns)
+	} else if s != nil && s.role == function && s.returns.kind == other && s.returns != (cType{}) {
+		return syntax.Value{}, source.UnknownType.Of(name)
+	}
+	b.relies.Pure = append(b.relies.Pure, name)
+	return b.value(n)
 }
 
 func (b *builder) libraryCall(name string, arguments []syntax.Value, at source.Span) (node, bool) {
@@ -91,21 +115,19 @@ func (b *builder) libraryCall(name string, arguments []syntax.Value, at source.S
 	if isStd && name == "abs" && n.kind != integer {
 		name = "fabs"
 	}
+	wolfram, isWolfram := wolframOp(name)
 	switch stem, hasSuffix := strings.CutSuffix(name, "f"); {
 	case isLibraryFunction(name):
 		n.op, n.kind = libraryOp(name), b.resultKind(arguments, isStd)
-		b.usesStd = b.usesStd || isStd
+		b.spelling.usesStd = b.spelling.usesStd || isStd
 	case hasSuffix && isLibraryFunction(stem):
 		name, n.op, n.kind = stem, libraryOp(stem), single
-	case slices.Contains(wolframOps[:], name):
-		n.op, n.kind = graph.Op(slices.Index(wolframOps[:], name)), double
-	case wolframReciprocals.Has(name):
-		n.kind = double
+	case isWolfram && b.hasWolframHeader:
+		n.op, n.kind = wolfram, double
 	case isStd && (name == "min" || name == "max") && len(arguments) == 2: // unlike fmin, they can return a NaN
 	default:
 		return n, false
 	}
-	b.delicate = b.delicate || delicateFunctions.Has(name)
 	return n, n.op == verbatimOp || n.op.Arity() == len(arguments)
 }
 
@@ -126,90 +148,4 @@ func (b *builder) resultKind(arguments []syntax.Value, isStd bool) kind {
 		return unsure
 	}
 	return double
-}
-
-// A helper is a macro or a function of the file that stands for a formula of
-// its parameters, such as Power or SQUARE. It is expanded where it is used.
-type helper struct {
-	body       source.Span
-	parameters []string
-	types      []cType // of a function's parameters
-	returns    cType
-	isConstant bool // it is a macro without parameters
-	isStatic   bool
-	isUsed     bool
-}
-
-// These bound how much an expansion can grow.
-const (
-	longestHelper  = 80 // tokens
-	mostExpansions = 3  // within each other
-)
-
-// An expansion is a helper being read, with the nodes of its arguments.
-type expansion struct {
-	*helper
-	arguments []graph.ID
-}
-
-// argument returns the node that a name stands for in a helper's body, or 0.
-func (b *builder) argument(name string) graph.ID {
-	if len(b.calls) > 0 {
-		call := b.calls[len(b.calls)-1]
-		if i := slices.Index(call.parameters, name); i >= 0 {
-			return call.arguments[i]
-		}
-	}
-	return 0
-}
-
-func (b *builder) expand(name string, h *helper, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
-	isFunction := h.returns != cType{} || len(h.types) > 0
-	notFormula := errorAbout(name, "is a macro")
-	if isFunction {
-		notFormula = errorAbout(name+"()", "may have effects")
-	}
-	if len(arguments) != len(h.parameters) || len(b.calls) == mostExpansions || b.checkValues(arguments...) != nil {
-		return syntax.Value{}, notFormula
-	}
-	call, first := expansion{helper: h}, graph.ID(len(b.nodes))
-	for i, argument := range arguments {
-		first = min(first, b.nodes[argument.ID].first)
-		if isFunction {
-			if !h.types[i].isScalar() {
-				return syntax.Value{}, notFormula
-			}
-			argument.ID = b.push(node{op: conversionOp, kind: h.types[i].kind, a: argument.ID, unwritten: true})
-		}
-		call.arguments = append(call.arguments, argument.ID)
-	}
-	b.calls = append(b.calls, call)
-	root, err := b.expression(h.body)
-	b.calls = b.calls[:len(b.calls)-1]
-	if err != nil || b.checkValues(syntax.Value{ID: root}) != nil || isFunction && !h.returns.isScalar() {
-		return syntax.Value{}, notFormula
-	}
-	if h.isUsed = true; h.isStatic {
-		b.staticCalls = append(b.staticCalls, name)
-	}
-	result := node{op: conversionOp, kind: b.nodes[root].kind, a: root, first: first, at: at}
-	if isFunction {
-		result.kind = h.returns.kind
-	}
-	return b.value(result)
-}
-
-// constantMacro keeps a macro such as Pi by its name, once its type is known.
-func (b *builder) constantMacro(name string, m *macro, at source.Span) (syntax.Value, error) {
-	if m.formula == nil || !m.formula.isConstant {
-		return syntax.Value{}, errorAbout(name, "is a macro")
-	}
-	before := len(b.nodes)
-	value, err := b.expand(name, m.formula, nil, at)
-	if err != nil {
-		return value, err
-	}
-	k := b.nodes[value.ID].kind
-	b.nodes = b.nodes[:before]
-	return b.constant(name, k, at)
 }

@@ -13,6 +13,7 @@ type declarator struct {
 	initialiser     int // where "=", "(" or "{" starts it, or else end
 	isReference     bool
 	isArray         bool
+	isParameter     bool
 }
 
 const neverDeclares source.Set = " return goto break continue delete new throw using sizeof static_assert" +
@@ -84,7 +85,7 @@ func (r *reader) declarator(base cType, from, end int) (declarator, bool) {
 		case "*":
 			d.cType = d.pointer()
 		case "&", "&&":
-			d.isReference, d.borrows = true, true
+			d.isReference = true
 		case "(":
 			brackets++
 		case "volatile":
@@ -101,9 +102,7 @@ func (r *reader) declarator(base cType, from, end int) (declarator, bool) {
 	i, d.name = r.nameEnd(i, end)
 	for ; i < end && (r.At(i) == "[" || r.At(i) == ")" && brackets > 0); i = r.Next(i) {
 		if r.At(i) == "[" {
-			borrows := d.borrows
-			d.cType, d.isArray = d.pointer(), true
-			d.borrows = borrows
+			d.cType, d.isArray = d.array(), brackets == 0
 		}
 	}
 	d.initialiser = i
@@ -122,35 +121,62 @@ func (r *reader) declareAll(s specified, declarators []declarator) {
 
 func (r *reader) declareOne(s specified, d declarator) *symbol {
 	name := r.word(d.name)
-	inFunction := r.scope.function != nil
 	switch {
 	case r.specifies(s, " typedef "):
 		return r.declare(name, typeName, d.cType)
 	case r.At(d.initialiser) == "(" && r.declaresFunction(d):
-		return r.declare(name, function, cType{})
+		return r.declareFunction(name, r.withPromises(d.cType, ""))
 	}
-	v := r.declare(name, variable, d.cType)
+	d.cType = r.withPromises(d.cType, name)
+	v, inFunction := r.declare(name, variable, d.cType), r.scope.function != nil
 	if inFunction {
 		v.LocalName = name
 	}
-	outlives := !inFunction && !r.inFragment() || r.specifies(s, " extern ")
-	switch {
-	case d.isReference && d.isScalar():
-		v.Storage = source.Reference
-	case d.isScalar() && outlives && !r.specifies(s, " const constexpr "):
-		v.Storage = source.Scalar
-	case !d.isScalar() && (outlives || d.borrows || !d.isArray):
-		v.Storage = source.Elements
+	isGlobal := !inFunction && !r.inFragment() || r.specifies(s, " extern ")
+	v.isStatic = r.specifies(s, " static thread_local _Thread_local ")
+	v.outlives = isGlobal || v.isStatic
+	v.isConstant = r.specifies(s, " const constexpr ") && d.pointers == 0 && !d.isReference && !d.isParameter &&
+		(d.isScalar() || r.scope.kind != classScope)
+	v.Storage = r.storage(d, isGlobal && !v.isConstant)
+	if d.isScalar() {
+		v.Extent = source.One
+	} else if d.isArray || d.callable {
+		v.Extent = source.Many
 	}
-	v.HasMany = v.HasMany || d.isArray || d.callable
-	v.Needed = v.Needed || outlives || v.Storage != source.Local || !inFunction && !r.isTemporary(name)
-	if r.specifies(s, " const constexpr ") && d.isScalar() {
+	isPlain := d.isScalar() && !d.isReference || d.isArray && !d.borrows
+	v.Needed = v.Needed || isGlobal || !isPlain || !inFunction && !r.promises.IsTemporary(name)
+	if v.isConstant && d.isScalar() {
 		v.Constant = literalIn(&r.Tokens, d.initialiser+1, d.end)
 	}
-	if d.borrows {
+	if d.borrows || d.isReference {
 		r.relate(v, d.initialiser, d.end)
 	}
 	return v
+}
+
+// storage says by what other names a new variable may be reached.
+func (r *reader) storage(d declarator, isGlobal bool) source.Storage {
+	switch {
+	case d.pointers == 0 && !d.isReference && isGlobal:
+		return source.Global
+	case d.pointers == 0 && !d.isReference:
+		return source.Local
+	case r.Contains(d.from, d.initialiser, " restrict __restrict __restrict__ ") && !isGlobal:
+		return source.Escaped
+	case d.isParameter:
+		return source.Parameter
+	}
+	return source.Pointer
+}
+
+// declareFunction adds a function. What it returns is known only if all of that name agree.
+func (r *reader) declareFunction(name string, returns cType) *symbol {
+	if earlier := r.scope.names[name]; earlier != nil && earlier.returns != returns {
+		returns = cType{}
+	}
+	s := r.declare(name, function, cType{})
+	s.returns = returns
+	return s
 }
 
 // declaresFunction tells double f(double) from Vector3d v(1, 2, 3).
@@ -167,18 +193,20 @@ func (r *reader) declaration(s specified, declarators []declarator, to int) {
 	// These are initialised once, or must be by a constant.
 	initialises := understood && !r.specifies(s, " static constexpr thread_local _Thread_local ")
 	var assignments []*source.Assignment
+	var symbols []*symbol
 	for _, d := range declarators {
 		if r.specifies(s, " auto ") {
 			d.cType = r.deduce(d)
 		}
 		v := r.declareOne(s, d)
+		symbols = append(symbols, v)
 		part := source.Declarator{Span: r.Span(d.from, d.end), Variable: &v.Variable}
 		declaration.Declarators = append(declaration.Declarators, part)
 		if !v.isScalar() {
 			r.program.Separate(source.NewScope)
 		}
 		if d.initialiser == d.end {
-			understood = understood && v.kind.isFloating() && !v.callable && !r.hasWord(d.name+1, d.end)
+			understood = understood && v.holdsReals() && !v.callable && !r.hasWord(d.name+1, d.end)
 			continue
 		}
 		if !initialises || r.At(d.initialiser) != "=" || d.name != d.from || d.isArray || v.kind == integer {
@@ -191,17 +219,23 @@ func (r *reader) declaration(s specified, declarators []declarator, to int) {
 			understood = false
 			continue
 		}
-		a.Statement, a.Declares, a.SharesStatement = declaration.Span, true, len(declarators) > 1
+		if a.Statement, a.Form = declaration.Span, source.SoleDeclarator; len(declarators) > 1 {
+			a.Form = source.SharedDeclarator
+		}
 		assignments = append(assignments, a)
 	}
 	if !understood {
-		r.pass(s.from, to+1)
+		r.skip(s.from, to+1)
+		r.mention(s.from, to+1)
+		for i, d := range declarators {
+			r.noteUses(d.name+1, d.end, symbols[i])
+		}
 		return
 	}
 	r.program.Declarations = append(r.program.Declarations, declaration)
-	r.afterDeclaration = true
+	r.program.Separate(source.PastDeclaration)
 	for _, a := range assignments {
-		r.add(a)
+		r.add(a, s.from)
 	}
 }
 

@@ -20,10 +20,19 @@ type macro struct {
 	pastes     bool    // it makes names with ##, so it may read any variable
 }
 
+// headers is what the file's includes show.
+type headers struct {
+	overloadsPlainNames bool // sin(x) is a float if x is
+	hasWolframHeader    bool
+	hasOtherHeader      bool // one that is not the standard library's, or Eigen's
+}
+
 // directive takes note of the directive at token i.
 func (r *reader) directive(i int) {
 	words := splitDirective(r.Text, int(r.List[i].Start), int(r.List[i].End))
 	switch name := words.At(1); {
+	case words.At(0) != "#": // a comment that goes on in the next line, or else does not: compilers differ
+		r.needLocals()
 	case opensConditional.Has(name):
 		r.bodyAwaitedAtIf = append(r.bodyAwaitedAtIf, r.scope.kind == headScope)
 	case name == "endif" && len(r.bodyAwaitedAtIf) > 0:
@@ -35,6 +44,7 @@ func (r *reader) directive(i int) {
 	case name == "include":
 		r.overloadsPlainNames = r.overloadsPlainNames || words.At(3) == "tgmath"
 		r.hasWolframHeader = r.hasWolframHeader || strings.Contains(r.At(i), "mdefs.")
+		r.hasOtherHeader = r.hasOtherHeader || words.At(2) != "<" || !standardHeaders.Has(words.At(3))
 		r.needLocals()
 	case name == "pragma":
 		r.afterPragma = i + 1
@@ -75,7 +85,7 @@ func (r *reader) define(words source.Tokens) {
 			r.namesInDirectives[word] = true
 		}
 	}
-	if t, ok := r.namedType(words.At(body)); ok && end == body+1 && !takesArguments {
+	if t, ok := r.namedType(words.At(body)); ok && t.kind != unknown && end == body+1 && !takesArguments {
 		m.asType = &t
 	} else if body < end && end <= longestHelper && actsAsValue(words, body, parameters) {
 		m.formula = &helper{body: words.Span(body, end), parameters: parameters, isConstant: !takesArguments}

@@ -1,10 +1,6 @@
 package cfamily
 
-import (
-	"strings"
-
-	"example.com/hapax/cse/internal/rewrite/source"
-)
+import "example.com/hapax/cse/internal/rewrite/source"
 
 // looksLikeFragment reports whether the file is meant to be included in a
 // function: it has a statement outside any, or nothing but declarations.
@@ -27,67 +23,4 @@ func (r *reader) looksLikeFragment() bool {
 		i = r.Next(end)
 	}
 	return onlyDeclares
-}
-
-// A usage is what a fragment shows of a name that it does not declare.
-type usage struct {
-	isInteger bool // it is in a subscript, or counted with
-	hasParts  bool // it has subscripts or members
-}
-
-func (r *reader) surveyFragment() {
-	const integerSigns source.Set = " ++ -- % << "
-	r.usage, r.fluidKind = map[string]usage{}, other
-	subscriptEnd := 0
-	for i := range r.List {
-		if r.fluidKind == other {
-			r.fluidKind = r.evidence(i)
-		}
-		if r.At(i) == "[" {
-			subscriptEnd = max(subscriptEnd, r.Next(i))
-		}
-		if r.Kind(i) == source.Word {
-			u := r.usage[r.At(i)]
-			u.isInteger = u.isInteger || i < subscriptEnd || integerSigns.Has(r.At(i-1)) || integerSigns.Has(r.At(i+1))
-			u.hasParts = u.hasParts || r.Is(i+1, " [ ( . -> ")
-			r.usage[r.At(i)] = u
-		}
-	}
-	if r.fluidKind == other {
-		r.fluidKind = double
-	}
-}
-
-// chooseFluidKind finds a statement's floating type: that of its first declared
-// name, else of any float literal or function, else of any other, else of the
-// statement before.
-func (r *reader) chooseFluidKind(from, to int) {
-	shown := other
-	for i := from; i < to; i++ {
-		if s := r.scope.lookup(r.At(i)); s != nil && s.kind.isFloating() {
-			shown = s.kind
-			break
-		}
-		if k := r.evidence(i); k != other && shown != single {
-			shown = k
-		}
-	}
-	if shown != other {
-		r.fluidKind = shown
-	}
-}
-
-// evidence returns the floating type that a token spells out, if any.
-func (r *reader) evidence(i int) kind {
-	switch token := r.At(i); {
-	case r.Kind(i) == source.Number:
-		if k, _ := literalKind(token); k.isFloating() {
-			return k
-		}
-	case token == "double":
-		return double
-	case token == "float", r.At(i+1) == "(" && strings.HasSuffix(token, "f") && isLibraryFunction(token[:len(token)-1]):
-		return single
-	}
-	return other
 }

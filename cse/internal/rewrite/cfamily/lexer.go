@@ -155,7 +155,7 @@ func scan(text string, i int) (source.Kind, int) {
 		return space, spliceEnd(text, i)
 	case strings.HasPrefix(rest, "//"):
 		end := source.LineEnd(text, i)
-		for text[end-1] == '\\' && end < len(text) {
+		for continues(text[i:end]) && end < len(text) {
 			end = source.LineEnd(text, source.NextLine(text, end))
 		}
 		return comment, end
@@ -175,10 +175,18 @@ func endOf(text string, i int, closer string) int {
 	return -1
 }
 
+// continues reports whether a line goes on in the next. Compilers allow blanks after the backslash, which has a trigraph.
+func continues(line string) bool {
+	line = strings.TrimRight(line, " \t")
+	return strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "??/")
+}
+
 // spliceEnd returns the offset after a backslash and a line break at i, or else i.
 func spliceEnd(text string, i int) int {
-	if i+1 < len(text) && text[i] == '\\' && (text[i+1] == '\n' || text[i+1] == '\r') {
-		return source.NextLine(text, i+1)
+	if i < len(text) && text[i] == '\\' {
+		if end := len(text) - len(strings.TrimLeft(text[i+1:], " \t")); end < len(text) && source.LineEnd(text[:end+1], end) == end {
+			return source.NextLine(text, end)
+		}
 	}
 	return i
 }

@@ -1,7 +1,7 @@
 package cfamily
 
 import (
-	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,11 +34,16 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 		l.kind = targetKind
 	}
 	if !l.kind.isFloating() {
-		return nil, errors.New("its type is not known to be float or double")
+		return nil, otherTarget
 	}
-	l.assignment = &source.Assignment{
-		Target: target, Terms: make([]source.Term, 1, root+1), Float32: l.kind == single,
-		Faithful: targetKind == l.kind, Delicate: b.delicate, UsesStd: b.usesStd, StaticCalls: b.staticCalls,
+	l.assignment = &source.Assignment{Target: target, Terms: make([]source.Term, 1, root+1)}
+	if targetKind != l.kind {
+		l.assignment.Store = source.Converting
+	}
+	if l.kind == single {
+		l.assignment.Type = source.Float32
+	} else if b.spelling.typeName != "" {
+		l.assignment.Type = source.AnyFloat
 	}
 	l.findNeeds(root)
 	if err := l.checkOperands(root); err != nil {
@@ -66,6 +71,10 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 		l.assignment.Terms = append(l.assignment.Terms, term)
 	}
 	l.assignment.Slots = []source.Slot{{Span: slot, Term: terms[root]}}
+	if relies := b.relies; relies.Real != nil || relies.Pure != nil {
+		l.assignment.Relies = &source.Reliance{Real: slices.Clone(slices.Compact(slices.Sorted(slices.Values(relies.Real)))), Pure: slices.Compact(relies.Pure)}
+	}
+	b.spellings[l.assignment] = b.spelling
 	return l.assignment, nil
 }
 
@@ -133,40 +142,38 @@ func (l *lowering) findNeeds(root graph.ID) {
 // checkOperands refuses operands that have no text, and those that only a
 // condition keeps from faulting, since the rewrite may read them earlier.
 func (l *lowering) checkOperands(root graph.ID) error {
-	var guarded []*source.Place
+	var elements []*source.Place
 	for id := graph.ID(1); id <= root; id++ {
 		switch n := &l.nodes[id]; {
 		case l.needs[id] == never || l.isOpen(id, root):
 		case n.op != graph.Input && n.unwritten:
-			return errors.New("it mixes types in a macro, a function or a compound assignment")
+			return mixedTypes
 		case l.needs[id] == always:
 		default:
 			for _, part := range l.nodes[n.first : id+1] {
-				if !part.kind.isFloating() && (part.op == graph.Div || part.op == verbatimOp && part.a != 0) {
-					return errGuarded
+				if part.isCall || !part.kind.isFloating() && (part.op == graph.Div || part.op == verbatimOp && part.a != 0) {
+					return guarded
 				}
 				if part.place != nil && strings.ContainsAny(part.place.Text, "[(*>") {
-					guarded = append(guarded, part.place)
+					elements = append(elements, part.place)
 				}
 			}
 		}
 	}
-	if len(guarded) == 0 {
+	if len(elements) == 0 {
 		return nil
 	}
 	isRead := map[*source.Place]bool{}
 	for id, need := range l.needs {
 		isRead[l.nodes[id].place] = isRead[l.nodes[id].place] || need == always
 	}
-	for _, place := range guarded {
+	for _, place := range elements {
 		if !isRead[place] {
-			return errGuarded
+			return guarded
 		}
 	}
 	return nil
 }
-
-var errGuarded = errors.New("a condition guards an element or an integer division")
 
 func (l *lowering) operand(id graph.ID) source.Term {
 	n := &l.nodes[id]
@@ -183,8 +190,8 @@ func (l *lowering) operand(id graph.ID) source.Term {
 			o.Reads = append(o.Reads, part.place)
 		}
 	}
-	if o.Converted && n.first < id {
-		l.program.Note(n.at, "a part is not of the statement's floating type, and stays as it is written")
+	if o.Converted && n.first < id && !n.isCall {
+		l.program.Note(n.at, int(id-n.first+1)/2, mixedTypes)
 	}
 	return l.program.Input(o)
 }

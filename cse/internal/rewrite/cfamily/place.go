@@ -1,7 +1,7 @@
 package cfamily
 
 import (
-	"errors"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -17,7 +17,16 @@ type path struct {
 	symbol     *symbol
 	member     string
 	subscripts []string
-	isVague    bool // a subscript is not a literal
+	mayAlias   bool // a subscript is not a literal
+	isIndirect bool // it goes through a pointer that the variable holds
+}
+
+// obstacle says why a path does not lead to a number.
+func (p *path) obstacle() error {
+	if p.kind == unknown {
+		return source.UnknownType.Of(cmp.Or(strings.TrimSuffix(p.cType.name, "<>"), p.name))
+	}
+	return source.UnknownType.Of(p.name)
 }
 
 const mathConstants source.Set = " M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_E M_LN2 M_LN10 M_LOG2E M_LOG10E M_SQRT2 M_SQRT1_2 "
@@ -39,9 +48,6 @@ func (b *builder) Name(at source.Span) (syntax.Value, error) {
 	if err != nil {
 		return syntax.Value{}, err
 	}
-	if p.kind == fluid && p.member == "" && b.usage[name].hasParts {
-		return b.partial(p, at)
-	}
 	return b.reached(p, at)
 }
 
@@ -53,7 +59,7 @@ func (b *builder) constant(name string, k kind, at source.Span) (syntax.Value, e
 // start returns the path for a name, which may have members: p->x.
 func (b *builder) start(name string) (path, error) {
 	if len(b.calls) > 0 {
-		return path{}, errorAbout(name, "is read by a macro or function")
+		return path{}, opaqueMacro
 	}
 	base, member := name, ""
 	if i := strings.IndexAny(name, ".-"); i >= 0 {
@@ -63,38 +69,35 @@ func (b *builder) start(name string) (path, error) {
 	p := path{cType: s.cType, name: name, symbol: s, member: member}
 	switch {
 	case b.macros[base] != nil:
-		return p, errorAbout(base, "is a macro")
-	case declared && s.role != variable:
-		return p, errorAbout(base, "is not a variable")
-	case declared:
-		p.cType = b.memberType(s.cType, member)
-	case b.inFragment():
-		last := name[strings.LastIndexAny(name, ".>")+1:]
-		if p.kind = fluid; b.usage[last].isInteger {
-			p.kind = integer
+		return p, opaqueMacro.Of(base)
+	case declared && s.role != variable && s.role != imported || base == "this":
+		return p, source.UnknownType.Of(base)
+	case !declared || s.role == imported || member != "" && s.class == nil && s.kind >= unknown:
+		if p.cType, p.isIndirect = b.undeclaredType(name), member != ""; s.role == imported {
+			s.Storage, s.Needed = source.Pointer, true
 		}
-		if b.usage[last].hasParts {
-			p.depth = 1
-		}
-		if b.usage[base].hasParts {
-			s.Storage = source.Elements
-		}
+	default:
+		p.isIndirect = s.pointers > 1 || s.pointers == 1 && s.depth > 1 && s.Extent == source.Many
+		b.followMembers(&p)
+	}
+	if p.kind == promised && (s.LocalName == "" && !b.inFragment() || member != "") {
+		p.cType.name = "" // it may mean something else here
 	}
 	return p, nil
 }
 
-func (b *builder) memberType(t cType, members string) cType {
-	for name := range strings.FieldsFuncSeq(members, func(r rune) bool { return r == '.' || r == '-' || r == '>' }) {
-		if t.class == nil || t.class.isUnion || t.class.names[name] == nil || b.macros[name] != nil {
-			return cType{}
+func (b *builder) followMembers(p *path) {
+	for name := range strings.FieldsFuncSeq(p.member, func(r rune) bool { return r == '.' || r == '-' || r == '>' }) {
+		if p.class == nil || p.class.isUnion || p.class.names[name] == nil || b.macros[name] != nil {
+			p.cType = cType{}
+			return
 		}
-		member := t.class.names[name]
-		if member.role != variable || member.Storage == source.Reference {
-			return cType{}
+		member := p.class.names[name]
+		if p.cType = member.cType; member.role != variable || member.Extent == source.One && member.Storage == source.Pointer {
+			p.cType = cType{}
 		}
-		t = member.cType
+		p.isIndirect = p.isIndirect || member.pointers > 0 || member.isStatic
 	}
-	return t
 }
 
 // reached returns the number at the end of a path, or else the path so far.
@@ -102,14 +105,14 @@ func (b *builder) reached(p path, at source.Span) (syntax.Value, error) {
 	if !p.isScalar() {
 		return b.partial(p, at)
 	}
-	n := node{op: graph.Input, kind: p.kind, at: at}
-	if p.kind == fluid {
-		n.kind = b.fluidKind
-	}
-	if text := b.program.Slice(at); p.isVague {
+	n := node{op: graph.Input, kind: b.use(p.cType), at: at}
+	if text := b.program.Slice(at); p.mayAlias {
 		n.place = p.symbol.Part(text)
 	} else {
 		n.place = p.symbol.Element(p.member, p.subscripts, text)
+	}
+	if p.isIndirect && n.place.Pointee == nil {
+		n.place.Pointee = p.symbol.Pointee(p.member + " " + strings.Join(p.subscripts[:max(len(p.subscripts)-1, 0)], " "))
 	}
 	return b.value(n)
 }
@@ -121,7 +124,7 @@ func (b *builder) partial(p path, at source.Span) (syntax.Value, error) {
 // Index implements syntax.Builder.
 func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, at source.Span) (syntax.Value, error) {
 	if len(subscripts) != 1 {
-		return syntax.Value{}, source.ErrSyntax
+		return syntax.Value{}, source.Syntax
 	}
 	subscript, isLiteral, err := b.subscript(subscripts[0])
 	if err != nil {
@@ -132,15 +135,16 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, at source.
 
 func (b *builder) subscripted(base syntax.Value, subscript string, isLiteral bool, at source.Span) (syntax.Value, error) {
 	if b.nodes[base.ID].op != partialOp {
-		return syntax.Value{}, source.ErrSyntax
+		return syntax.Value{}, source.Syntax
 	}
 	p := *b.nodes[base.ID].path
 	if p.depth == 0 {
-		return syntax.Value{}, errorAbout(p.name, "is not known to be an array of numbers")
+		return syntax.Value{}, p.obstacle()
 	}
 	p.extend(subscript, isLiteral)
-	isAssumed := b.inFragment() && p.symbol.cType == cType{}
-	if p.callable = false; !isAssumed || !b.continuesWith(at, '[') {
+	if p.callable = false; p.isUnranked && b.continuesWith(at, '[') {
+		p.isIndirect = true
+	} else {
 		p.depth--
 	}
 	return b.reached(p, at)
@@ -153,12 +157,14 @@ func (b *builder) continuesWith(at source.Span, sign byte) bool {
 }
 
 func (p *path) extend(subscript string, isLiteral bool) {
-	p.subscripts, p.isVague = append(p.subscripts, subscript), p.isVague || !isLiteral
-	p.symbol.HasMany = p.symbol.HasMany || isLiteral && subscript != "0" && p.member == ""
+	p.subscripts, p.mayAlias = append(p.subscripts, subscript), p.mayAlias || !isLiteral
+	if isLiteral && subscript != "0" && p.member == "" {
+		p.symbol.Extent = source.Many
+	}
 }
 
 // subscript returns a literal in decimal. Any other subscript must be made of
-// integers, which no run of floating-point assignments changes.
+// integers, which no block of floating-point assignments changes.
 func (b *builder) subscript(v syntax.Value) (decimal string, isLiteral bool, err error) {
 	if err := b.checkValues(v); err != nil {
 		return "", false, err
@@ -171,33 +177,44 @@ func (b *builder) subscript(v syntax.Value) (decimal string, isLiteral bool, err
 	const longestSubscript = 200 // bounds the work on x[x[x[...]]]
 	for id := n.first; id <= v.ID; id++ {
 		if part := &b.nodes[id]; part.op != partialOp && part.kind != integer || v.ID-n.first > longestSubscript {
-			return "", false, errors.New("a subscript is not known to be an integer")
+			return "", false, source.Cause("a subscript is not known to be an integer")
 		}
 	}
 	return "", false, nil
 }
 
-// element reads name(i, j).
-func (b *builder) element(name string, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
-	mayHaveEffects := errorAbout(name+"()", "may have effects")
+// isElement reports whether name(i, j) is an element of an array. If only a
+// promise says that the name holds numbers, it may still be a function's.
+func (b *builder) isElement(p path) bool {
+	if !p.callable || p.kind == other || p.kind == unknown {
+		return false
+	}
+	isUnproven := p.promise != "" && p.pointers > 0 || p.isUnranked
+	last := p.name[strings.LastIndexAny(p.name, ".>")+1:]
+	if !isUnproven || b.promises.IsRealArray(p.promise) || b.usage[last].isAssigned {
+		return true
+	}
+	b.relies.Pure = append(b.relies.Pure, p.name)
+	return b.promises.IsPure(p.name)
+}
+
+// element reads name(i, j), and reports whether it is one.
+func (b *builder) element(name string, arguments []syntax.Value, at source.Span) (syntax.Value, bool) {
 	p, err := b.start(name)
 	if err != nil || len(arguments) == 0 {
-		return syntax.Value{}, mayHaveEffects
+		return syntax.Value{}, false
 	}
-	isKnown := p.callable && p.kind != unsure && p.class == nil
 	for _, argument := range arguments {
 		subscript, isLiteral, err := b.subscript(argument)
-		if err != nil || !isLiteral && !isKnown {
-			return syntax.Value{}, mayHaveEffects
+		if err != nil {
+			return syntax.Value{}, false
 		}
-		p.extend(subscript, isLiteral)
+		p.subscripts, p.mayAlias = append(p.subscripts, subscript), p.mayAlias || !isLiteral
 	}
-	switch isUndeclared := b.assumed[p.symbol.name] == p.symbol; {
-	case isUndeclared && p.member == "" && !b.inFragment() && b.isCPP:
-		p.kind, p.symbol.Storage = unsure, source.Elements
-	case !p.callable && !(isUndeclared && b.inFragment()):
-		return syntax.Value{}, mayHaveEffects
+	if !b.isElement(p) {
+		return syntax.Value{}, false
 	}
-	p.depth, p.callable, p.symbol.HasMany = 0, false, true
-	return b.reached(p, at)
+	p.depth, p.callable, p.symbol.Extent = 0, false, source.Many
+	value, _ := b.reached(p, at)
+	return value, true
 }

@@ -3,78 +3,112 @@
 // It is no compiler: it sees no headers and expands few macros. It follows
 // scopes and declarations far enough to know the type of each name in a
 // formula. A statement that it does not understand may do anything with the
-// names in it, and ends the run of assignments before it.
+// names in it, and ends the basic block before it.
 package cfamily
 
 import (
+	"strings"
+
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// mostScopes is the deepest nesting of blocks. Compilers promise 127 or 256.
-const mostScopes = 1000
+// A FrontEnd is one of the languages of the family.
+type FrontEnd uint8
+
+// The languages.
+const (
+	C FrontEnd = iota
+	CPP
+)
+
+// maxScopes is the deepest nesting of blocks. Compilers promise 127 or 256.
+const maxScopes = 1000
 
 // A reader walks through the statements of a file.
 type reader struct {
 	lexer
-	program     *source.Program
-	isCPP       bool
-	isTemporary func(name string) bool
-	formulas    *builder
-	usage       map[string]usage // in a fragment
+	*writer
+	headers
+	program  *source.Program
+	promises source.Promises
+	formulas *builder
+	usage    map[string]usage // only if there are names whose types the file does not give
 
-	at               int // the first token of the next statement
-	scope            *scope
-	scopeOf          []*scope // of each assignment
-	afterDeclaration bool
-	afterPragma      int // the token after the last #pragma
+	at          int // the first token of the next statement
+	afterPragma int // the token after the last #pragma
+	scope       *scope
+	scopeOf     []*scope // of each assignment
+	template    templateHead
+	floating    kind // of the current statement's promised operands
+
+	assigned []*symbol // the variables that this function has assigned so far
+	labelled bool      // this function has had a label
 
 	symbols           []*symbol
-	assumed           map[string]*symbol // the names that have no declaration
+	symbolOf          map[*source.Variable]*symbol
+	undeclaredNames   map[string]*symbol
+	promisedTypes     map[string]bool // the unknown types that variables have been declared with
+	usedNamespaces    map[string]bool
+	takenFunctions    map[string]graph.Op // the names from <math.h> that the file declares or defines
 	macros            map[string]*macro
 	namesInDirectives map[string]bool
-	takenFunctions    map[string]graph.Op // the names from <math.h> that the file declares or defines
-	bodyAwaitedAtIf   []bool              // for each open #if
-
-	overloadsPlainNames bool // sin(x) is a float if x is
-	hasWolframHeader    bool
-	fluidKind           kind // the floating type of the statement in a fragment
+	bodyAwaitedAtIf   []bool // for each open #if
 }
 
-// Read reads a file. In a fragment, isTemporary says which names may go.
-func Read(file string, text []byte, isCPP bool, isTemporary func(name string) bool) (*source.Program, error) {
-	p := source.NewProgram(text)
+// Read implements source.FrontEnd.
+func (language FrontEnd) Read(file source.File) (*source.Program, error) {
+	p := source.NewProgram(file.Text)
 	r := &reader{
-		lexer:   lexer{Tokens: source.Tokens{File: file, Text: p.Text}, hiddenNames: map[string]bool{}},
-		program: p, isCPP: isCPP, isTemporary: isTemporary, scope: &scope{}, afterPragma: -1,
-		assumed: map[string]*symbol{}, macros: map[string]*macro{}, namesInDirectives: map[string]bool{},
-		takenFunctions: map[string]graph.Op{},
+		lexer:   lexer{Tokens: source.Tokens{File: file.Name, Text: p.Text}, hiddenNames: map[string]bool{}},
+		writer:  &writer{isCPP: language == CPP, spellings: map[*source.Assignment]spelling{}},
+		program: p, promises: file.Promises, scope: &scope{}, afterPragma: -1, floating: double,
+
+		symbolOf: map[*source.Variable]*symbol{}, undeclaredNames: map[string]*symbol{},
+		promisedTypes: map[string]bool{}, usedNamespaces: map[string]bool{}, takenFunctions: map[string]graph.Op{},
+		macros: map[string]*macro{}, namesInDirectives: map[string]bool{},
 	}
 	if err := r.run(); err != nil {
 		return nil, err
 	}
-	r.formulas = newBuilder(r, text)
-	if p.IsFragment = r.looksLikeFragment(); p.IsFragment {
-		r.surveyFragment()
+	r.formulas = newBuilder(r, file.Text)
+	if p.IsFragment = r.looksLikeFragment(); p.IsFragment || len(r.promises.Real) > 0 {
+		r.surveyUsage()
+		r.chooseFloating(0, r.statementEnd(0))
+	}
+	if strings.Contains(p.Text, "signgam") { // then the order of lgamma's calls shows
+		r.declareFunction("lgamma", cType{})
+		r.declareFunction("lgammaf", cType{})
 	}
 	for r.at < len(r.List) {
-		if r.scope.depth > mostScopes {
-			return nil, r.Errorf(int(r.List[r.at].Start), "blocks are nested deeper than the limit of %d", mostScopes)
+		if r.scope.depth > maxScopes {
+			return nil, r.Errorf(int(r.List[r.at].Start), "blocks are nested deeper than the limit of %d", maxScopes)
 		}
 		if err := r.statement(); err != nil {
 			return nil, err
 		}
 	}
-	for _, s := range r.symbols {
-		_, isHidden := r.hiddenNames[s.name]
-		s.Needed = s.Needed || isHidden || r.namesInDirectives[s.name]
-	}
-	for i, a := range p.Assignments {
-		a.MayBeJumped = r.scopeOf[i].jumpedInto
-		a.IsExpanded = r.scopeOf[i].formula != nil && r.scopeOf[i].formula.isUsed
-	}
-	p.Comments = r.comments
+	r.finish()
 	return p, nil
+}
+
+// finish adds to the program what only the whole file shows.
+func (r *reader) finish() {
+	for _, s := range r.symbols {
+		if _, isHidden := r.hiddenNames[s.name]; isHidden || r.namesInDirectives[s.name] {
+			s.Needed = true
+			s.Decide(source.Anywhere)
+		}
+	}
+	for i, a := range r.program.Assignments {
+		if r.scopeOf[i].jumpedInto && a.Site == source.Open {
+			a.Site = source.JumpedOver
+		}
+		if r.scopeOf[i].formula != nil && r.scopeOf[i].formula.isUsed {
+			a.Form = source.InlinedBody
+		}
+	}
+	r.program.Comments, r.program.Writer = r.comments, r.writer
 }
 
 const (
@@ -105,11 +139,12 @@ func (r *reader) statement() error {
 		r.condition(r.skipWords(start+1, " constexpr "))
 	case takesBody.Has(word):
 		r.awaitBody()
+		r.scope.isLoop = r.scope.isLoop || word == "do"
 		r.pass(start, start+1)
 	case word == "case" || r.Kind(start) == source.Word && r.At(start+1) == ":":
 		r.label()
 	case word == "template" && r.At(start+1) == "<":
-		r.templateHead()
+		r.readTemplateHead()
 	default:
 		end := r.statementEnd(start)
 		if r.At(end) == "{" {
@@ -124,13 +159,6 @@ func (r *reader) statement() error {
 	return nil
 }
 
-// pass moves over tokens that are not understood.
-func (r *reader) pass(from, to int) {
-	r.at = min(to, len(r.List))
-	r.mention(from, r.at)
-	r.program.Pass(r.Span(from, r.at))
-}
-
 // awaitBody opens a head's scope. Heads in a row share one, as their bodies end together.
 func (r *reader) awaitBody() {
 	if r.scope.kind != headScope {
@@ -139,6 +167,7 @@ func (r *reader) awaitBody() {
 }
 
 func (r *reader) endStatement() {
+	r.template = templateHead{}
 	if r.scope.kind == headScope && r.At(r.at) != "else" {
 		r.scope = r.scope.parent
 		r.program.Separate(source.Unknown)
@@ -148,6 +177,7 @@ func (r *reader) endStatement() {
 // condition reads a head whose round bracket opens at the given token.
 func (r *reader) condition(bracket int) {
 	r.awaitBody()
+	r.scope.isLoop = r.scope.isLoop || r.Is(r.at, " for while ")
 	if r.At(bracket) != "(" {
 		r.pass(r.at, bracket)
 		return
@@ -157,7 +187,7 @@ func (r *reader) condition(bracket int) {
 	if r.At(r.at) == "for" || r.At(r.at) == "catch" || r.Find(bracket+1, first, " = { ") < first {
 		s, declarators := r.parseDeclaration(bracket+1, first)
 		for _, d := range declarators {
-			if v := r.declareOne(s, d); d.borrows {
+			if v := r.declareOne(s, d); d.borrows || d.isReference {
 				r.relate(v, first, end)
 			}
 		}
@@ -167,6 +197,7 @@ func (r *reader) condition(bracket int) {
 
 func (r *reader) label() {
 	isCase := r.At(r.at) == "case" || r.At(r.at) == "default"
+	r.labelled = r.labelled || !isCase && r.runsStatements()
 	for s := r.scope; s != nil && s.kind != classScope; s = s.parent {
 		if s.jumpedInto = true; isCase || s.kind == functionScope {
 			break
@@ -177,17 +208,6 @@ func (r *reader) label() {
 		colon++
 	}
 	r.pass(r.at, colon)
-}
-
-// templateHead declares a template's types, which need not be numbers.
-func (r *reader) templateHead() {
-	end := r.anglesEnd(r.at+1, len(r.List))
-	for i := r.at; i < end; i++ {
-		if r.At(i) == "typename" || r.At(i) == "class" {
-			r.declare(r.At(i+1), typeName, cType{})
-		}
-	}
-	r.pass(r.at, end)
 }
 
 // statementEnd returns the index of the semicolon that ends a statement, or of
@@ -238,7 +258,7 @@ func (r *reader) simpleStatement(start, end int) error {
 	r.at = end + 1
 	if end == start+4 && r.At(start) == "(" && r.At(start+1) == "void" && r.macros[r.At(end-1)] == nil { // (void)x; does nothing
 		s, _ := r.resolve(r.word(end - 1))
-		s.Voided = true
+		s.Mentioned = true
 		return nil
 	}
 	if s, declarators := r.parseDeclaration(start, end); len(declarators) > 0 {
@@ -268,13 +288,4 @@ func (r *reader) checkComplete(start, end int) error {
 		return r.Errorf(int(r.List[end].Start), "expected a number, a name or a bracket, but found ';'")
 	}
 	return nil
-}
-
-func (r *reader) using(start, end int) {
-	switch {
-	case r.At(start+2) == "=":
-		r.declare(r.At(start+1), typeName, r.specifiers(start+3, end).cType)
-	case r.At(start+1) == "namespace" && r.At(start+2) == "std":
-		r.overloadsPlainNames = true
-	}
 }

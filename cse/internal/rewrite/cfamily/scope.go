@@ -26,15 +26,29 @@ type scope struct {
 	names        map[string]*symbol
 	unneeded     []*symbol // its variables, until all of them become needed
 
-	function   *scope             // the one that it is in, or is
-	returns    cType              // for a function
-	formula    *helper            // for a function that only returns a formula
-	isMethod   bool               // for a function: members that are not known may hide outer variables
-	members    map[string]*symbol // for a method: those that are known
-	element    cType              // for a class: how its subscript operators make it behave
-	isUnion    bool
+	isLoop     bool // it is in the body of one
 	jumpedInto bool // it has a label
 	opening    int  // the first token of the statement that opened it
+
+	function *scope // the one that it is in, or is
+	functionFacts
+	classFacts
+}
+
+// functionFacts are set in the scope of a function.
+type functionFacts struct {
+	returns      cType
+	returnsValue bool               // and not a pointer, a reference or a view
+	formula      *helper            // if it only returns a formula
+	isMethod     bool               // members that are not known may hide outer names
+	members      map[string]*symbol // those that are known
+	macroInLoop  int                // the token of a name that may be a macro, or 0
+}
+
+// classFacts are set in the scope of a class.
+type classFacts struct {
+	isUnion      bool
+	hasSubscript bool // it defines operator() or operator[]
 }
 
 type role uint8
@@ -44,6 +58,7 @@ const (
 	typeName
 	function
 	namespace
+	imported // by using: it may be any of those
 )
 
 // A symbol is what a name stands for.
@@ -53,6 +68,11 @@ type symbol struct {
 	name    string
 	role    role
 	formula *helper // for a function that only returns a formula
+	returns cType   // for a function
+
+	outlives   bool // the call of its function
+	isStatic   bool
+	isConstant bool
 }
 
 func (s *scope) lookup(name string) *symbol {
@@ -61,6 +81,9 @@ func (s *scope) lookup(name string) *symbol {
 		if found := cmp.Or(s.names[name], s.members[name]); found != nil {
 			if hidden && s.kind == outerScope && found.role == variable {
 				return nil
+			}
+			if hidden && s.kind == outerScope && found.role == function {
+				return &symbol{name: name, role: function}
 			}
 			return found
 		}
@@ -73,10 +96,13 @@ func (r *reader) open(kind scopeKind) *scope {
 	outer := r.scope
 	r.scope = &scope{
 		kind: kind, parent: outer, depth: outer.depth + 1, function: outer.function,
-		conditionals: len(r.bodyAwaitedAtIf), opening: r.at,
+		conditionals: len(r.bodyAwaitedAtIf), opening: r.at, isLoop: outer.isLoop && kind != functionScope,
 	}
 	if kind == functionScope {
 		r.scope.function = r.scope
+	}
+	if kind == functionScope || kind == classScope {
+		r.declareTemplateParameters()
 	}
 	return r.scope
 }
@@ -89,7 +115,8 @@ func (r *reader) declare(name string, role role, t cType) *symbol {
 	s.Needed = isConditional
 	if earlier := r.scope.lookup(name); earlier != nil {
 		// What looked like a declaration may be something else, or not be compiled.
-		earlier.Needed = true
+		// The new name stays too, so that the same holds of a rewrite.
+		earlier.Needed, s.Needed = true, s.Needed || earlier.role == variable && !earlier.outlives
 		r.program.Separate(source.NewScope)
 		isRepeat := r.scope.names[name] == earlier
 		if isRepeat && earlier.role == role && earlier.cType == t {
@@ -100,14 +127,14 @@ func (r *reader) declare(name string, role role, t cType) *symbol {
 			s.cType = cType{}
 		}
 	}
-	if r.inFragment() && r.assumed[name] != nil {
+	if r.inFragment() && r.undeclaredNames[name] != nil {
 		r.program.Separate(source.NewScope)
 	}
 	if r.hiddenNames[name] {
 		s.cType = cType{}
 	}
 	r.scope.add(s)
-	r.symbols = append(r.symbols, s)
+	r.symbols, r.symbolOf[&s.Variable] = append(r.symbols, s), s
 	return s
 }
 
@@ -123,11 +150,19 @@ func (r *reader) inFragment() bool { return r.program.IsFragment && r.scope.func
 
 // undeclared returns the symbol for a name that the file uses without declaring it.
 func (r *reader) undeclared(name string) *symbol {
-	s := r.assumed[name]
+	s := r.undeclaredNames[name]
 	if s == nil {
 		s = &symbol{name: name}
-		s.Needed = !r.inFragment() || !r.isTemporary(name)
-		r.assumed[name] = s
+		if !r.inFragment() || !r.promises.IsTemporary(name) {
+			s.Needed, s.outlives, s.Storage = true, !r.inFragment(), source.Global
+		}
+		if s.Extent = source.One; r.usage[name].hasParts {
+			s.Extent = source.OneOrMore
+			if s.Needed {
+				s.Storage = source.Pointer
+			}
+		}
+		r.undeclaredNames[name] = s
 		r.symbols = append(r.symbols, s)
 	}
 	return s
@@ -139,51 +174,6 @@ func (r *reader) resolve(name string) (s *symbol, declared bool) {
 		return s, true
 	}
 	return r.undeclared(name), false
-}
-
-// needLocals allows for code that cannot be seen and may read any variable in scope.
-func (r *reader) needLocals() {
-	for s := r.scope; s != nil; s = s.parent {
-		for _, entry := range s.unneeded {
-			entry.Needed = true
-		}
-		s.unneeded = nil
-	}
-}
-
-// mention allows for whatever a range of tokens may do with the names in it.
-func (r *reader) mention(from, to int) {
-	for i := from; i < to; i++ {
-		switch r.Kind(i) {
-		case source.Directive:
-			r.directive(i)
-		case source.Word:
-			name := r.word(i)
-			if m := r.macros[name]; m != nil && m.pastes {
-				r.needLocals()
-			}
-			s, _ := r.resolve(name)
-			s.Needed = true
-			if before := i - 1; s.Storage == source.Local && (r.At(before) == "&" || r.At(before) == "(" && r.At(before-1) == "&") {
-				s.Storage = source.Scalar
-			}
-		}
-	}
-}
-
-// relate records that a pointer, reference or view may lead into the variables in a range of tokens.
-func (r *reader) relate(borrower *symbol, from, to int) {
-	for i := from; i < to; i++ {
-		if r.Kind(i) != source.Word || r.At(i+1) == "::" {
-			continue
-		}
-		s, declared := r.resolve(r.word(i))
-		isFunction := s.role != variable || !declared && r.At(i+1) == "("
-		if !isFunction && (s.kind != integer || !s.isScalar()) {
-			borrower.Relate(&s.Variable)
-			s.Tangled = s.Tangled || s == borrower && s.class != nil
-		}
-	}
 }
 
 // word returns the name at token i, joined up if it is continued over lines.

@@ -2,6 +2,7 @@ package cfamily
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,8 +17,9 @@ const (
 	integer             // of any size or sign, or a truth value
 	single
 	double
-	unsure // one of those three
-	fluid  // undeclared in a fragment: the floating type of the statement it is in
+	unsure   // one of those three
+	unknown  // it has a name that the file does not define, or is a template's parameter
+	promised // it was unknown, and the user says that it is floating
 )
 
 func (k kind) isFloating() bool { return k == single || k == double }
@@ -32,28 +34,43 @@ func common(a, b kind) kind {
 
 // A cType describes a variable. Its zero value is a type that no formula can use.
 type cType struct {
-	kind     kind // of what is left after all the subscripts
-	depth    int  // how many subscripts in square brackets that takes
-	callable bool // name(i, j) is an element
-	borrows  bool // it may refer to another variable's storage
-	class    *scope
+	kind    kind   // of what is left after all the subscripts
+	name    string // of that type, if it is unknown or promised
+	promise string // the name whose promise it stands on
+	class   *scope
+
+	depth      int  // how many subscripts in square brackets lead to a number
+	isUnranked bool // as many do as are written
+	callable   bool // name(i, j) is an element
+	pointers   int  // how many pointers lie on the way
+	borrows    bool // it may refer to another variable's storage
 }
 
-func (t cType) isScalar() bool { return t.depth == 0 && !t.callable && t.kind != other }
+func (t cType) isScalar() bool {
+	return t.depth == 0 && !t.callable && t.kind != other && t.kind != unknown
+}
 
-// unknownClass is a type from a header. By assumption, name(1) is an element of it.
-var unknownClass = cType{kind: unsure, callable: true, borrows: true}
+func (t cType) holdsReals() bool { return t.kind.isFloating() || t.kind == promised }
 
-func (t cType) pointer() cType {
+func unknownType(name string) cType { return cType{kind: unknown, name: name, borrows: true} }
+
+// array returns the type of an array of t.
+func (t cType) array() cType {
 	if t.callable {
 		return cType{borrows: true}
 	}
-	t.depth, t.borrows = t.depth+1, true
+	t.depth++
+	return t
+}
+
+func (t cType) pointer() cType {
+	t = t.array()
+	t.pointers, t.borrows = t.pointers+1, true
 	return t
 }
 
 const (
-	integerWords source.Set = " int long short char signed unsigned bool _Bool size_t ssize_t ptrdiff_t int_T int32_T boolean_T" +
+	integerWords source.Set = " int long short char signed unsigned bool _Bool size_t ssize_t ptrdiff_t" +
 		" int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t "
 	harmlessWords source.Set = " const constexpr static extern register inline typedef thread_local _Thread_local mutable virtual" +
 		" explicit friend struct class union enum typename restrict __restrict __restrict__ "
@@ -67,17 +84,26 @@ var eigenName = sync.OnceValue(func() *regexp.Regexp {
 
 // namedType returns the type that one word is known to name.
 func (r *reader) namedType(name string) (cType, bool) {
+	if slices.Contains(r.template.types, name) {
+		return unknownType(name), true
+	}
 	if m := r.macros[name]; m != nil {
 		if m.asType == nil {
-			return cType{}, false
+			return unknownType(name), r.promisedTypes[name]
 		}
 		return *m.asType, true
 	}
 	if s := r.scope.lookup(name); s != nil {
+		if s.role == typeName && s.kind == unknown && s.depth == 0 && s.class == nil && (!r.promises.IsReal(s.cType.name) || r.promises.IsReal(name)) {
+			return unknownType(name), true // an alias goes by its own name
+		}
+		if s.role == imported {
+			return unknownType(name), r.promisedTypes[name]
+		}
 		return s.cType, s.role == typeName
 	}
 	switch {
-	case name == "double" || name == "real_T" || name == "real64_T": // the last two are MATLAB Coder's
+	case name == "double" || name == "real64_T": // as MATLAB Coder calls it
 		return cType{kind: double}, true
 	case name == "float" || name == "real32_T":
 		return cType{kind: single}, true
@@ -86,11 +112,7 @@ func (r *reader) namedType(name string) (cType, bool) {
 	case name == "void" || name == "auto":
 		return cType{borrows: true}, true
 	}
-	if match := eigenName().FindStringSubmatch(name); match != nil {
-		element := map[string]kind{"d": double, "f": single, "i": integer}[match[1]]
-		return cType{kind: element, depth: 1, callable: true}, true
-	}
-	return cType{}, false
+	return unknownType(name), r.promisedTypes[name]
 }
 
 // nameEnd returns the end of the name that starts at token i, with its
@@ -113,9 +135,9 @@ func (r *reader) nameEnd(i, limit int) (end, last int) {
 
 // anglesEnd returns the index after the > that closes the < at start, or else start.
 func (r *reader) anglesEnd(start, limit int) int {
-	const mostTokens = 500 // bounds the work on a long comparison
+	const maxTokens = 500 // bounds the work on a long comparison
 	depth := 0
-	for i := start; i < min(limit, start+mostTokens); i = r.Next(i) {
+	for i := start; i < min(limit, start+maxTokens); i = r.Next(i) {
 		switch r.At(i) {
 		case "<":
 			depth++
@@ -136,30 +158,45 @@ func (r *reader) typeNamed(first, last, end int) cType {
 		containers source.Set = " vector array valarray span "
 		views      source.Set = " Map Ref "
 	)
-	name := r.At(last)
+	name, qualifier, whole := r.At(last), "", r.program.Slice(r.Span(first, last+1))
+	if last > first {
+		qualifier = r.At(last - 2)
+	}
+	isFrom := func(library string) bool {
+		return qualifier == library || qualifier == "" && (r.usedNamespaces[library] || r.usedNamespaces[library+"::"+name])
+	}
 	if end == last+1 {
 		// Another namespace's type is not the one of that name in this scope.
-		if t, known := r.namedType(name); known && (first == last || r.scope.lookup(name) == nil) {
+		if t, known := r.namedType(name); known && (first == last || qualifier == "std" && t.kind == integer) {
 			return t
 		}
-		return unknownClass
+		if match := eigenName().FindStringSubmatch(name); match != nil && isFrom("Eigen") {
+			element := map[string]kind{"d": double, "f": single, "i": integer}[match[1]]
+			return cType{kind: element, depth: 1, callable: true}
+		}
+		return unknownType(whole)
 	}
 	argument := r.specifiers(last+2, r.Find(last+2, end-1, " , ")).cType
 	if nested, _ := r.nameEnd(r.skipWords(last+2, " const "), end-1); r.At(nested-1) == ">" {
 		argument = r.specifiers(last+2, nested).cType
 	}
+	isNumber := argument.depth == 0 && argument.kind != other && argument.class == nil
 	switch {
-	case views.Has(name):
+	case views.Has(name) && isFrom("Eigen"):
 		argument.borrows = true
+		argument.pointers++
 		return argument
-	case matrices.Has(name) && argument.isScalar():
-		return cType{kind: argument.kind, depth: 1, callable: true}
-	case containers.Has(name) && !argument.callable:
-		return cType{kind: argument.kind, depth: argument.depth + 1, borrows: name == "span"}
-	case argument.isScalar() && name != "function" && !strings.Contains(name, "complex") && r.Is(last+3, " , > "):
-		return unknownClass
+	case matrices.Has(name) && isFrom("Eigen") && isNumber:
+		return cType{kind: argument.kind, name: argument.name, depth: 1, callable: true}
+	case containers.Has(name) && isFrom("std") && name == "span":
+		return argument.pointer()
+	case containers.Has(name) && isFrom("std"):
+		argument.borrows = argument.pointers > 0
+		return argument.array()
+	case argument.kind == integer || argument.kind == other || name == "function" || strings.Contains(name, "complex"):
+		return cType{borrows: true}
 	}
-	return cType{borrows: true}
+	return unknownType(whole + "<>")
 }
 
 func (r *reader) skipWords(i int, words source.Set) int {
@@ -193,6 +230,9 @@ func (r *reader) specifiers(from, to int) specified {
 		default:
 			end, last := r.nameEnd(i, to)
 			t := r.typeNamed(i, last, end)
+			if r.At(i-1) == "typename" && t.kind == unknown { // new code cannot name it without that word
+				t.name = "typename " + t.name
+			}
 			if s.named && (s.kind != integer || t.kind != integer) {
 				t = cType{borrows: true} // long double, volatile double, double complex
 			}

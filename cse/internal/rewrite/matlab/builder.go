@@ -2,10 +2,9 @@ package matlab
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -30,31 +29,21 @@ var dialect = syntax.Dialect{
 	CallBracket: '(', ListBrackets: "[", SpacedLists: true, Symbols: ":", LineComment: "%", Continuation: "...",
 }
 
-var functionOps = [graph.OpCount]string{
-	graph.Sqrt: "sqrt", graph.Exp: "exp", graph.Expm1: "expm1",
-	graph.Log: "log", graph.Log1p: "log1p", graph.Log2: "log2", graph.Log10: "log10",
-	graph.Sin: "sin", graph.Cos: "cos", graph.Tan: "tan", graph.Asin: "asin", graph.Acos: "acos", graph.Atan: "atan",
-	graph.Sinh: "sinh", graph.Cosh: "cosh", graph.Tanh: "tanh", graph.Asinh: "asinh", graph.Acosh: "acosh", graph.Atanh: "atanh",
-	graph.Erf: "erf", graph.Erfc: "erfc", graph.Gamma: "gamma", graph.LogGamma: "gammaln",
-	graph.Abs: "abs", graph.Sign: "sign", graph.Floor: "floor", graph.Ceil: "ceil",
-	graph.Pow: "power", graph.Atan2: "atan2", graph.Hypot: "hypot", graph.Min: "min", graph.Max: "max", graph.Mod: "mod",
-}
+// functionOps has the functions that the optimiser knows.
+var functionOps = sync.OnceValue(func() map[string]graph.Op {
+	return source.Functions(func(names graph.Spellings) string { return names.Matlab })
+})
 
-// These work element by element and have no effects, which is all that the optimiser is told.
-const (
-	smoothFunctions   source.Set = " sec csc cot sech csch coth acot sind cosd tand conj real imag deg2rad rad2deg "
-	delicateFunctions source.Set = " round fix asec acsc asind acosd angle heaviside "
-)
+// otherFunctions work element by element and have no effects, which is all that the optimiser is told.
+const otherFunctions source.Set = " sec csc cot sech csch coth acot asec acsc sind cosd tand asind acosd" +
+	" conj real imag angle deg2rad rad2deg round fix heaviside "
 
 // functionOp returns the operation of a known function, or else None.
 func functionOp(name string) graph.Op {
-	if i := slices.Index(functionOps[:], name); i > 0 {
-		return graph.Op(i)
+	if op, known := functionOps()[name]; known || !otherFunctions.Has(name) {
+		return op
 	}
-	if smoothFunctions.Has(name) || delicateFunctions.Has(name) {
-		return graph.Call
-	}
-	return graph.None
+	return graph.Call
 }
 
 // A Value's Tag holds these facts.
@@ -79,8 +68,6 @@ func newBuilder(r *reader, text []byte) *builder {
 	return b
 }
 
-func mayHaveEffects(name string) error { return fmt.Errorf("%s may have effects", name) }
-
 // read reads the right side of an assignment.
 func (b *builder) read(w *workspace, a *source.Assignment, at source.Span) (isScalar bool, err error) {
 	b.workspace, b.assignment, a.Terms = w, a, make([]source.Term, 1)
@@ -88,10 +75,10 @@ func (b *builder) read(w *workspace, a *source.Assignment, at source.Span) (isSc
 	if err != nil {
 		return false, err
 	}
-	if a.Gathers = value.Tag&gathered != 0; !a.Gathers {
+	if value.Tag&gathered == 0 {
 		a.Slots = []source.Slot{{Span: at, Term: value.ID}}
-	} else if len(a.Slots) == 0 {
-		return false, errors.New("its matrix is empty")
+	} else if a.Store = source.Gathering; len(a.Slots) == 0 {
+		return false, source.Syntax
 	}
 	slices.SortFunc(a.Slots, func(s, t source.Slot) int { return cmp.Compare(s.Start, t.Start) })
 	return value.Tag&shaped == 0, nil
@@ -115,11 +102,11 @@ func (b *builder) readCompound(w *workspace, a *source.Assignment, target, at so
 func (b *builder) expression(at source.Span) (syntax.Value, error) {
 	// The parser would read the lines of a block comment as code.
 	if text := b.program.Slice(at); strings.Contains(text, "%{") {
-		return syntax.Value{}, source.ErrSyntax
+		return syntax.Value{}, source.Syntax
 	}
 	value, err := source.Parse(b.parser, at)
 	if err == nil && value.Tag&colon != 0 {
-		err = source.ErrSyntax
+		err = source.Syntax
 	}
 	return value, err
 }
@@ -134,7 +121,7 @@ func (b *builder) Literal(at source.Span) (syntax.Value, error) {
 	literal := b.program.Slice(at)
 	term, err := b.program.Number(literal)
 	if err != nil || strings.ContainsAny(literal, "xX_") {
-		return syntax.Value{}, fmt.Errorf("%s is not a real floating-point number", literal)
+		return syntax.Value{}, source.Syntax.Of(literal)
 	}
 	return b.push(term, 0)
 }
@@ -145,7 +132,7 @@ func (b *builder) Name(at source.Span) (syntax.Value, error) {
 	if name == ":" {
 		return syntax.Value{Tag: colon}, nil
 	}
-	if constants.Has(name) && !b.workspace.variable(name).isDefined && !b.functions[name] {
+	if constants.Has(name) && !b.workspace.takes(name) {
 		return b.input(b.workspace.variable(name).Whole(name), source.Operand{})
 	}
 	v, err := b.variable(name)
@@ -161,11 +148,11 @@ func (b *builder) Name(at source.Span) (syntax.Value, error) {
 
 func (b *builder) variable(name string) (*variable, error) {
 	if !b.isVariable(b.workspace, name) {
-		return nil, mayHaveEffects(name)
+		return nil, source.UnknownCall.Of(name)
 	}
 	v := b.workspace.variable(name)
 	if v.exotic.holds {
-		return nil, fmt.Errorf("%s may not be of class double", name)
+		return nil, otherClass.Of(name)
 	}
 	return v, nil
 }
@@ -184,12 +171,12 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, _ source.
 	case o.Form == syntax.Postfix && first.Tag&gathered != 0:
 		return first, nil
 	case o.Form == syntax.Postfix:
-		return syntax.Value{}, errors.New("it transposes")
+		return syntax.Value{}, matrixOperator.Of(o.Symbol)
 	case o.Symbol == "*" && first.Tag&last.Tag&shaped != 0, o.Symbol == "/" && last.Tag&shaped != 0,
 		o.Symbol == "^" && (first.Tag|last.Tag)&shaped != 0:
-		return syntax.Value{}, fmt.Errorf("%s may be a matrix operation, as its operands are not known to be scalar", o.Symbol)
+		return syntax.Value{}, matrixOperator.Of(o.Symbol)
 	case o.Op == graph.Pow && last.Tag&power != 0 && b.Text[last.Start] != '(':
-		return syntax.Value{}, source.ErrSyntax // a^-b^c is (a^-b)^c, which is not how the parser groups it
+		return syntax.Value{}, source.Syntax // a^-b^c is (a^-b)^c, which is not how the parser groups it
 	case o.Op == graph.None && first.Tag&(gathered|colon) == 0:
 		return first, nil
 	}
@@ -204,10 +191,10 @@ func (b *builder) apply(op graph.Op, operands []syntax.Value) (syntax.Value, err
 	first, last := operands[0], operands[len(operands)-1]
 	tags := first.Tag | last.Tag
 	if tags&gathered != 0 {
-		return syntax.Value{}, errors.New("it computes with a matrix literal")
+		return syntax.Value{}, matrixOperator.Of("on a matrix literal")
 	}
 	if tags&colon != 0 {
-		return syntax.Value{}, source.ErrSyntax
+		return syntax.Value{}, source.Syntax
 	}
 	term := source.Term{Op: op, A: first.ID}
 	if len(operands) == 2 {
@@ -219,13 +206,14 @@ func (b *builder) apply(op graph.Op, operands []syntax.Value) (syntax.Value, err
 // Call implements syntax.Builder.
 func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
 	name := b.program.Slice(nameAt)
-	isBuiltIn := !b.workspace.variable(name).isDefined && !b.functions[name]
+	isBuiltIn := !b.workspace.takes(name)
 	switch op := functionOp(name); {
+	case !b.workspace.variable(name).isDefined && op == graph.None && name != "reshape" && b.promises.IsPure(name):
+		return b.pureCall(name, arguments, at)
 	case len(arguments) == 0:
 	case isBuiltIn && name == "reshape" && arguments[0].Tag&gathered != 0:
 		return b.reshape(arguments)
 	case isBuiltIn && op == graph.Call && len(arguments) == 1:
-		b.assignment.Delicate = b.assignment.Delicate || delicateFunctions.Has(name)
 		function, _ := b.push(source.Term{Op: graph.Function, A: b.program.Input(&source.Operand{Text: name}).A}, 0)
 		return b.apply(op, []syntax.Value{function, arguments[0]})
 	case isBuiltIn && op != graph.Call && op.Arity() == len(arguments):
@@ -233,7 +221,34 @@ func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.S
 	default:
 		return b.subscripted(name, arguments, at)
 	}
-	return syntax.Value{}, mayHaveEffects(name)
+	return syntax.Value{}, source.UnknownCall.Of(name)
+}
+
+// pureCall reads a call that the user has promised to have no effects. It stays
+// as it is written. No test can find the class of its result, so that takes a promise too.
+func (b *builder) pureCall(name string, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
+	if !b.promises.IsReal(name) {
+		return syntax.Value{}, source.UnknownType.Of(name)
+	}
+	text := b.program.Slice(at)
+	call := &source.Operand{Text: text, Shape: text, Costly: true}
+	for _, argument := range arguments {
+		if argument.Tag&(gathered|colon) != 0 {
+			return syntax.Value{}, source.Syntax
+		}
+		for stack := []graph.ID{argument.ID}; len(stack) > 0; {
+			term := b.assignment.Terms[stack[len(stack)-1]]
+			if stack = append(stack[:len(stack)-1], term.Operands()...); term.Op == graph.Input {
+				call.Reads = append(call.Reads, b.program.Operands[term.A].Reads...)
+			}
+		}
+	}
+	if b.assignment.Relies == nil {
+		b.assignment.Relies = &source.Reliance{}
+	}
+	relies := b.assignment.Relies
+	relies.Real, relies.Pure = append(relies.Real, name), append(relies.Pure, name)
+	return b.push(b.program.Input(call), shaped)
 }
 
 // subscripted reads an element, x(2), or a slice, in1(2,:).
@@ -245,7 +260,7 @@ func (b *builder) subscripted(name string, arguments []syntax.Value, at source.S
 	var subscripts []string
 	for _, argument := range arguments {
 		if argument.Tag&colon == 0 && b.assignment.Terms[argument.ID].Op != graph.Number {
-			return syntax.Value{}, fmt.Errorf("%s may be a call, as its subscripts are not literals", name)
+			return syntax.Value{}, notElement.Of(name)
 		}
 		subscripts = append(subscripts, b.program.Slice(argument.Span))
 	}
@@ -265,7 +280,7 @@ func (b *builder) List(items []syntax.Value, _ source.Span) (syntax.Value, error
 	terms := b.assignment.Terms
 	for _, item := range items {
 		if item.Tag&colon != 0 {
-			return syntax.Value{}, source.ErrSyntax
+			return syntax.Value{}, source.Syntax
 		}
 		if term := terms[item.ID]; item.Tag&gathered == 0 {
 			isLiteral := term.Op == graph.Number || term.Op == graph.Neg && terms[term.A].Op == graph.Number
@@ -286,17 +301,17 @@ func (b *builder) reshape(arguments []syntax.Value) (syntax.Value, error) {
 		a.Slots = a.Slots[:len(a.Slots)-1]
 	}
 	if !areLiterals {
-		return syntax.Value{}, errors.New("the sizes for reshape are not literals")
+		return syntax.Value{}, notElement.Of("reshape")
 	}
 	return arguments[0], nil
 }
 
 // Index implements syntax.Builder. MATLAB's subscripts look like calls.
 func (b *builder) Index(syntax.Value, []syntax.Value, source.Span) (syntax.Value, error) {
-	return syntax.Value{}, source.ErrSyntax
+	return syntax.Value{}, source.Syntax
 }
 
 // Cast implements syntax.Builder. MATLAB has no casts.
 func (b *builder) Cast(source.Span, syntax.Value, source.Span) (syntax.Value, error) {
-	return syntax.Value{}, source.ErrSyntax
+	return syntax.Value{}, source.Syntax
 }

@@ -148,3 +148,25 @@ func (l *lexer) numberEnd(i int) int {
 	}
 	return i
 }
+
+// hasAmbiguousBreak reports a sign in a matrix with a continuation directly
+// beside it. Whether [a -... b] has one element or two depends on the interpreter.
+func (l *lexer) hasAmbiguousBreak(from, to int) bool {
+	var closers []int // of the open brackets
+	for i := from; i < to; i++ {
+		if l.Next(i) > i+1 {
+			closers = append(closers, l.Next(i)-1)
+		} else if len(closers) > 0 && closers[len(closers)-1] == i {
+			closers = closers[:len(closers)-1]
+		}
+		if len(closers) == 0 || l.At(closers[len(closers)-1]) != "]" || l.At(i) != "+" && l.At(i) != "-" || l.Is(i-1, " , ; [ ") {
+			continue
+		}
+		before, after := l.Text[l.List[i-1].End:l.List[i].Start], l.Text[l.List[i].End:]
+		isUnspaced := strings.HasPrefix(before, "...") && !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "\t")
+		if before != "" && strings.HasPrefix(after, "...") || isUnspaced {
+			return true
+		}
+	}
+	return false
+}

@@ -2,40 +2,71 @@
 //
 // Values have no declared types, so it first surveys every statement for the
 // variables that are always scalar, on which * / and ^ are plain arithmetic, and
-// for those that show a class such as int32. It then reads the assignments.
+// for those that are shown to be real doubles. It then reads the assignments.
+// What the survey cannot show is tested at run time.
 package matlab
 
 import (
-	"errors"
 	"strconv"
 
-	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// FrontEnd reads MATLAB and Octave.
+type FrontEnd struct{}
+
+// The causes for leaving a statement that are particular to MATLAB.
+const (
+	matrixOperator source.Cause = "an operator may act on matrices"
+	otherClass     source.Cause = "a variable is of another class than double"
+	printsValue    source.Cause = "a statement prints its value"
+	inTry          source.Cause = "an error in a try block would show the order of the work"
+	notElement     source.Cause = "a subscript is not a literal"
 )
 
 type reader struct {
 	lexer
-	program   *source.Program
+	*writer
+	program *source.Program
+	// original is that of which this is a rewrite. The statements that were left
+	// there are left here, even if fewer assignments now show them to be scalar.
 	original  *source.Program
 	functions map[string]bool // those that the file defines
 	formulas  *builder
 	guards    guards
 }
 
-// Read reads a file. In a script, isTemporary says which names may go.
-//
-// If the file is a rewrite of an original, it leaves the statements that were
-// left there, even if fewer assignments now show their operands to be scalar.
-func Read(file string, text []byte, isTemporary func(name string) bool, original *source.Program) (*source.Program, error) {
-	p := source.NewProgram(text)
-	r := &reader{program: p, original: original, functions: map[string]bool{}}
-	r.Tokens = source.Tokens{File: file, Text: p.Text}
+// Read implements source.FrontEnd.
+func (FrontEnd) Read(file source.File) (*source.Program, error) {
+	p := source.NewProgram(file.Text)
+	w := &writer{promises: file.Promises, variables: map[*source.Variable]*variable{}, workspaces: map[*source.Assignment]*workspace{}}
+	r := &reader{writer: w, program: p, original: file.Original, functions: map[string]bool{}}
+	r.Tokens = source.Tokens{File: file.Name, Text: p.Text}
 	if err := r.run(); err != nil {
 		return nil, err
 	}
-	p.Comments, r.formulas = r.comments, newBuilder(r, text)
-	statements := r.split()
+	p.Comments, p.Writer, r.formulas = r.comments, w, newBuilder(r, file.Text)
+	statements := r.withoutFallbacks(r.split())
 	r.place(statements)
+	workspaces := r.surveyAll(statements)
+	for i, s := range statements {
+		if err := r.statement(s, statements[i+1:]); err != nil {
+			return nil, err
+		}
+	}
+	for space := range workspaces {
+		for _, v := range space.variables {
+			w.variables[&v.Variable] = v
+			if v.outlives && v.Decides > 0 || space.isOpen {
+				v.Decide(source.Anywhere)
+			}
+		}
+	}
+	return p, nil
+}
+
+// surveyAll learns what the statements say of the variables, and returns their workspaces.
+func (r *reader) surveyAll(statements []statement) map[*workspace]bool {
 	for _, s := range statements {
 		if r.At(s.from) == "function" { // a script may call one that is defined below
 			r.survey(s)
@@ -47,24 +78,15 @@ func Read(file string, text []byte, isTemporary func(name string) bool, original
 		workspaces[s.workspace] = true
 	}
 	for w := range workspaces {
-		for op, name := range functionOps {
-			if name != "" && (w.variable(name).isDefined || r.functions[name]) {
-				w.hidden = append(w.hidden, graph.Op(op))
-			}
-		}
+		w.hidden = w.hiddenOps()
 		for name, v := range w.variables {
-			v.Needed = v.Needed || w.isOpen || w.isScript && !isTemporary(name)
-			if w.isOpen {
-				v.shaped.set()
+			v.Needed = v.Needed || w.isOpen || w.isScript && !r.promises.IsTemporary(name)
+			if w.isOpen && !constants.Has(name) {
+				v.comesFromAnywhere()
 			}
 		}
 	}
-	for i, s := range statements {
-		if err := r.statement(s, statements[i+1:]); err != nil {
-			return nil, err
-		}
-	}
-	return p, nil
+	return workspaces
 }
 
 func (r *reader) statement(s statement, later []statement) error {
@@ -81,47 +103,38 @@ func (r *reader) statement(s statement, later []statement) error {
 		}
 		a, err := r.assignment(s, operator)
 		if err == nil {
-			a.Guard, a.Hidden = r.guards.passed, s.workspace.hidden
+			a.Guard, a.Horizon, r.workspaces[a] = source.Guard(len(r.nargouts)), r.horizon(s), s.workspace
 			r.program.Add(a)
 			r.program.IsFragment = r.program.IsFragment || s.workspace.isScript
 			return nil
 		}
-		if r.Contains(operator+2, s.to, " + - * / ^ .* ./ .^ ") {
-			r.program.Note(r.Span(s.from, s.to), err.Error())
+		if operations := r.Count(operator+2, s.to, " + - * / ^ .* ./ .^ "); operations > 0 {
+			r.program.Note(r.Span(s.from, s.to), operations, err)
 		}
 	}
 	if r.At(s.from) != "function" {
-		r.mention(s.workspace, s.from, s.to)
+		r.mention(s)
 	}
 	r.program.Pass(r.Span(s.from, s.to))
 	return nil
 }
 
-func (r *reader) mention(w *workspace, from, to int) {
-	for i := from; i < to; i++ {
-		if r.Kind(i) == source.Word {
-			w.variable(r.At(i)).Needed = true
-		}
-	}
-}
-
-// guards follows generated code such as this, which is one run: whatever is
-// computed in one block is there for the next.
+// guards follows generated code such as this, which is one basic block: whatever is
+// computed under one guard is there for the next.
 //
 //	A = ...;
 //	if nargout > 1, B = ...; end
 //	if nargout > 2, C = ...; end
 type guards struct {
-	passed int  // how many have been entered
 	inside bool // one is open, with nothing but assignments in it so far
 	least  int  // the n of its nargout > n
 }
 
-// passesGuard reports whether a run may go on through a statement.
+// passesGuard reports whether a block may go on through a statement.
 func (r *reader) passesGuard(s statement, later []statement) bool {
 	g := &r.guards
 	if n, isGuard := r.guard(s); isGuard && !g.inside {
-		g.passed, g.inside, g.least = g.passed+1, true, n
+		r.nargouts, g.inside, g.least = append(r.nargouts, n), true, n
 		return true
 	}
 	if !keywords.Has(r.At(s.from)) {
@@ -150,17 +163,19 @@ func (r *reader) guard(s statement) (n int, ok bool) {
 func (r *reader) assignment(s statement, operator int) (*source.Assignment, error) {
 	switch {
 	case r.At(s.to) != ";":
-		return nil, errors.New("it prints its value")
+		return nil, printsValue
 	case s.inTry:
-		return nil, errors.New("an error in a try block would show the order of its work")
+		return nil, inTry
 	case r.Contains(s.from, s.to, " ++ -- "):
-		return nil, errors.New("++ and -- have effects in Octave")
+		return nil, source.Effect.Of("++ or --")
+	case r.hasAmbiguousBreak(operator, s.to):
+		return nil, source.Syntax.Of("a sign beside ... in a matrix")
 	}
 	target, isExact, err := r.target(s, operator)
 	if err != nil {
 		return nil, err
 	}
-	a := &source.Assignment{Statement: r.Span(s.from, s.to+1), Target: target}
+	a := &source.Assignment{Statement: r.Span(s.from, s.to+1), Target: target, Type: source.Complex128}
 	var isScalar bool
 	if r.At(operator) == "=" {
 		isScalar, err = r.formulas.read(s.workspace, a, r.Span(operator+1, s.to))
@@ -168,7 +183,9 @@ func (r *reader) assignment(s statement, operator int) (*source.Assignment, erro
 		a.Compound = r.List[operator].Span
 		isScalar, err = r.formulas.readCompound(s.workspace, a, r.Span(s.from, operator), r.Span(operator+1, s.to))
 	}
-	a.Faithful = !a.Gathers && (operator == s.from+1 || isExact && isScalar)
+	if a.Store == source.Forwardable && operator > s.from+1 && !(isExact && isScalar) {
+		a.Store = source.Converting
+	}
 	return a, err
 }
 
@@ -176,7 +193,7 @@ func (r *reader) assignment(s statement, operator int) (*source.Assignment, erro
 func (r *reader) target(s statement, operator int) (place *source.Place, isExact bool, err error) {
 	w, name := s.workspace, r.At(s.from)
 	if r.Kind(s.from) != source.Word || operator == s.from {
-		return nil, false, errors.New("it has several targets")
+		return nil, false, source.Syntax
 	}
 	v := w.variable(name)
 	if operator == s.from+1 {
@@ -197,9 +214,10 @@ func (r *reader) target(s statement, operator int) (place *source.Place, isExact
 	for i := s.from + 1; i < operator; i++ {
 		if word := r.At(i); r.Kind(i) == source.Word && r.At(i-1) != "." && word != "end" {
 			if !r.isVariable(w, word) {
-				return nil, false, mayHaveEffects(word)
+				return nil, false, source.UnknownCall.Of(word)
 			}
 			w.variable(word).Needed, w.variable(word).Fixed = true, true
+			w.variable(word).Decide(r.horizon(s))
 		}
 	}
 	return v.Part(text), false, nil

@@ -6,6 +6,7 @@ const (
 	opensBlock  source.Set = " if for parfor while switch try function classdef spmd do unwind_protect "
 	closesBlock source.Set = " end endif endfor endparfor endwhile endswitch end_try_catch endfunction endclassdef until" +
 		" end_unwind_protect endproperties endmethods endevents endenumeration "
+	loops       source.Set = " for parfor while do "
 	standsAlone source.Set = " else otherwise try do unwind_protect unwind_protect_cleanup "
 	keywords               = opensBlock + closesBlock + standsAlone + " elseif case catch "
 	// These are keywords only directly within classdef.
@@ -18,6 +19,7 @@ type statement struct {
 	workspace *workspace
 	block     string // the keyword of the innermost block around it
 	inTry     bool
+	inLoop    bool
 }
 
 // split finds the statements. A keyword starts one even without a terminator before it.
@@ -76,7 +78,7 @@ func (r *reader) functionsEnd(statements []statement) bool {
 // place tells each statement its workspace and its block.
 func (r *reader) place(statements []statement) {
 	functionsEnd := r.functionsEnd(statements)
-	open := []statement{{workspace: newWorkspace(true)}} // what holds within each open block
+	open := []statement{{workspace: r.newWorkspace(true)}} // what holds within each open block
 	for i := range statements {
 		s, word := &statements[i], r.At(statements[i].from)
 		if word == "function" && !functionsEnd {
@@ -85,12 +87,13 @@ func (r *reader) place(statements []statement) {
 		within := open[len(open)-1]
 		if word == "function" {
 			if within.workspace.isScript {
-				within.workspace = newWorkspace(false)
+				within.workspace = r.newWorkspace(false)
 			} else { // a nested function shares its parent's variables
 				within.workspace.isOpen = true
 			}
 		}
-		s.workspace, s.block, s.inTry = within.workspace, within.block, within.inTry
+		within.inLoop = within.inLoop || loops.Has(word)
+		s.workspace, s.block, s.inTry, s.inLoop = within.workspace, within.block, within.inTry, within.inLoop
 		if closesBlock.Has(word) && len(open) > 1 {
 			open = open[:len(open)-1]
 		} else if r.opens(*s, within.block) {

@@ -1,14 +1,9 @@
 package source
 
 import (
-	"errors"
-	"strings"
-
+	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
 )
-
-// ErrSyntax is the reason for leaving code that the parser cannot read.
-var ErrSyntax = errors.New("it has syntax that is not supported in a formula")
 
 // NewParser returns a parser whose errors are cheap, as most only become notes.
 func NewParser(text []byte, dialect *syntax.Dialect, builder syntax.Builder) *syntax.Parser {
@@ -17,12 +12,23 @@ func NewParser(text []byte, dialect *syntax.Dialect, builder syntax.Builder) *sy
 	return parser
 }
 
-// Parse reads the expression that fills a span. What the parser did not expect
-// may well be valid in the language, so that is only ErrSyntax.
+// Parse reads the expression that fills a span.
 func Parse(parser *syntax.Parser, at Span) (syntax.Value, error) {
 	value, err := parser.Expression(int(at.Start), int(at.End))
-	if err == nil && value.End != at.End || err != nil && strings.HasPrefix(err.Error(), "expected ") {
-		err = ErrSyntax
+	if err == nil && value.End != at.End {
+		err = Syntax
 	}
 	return value, err
+}
+
+// Functions returns the operations that one column of their table spells as plain calls.
+func Functions(column func(graph.Spellings) string) map[string]graph.Op {
+	functions := map[string]graph.Op{}
+	for op := range graph.OpCount {
+		name := column(op.Row().Names)
+		if name != "" && IsName(name) && (op.IsFunction() || op == graph.Pow) {
+			functions[name] = op
+		}
+	}
+	return functions
 }

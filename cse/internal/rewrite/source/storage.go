@@ -5,53 +5,85 @@ import "strings"
 // Storage says by what other names a variable may be reached.
 type Storage uint8
 
-// The kinds of storage.
+// The kinds of storage. The first three are objects, which never overlap each other.
 const (
-	Local     Storage = iota // by none
-	Scalar                   // a pointer or a reference may lead to this number
-	Elements                 // a reference may stand for one of its elements
-	Reference                // it may stand for anything that is not local
+	Local     Storage = iota // nothing else leads to it
+	Escaped                  // a Pointer may, but not a Parameter, which was set before it existed
+	Global                   // either may
+	Parameter                // it is what a pointer or a reference from the caller leads to
+	Pointer                  // it is what any other pointer or reference leads to
+)
+
+// Extent says how many numbers a variable has.
+type Extent uint8
+
+// The extents.
+const (
+	OneOrMore Extent = iota
+	One
+	Many
 )
 
 // A Variable is a declared name: a number, an array or an object.
 type Variable struct {
 	Storage Storage
-	// LocalName is set if a compiler would warn when nothing names the variable.
-	LocalName string
-	// HasMany means that it is known to have several elements, so that it
-	// cannot be a pointer to one Scalar.
-	HasMany bool
-	// Tangled means that one of its members may point to another.
-	Tangled bool
+	Extent  Extent
+	// MembersMayAlias means that one of its members may point to another.
+	MembersMayAlias bool
+
 	// Needed means that code which is not understood may read it.
 	Needed bool
-	// Voided means that (void)name; needs its declaration, though not its value.
-	Voided bool
 	// Fixed means that every store to it must stay, even one that is overwritten.
 	Fixed bool
+	// Decides is the horizon of the last unread code in which its last digit may
+	// decide something, as in a comparison or a subscript.
+	Decides Horizon
 	// Constant is its value if a literal sets it for good, and otherwise 0.
 	Constant float64
 
-	relative *Variable // leads to the head of its family
+	// LocalName is set if a compiler would warn when nothing names the variable.
+	LocalName string
+	// Mentioned means that a statement needs its declaration, though not its value.
+	Mentioned bool
+
+	relative *Variable // leads to the head of its alias class
 	whole    *Place
 	places   map[string]*Place
 	ranks    map[string]int // how many subscripts each member was first seen with
+	pointees map[string]*Variable
 }
 
 // A Place is a variable, or a part of one, that holds a value.
 type Place struct {
 	Variable *Variable
 	Text     string // as it was first written
-	// Vague means that it may overlap the variable's other places, as x[i] does.
-	Vague bool
+	// MayAlias means that it may overlap the variable's other places, as x[i] does.
+	MayAlias bool
+	// Pointee stands for the array that holds it, if the variable only has a
+	// pointer to that, as in rows[1][0].
+	Pointee *Variable
 
 	term Term
+}
+
+// Decide records that the variable's last digit may decide something.
+func (v *Variable) Decide(h Horizon) { v.Decides = max(v.Decides, h) }
+
+// Pointee returns the array that a pointer within the variable leads to.
+func (v *Variable) Pointee(pointer string) *Variable {
+	if v.pointees[pointer] == nil {
+		if v.pointees == nil {
+			v.pointees = map[string]*Variable{}
+		}
+		v.pointees[pointer] = &Variable{Storage: Pointer}
+	}
+	return v.pointees[pointer]
 }
 
 // Whole returns the place that is all of the variable.
 func (v *Variable) Whole(name string) *Place {
 	if v.whole == nil {
-		v.whole = &Place{Variable: v, Text: name, Vague: true}
+		v.whole = &Place{Variable: v, Text: name, MayAlias: true}
 	}
 	return v.whole
 }
@@ -79,25 +111,25 @@ func (v *Variable) Element(member string, subscripts []string, text string) *Pla
 	return v.place(key, text, v.ranks[member] != len(subscripts))
 }
 
-func (v *Variable) place(key, text string, vague bool) *Place {
+func (v *Variable) place(key, text string, mayAlias bool) *Place {
 	if v.places[key] == nil {
 		if v.places == nil {
 			v.places = map[string]*Place{}
 		}
-		v.places[key] = &Place{Variable: v, Text: text, Vague: vague}
+		v.places[key] = &Place{Variable: v, Text: text, MayAlias: mayAlias}
 	}
 	return v.places[key]
 }
 
 // Relate records that two variables may share storage, as after q = p + 1.
 func (v *Variable) Relate(other *Variable) {
-	if a, b := v.Family(), other.Family(); a != b {
+	if a, b := v.AliasClass(), other.AliasClass(); a != b {
 		a.relative = b
 	}
 }
 
-// Family returns the same variable for all that are related.
-func (v *Variable) Family() *Variable {
+// AliasClass returns the same variable for all that are related.
+func (v *Variable) AliasClass() *Variable {
 	for v.relative != nil {
 		if v.relative.relative != nil {
 			v.relative = v.relative.relative

@@ -123,6 +123,16 @@ func (t *Tokens) Contains(from, to int, wanted Set) bool {
 	return false
 }
 
+// Count returns how many tokens in a range are among the wanted ones.
+func (t *Tokens) Count(from, to int, wanted Set) (n int) {
+	for i := from; i < to; i++ {
+		if t.Kind(i) == Sign && wanted.Has(t.At(i)) {
+			n++
+		}
+	}
+	return n
+}
+
 // Span returns the bytes of a range of tokens that is not empty.
 func (t *Tokens) Span(from, to int) Span {
 	return Span{Start: t.List[from].Start, End: t.List[min(to, len(t.List))-1].End}

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -12,22 +11,17 @@ import (
 // planCopies decides how each input is written. It is first copied to a
 // temporary if it is needed after a store may have changed it, if it is costly
 // and needed twice, or if it would seem to be read only under a condition.
-func (w *runWriter) planCopies() {
+func (w *blockWriter) planCopies() {
 	uses, counts := w.findUses(), w.Graph.Uses(w.plan.Roots)
-	firstShared, firstSharedStaying := w.firstSharedStores()
 	w.copies = map[int][]input{}
 	for _, in := range w.inputs {
 		if counts[in.id] == 0 {
 			continue
 		}
-		w.printer.Bind(in.id, w.spell(in.Operand))
+		w.printer.Bind(in.id, w.notation.Operand(in.Operand))
 		deadline, use := never, uses[in.id]
 		for _, place := range in.Reads {
 			deadline = min(deadline, w.stores.firstChange(place))
-			// Code that reads before it stores may be called with one array as both.
-			if place.Variable.Storage != source.Local && in.lastRead <= firstShared {
-				deadline = min(deadline, firstSharedStaying)
-			}
 		}
 		if in.Costly && counts[in.id] > 1 || use.isGuarded && !source.IsName(in.Text) {
 			deadline = min(deadline, use.first)
@@ -38,45 +32,19 @@ func (w *runWriter) planCopies() {
 	}
 }
 
-// firstSharedStores returns the time of the first store that the caller could
-// see, in the run as it was, and as it will be.
-func (w *runWriter) firstSharedStores() (before, after int) {
-	before, after = never, never
-	for time, a := range slices.Backward(w.assignments) {
-		if a.Target != nil && a.Target.Variable.Storage != source.Local {
-			if before = time; w.stays[time] {
-				after = time
-			}
-		}
-	}
-	return before, after
-}
-
-// spell returns an operand as it can stand in any expression.
-func (w *runWriter) spell(o *source.Operand) string {
-	text := o.Text
-	if o.Place() == nil && o.Converted || strings.HasPrefix(text, "*") {
-		text = "(" + text + ")"
-	}
-	if o.Converted {
-		return "(" + w.typeName() + ")" + text
-	}
-	return text
-}
-
 // A use says when a node is read: in or just before which assignments.
 type use struct {
 	first, last int
 	isGuarded   bool // in a branch of a conditional
 }
 
-func (w *runWriter) findUses() []use {
+func (w *blockWriter) findUses() []use {
 	g := w.Graph
 	uses := slices.Repeat([]use{{first: never}}, g.Len())
 	computed := make([]int, g.Len()) // for a temporary, its time plus one
 	root := 0
 	for time, a := range w.assignments {
-		for k := 0; w.stays[time] && k < len(a.Slots); k, root = k+1, root+1 {
+		for k := 0; w.liveOut[time] && k < len(a.Slots); k, root = k+1, root+1 {
 			u := &uses[w.plan.Roots[root]]
 			u.first, u.last = min(u.first, time), time
 			for _, temporary := range w.plan.Temporaries[root] {

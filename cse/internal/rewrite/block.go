@@ -1,0 +1,108 @@
+package rewrite
+
+import (
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A Block is a basic block: a series of assignments that is optimised as a
+// whole. Each value that it loads is either one that it has stored, or was there
+// when it began. So a load that may alias an earlier store starts a new block.
+type Block struct {
+	Formulas
+
+	assignments []*source.Assignment
+	isHeld      bool   // it stays as it is written
+	liveOut     []bool // for each assignment: its store may be read later, so its slots are roots
+	inputs      []input
+	pinned      []graph.ID // the operations of rounding idioms
+	verbatim    []bool     // for each node: it must keep every bit
+}
+
+// An input is an operand that the block reads from outside.
+type input struct {
+	*source.Operand
+	id        graph.ID
+	firstRead int
+}
+
+// formBlocks divides the assignments into basic blocks.
+func formBlocks(p *source.Program, noOverlap bool) []*Block {
+	var blocks []*Block
+	var b *Block
+	var stores *storeLog
+	for _, a := range p.Assignments {
+		if b == nil || !b.admits(a, stores) {
+			b, stores = &Block{isHeld: a.Form == source.InlinedBody}, newStoreLog(noOverlap)
+			blocks = append(blocks, b)
+		}
+		if a.Target != nil {
+			stores.record(a.Target, len(b.assignments))
+		}
+		b.assignments = append(b.assignments, a)
+	}
+	// A statement cannot be split between blocks.
+	for i := 1; i < len(blocks); i++ {
+		if before := blocks[i-1].assignments; before[len(before)-1].Statement == blocks[i].assignments[0].Statement {
+			blocks[i-1].isHeld, blocks[i].isHeld = true, true
+		}
+	}
+	return blocks
+}
+
+func (b *Block) admits(a *source.Assignment, stores *storeLog) bool {
+	if a.Boundary > source.PastDeclaration || a.Boundary == source.PastDeclaration && b.needsBraces() || a.Type != b.arithmetic() {
+		return false
+	}
+	for _, operand := range a.Operands {
+		for _, place := range operand.Reads {
+			if stores.isOverlapped(place) {
+				return false
+			}
+			time, stored := stores.last[place]
+			if stored && (b.assignments[time].Store != source.Forwardable || operand.Place() == nil || operand.Converted) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (b *Block) arithmetic() source.Type { return b.assignments[0].Type }
+
+// needsBraces reports whether new declarations must go in a scope of their own.
+// A jump that may pass one declaration may pass more.
+func (b *Block) needsBraces() bool {
+	first := b.assignments[0]
+	return first.Site == source.BareBody || first.Site == source.JumpedOver && !first.Declares()
+}
+
+// evaluateBlocks makes the formulas of each block.
+func evaluateBlocks(p *source.Program, blocks []*Block, idioms idiomTerms) (exposed variableSet) {
+	exposed = variableSet{}
+	for _, b := range blocks {
+		exposed.addInputs(b.assignments)
+	}
+	for _, b := range blocks {
+		b.liveOut = findLiveOut(b.assignments, exposed)
+		e := newEvaluator(p, &b.Formulas)
+		e.idioms = idioms
+		e.execute(b.assignments, b.liveOut)
+		b.inputs, b.pinned = e.inputs, e.pinned
+	}
+	return exposed
+}
+
+// hasWork reports whether the block computes something that could be improved.
+func (b *Block) hasWork() bool { return !b.isHeld && len(b.Roots) > 0 && b.Given.Total() > 0 }
+
+// rootStores returns the assignment that stores each root.
+func (b *Block) rootStores() []*source.Assignment {
+	stores := make([]*source.Assignment, 0, len(b.Roots))
+	for time, a := range b.assignments {
+		for k := 0; b.liveOut[time] && k < len(a.Slots); k++ {
+			stores = append(stores, a)
+		}
+	}
+	return stores
+}

@@ -1,0 +1,104 @@
+package cfamily
+
+import (
+	"slices"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+	"example.com/hapax/cse/internal/syntax"
+)
+
+// A helper is a macro or a function of the file that stands for a formula of
+// its parameters, such as Power or SQUARE. It is expanded where it is used.
+type helper struct {
+	body       source.Span
+	parameters []string
+	types      []cType // of a function's parameters
+	returns    cType
+	scope      *scope // in which the names of a function are looked up; nil for a macro
+	isConstant bool   // it is a macro without parameters
+	isStatic   bool
+	isUsed     bool
+}
+
+// These bound how much an expansion can grow.
+const (
+	longestHelper = 80 // tokens
+	maxExpansions = 3  // within each other
+)
+
+// An expansion is a helper being read, with the nodes of its arguments.
+type expansion struct {
+	*helper
+	arguments []graph.ID
+}
+
+// argument returns the node that a name stands for in a helper's body, or 0.
+func (b *builder) argument(name string) graph.ID {
+	if len(b.calls) > 0 {
+		call := b.calls[len(b.calls)-1]
+		if i := slices.Index(call.parameters, name); i >= 0 {
+			return call.arguments[i]
+		}
+	}
+	return 0
+}
+
+// expand reads a helper in place of its call, and reports whether that is a formula.
+func (b *builder) expand(name string, h *helper, arguments []syntax.Value, at source.Span) (syntax.Value, bool) {
+	isFunction := h.scope != nil
+	if len(arguments) != len(h.parameters) || len(b.calls) == maxExpansions || b.checkValues(arguments...) != nil {
+		return syntax.Value{}, false
+	}
+	call, first := expansion{helper: h}, graph.ID(len(b.nodes))
+	for i, argument := range arguments {
+		first = min(first, b.nodes[argument.ID].first)
+		if isFunction {
+			if !h.types[i].isScalar() || b.mayBeOverloaded(name, h.types[i], argument) {
+				return syntax.Value{}, false
+			}
+			argument.ID = b.push(node{op: conversionOp, kind: b.concrete(h.types[i].kind), a: argument.ID, unwritten: true})
+		}
+		call.arguments = append(call.arguments, argument.ID)
+	}
+	caller := b.scope
+	if b.calls = append(b.calls, call); isFunction {
+		b.scope = h.scope
+	}
+	root, err := b.expression(h.body)
+	b.calls, b.scope = b.calls[:len(b.calls)-1], caller
+	if err != nil || b.checkValues(syntax.Value{ID: root}) != nil || isFunction && !h.returns.isScalar() {
+		return syntax.Value{}, false
+	}
+	if h.isUsed = true; h.isStatic {
+		b.spelling.inlined = append(b.spelling.inlined, name)
+	}
+	result := node{op: conversionOp, kind: b.nodes[root].kind, a: root, first: first, at: at}
+	if isFunction {
+		result.kind = b.concrete(h.returns.kind)
+	}
+	return syntax.Value{ID: b.push(result)}, true
+}
+
+// mayBeOverloaded reports whether C++ might choose a function that we do not
+// see, because it fits the argument better. Mathematica writes Power(x, 2).
+func (b *builder) mayBeOverloaded(name string, parameter cType, argument syntax.Value) bool {
+	k := b.nodes[argument.ID].kind
+	_, isWolfram := wolframOp(name)
+	return b.isCPP && (k != b.concrete(parameter.kind) || k == integer) && !(isWolfram && b.isLiteral(argument.ID))
+}
+
+// constantMacro keeps a macro such as Pi by its name, once its type is known.
+func (b *builder) constantMacro(name string, m *macro, at source.Span) (syntax.Value, error) {
+	if m.formula == nil || !m.formula.isConstant {
+		return syntax.Value{}, opaqueMacro.Of(name)
+	}
+	before := len(b.nodes)
+	value, ok := b.expand(name, m.formula, nil, at)
+	if !ok {
+		return value, opaqueMacro.Of(name)
+	}
+	k := b.nodes[value.ID].kind
+	b.nodes = b.nodes[:before]
+	return b.constant(name, k, at)
+}

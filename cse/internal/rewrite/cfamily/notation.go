@@ -1,0 +1,92 @@
+package cfamily
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/hapax/cse/internal/emit"
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A spelling is what new code must know of how some statements are written.
+type spelling struct {
+	typeName     string // of its promised operands, if they have one
+	isPromised   bool   // an operand is a number only by the user's promise
+	hasOtherType bool   // an operand is not of the type typeName
+	bareLiterals int    // floating literals that are not converted, as in T(0.5)
+	usesStd      bool   // it calls functions as std::sin
+
+	hidden  []graph.Op // the functions whose names mean something else here
+	inlined []string   // the static functions that it has taken in
+}
+
+// addType notes the type of an operand. It is empty for any but a named, promised type.
+func (s *spelling) addType(name string) {
+	s.hasOtherType = s.hasOtherType || name == "" || s.typeName != "" && s.typeName != name
+	s.typeName = cmp.Or(s.typeName, name)
+}
+
+func (s *spelling) join(other spelling) {
+	if other.typeName != "" {
+		s.addType(other.typeName)
+	}
+	s.isPromised, s.hasOtherType, s.usesStd = s.isPromised || other.isPromised, s.hasOtherType || other.hasOtherType, s.usesStd || other.usesStd
+	s.bareLiterals += other.bareLiterals
+	s.inlined = append(s.inlined, other.inlined...)
+	for _, op := range other.hidden {
+		if !slices.Contains(s.hidden, op) {
+			s.hidden = append(s.hidden, op)
+		}
+	}
+}
+
+// A writer gives the notation of C or C++.
+type writer struct {
+	isCPP     bool
+	spellings map[*source.Assignment]spelling
+}
+
+// Notation implements source.Writer.
+func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) {
+	var s spelling
+	for _, a := range block {
+		s.join(w.spellings[a])
+	}
+	isSingle, floating, prefix := block[0].Type == source.Float32, "double", ""
+	if isSingle {
+		floating = "float"
+	}
+	if s.usesStd {
+		prefix = "std::"
+	}
+	n := &source.Notation{
+		Style: emit.CStyle(prefix, isSingle), Hidden: s.hidden, Inlined: s.inlined,
+		Mention: "(void)%s;", Braces: [2]string{"{ ", " }"},
+	}
+	if s.typeName != "" && s.bareLiterals == 0 {
+		n.Literal = "(" + s.typeName + ")%s"
+	}
+	if s.typeName != "" && !s.hasOtherType {
+		floating = s.typeName
+	}
+	declared := floating
+	if s.isPromised && floating != s.typeName && w.isCPP { // the compiler knows what we do not
+		declared = "auto"
+	}
+	n.Define = "const " + declared + " %s = %s;"
+	n.Operand = func(o *source.Operand) string { return spell(o, floating) }
+	return n, nil
+}
+
+func spell(o *source.Operand, floating string) string {
+	text := o.Text
+	if o.Place() == nil && o.Converted || strings.HasPrefix(text, "*") {
+		text = "(" + text + ")"
+	}
+	if o.Converted {
+		return "(" + floating + ")" + text
+	}
+	return text
+}

@@ -1,0 +1,222 @@
+package cfamily
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/hapax/cse/internal/optimize"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// Code that is not understood may do anything with the names in it: read them,
+// keep their addresses, or let their last digits decide something. This file
+// allows for that.
+
+// pass moves over tokens that are not understood.
+func (r *reader) pass(from, to int) {
+	r.skip(from, to)
+	r.mention(from, r.at)
+	r.noteUses(from, r.at, nil)
+}
+
+// skip records tokens as unread, and leaves their names to the caller.
+func (r *reader) skip(from, to int) {
+	r.at = min(to, len(r.List))
+	r.program.Pass(r.Span(from, r.at))
+}
+
+// mention makes the variables in a range of tokens needed, and follows its directives.
+func (r *reader) mention(from, to int) {
+	for i := from; i < to; i++ {
+		switch r.Kind(i) {
+		case source.Directive:
+			r.directive(i)
+		case source.Word:
+			name := r.word(i)
+			if m := r.macros[name]; m != nil && m.pastes {
+				r.needLocals()
+			}
+			s, _ := r.resolve(name)
+			s.Needed = true
+		}
+	}
+}
+
+// noteUses allows for what unread code does with its variables. If there is a
+// target, the code's value is stored there.
+func (r *reader) noteUses(from, to int, target *symbol) {
+	horizon, isSmooth := r.horizon(from), target == nil || target.holdsReals()
+	if r.Contains(from, to, " { ") && r.Contains(from, to, " [ ") { // a lambda may be called later
+		horizon = source.Anywhere
+	}
+	var variables []*source.Variable
+	subscriptEnd := 0
+	for i := from; i < to; i++ {
+		if r.At(i) == "[" {
+			subscriptEnd = max(subscriptEnd, r.Next(i))
+		}
+		if r.Kind(i) != source.Word {
+			isSmooth = isSmooth && (i < subscriptEnd || !r.Is(i, decidingSigns))
+			continue
+		}
+		s, declared := r.resolve(r.word(i))
+		if !declared && r.mayBeHeaderMacro(i) {
+			r.exposeLocals(i, horizon)
+		}
+		isSmooth = isSmooth && (i < subscriptEnd || r.isSmooth(i, s))
+		if s.role != variable || r.isNullTest(i, s) {
+			continue
+		}
+		r.escape(i, s)
+		reach := horizon
+		if s.outlives {
+			reach = source.Anywhere
+		}
+		if i < subscriptEnd {
+			s.Decide(reach)
+		} else if declared || s.kind != other || r.promises.IsReal(s.name) {
+			variables, horizon = append(variables, &s.Variable), reach
+		}
+	}
+	if isSmooth && target != nil {
+		variables = append(variables, &target.Variable)
+	}
+	if isSmooth && len(variables) > 1 {
+		r.program.Flows = append(r.program.Flows, source.Flow{Variables: variables, Horizon: horizon})
+	}
+	for i := 0; !isSmooth && i < len(variables); i++ {
+		variables[i].Decide(horizon)
+	}
+}
+
+const (
+	decidingSigns source.Set = " < > <= >= == != ? ! && || % { "
+	// printing has the functions that only show their arguments.
+	printing source.Set = " printf fprintf std cout cerr endl stdout stderr "
+)
+
+// isSmooth reports whether a word leaves a statement such that a small change in
+// its operands makes only a small change in its result.
+func (r *reader) isSmooth(i int, s *symbol) bool {
+	name := r.At(i)
+	if op, known := libraryOps()[strings.TrimSuffix(name, "f")]; known && s.role == variable && r.At(i+1) == "(" {
+		return !optimize.Decisive(op) && !op.Row().Domain.IsBounded()
+	}
+	if name == "return" && r.scope.function != nil {
+		return r.scope.function.returns.kind != integer
+	}
+	return s.holdsReals() && (r.At(i+1) != "(" || s.callable) || printing.Has(name) || name == "double" || name == "float"
+}
+
+// isNullTest reports a pointer that is only tested, as in if (out) or out != NULL.
+func (r *reader) isNullTest(i int, s *symbol) bool {
+	isAlone := r.At(i-1) == "(" && r.At(i+1) == ")" && r.Is(i-2, " if assert ")
+	isOperand := r.Is(i+1, " == != && || ") && r.Is(i-1, " ( && || ") || r.Is(i-1, " ! && || ") && r.At(i+1) == ")"
+	return s.pointers > 0 && (isAlone || isOperand)
+}
+
+// escape allows for the address of a variable being kept.
+func (r *reader) escape(i int, s *symbol) {
+	takesAddress := r.At(i-1) == "&" || r.At(i-1) == "(" && r.At(i-2) == "&"
+	isCopied := r.At(i-1) == "return" && r.At(i+1) == ";" && r.scope.function != nil && r.scope.function.returnsValue
+	switch {
+	case s.Storage == source.Parameter && (takesAddress && r.At(i+1) != "[" || r.At(i+1) == "="):
+		s.Storage = source.Pointer
+	case s.Storage != source.Local || s.isConstant || isCopied || s.isScalar() && !takesAddress && !r.isCPP:
+	case s.outlives:
+		s.Storage = source.Global
+	default:
+		s.Storage = source.Escaped
+	}
+}
+
+// horizon returns that of the statement at a token.
+func (r *reader) horizon(token int) source.Horizon {
+	if r.scope.isLoop || r.labelled {
+		return source.Anywhere
+	}
+	return source.Horizon(r.List[min(token, len(r.List)-1)].End)
+}
+
+const (
+	keywords source.Set = " if else for while do switch case default return break continue goto try catch throw new delete" +
+		" sizeof alignof this true false nullptr NULL void auto double float volatile public private protected operator" +
+		" template namespace using static_assert static_cast const_cast dynamic_cast reinterpret_cast decltype "
+	standardFunctions source.Set = " assert printf fprintf snprintf puts memcpy memmove memset malloc calloc free exit abort" +
+		" abs isnan isinf isfinite stdout stderr cout cerr endl "
+	standardHeaders source.Set = " assert complex ctype errno fenv float inttypes limits math stdarg stdbool stddef stdint stdio stdlib" +
+		" string tgmath time cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring algorithm array iostream" +
+		" limits memory numeric utility vector Eigen "
+)
+
+// mayBeHeaderMacro reports whether an undeclared word may be a macro that the file does not show.
+func (r *reader) mayBeHeaderMacro(i int) bool {
+	name := r.At(i)
+	isType := r.Kind(i+1) == source.Word || r.Is(i+1, " :: < ")
+	if !r.hasOtherHeader || r.scope.function == nil || isType || r.Is(i-1, " . -> :: ") || r.macros[name] != nil {
+		return false
+	}
+	isKnown := keywords.Has(name) || integerWords.Has(name) || harmlessWords.Has(name) || standardFunctions.Has(name) ||
+		mathConstants.Has(name) || isLibraryFunction(strings.TrimSuffix(name, "f")) || isLibraryFunction(name)
+	return !isKnown && !r.promises.IsPure(name) && !r.promises.IsReal(name)
+}
+
+// exposeLocals allows for a macro at token i that reads the function's variables without naming them.
+func (r *reader) exposeLocals(i int, horizon source.Horizon) {
+	if horizon == source.Anywhere { // those that are assigned further down count too
+		r.scope.function.macroInLoop = i
+	}
+	r.expose(i, r.assigned)
+	r.assigned = r.assigned[:0]
+}
+
+func (r *reader) expose(macro int, variables []*symbol) {
+	variables = slices.DeleteFunc(variables, func(s *symbol) bool { return r.promises.IsTemporary(s.name) })
+	const worthTelling = 10
+	var names []string
+	for _, s := range variables {
+		if !s.Needed {
+			names = append(names, s.name)
+		}
+		s.Needed = true
+		s.Decide(source.Anywhere)
+	}
+	if len(names) >= worthTelling {
+		r.program.Exposed = append(r.program.Exposed, names...)
+		r.program.Note(r.List[macro].Span, len(names), mayBeMacro.Of(r.At(macro)))
+	}
+}
+
+// endFunction allows for a macro that a loop may lead back to.
+func (r *reader) endFunction(function *scope) {
+	if function.macroInLoop > 0 {
+		r.expose(function.macroInLoop, r.assigned)
+	}
+	r.assigned, r.labelled = nil, false
+}
+
+// needLocals allows for code that cannot be seen and may read any variable in scope.
+func (r *reader) needLocals() {
+	for s := r.scope; s != nil; s = s.parent {
+		for _, entry := range s.unneeded {
+			entry.Needed = true
+			entry.Decide(source.Anywhere)
+		}
+		s.unneeded = nil
+	}
+}
+
+// relate records that a pointer, reference or view may lead into the variables in a range of tokens.
+func (r *reader) relate(borrower *symbol, from, to int) {
+	for i := from; i < to; i++ {
+		if r.Kind(i) != source.Word || r.At(i+1) == "::" {
+			continue
+		}
+		s, declared := r.resolve(r.word(i))
+		isFunction := s.role != variable || !declared && r.At(i+1) == "("
+		if !isFunction && (s.kind != integer || !s.isScalar()) {
+			borrower.Relate(&s.Variable)
+			s.MembersMayAlias = s.MembersMayAlias || s == borrower && s.class != nil
+		}
+	}
+}

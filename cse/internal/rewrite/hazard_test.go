@@ -1,0 +1,117 @@
+package rewrite_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/hapax/cse"
+)
+
+// hazardHeader is what the hazards include and the rewriter cannot see.
+const hazardHeader = `#pragma once
+#define report_to(x) ((x) = unseen)
+#ifdef __cplusplus
+template <class T> T Abs(T v) { return v < 0 ? -v : v; }
+struct Gauss { int calls = 0; double operator()(int, int) { return ++calls; } };
+#endif
+`
+
+// longFormula returns a polynomial in p0 to p3, multiplied out as an algebra
+// system would leave it. It is near 1 for small values. Each term takes 5 operations.
+func longFormula(terms int, times, suffix string, random *rand.Rand) string {
+	var text strings.Builder
+	text.WriteString("1.0" + suffix)
+	for range terms {
+		fmt.Fprintf(&text, " + 0.000%d%s", 1+random.IntN(9), suffix)
+		for range 4 {
+			fmt.Fprint(&text, times, "p", random.IntN(4))
+		}
+	}
+	return text.String()
+}
+
+// hazardTrials returns the hazards that have one of the extensions, each in a short block and in a long one.
+func hazardTrials(t *testing.T, extensions ...string) (trials []trial) {
+	for _, c := range readTrials(t, "hazards.txtar") {
+		times, suffix := "*", ""
+		if path.Ext(c.name) == ".m" {
+			times = ".*"
+		} else if strings.Contains(c.text, "float pad") {
+			suffix = "f"
+		}
+		if !slices.Contains(extensions, path.Ext(c.name)) {
+			continue
+		}
+		for _, terms := range []int{1, 420} {
+			pad := "pad = " + longFormula(terms, times, suffix, rand.New(rand.NewPCG(1, 0)))
+			trials = append(trials, trial{
+				name: fmt.Sprint(c.name, ", ", terms, " terms"), text: strings.ReplaceAll(c.text, "PAD", pad),
+				tolerance: max(c.tolerance, 1e-12), isLong: terms > 1,
+			})
+		}
+	}
+	return trials
+}
+
+// mustStayWhole names the hazards in which unseen code may read the long formula's last digit.
+var mustStayWhole = []string{"a comment goes on", "a macro from a header", "calls that count"}
+
+// compareDefaults runs each program as it is, and rewritten with default
+// settings. A short one must keep every bit, and a long one must gain.
+func compareDefaults(t *testing.T, language cse.Language, execute executor, trials []trial) {
+	var originals, rewrites []string
+	for _, c := range trials {
+		result := optimize(t, cse.Input{Syntax: language, Text: []byte(c.text)}, "")
+		originals, rewrites = append(originals, c.text), append(rewrites, string(result.Text))
+		mustGain := c.isLong && !c.isRandom && !slices.ContainsFunc(mustStayWhole, func(name string) bool { return strings.HasPrefix(c.name, name) })
+		if mustGain && result.Before.Total()-result.After.Total() < 1500 {
+			t.Errorf("%s: from %d operations to %d, with %+v", c.name, result.Before.Total(), result.After.Total(), result.Source.Left)
+		}
+	}
+	want, got := execute(t, originals), execute(t, rewrites)
+	for i, c := range trials {
+		if !c.isLong {
+			c.tolerance = 0
+		}
+		floor := 0.0 // the hazards' results are tiny on purpose, and the random ones' only by cancellation
+		if c.isRandom {
+			floor = 1
+		}
+		if !agree(got[i], want[i], c.tolerance, floor) {
+			t.Errorf("%s: got\n%v, want\n%v, from\n%.6000s", c.name, got[i], want[i], rewrites[i])
+		}
+	}
+}
+
+// separately runs the short hazards apart from the long, which define the same names.
+func separately(t *testing.T, language cse.Language, execute executor, trials []trial) {
+	var short, long []trial
+	for _, c := range trials {
+		if c.isLong {
+			long = append(long, c)
+		} else {
+			short = append(short, c)
+		}
+	}
+	compareDefaults(t, language, execute, short)
+	compareDefaults(t, language, execute, long)
+}
+
+func TestDefaultsInC(t *testing.T) {
+	t.Parallel()
+	separately(t, cse.C, compiled("gcc", ".c", cHeaders, alsoOverlapping), append(hazardTrials(t, ".c"), hazardousTrials(randomC, "*")...))
+}
+
+func TestDefaultsInCPP(t *testing.T) {
+	t.Parallel()
+	separately(t, cse.CPP, compiled("g++", ".cpp", cHeaders, alsoOverlapping), hazardTrials(t, ".c", ".cpp"))
+}
+
+func TestDefaultsInMATLAB(t *testing.T) {
+	t.Parallel()
+	separately(t, cse.MATLAB, inOctave, append(hazardTrials(t, ".m"), hazardousTrials(randomMATLAB, ".*")...))
+}

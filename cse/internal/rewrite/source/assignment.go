@@ -1,0 +1,128 @@
+package source
+
+import "example.com/hapax/cse/internal/graph"
+
+// An Assignment is a statement, or one declarator of a statement, that has no
+// effect but to store its value.
+type Assignment struct {
+	Statement Span
+	Form      Form
+	Site      Site
+	Boundary  Boundary
+	Guard     Guard
+	Horizon   Horizon
+
+	Target   *Place // nil for a return statement
+	Store    Store
+	Compound Span // the operator of x += y, whose slot then stands for x + y
+
+	Type     Type
+	Terms    []Term
+	Operands []*Operand // those of its terms, once each
+	Slots    []Slot
+	Relies   *Reliance // nil if it needs no promise
+}
+
+// Form says what kind of text an assignment is.
+type Form uint8
+
+// The forms.
+const (
+	Statement        Form = iota
+	SoleDeclarator        // double t = ...;
+	SharedDeclarator      // one of several in a declaration
+	InlinedBody           // all of a function that other formulas have taken in, so it must stay as it is
+)
+
+// Declares reports whether the assignment is a declarator.
+func (a *Assignment) Declares() bool { return a.Form == SoleDeclarator || a.Form == SharedDeclarator }
+
+// Site says whether new declarations may go before an assignment.
+type Site uint8
+
+// The sites.
+const (
+	Open       Site = iota
+	JumpedOver      // a jump may pass it, and must not pass a new declaration
+	BareBody        // it is the whole body of a loop or branch, without braces
+)
+
+// A Boundary says what lies between an assignment and the one before.
+type Boundary uint8
+
+// The boundaries, from the weakest.
+const (
+	Adjacent        Boundary = iota
+	PastDeclaration          // control flows straight on
+	NewScope                 // and a name may change its meaning
+	Unknown                  // anything may happen
+)
+
+// A Guard is a condition that a basic block may pass through, because whatever
+// is computed under one is there under the next: MATLAB's `if nargout > 1`.
+// Guards are numbered in the order of the file.
+type Guard int32
+
+// A Horizon is the offset in the text before which a store may reach a given
+// statement. It is the statement's own, unless a loop or a jump leads back to it.
+type Horizon int32
+
+// Anywhere is the horizon of a statement that any store may reach.
+const Anywhere Horizon = 1<<31 - 1
+
+// Store says what the target holds after an assignment.
+type Store uint8
+
+// The kinds of store.
+const (
+	Forwardable Store = iota // the value of the one slot, so a later load may use that
+	Converting               // that value, converted or broadcast
+	Gathering                // a matrix, whose elements are the slots
+)
+
+// A Type is the arithmetic that an assignment computes in.
+type Type uint8
+
+// The types.
+const (
+	Float64 Type = iota
+	Float32
+	// AnyFloat has a name whose precision the file does not show.
+	AnyFloat
+	// Complex128 is Float64, except that a function gives a complex number outside its real domain.
+	Complex128
+)
+
+// A Term is one operation as written. Its operands index the assignment's
+// Terms, whose first is unused. The A of an Input or a Function indexes the
+// program's Operands, and that of a Number its Numbers. A Call has one
+// argument, its B.
+type Term = graph.Node
+
+// A Slot is an expression that may be replaced: the right side of an
+// assignment, or one element of a matrix.
+type Slot struct {
+	Span
+	Term      graph.ID
+	IsLiteral bool // so its text may as well stay
+}
+
+// An Operand is a value that the optimiser does not look into: a place, or an
+// expression without effects, such as n/3, that must stay as it is written.
+type Operand struct {
+	Text      string
+	Reads     []*Place
+	Converted bool   // it is not of the assignment's type
+	Shape     string // empty for a scalar; operands with the same one have the same size
+	Costly    bool   // worth a temporary if it is used twice
+
+	lastUser *Assignment
+}
+
+// Place returns the place that the operand is, or nil if it is an expression.
+func (o *Operand) Place() *Place {
+	if len(o.Reads) == 1 && o.Reads[0].Text == o.Text {
+		return o.Reads[0]
+	}
+	return nil
+}

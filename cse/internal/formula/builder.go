@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -89,69 +88,6 @@ func (b *builder) numbers(values []syntax.Value) []graph.ID {
 		ids[i] = b.g.AsNumber(v.ID)
 	}
 	return ids
-}
-
-func (b *builder) Name(at syntax.Span) (syntax.Value, error) {
-	w := b.words.find(b.text, at)
-	if int(at.End) < len(b.text) && b.text[at.End] == '[' {
-		b.opened = append(b.opened, openElement{at.Start, b.given})
-		if !b.meant(w).isAssigned || at.Start == b.assigning.Start && b.assigning.End > 0 {
-			return b.arrayNamed(w), nil
-		}
-	} else if b.WolframTokens && bytes.HasSuffix(b.text[:at.Start], []byte("Subscript[")) {
-		return b.arrayNamed(w), nil
-	}
-	if w.value.ID == 0 {
-		if w = b.meant(w); w.value.ID == 0 && slices.Contains(b.ambiguous, w.text) {
-			b.firstSeen[w.text] = int(at.Start)
-		}
-	}
-	return b.read(w)
-}
-
-// meant returns the one word that stands for all the spellings of a name.
-func (b *builder) meant(w *word) *word {
-	if w.canonical == nil {
-		w.canonical = w
-		if name := b.canonical(w.text); name != w.text {
-			w.canonical = b.words.named(name)
-		}
-	}
-	return w.canonical
-}
-
-// read returns what a name stands for now. One that is neither assigned nor a
-// constant is an input.
-func (b *builder) read(w *word) (value syntax.Value, err error) {
-	w.unread = false
-	if w.isList {
-		return syntax.Value{}, fmt.Errorf("%s is a list or matrix; use its entries, which are named like %[1]s_0 or %[1]s_0_0", w.text)
-	}
-	if w.value.ID != 0 {
-		return w.value, nil
-	}
-	if w.value.ID, err = b.constant(w.text); w.value.ID == 0 && err == nil {
-		w.value.ID = b.g.Input(b.portable(w.text))
-		b.inputs = append(b.inputs, w.value.ID)
-	}
-	return w.value, err
-}
-
-func (n *Notation) withoutModule(name string) string {
-	for _, module := range n.modules {
-		name = strings.TrimPrefix(name, module)
-	}
-	return name
-}
-
-// withShortModule spells a module as the tables of names do.
-func withShortModule(name string) string {
-	for _, names := range [][2]string{{"numpy.", "np."}, {"sympy.", "sp."}} {
-		if rest, found := strings.CutPrefix(name, names[0]); found {
-			return names[1] + rest
-		}
-	}
-	return name
 }
 
 func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax.Span) (syntax.Value, error) {

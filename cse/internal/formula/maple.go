@@ -23,7 +23,7 @@ func maple() *Notation {
 		terminators: ";:,",
 		constants:   tableConstants(inMaple), functions: mapleFunctions,
 		formulas:   map[string]constant{"gamma": eulerGamma, "Catalan": catalan, "I": imaginaryUnit, "FAIL": noValue, "NULL": noValue},
-		cutsTokens: true, equationsAssign: true,
+		cutsTokens: true, evaluatesLate: true, equationsAssign: true,
 	}
 	n.unknownCall = func(name string) function { return indexedCall(n, name) }
 	return n

@@ -36,7 +36,7 @@ func mathematica() *Notation {
 			"$MachineEpsilon": decimal("0x1p-52"), "I": imaginaryUnit, "ComplexInfinity": complexInfinity,
 			"Null": noValue, "Nothing": noValue, "$Failed": noValue, "$Aborted": noValue,
 		},
-		eulersNumber: "E", cutsTokens: true, unequalMeansAll: true,
+		eulersNumber: "E", cutsTokens: true, evaluatesLate: true, unequalMeansAll: true,
 	}
 	n.unknownCall = func(name string) function { return callOrElement(n, name) }
 	return n

@@ -24,6 +24,7 @@ type Notation struct {
 	symbols      []string // names that the user has said are inputs
 
 	cutsTokens      bool // a line may be continued within a number or a name
+	evaluatesLate   bool // an earlier formula takes on the value that a name gets later
 	caretMayBeXor   bool // between conditions, ^ is "exclusive or"
 	equationsAssign bool // in a list, x = a gives x its value
 	unequalMeansAll bool // a != b != c says that all three differ

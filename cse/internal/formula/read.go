@@ -2,7 +2,6 @@
 package formula
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -135,6 +134,9 @@ func (r *reader) statement(start int) (end int, err error) {
 	if len(r.unnamed) > 0 {
 		return 0, r.parser.Errorf(int(r.unnamed[0].Start), "expected a name and %s, as in the lines below; a title must be a comment", r.assignment())
 	}
+	if r.evaluatesLate && r.definesLate(name, start, body, end) {
+		return 0, r.parser.Errorf(start, "%s was read above, and this may define it or update it; put its definition first, or give the new value another name", name)
+	}
 	return end, r.assign(name, value, start)
 }
 
@@ -144,72 +146,6 @@ const (
 	cannotAssign = "only a name, with or without subscripts, can be assigned to"
 	cannotSolve  = "this is an equation; a result is written as a name, %s and a formula"
 )
-
-// target returns the name that the statement at start assigns to, and where its
-// formula starts. The name is empty if there is only a formula.
-func (r *reader) target(start int) (name string, body int, err error) {
-	nameEnd := r.parser.NameEnd(start)
-	if nameEnd == start {
-		return "", start, nil
-	}
-	end := bracketsEnd(r.text, nameEnd)
-	rest := r.text[r.parser.Skip(end, false):]
-	for _, sign := range r.assignments {
-		after, found := bytes.CutPrefix(rest, []byte(sign))
-		if !found || bytes.HasPrefix(after, []byte("=")) {
-			continue
-		}
-		name = r.canonical(string(r.text[start:nameEnd]))
-		if subscripts := r.text[nameEnd:end]; isTidy(subscripts) { // nearly all, and far quicker
-			name = r.portable(name) + strings.ReplaceAll(string(subscripts), " ", "")
-		} else if end > nameEnd {
-			name, err = r.elementAt(start, end)
-		}
-		return name, len(r.text) - len(after), err
-	}
-	return "", start, nil
-}
-
-// bracketsEnd returns the end of the square brackets from i on, or i if there are none.
-func bracketsEnd(text []byte, i int) int {
-	end, depth := i, 0
-	for ; i < len(text) && (depth > 0 || text[i] == '[') && text[i] != '\n'; i++ {
-		if text[i] == '[' {
-			depth++
-		} else if text[i] == ']' {
-			if depth--; depth == 0 {
-				end = i + 1
-			}
-		}
-	}
-	return end
-}
-
-// isTidy reports whether subscripts are short whole numbers with no leading zeros, as in [10, 0].
-func isTidy(subscripts []byte) bool {
-	if len(subscripts) == 0 {
-		return false
-	}
-	for number := range bytes.SplitSeq(subscripts[1:len(subscripts)-1], []byte(",")) {
-		number = bytes.TrimPrefix(number, []byte(" "))
-		if len(number) == 0 || len(number) > 9 || len(number) > 1 && number[0] == '0' || bytes.ContainsFunc(number, func(r rune) bool { return r < '0' || r > '9' }) {
-			return false
-		}
-	}
-	return true
-}
-
-// elementAt returns the name of the element, such as M[0,1], that a span spells.
-func (r *reader) elementAt(start, end int) (string, error) {
-	r.assigning, r.assigned = syntax.Span{Start: int32(start), End: int32(end)}, ""
-	if _, err := r.parser.Expression(start, end); err != nil {
-		return "", err
-	}
-	if r.assigned == "" {
-		return "", r.parser.Errorf(start, cannotAssign)
-	}
-	return r.assigned, nil
-}
 
 // terminator returns the end of a statement whose formula ends at i.
 func (r *reader) terminator(i int, unnamed bool) (int, error) {

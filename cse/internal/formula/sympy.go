@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,10 +30,17 @@ func SymPy() *Notation {
 		if strings.HasPrefix(n.withoutModule(name), "random.") {
 			return refused(name, random)
 		}
+		if dot := strings.LastIndexByte(name, '.'); dot >= 0 && slices.Contains(sympyMethods, name[dot+1:]) {
+			return refused(name, symbolic)
+		}
 		return unknown(n.portable(name))
 	}
 	return n
 }
+
+// sympyMethods would otherwise be read as unknown functions, as in x.subs(a, 1).
+var sympyMethods = strings.Fields(`diff integrate subs xreplace evalf n doit simplify trigsimp expand factor coeff series limit
+	conjugate det inv trace transpose jacobian dot cross norm`)
 
 func inSymPy(s graph.Spellings) string { return s.SymPy }
 

@@ -37,7 +37,7 @@ func (in *input) lower() *circuit.Circuit {
 		rules.Tolerance = fastTolerance
 	}
 	l := &lowering{
-		input: in, c: circuit.New(rules, len(in.needed)),
+		input: in, c: circuit.New(rules, len(in.needed)+len(in.needed)/16),
 		refs: make([]circuit.Ref, in.Len()), atoms: map[atomKey]circuit.Ref{},
 		shared: map[circuit.Ref]bool{}, factors: map[field.Residue]bool{},
 	}

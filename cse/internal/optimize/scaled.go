@@ -20,7 +20,7 @@ func (s scaledInputs) tolerates(g growth, _ allowance) bool {
 	for _, l := range g.limits {
 		computed = max(computed, l.fatal, l.flushed)
 	}
-	return g.reach() <= computed || computed > 1 && g.hasSums
+	return g.reach() <= computed || !(computed <= 1) && g.hasSums // repeated squaring can make an order NaN
 }
 
 // ordinaryDegree is the degree that inputs from 1e-38 to 1e38 can take in 64 bits.

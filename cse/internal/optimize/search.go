@@ -53,7 +53,9 @@ func (s *search) run(given *circuit.Circuit) []*circuit.Circuit {
 
 // greedyStart returns the best that c becomes with no step that makes it worse.
 func (s *search) greedyStart(c *circuit.Circuit) *circuit.Circuit {
-	c = greedy.Run(s.ctx, c)
+	if c = greedy.Run(s.ctx, c); operations(c) > circuit.Large {
+		return c // a few steps a node would gain next to nothing
+	}
 	return runStage(s, stage{1, descentSteps(operations(c)), 0}, func(_ int, b *budget.Budget) *circuit.Circuit {
 		return anneal.Run(c, 0, 0, b)
 	})[0]

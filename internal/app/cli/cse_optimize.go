@@ -89,6 +89,9 @@ func splitNames(list string) (names []string) {
 }
 
 func optimizeWithProgress(cmd *cobra.Command, in cse.Input, options cse.Options) (*cse.Result, error) {
+	if largeText := 1 << 20; len(in.Text) > largeText && options.Math != cse.Exact {
+		collectOften()
+	}
 	// The bar starts before the length of the search is known.
 	const whole = 1000
 	var done atomic.Int64

@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"math"
-	"runtime/debug"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -23,12 +21,7 @@ func addBudgetFlags(cmd *cobra.Command, budget *collection.Budget) {
 		return nil
 	})
 	cmd.Flags().StringVar(&budget.TempDir, "temp-dir", "", "put the temporary file in this `FOLDER` (default: the system's)")
-	cmd.PreRun = func(*cobra.Command, []string) {
-		// By default garbage may grow as large as the data. These data have no
-		// pointers, so collecting more often costs little, except in a very short run.
-		const garbagePercent, shortRun = 10, 50 * time.Millisecond
-		time.AfterFunc(shortRun, func() { debug.SetGCPercent(garbagePercent) })
-	}
+	cmd.PreRun = func(*cobra.Command, []string) { collectOften() }
 }
 
 func summarizeSpill(cmd *cobra.Command, bytes int64) {

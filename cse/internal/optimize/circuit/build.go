@@ -143,16 +143,16 @@ func (c *Circuit) Seal(r Ref) {
 	}
 }
 
-// maxFactors bounds the work of opening a product, which can have
+// MaxFactors bounds the work of opening a product, which can have
 // exponentially many factors.
-const maxFactors = 48
+const MaxFactors = 48
 
 // Factors appends references whose product is r. They are products themselves
 // only if there would be too many otherwise.
 func (c *Circuit) Factors(factors []Ref, r Ref) []Ref {
 	start := len(factors)
 	factors = append(factors, r)
-	for i := start; i < len(factors) && len(factors)-start < maxFactors; {
+	for i := start; i < len(factors) && len(factors)-start < MaxFactors; {
 		if c.Node(factors[i]).Op != Mul {
 			i++
 			continue

@@ -59,7 +59,7 @@ func (b *Rebuild) Image(old Ref) Ref { return b.images[old.Index()].SignedAs(old
 // Unless the node is a root, define may return None.
 func (c *Circuit) Rebuild(define func(b *Rebuild, old Ref) Ref) *Circuit {
 	order := c.Order()
-	b := &Rebuild{New(c.Rules, len(order)+len(order)/4), make([]Ref, len(c.nodes))}
+	b := &Rebuild{New(c.Rules, len(order)+min(len(order)/4, Large/4)), make([]Ref, len(c.nodes))}
 	imagesOf := func(old []Ref) []Ref {
 		images := make([]Ref, len(old))
 		for i, r := range old {

@@ -7,9 +7,15 @@ import (
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// The table is kept sparse, because most searches find nothing and an empty
-// bucket says so without touching a node.
-const bucketsPerNode = 8
+// The table does the hash-consing: it finds the node that has a given value, so
+// that no value is computed twice.
+
+// Large is the size past which a circuit's memory matters more than its speed.
+const Large = 1 << 18
+
+// bucketsFor keeps the table sparse, because most searches find nothing and an
+// empty bucket says so without touching a node.
+func bucketsFor(nodes int) int { return max(8*min(nodes, Large), 2*nodes) }
 
 func (c *Circuit) bucket(value field.Residue) *Ref {
 	return &c.table[int(value.Unsigned())&(len(c.table)-1)]
@@ -57,7 +63,7 @@ func (c *Circuit) place(n Node) Ref {
 }
 
 func (c *Circuit) list(r Ref) {
-	if len(c.nodes)*bucketsPerNode > 2*len(c.table) {
+	if bucketsFor(len(c.nodes)) > 2*len(c.table) {
 		c.resizeTable(len(c.nodes))
 	}
 	c.link(r)
@@ -99,7 +105,7 @@ func (c *Circuit) free(r Ref) {
 }
 
 func (c *Circuit) resizeTable(nodes int) {
-	c.table = make([]Ref, 1<<bits.Len(uint(nodes*bucketsPerNode)))
+	c.table = make([]Ref, 1<<bits.Len(uint(bucketsFor(nodes))))
 	for i := range c.nodes {
 		if c.nodes[i].listed {
 			c.link(Ref(2 * i))

@@ -17,9 +17,9 @@ type term struct {
 func factor(c *circuit.Circuit) *circuit.Circuit {
 	operands := flatten(c)
 	return c.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
-		chain := operands[old.Index()]
+		chain := operands.of(old)
 		switch {
-		case chain == nil:
+		case len(chain) == 0:
 			return circuit.None
 		case c.Node(old).Op == circuit.Mul:
 			return newTerm(b, chain).build(b.Circuit)
@@ -28,7 +28,7 @@ func factor(c *circuit.Circuit) *circuit.Circuit {
 		for i, r := range chain {
 			// A product that others use is computed anyway, so it stays whole.
 			if n := c.Node(r); n.Op == circuit.Mul && n.Uses == 1 {
-				terms[i] = newTerm(b, operands[r.Index()])
+				terms[i] = newTerm(b, operands.of(r))
 				terms[i].sign = terms[i].sign.SignedAs(r)
 			} else {
 				terms[i] = newTerm(b, chain[i:i+1])

@@ -34,7 +34,7 @@ func (p pair) op() circuit.Op {
 type pairing struct {
 	circuit  *circuit.Circuit
 	operands chains
-	unique   chains
+	unique   []span // of each chain, the operands that no other has
 	pairs    []pair
 	names    map[pair]circuit.Ref
 	counts   map[pair]int32
@@ -54,28 +54,28 @@ func sharePairs(c *circuit.Circuit) *circuit.Circuit {
 		least = max(2, min(least*2/3, highest*2/3))
 		open = slices.DeleteFunc(open, func(head circuit.Ref) bool { return !p.replace(head, least) })
 	}
+	p.names, p.counts = nil, nil // to make room
 	return p.rebuild()
 }
 
 // setUniqueAside moves out the operands that occur only once, which no shared
 // pair can have. It returns the heads of the chains that still have a pair.
 func (p *pairing) setUniqueAside() (heads []circuit.Ref) {
-	occurrences := make([]int32, len(p.operands))
-	for _, chain := range p.operands {
-		for _, r := range chain {
-			occurrences[r.Index()]++
-		}
+	occurrences := make([]int32, p.circuit.Size())
+	for _, r := range p.operands.store {
+		occurrences[r.Index()]++
 	}
-	p.unique = make(chains, len(p.operands))
-	for i, chain := range p.operands {
-		kept := 0
+	p.unique = make([]span, p.circuit.Size())
+	for i, whole := range p.operands.spans {
+		chain, kept := p.operands.at(whole), int32(0)
 		for j, r := range chain {
 			if occurrences[r.Index()] > 1 {
 				chain[j], chain[kept] = chain[kept], r
 				kept++
 			}
 		}
-		if p.operands[i], p.unique[i] = chain[:kept], chain[kept:]; kept > 1 {
+		p.operands.spans[i].end, p.unique[i] = whole.start+kept, span{whole.start + kept, whole.end}
+		if kept > 1 {
 			heads = append(heads, circuit.Ref(2*i))
 		}
 	}
@@ -90,7 +90,7 @@ func (p *pairing) count(open []circuit.Ref) (highest int32) {
 		p.counts[named] = 1
 	}
 	for _, head := range open {
-		chain := p.operands[head.Index()]
+		chain := p.operands.of(head)
 		slices.Sort(chain)
 		eachPair(chain, func(i, j int) {
 			if repeat := i > 0 && chain[i-1] == chain[i] || j > i+1 && chain[j-1] == chain[j]; !repeat {
@@ -118,7 +118,7 @@ func eachPair(chain []circuit.Ref, visit func(i, j int)) {
 func (p *pairing) replace(head circuit.Ref, least int32) (more bool) {
 	type choice struct{ i, j, count int32 }
 	choices := make([]choice, 0, window)
-	op, chain := p.circuit.Node(head).Op, p.operands[head.Index()]
+	op, chain := p.circuit.Node(head).Op, p.operands.of(head)
 	eachPair(chain, func(i, j int) {
 		key, _ := pairOf(op, chain[i], chain[j])
 		count := p.counts[key]
@@ -135,7 +135,8 @@ func (p *pairing) replace(head circuit.Ref, least int32) (more bool) {
 		}
 	}
 	chain = append(slices.DeleteFunc(chain, func(r circuit.Ref) bool { return r == circuit.None }), names...)
-	p.operands[head.Index()] = chain
+	shrunk := &p.operands.spans[head.Index()]
+	shrunk.end = shrunk.start + int32(len(chain))
 	return more && len(chain) > 1
 }
 
@@ -159,11 +160,10 @@ func (p *pairing) rebuild() *circuit.Circuit {
 		return b.Apply(named.op(), image(b, named.a.Abs()), image(b, named.b)).SignedAs(r)
 	}
 	return p.circuit.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
-		chain := p.operands[old.Index()]
-		if chain == nil {
+		chain := append(p.operands.of(old), p.operands.at(p.unique[old.Index()])...)
+		if len(chain) == 0 {
 			return circuit.None
 		}
-		chain = append(chain, p.unique[old.Index()]...)
 		for i, r := range chain {
 			chain[i] = image(b, r)
 		}

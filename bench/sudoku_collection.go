@@ -150,7 +150,7 @@ func sudokuAudit(b *bench) {
 			})
 		}
 	})
-	for _, family := range []struct {
+	for _, class := range []struct {
 		name     string
 		solution func() sudoku.Grid
 		count    int
@@ -161,8 +161,8 @@ func sudokuAudit(b *bench) {
 			return must(sudoku.Parse("123456789457893612986217354274538196531964827698721435342685971715349268869172543"))
 		}, 20_000},
 	} {
-		b.job("sudoku audit, "+family.name, func() {
-			path := b.disguisedFile("family.txt", familyOf(family.solution(), family.count))
+		b.job("sudoku audit, "+class.name, func() {
+			path := b.disguisedFile("class.txt", solutionClassOf(class.solution(), class.count))
 			b.againstSolving("", b.auditor(path), path, 0)
 		})
 	}

@@ -77,7 +77,7 @@ func keepClues(solution sudoku.Grid, clues int, random *rand.Rand) sudoku.Grid {
 	return solution
 }
 
-// mixedPuzzles yields, in turn, a puzzle from a family of about a hundred, and
+// mixedPuzzles yields, in turn, a puzzle from a solution class of about a hundred, and
 // one with a solution of its own. Some of the second kind are ambiguous.
 func mixedPuzzles(count int) iter.Seq[sudoku.Grid] {
 	return func(yield func(sudoku.Grid) bool) {
@@ -92,8 +92,8 @@ func mixedPuzzles(count int) iter.Seq[sudoku.Grid] {
 	}
 }
 
-// familyOf yields count proper puzzles with one solution, and 32 to 40 clues.
-func familyOf(solution sudoku.Grid, count int) iter.Seq[sudoku.Grid] {
+// solutionClassOf yields count proper puzzles with one solution, and 32 to 40 clues.
+func solutionClassOf(solution sudoku.Grid, count int) iter.Seq[sudoku.Grid] {
 	return func(yield func(sudoku.Grid) bool) {
 		random := rand.New(rand.NewPCG(8, 81))
 		for left := count; left > 0; {

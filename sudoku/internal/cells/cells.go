@@ -52,12 +52,13 @@ func Consistent(grid *[81]uint8) bool {
 
 // Within reports whether large has every clue of small.
 func Within(small, large *[81]uint8) bool {
+	// Adding 15 carries into bit 4 of each cell that is not 0.
 	differences := func(at int) uint64 {
 		clues := word(small[at:])
-		return (clues ^ word(large[at:])) & (nonzero(clues) * 15)
+		return (clues + 15*ones) & ((clues ^ word(large[at:])) + 15*ones)
 	}
-	return differences(0)|differences(8)|differences(16)|differences(24)|differences(32)|differences(40)|
-		differences(48)|differences(56)|differences(64)|differences(72)|differences(73) == 0
+	return (differences(0)|differences(8)|differences(16)|differences(24)|differences(32)|differences(40)|
+		differences(48)|differences(56)|differences(64)|differences(72)|differences(73))&(16*ones) == 0
 }
 
 // Pack writes two cells a byte: cell i in the low half of byte i, and cell 41+i

@@ -120,3 +120,15 @@ func checkNumber(t *testing.T, grid *[81]uint8) {
 		}
 	}
 }
+
+func TestWithinLooksAtEveryCell(t *testing.T) {
+	for cell := range 81 {
+		for pair := range uint8(100) {
+			var small, large [81]uint8
+			small[cell], large[cell] = pair/10, pair%10
+			if want := small[cell] == 0 || small[cell] == large[cell]; Within(&small, &large) != want {
+				t.Fatalf("cell %d: %d within %d should be %v", cell, small[cell], large[cell], want)
+			}
+		}
+	}
+}

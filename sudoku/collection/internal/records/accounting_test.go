@@ -36,6 +36,7 @@ func TestPuzzlesAreFoundHoweverTheyAreKept(t *testing.T) {
 		`{"prompt": "Fill in this grid: <A>", "completion": "<SA>"}`:                    "<A>",
 		`{"reasoning": "` + long + `", "puzzle": "<A>"}` + "\n" + `{"q": "<B>"}`:        "<A> <B>",
 		`[{"name": "x"}, {"1": "<A>", "2": "<B>"}, {"name": "y"}]`:                      "<A> <B>",
+		`[{"steps": [` + strings.Repeat(`"<A+>", `, 99) + `"<SA>"], "puzzle": "<A>"}]`:  "<A>",
 		`["<SA>", "<SB>"]`: "<SA> <SB>",
 
 		"name,puzzle\nOpening,<A>\n#2,<B>\n":                   "<A> <B>",
@@ -68,7 +69,7 @@ func TestNothingIsReadInAPuzzlesPlace(t *testing.T) {
 		`[{"s": "<SA>", "g": {"e": [` + places + `]}}]`:        "places of its clues",
 		"levels = [{s: '<SA>', mask: [" + places + "]}]":       "places of its clues",
 		"[" + list("null")(fromZero) + "]":                     "from 0 to 8",
-		lines("<A>", fromZero):                                 "f:2:1: this grid has both 0 and another blank",
+		lines(fromZero, "<A>"):                                 "f:1:1: this grid has both 0 and another blank",
 		`[{"puzzle": "` + letters + `"}]`:                      "is not a cell",
 		"Puzzle,Solution\n1004001001004001,1234341221434321\n": "4×4",
 		`{"easy": ["<A>"], "mini": ["1004001001004001"]}`:      "4×4",
@@ -197,4 +198,19 @@ func TestJSONInAnyGroupsIsReadAndStaysJSON(t *testing.T) {
 			t.Fatalf("wrote %.2000s\n%v", o.written, again.err)
 		}
 	})
+}
+
+// Groups too large to hold at once are read, and written, as small ones are.
+func TestLargeGroupsAreStreamed(t *testing.T) {
+	const n = groupBytes/gridCells + 100
+	pack := func(record string, count int) string {
+		return `{"name": "x", "puzzles": [` + strings.Repeat(record+",", count) + record + "]}"
+	}
+	packs := func(first int) string {
+		return fill(`{"v": 1, "packs": [{"name": "none"}, ` + pack(`"<A>"`, first) + "," + pack(`{"p": "<B>"}`, 1) + "," + pack(`"<B>"`, n) + `], "last": ["<A>"]}`)
+	}
+	o := pass(Options{}, func(i int) bool { return i >= n }, packs(n))
+	if o.err != nil || o.writeErr != nil || len(o.puzzles) != 2*n+5 || o.written != packs(0) {
+		t.Errorf("read %d: %v, %v; wrote %.300s", len(o.puzzles), o.err, o.writeErr, o.written)
+	}
 }

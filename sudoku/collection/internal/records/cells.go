@@ -76,7 +76,7 @@ func gatherCells(cells, text []byte) (_ []byte, even bool) {
 // decode reads a puzzle that is all of text[start:end], however it is spaced.
 func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	value := text[start:end]
-	if len(value) == gridCells && readCells(g, value) {
+	if len(value) == gridCells && readCells(g, value) && !countsFromZero(value) {
 		return nil
 	}
 	const padding = " \t\r\n\"'"
@@ -100,16 +100,16 @@ func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	return faultAt(start+cell, "%s", cause)
 }
 
-// readCells is the fast path for 81 plain cells.
+// readCells is the fast path for 81 plain cells. Counting from 0 is a habit of whole
+// files, so it is left to the slower paths, which read the first record of each batch.
 func readCells(g *sudoku.Grid, text []byte) bool {
 	grid := (*[gridCells]uint8)(g)
-	return cells.Decode(grid, (*[gridCells]byte)(text)) && cells.Consistent(grid) && !countsFromZero(text)
+	return cells.Decode(grid, (*[gridCells]byte)(text)) && cells.Consistent(grid)
 }
 
 // readSolution reads 81 plain cells, if they solve the puzzle.
 func readSolution(g, puzzle *sudoku.Grid, text []byte) bool {
-	grid := (*[gridCells]uint8)(g)
-	return cells.Decode(grid, (*[gridCells]byte)(text)) && cells.Consistent(grid) && solves(g, puzzle)
+	return readCells(g, text) && solves(g, puzzle)
 }
 
 // countsFromZero reports whether 0 may be a digit: the cells have other blanks,
@@ -190,7 +190,10 @@ func cellOffset(text []byte, cell int) int {
 	return 0
 }
 
-func isFull(g *sudoku.Grid) bool { return bytes.IndexByte(g[:], 0) < 0 }
+// isFull looks at a few cells first, since most puzzles have a blank among those.
+func isFull(g *sudoku.Grid) bool {
+	return min(g[0], g[1], g[2], g[3], g[4], g[5]) > 0 && bytes.IndexByte(g[:], 0) < 0
+}
 
 // extends reports whether a grid has all the clues of a puzzle.
 func extends(grid, puzzle *sudoku.Grid) bool {

@@ -11,31 +11,35 @@ import (
 
 var columnOption, allGridsOption = diag.Option{Field: "Column"}, diag.Option{Field: "AllGrids"}
 
-// addRecord makes text[start:end] a record with the given values, or else a bad record.
-func (b *Batch) addRecord(start, end, at int, vs values) {
+// addRecord makes text[start:end] a record with the given values, and returns those that it chose,
+// or else makes it a bad record.
+func (b *Batch) addRecord(start, end, at int, vs values) (chosen, solution *value) {
 	chosen, solution, problem := vs.choose(at)
 	if problem == nil && chosen.role != wanted && b.File.options.Column != "" && chosen.name != nil {
 		problem = faultAt(at, "this record has no %q", b.File.options.Column)
 	}
 	if problem != nil {
 		b.reject(start, end, problem)
-		return
+		return nil, nil
 	}
 	*next(&b.Puzzles) = chosen.grid
 	if b.add(start, end, at, chosen.field); solution != nil {
 		b.state(&solution.grid)
 	}
+	return chosen, solution
 }
+
+const roles = int(wanted) + 1
 
 // claim ranks the values of a record. What they hold counts before their names.
 func (v *value) claim() int {
 	switch {
 	case v.role == wanted:
-		return 100
+		return roles * int(puzzle+1)
 	case v.role == namedSolution:
-		return 4 * int(min(v.content, solved))
+		return roles * int(min(v.content, solved))
 	}
-	return 4*int(v.content) + int(v.role)
+	return roles*int(v.content) + int(v.role)
 }
 
 // choose returns the value that is a record's puzzle, and the one that states its
@@ -105,7 +109,7 @@ func (b *Batch) checkSolvedGrids() {
 	}
 	// One pair may be chance. An odd stride meets any longer run, whichever comes first in it.
 	for i := 1; i+3 < len(b.Puzzles); i += 5 {
-		if p := b.Puzzles[i-1:]; isPair(&p[0], &p[1]) && isPair(&p[2], &p[3]) || isPair(&p[2], &p[1]) && isPair(&p[4], &p[3]) {
+		if p := b.Puzzles[i-1:]; isFull(&p[1]) && (isPair(&p[0], &p[1]) && isPair(&p[2], &p[3]) || isPair(&p[2], &p[1]) && isPair(&p[4], &p[3])) {
 			b.fail(faultAt(int(b.records[i].at), "here puzzles and their solutions take turns, but not as they do from the file's start; %v reads each as a puzzle", allGridsOption))
 		}
 	}

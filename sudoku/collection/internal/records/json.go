@@ -18,7 +18,7 @@ const (
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
 // jsonLines has a value on each line, so its batches need not wait for each other.
-type jsonLines struct{}
+type jsonLines struct{ jsonFields }
 
 func isJSONLines(text []byte) bool {
 	first, rest, _ := bytes.Cut(text, newline)
@@ -75,11 +75,9 @@ func syntaxFault(err error, base int64) *fault {
 // jsonDocument is any other JSON: one value, or several in a row.
 type jsonDocument struct {
 	feed
-	jsonLines // for fields
-	walker    walker
+	jsonFields
+	walker walker
 }
-
-func (d *jsonDocument) cut(text []byte) (int, bool) { return d.feed.cut(text) }
 
 func (d *jsonDocument) parse(b *Batch) int {
 	w := &d.walker
@@ -108,8 +106,10 @@ func (d *jsonDocument) parse(b *Batch) int {
 	return b.covered
 }
 
+type jsonFields struct{}
+
 // fields lists the members of a record, and those of the containers around its puzzle.
-func (jsonLines) fields(text []byte, r record) (fields []Field) {
+func (jsonFields) fields(text []byte, r record) (fields []Field) {
 	var visit func(start int, prefix string)
 	visit = func(start int, prefix string) {
 		decoder := jsontext.NewDecoder(bytes.NewBuffer(text[start:r.end]), lenient...)

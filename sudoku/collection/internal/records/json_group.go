@@ -48,7 +48,8 @@ func (w *walker) isEmptyGroup(i int, parent *node) bool {
 	} else if parent == nil || n.kind == 0 || parent.hasGroups {
 		return parent != nil && n.kind != 0
 	}
-	for range maxGridsInRecord {
+	const lookAhead = 64
+	for range lookAhead {
 		if i += w.nodes[i].size; i == len(w.nodes) || parent.end > 0 && w.nodes[i].start >= parent.end {
 			break
 		} else if isOpen := w.nodes[i].end == 0; isOpen || w.hasGrid(&w.nodes[i]) {
@@ -58,7 +59,7 @@ func (w *walker) isEmptyGroup(i int, parent *node) bool {
 	return false
 }
 
-// isGroup looks at the values with the best claim to be puzzles, the leaders.
+// isGroup looks at the values with the best claim to be puzzles, apart from their names: the leaders.
 func (w *walker) isGroup(i int) bool {
 	n := &w.nodes[i]
 	if n.kind == 0 {
@@ -71,11 +72,11 @@ func (w *walker) isGroup(i int) bool {
 	}
 	var top *value
 	var holder, leaders, nested int // holder is the member that has top
-	allExtendTop, hasIDs := true, true
+	areStates, hasIDs := true, true // they are all one puzzle, more or less filled in; their keys are all ids
 	for child := i + 1; child < i+n.size; child += w.nodes[child].size {
 		c := &w.nodes[child]
 		for j := c.first; j < c.last; j++ {
-			if v := &w.values[j]; v.claim()/4 == best/4 {
+			if v := &w.values[j]; v.claim()/roles == best/roles {
 				if leaders++; top == nil && v.claim() == best {
 					top, holder = v, child
 				}
@@ -84,8 +85,8 @@ func (w *walker) isGroup(i int) bool {
 		}
 	}
 	for j := 0; j < len(vs) && leaders > 1; j++ {
-		if v := &vs[j]; v != top && v.claim()/4 == best/4 {
-			allExtendTop = allExtendTop && v.grid != top.grid && (extends(&v.grid, &top.grid) || extends(&top.grid, &v.grid))
+		if v := &vs[j]; v != top && v.claim()/roles == best/roles {
+			areStates = areStates && v.grid != top.grid && (extends(&v.grid, &top.grid) || extends(&top.grid, &v.grid))
 		}
 	}
 	switch {
@@ -99,11 +100,12 @@ func (w *walker) isGroup(i int) bool {
 	case leaders == 1:
 		return hasIDs && nested > 0 && !n.inList || w.isGroup(holder)
 	}
+	// A name such as "puzzle" marks a record, unless this is the outline of a whole file.
 	if top.role >= namedPuzzle && w.nodes[holder].kind == 0 && !hasIDs && (n.inList || nested == 0 && !w.batch.File.translated) {
 		return false
 	}
 	// A game in play has several states of one puzzle, and a row has several columns.
-	return hasIDs || !allExtendTop && (nested > 0 || !n.inList)
+	return hasIDs || !areStates && (nested > 0 || !n.inList)
 }
 
 // isID reports whether a key is like "12" or "level3", and so unlike the name of a field.
@@ -125,9 +127,8 @@ func (w *walker) addRecord(n, parent *node) {
 	if len(vs) > 0 && parent != nil && !b.File.options.AllGrids && w.takeSolution(&vs[0], len(vs) == 1, parent) {
 		return
 	}
-	count := len(b.Puzzles)
-	if b.addRecord(max(n.start, b.covered), n.end, n.at, vs); len(b.Puzzles) > count {
-		w.previous = b.Puzzles[count]
+	if chosen, _ := b.addRecord(max(n.start, b.covered), n.end, n.at, vs); chosen != nil {
+		w.previous = chosen.grid
 	}
 }
 

@@ -24,10 +24,10 @@ type walker struct {
 	path   []int // the containers that are open
 	groups int   // how many of those are known to be groups, from the outermost
 
-	previous     sudoku.Grid // the last puzzle
-	tookSolution bool        // a grid under a name such as "solutions" was taken for a puzzle
-	looseRows    int         // lists of nine cells in source code, outside any grid
-	lengths      map[int]bool
+	previous     sudoku.Grid  // the last puzzle
+	tookSolution bool         // a grid under a name such as "solutions" was taken for a puzzle
+	looseRows    int          // lists of nine cells in source code, outside any grid
+	lengths      map[int]bool // of the lists so far: whether each was a group
 }
 
 // A node is a member of a container, with its key and the comma before that.
@@ -41,15 +41,15 @@ type node struct {
 	members, grids int           // how many members it has, and how many of those have values
 	inList         bool          // it is within a list, or a line of JSON Lines
 	isBare         bool          // it is a group of grids with nothing beside each
-	hasGroups      bool
-	ownsKey        bool
+	hasGroups      bool          // among its members
+	ownsKey        bool          // the key is a copy, and no part of the batch
 }
 
 const (
 	maxDepth     = 200
 	maxLooseRows = 7
-	// A container with so many members that hold grids is a group, whatever else it has.
-	maxGridsInRecord = 64
+	// A container with several grids that grows to this size is a group, whatever else it has.
+	groupBytes = 1 << 20
 )
 
 func (w *walker) start(b *Batch, source io.Reader, base int64) {
@@ -186,7 +186,7 @@ func (w *walker) close() {
 func (w *walker) noteGrids(n *node) {
 	if len(w.path) > w.groups && w.feed != nil && w.hasGrid(n) {
 		parent := &w.nodes[w.path[len(w.path)-1]]
-		if parent.grids++; parent.grids >= maxGridsInRecord || parent.grids > 1 && n.end > maxRecordBytes/4 {
+		if parent.grids++; parent.grids > 1 && n.end-parent.at > groupBytes {
 			w.groups = len(w.path)
 		}
 	}

@@ -68,6 +68,8 @@ var layouts = []layout{
 	{name: "json arrays", header: "[", record: `{"board": [<P>], "level": "hard"}`, joiner: ", ", footer: "]\n", draw: list("0")},
 	{name: "json grids", header: "[\n", record: "[<P>]", joiner: ",\n", footer: "\n]\n", draw: list("null")},
 	{name: "json document", header: `{"tags": [1, 2], "puzzles": [`, record: "\n {\"cells\": \"<P>\"}", joiner: ",", footer: "\n], \"n\": 1}\n"},
+	{name: "json rows as strings", header: "[", record: "[<P>]", joiner: ",", footer: "]",
+		draw: func(cells string) string { return strings.TrimSuffix(rows(`"ccccccccc",`, ".", "", "")(cells), ",") }},
 	{name: "json keyed", header: "{", record: `"<N>": {"puzzle": "<Z>", "level": 2}`, joiner: ", ", footer: "}"},
 	{name: "json prompts", record: `{"messages": [{"content": "Solve this: <P>"}, {"content": "<S>"}]}` + "\n"},
 	{name: "typescript", readOnly: true, header: "import type { P } from \"./p\";\n\nexport const BANK: P[] = [\n",

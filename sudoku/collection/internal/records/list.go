@@ -46,7 +46,7 @@ func readList(cells, text []byte) (list cellList) {
 			if i += len(entry) + 1; len(entry) < 9 {
 				cells = append(cells, cellOf(bytes.TrimSpace(entry)))
 				continue
-			} else if len(entry) > 17 || isSmallGrid(entry) {
+			} else if depth > 1 || len(entry) > maxSide || isSmallGrid(entry) {
 				return list
 			}
 			rowStart = len(cells)

@@ -15,7 +15,6 @@ import (
 type tableFormat struct {
 	table.Layout
 	columns []column
-	minRole role // of a column that can hold the puzzles
 }
 
 type column struct {
@@ -46,10 +45,7 @@ func (f *File) recognizeTable(head []byte) bool {
 	if grids == 0 || len(row.Fields) < 2 || grids < 2 && layout.Names == nil || !isPreamble(head[:layout.Body], layout.Names) {
 		return false
 	}
-	format := &tableFormat{Layout: layout, columns: make([]column, layout.Width), minRole: unnamed}
-	if len(wantedName) > 0 {
-		format.minRole = wanted
-	}
+	format := &tableFormat{Layout: layout, columns: make([]column, layout.Width)}
 	for i := range format.columns {
 		format.columns[i] = column{[]byte{}, unnamed}
 	}
@@ -88,14 +84,14 @@ func (f *tableFormat) cut(text []byte) (int, bool) {
 }
 
 func (f *tableFormat) parse(b *Batch) int {
-	for row := f.Scan(b.text); b.err == nil && row.Next(); {
+	row := f.Scan(b.text)
+	for b.err == nil && row.Next() {
 		switch text := b.text[row.Start:row.End]; {
 		case row.Unclosed && b.open:
 			return row.Start
 		case row.Kind == table.ReorderedHeader:
 			b.fail(faultAt(row.Start, "this header has the columns in another order than the first"))
 		case row.Kind == table.Comment && isComment(text), text[0] == '#' && len(row.Fields[0]) == 1+gridCells:
-		case row.Kind == table.Data && f.addPlainRow(b, &row):
 		case row.Kind == table.Data, row.Kind == table.Comment:
 			f.addRow(b, &row)
 		}
@@ -103,31 +99,26 @@ func (f *tableFormat) parse(b *Batch) int {
 	return len(b.text)
 }
 
-// addPlainRow is the fast path. It adds a row whose only long fields are a puzzle
-// in 81 plain cells and perhaps, after that, its solution.
-func (f *tableFormat) addPlainRow(b *Batch, row *table.Scanner) bool {
-	var long [2]int
-	count := 0
-	for i := range row.Fields {
-		if size := len(row.Fields[i]); size == gridCells && count < len(long) {
-			long[count], count = i, count+1
-		} else if size >= minGridBytes {
-			return false
+// addPlainRows is the fast path. It adds the next rows that have 81 plain cells in
+// the puzzle's column, and in the solution's unless that is -1, and no room for another grid.
+func (f *tableFormat) addPlainRows(b *Batch, row *table.Scanner, puzzleColumn, solutionColumn int) {
+	for line := row.PeekPlain(); line != nil; line = row.PeekPlain() {
+		written, rest, stated := f.PlainField(line, puzzleColumn, gridCells), len(line)-gridCells, len(b.stated)
+		puzzle := next(&b.Puzzles)
+		ok := written != nil && readCells(puzzle, written) && !isFull(puzzle)
+		if ok && solutionColumn >= 0 {
+			written, rest = f.PlainField(line, solutionColumn, gridCells), rest-gridCells
+			ok = written != nil && readSolution(next(&b.stated), puzzle, written)
 		}
+		if !ok || rest >= nearlyPuzzle {
+			b.Puzzles, b.stated = b.Puzzles[:len(b.Puzzles)-1], b.stated[:stated]
+			return
+		}
+		if b.add(row.End, row.End+len(line), row.End, puzzleColumn); solutionColumn >= 0 {
+			b.records[len(b.records)-1].solution = int32(len(b.stated))
+		}
+		row.End += len(line)
 	}
-	if count == 0 || len(row.Fields) != f.Width || f.columns[long[0]].role < f.minRole {
-		return false
-	}
-	stated := len(b.stated)
-	puzzle := next(&b.Puzzles)
-	if !readCells(puzzle, row.Fields[long[0]]) || isFull(puzzle) || count == 2 && !readSolution(next(&b.stated), puzzle, row.Fields[long[1]]) {
-		b.Puzzles, b.stated = b.Puzzles[:len(b.Puzzles)-1], b.stated[:stated]
-		return false
-	}
-	if b.add(row.Start, row.End, row.Start, long[0]); count == 2 {
-		b.records[len(b.records)-1].solution = int32(len(b.stated))
-	}
-	return true
 }
 
 func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
@@ -158,7 +149,15 @@ func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
 			return
 		}
 	}
-	b.addRecord(row.Start, row.End, row.Start, b.values)
+	chosen, solution := b.addRecord(row.Start, row.End, row.Start, b.values)
+	if chosen == nil || f.Separator == ' ' {
+		return
+	}
+	solutionColumn := -1
+	if solution != nil {
+		solutionColumn = solution.field
+	}
+	f.addPlainRows(b, row, chosen.field, solutionColumn)
 }
 
 func (f *tableFormat) fields(text []byte, r record) (fields []Field) {

@@ -47,10 +47,9 @@ func (f *textFormat) parse(b *Batch) int {
 	s := scanner{textFormat: f, text: b.text}
 	var it item
 	start, indent := 0, 0
-	twoBlanks := bytes.IndexByte(b.text, '.') >= 0 && bytes.IndexByte(b.text, '0') >= 0
 	for b.err == nil {
-		if f.linesStandAlone() {
-			start = addPlainLines(b, start, indent, twoBlanks)
+		if f.linesStandAlone() && len(b.records) > 0 {
+			start = addPlainLines(b, start, indent)
 		}
 		if !s.next(&it, start) {
 			break
@@ -87,7 +86,7 @@ func (f *textFormat) parse(b *Batch) int {
 
 // addPlainLines is the fast path. It adds the lines from start on that have a
 // puzzle at the given indent and little else, and returns where they end.
-func addPlainLines(b *Batch, start, indent int, twoBlanks bool) int {
+func addPlainLines(b *Batch, start, indent int) int {
 	text := b.text
 	for indent < nearlyPuzzle && start+indent+gridCells < len(text) {
 		at := start + indent
@@ -99,7 +98,7 @@ func addPlainLines(b *Batch, start, indent int, twoBlanks bool) int {
 			}
 		}
 		grid, written := (*[gridCells]uint8)(next(&b.Puzzles)), (*[gridCells]byte)(text[at:])
-		if !cells.Decode(grid, written) || !cells.Consistent(grid) || twoBlanks && countsFromZero(written[:]) {
+		if !cells.Decode(grid, written) || !cells.Consistent(grid) {
 			b.Puzzles = b.Puzzles[:len(b.Puzzles)-1]
 			break
 		}

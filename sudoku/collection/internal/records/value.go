@@ -78,7 +78,7 @@ func (vs *values) add(text []byte, at, field int, name []byte, role role) {
 	}
 	v := next((*[]value)(vs))
 	v.content, v.role, v.name, v.at, v.field, v.fault = puzzle, role, name, at, field, nil
-	if len(text) != gridCells || !readCells(&v.grid, text) {
+	if len(text) != gridCells || !readCells(&v.grid, text) || countsFromZero(text) {
 		if !v.inspect(text) {
 			*vs = (*vs)[:len(*vs)-1]
 		}

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"fmt"
+	"io"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/charmap"
 
-	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/stream"
 )
 
@@ -24,17 +25,14 @@ const xmlRoot = "opensudoku"
 
 var xmlEncoding = pattern(`^\s*<\?xml[^>]* encoding=["']([^"']+)`)
 
-// recognizeXML first turns the text into UTF-8, and makes it say so.
+// recognizeXML first turns text in a one-byte encoding into UTF-8, and makes it say so.
 func (r *Reader) recognizeXML(head []byte) ([]byte, error) {
 	if at := xmlEncoding().FindSubmatchIndex(head); at != nil && !strings.EqualFold(string(head[at[2]:at[3]]), "UTF-8") {
-		label := string(head[at[2]:at[3]])
-		encoding, err := htmlindex.Get(label)
-		if err != nil {
-			return nil, diag.At(r.file.Name, 1, 0, "the encoding %q is unknown", label)
-		}
 		text := r.rest(slices.Concat(head[:at[2]], []byte("UTF-8"), head[at[3]:]))
-		if !strings.HasPrefix(strings.ToLower(label), "utf") { // the byte order mark has settled those
-			text = encoding.NewDecoder().Reader(text)
+		for _, encoding := range charmap.All {
+			if strings.EqualFold(strings.ReplaceAll(fmt.Sprint(encoding), " ", "-"), string(head[at[2]:at[3]])) {
+				text = encoding.NewDecoder().Reader(text)
+			}
 		}
 		r.source = stream.Chunks{Source: text}
 		return r.source.Extend(nil)
@@ -59,6 +57,8 @@ func (f *xmlFormat) parse(b *Batch) int {
 		switch text := b.text[at:offset()]; {
 		case isSyntax:
 			b.fail(faultAt(offset(), "bad XML: %s", strings.Replace(syntax.Msg, "unexpected EOF", "the file ends too soon", 1)))
+		case err != nil && err != io.EOF:
+			b.fail(faultAt(at, "bad XML: %v", err))
 		case err != nil:
 			b.File.footer, b.covered = bytes.Clone(b.text[f.footerAt:]), len(b.text)
 			return len(b.text)

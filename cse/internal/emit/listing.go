@@ -44,9 +44,9 @@ func ReadListing(code []byte) (l Listing, ok bool) {
 	}
 	f := newFunction(Program{}, o)
 	code = bytes.ReplaceAll(code, []byte("\r\n"), []byte("\n"))
-	code = bytes.Replace(code, []byte(f.expand.Replace(f.style.Spellings[graph.Mod].helper)), nil, 1)
 	l = Listing{Functions: map[string]graph.Op{}, Suffix: f.style.suffix}
 	for op := range graph.OpCount {
+		code = bytes.Replace(code, []byte(f.expand.Replace(f.style.Spellings[op].helper)), nil, 1)
 		if name, _, isCall := strings.Cut(f.style.Spellings[op].text, "($1"); isCall {
 			l.Functions[name] = op
 		}

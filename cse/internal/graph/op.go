@@ -114,6 +114,7 @@ const (
 	function  Traits = 1 << iota // it is written as a call in most languages
 	condition                    // its value is true or false
 	traps                        // some operands raise a floating-point exception
+	decisive                     // it jumps, or has a branch point or a branch cut
 	variadic                     // formulas may give it any number of operands
 )
 
@@ -152,6 +153,10 @@ func (op Op) IsFunction() bool { return op.has(function) }
 
 // CanTrap reports whether some operands raise a floating-point exception.
 func (op Op) CanTrap() bool { return op.has(traps) }
+
+// IsDecisive reports whether the last digit of an operand, or the sign of a zero,
+// can change the value by much more than a digit. An unknown function's might.
+func (op Op) IsDecisive() bool { return op.has(decisive | condition) }
 
 // IsVariadic reports whether formulas may apply op to any number of operands, from the left.
 func (op Op) IsVariadic() bool { return op.has(variadic) }

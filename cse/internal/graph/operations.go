@@ -198,7 +198,7 @@ return @real(math.Log2(float64(a)))`,
 			Helpers: Spellings{Python: pythonOrElse("math.tan(a)", "math.nan")},
 		},
 		Asin: {
-			Name: "asin", Arity: 1, Traits: function | traps, Symmetry: Odd, Domain: Domain{-1, 1}, Cost: 40 * Addition, Value: unary(asin),
+			Name: "asin", Arity: 1, Traits: function | traps | decisive, Symmetry: Odd, Domain: Domain{-1, 1}, Cost: 40 * Addition, Value: unary(asin),
 			Derivative: partials{func(a, _, _ term) term { return a.oneMinusSquare().then(Sqrt).inverse() }},
 			Names: Spellings{
 				SymPy: "asin arcsin", Mathematica: "ArcSin", Maple: "arcsin",
@@ -211,7 +211,7 @@ return @real(math.Atan2(x, math.Sqrt((1-x)*(1+x))))`,
 			},
 		},
 		Acos: {
-			Name: "acos", Arity: 1, Traits: function | traps, Domain: Domain{-1, 1}, Cost: 40 * Addition, Value: unary(acos),
+			Name: "acos", Arity: 1, Traits: function | traps | decisive, Domain: Domain{-1, 1}, Cost: 40 * Addition, Value: unary(acos),
 			Derivative: partials{func(a, _, _ term) term { return a.oneMinusSquare().then(Sqrt).inverse().then(Neg) }},
 			Names: Spellings{
 				SymPy: "acos arccos", Mathematica: "ArcCos", Maple: "arccos",
@@ -271,7 +271,7 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 			},
 		},
 		Acosh: {
-			Name: "acosh", Arity: 1, Traits: function | traps, Domain: Domain{1, inf}, Cost: 50 * Addition, Value: unary(math.Acosh),
+			Name: "acosh", Arity: 1, Traits: function | traps | decisive, Domain: Domain{1, inf}, Cost: 50 * Addition, Value: unary(math.Acosh),
 			Derivative: partials{func(a, _, _ term) term { return a.oneMinusSquare().then(Neg).then(Sqrt).inverse() }},
 			Names: Spellings{
 				SymPy: "acosh arccosh", Mathematica: "ArcCosh", Maple: "arccosh",
@@ -284,7 +284,7 @@ if a > 1e8 { a.ln() + std::@real::consts::LN_2 } else { (t + (t * (t + 2.0)).sqr
 			},
 		},
 		Atanh: {
-			Name: "atanh", Arity: 1, Traits: function | traps, Symmetry: Odd, Domain: Domain{-1, 1}, Cost: 45 * Addition, Value: unary(math.Atanh),
+			Name: "atanh", Arity: 1, Traits: function | traps | decisive, Symmetry: Odd, Domain: Domain{-1, 1}, Cost: 45 * Addition, Value: unary(math.Atanh),
 			Derivative: partials{func(a, _, _ term) term { return a.oneMinusSquare().inverse() }},
 			Names: Spellings{
 				SymPy: "atanh arctanh", Mathematica: "ArcTanh", Maple: "arctanh",
@@ -355,7 +355,7 @@ y(a <= 0 & a == floor(a)) = Inf;`,
 			},
 		},
 		Sign: {
-			Name: "sign", Arity: 1, Traits: function, Symmetry: Odd, Cost: 3 * Addition, Value: unary(sign),
+			Name: "sign", Arity: 1, Traits: function | decisive, Symmetry: Odd, Cost: 3 * Addition, Value: unary(sign),
 			Derivative: partials{flat},
 			Names: Spellings{
 				SymPy: "sign", Mathematica: "Sign RealSign", Maple: "signum csgn",
@@ -379,7 +379,7 @@ y(a == 0) = a(a == 0);`,
 		},
 		// Fortran's own floor and ceiling overflow an integer.
 		Floor: {
-			Name: "floor", Arity: 1, Traits: function | traps, Cost: 2 * Addition, Value: unary(math.Floor),
+			Name: "floor", Arity: 1, Traits: function | traps | decisive, Cost: 2 * Addition, Value: unary(math.Floor),
 			Derivative: partials{flat},
 			Names: Spellings{
 				SymPy: "floor", Mathematica: "Floor", Maple: "floor",
@@ -388,7 +388,7 @@ y(a == 0) = a(a == 0);`,
 			Helpers: Spellings{Python: "return math.copysign(math.floor(a), a) if math.isfinite(a) else a"},
 		},
 		Ceil: {
-			Name: "ceiling", Arity: 1, Traits: function | traps, Cost: 2 * Addition, Value: unary(math.Ceil),
+			Name: "ceiling", Arity: 1, Traits: function | traps | decisive, Cost: 2 * Addition, Value: unary(math.Ceil),
 			Derivative: partials{flat},
 			Names: Spellings{
 				SymPy: "ceiling ceil", Mathematica: "Ceiling", Maple: "ceil",
@@ -397,7 +397,7 @@ y(a == 0) = a(a == 0);`,
 			Helpers: Spellings{Python: "return math.copysign(math.ceil(a), a) if math.isfinite(a) else a"},
 		},
 		Atan2: {
-			Name: "atan2", Arity: 2, Traits: function | traps, Cost: 50 * Addition, Value: binary(math.Atan2),
+			Name: "atan2", Arity: 2, Traits: function | traps | decisive, Cost: 50 * Addition, Value: binary(math.Atan2),
 			Derivative: partials{
 				func(a, b, _ term) term { return overSquaredNorm(b, a, b) },
 				func(a, b, _ term) term { return overSquaredNorm(a, a, b).then(Neg) },
@@ -453,7 +453,7 @@ return b`,
 			},
 		},
 		Mod: {
-			Name: "Mod", Arity: 2, Traits: function | traps, Cost: 30 * Addition, Value: binary(flooredMod),
+			Name: "Mod", Arity: 2, Traits: function | traps | decisive, Cost: 30 * Addition, Value: binary(flooredMod),
 			Derivative: partials{
 				func(a, _, _ term) term { return a.number(1) },
 				func(a, b, y term) term { return quotient(a, b, y).then(Neg) },
@@ -558,7 +558,7 @@ y(wrapped) = y(wrapped) + b(wrapped);`,
 			Value: func(a, b, _ float64) float64 { return a + float64(0.618*b) },
 		},
 		Call: {
-			Name: "call", Arity: 2, Traits: traps, Cost: 40 * Addition,
+			Name: "call", Arity: 2, Traits: traps | decisive, Cost: 40 * Addition,
 			Value: func(a, b, _ float64) float64 { return 1.5 + math.Sin(float64(6*a)+b) },
 		},
 	}

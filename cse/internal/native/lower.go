@@ -53,7 +53,9 @@ func lower(f Formulas) (*prim.Program, []rounding, error) {
 			}
 			l.values[id] = l.Call(routine, l.number(arguments[0]), 0)
 		default:
-			l.values[id] = l.node(id, n)
+			if l.values[id] = l.node(id, n); l.values[id] == 0 && n.Op.IsFunction() {
+				return nil, nil, diag.Errorf("machine code has no definition of %v", n.Op)
+			}
 			l.claim(l.values[id], l.mayChange(id))
 		}
 	}
@@ -118,6 +120,9 @@ func (l *lowering) node(id graph.ID, n graph.Node) prim.Value {
 		return l.skippingNaN(l.Min, x, y)
 	case graph.Max:
 		return l.skippingNaN(l.Max, x, y)
+	}
+	if routines[n.Op] == nil {
+		return 0
 	}
 	return l.Call(routines[n.Op], x, y)
 }

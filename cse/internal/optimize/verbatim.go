@@ -10,16 +10,6 @@ import (
 // a result by much more than a digit. It is computed exactly as written, and so
 // is all that it depends on.
 
-// Decisive reports whether op jumps, or has a branch point or a branch cut, so
-// that its operands must keep every bit. An unknown function might do any of these.
-func Decisive(op graph.Op) bool {
-	switch op {
-	case graph.Floor, graph.Ceil, graph.Sign, graph.Mod, graph.Asin, graph.Acos, graph.Acosh, graph.Atanh, graph.Atan2, graph.Call:
-		return true
-	}
-	return op.IsCondition()
-}
-
 // KeptAsWritten marks, by ID, the nodes that safe arithmetic computes exactly as
 // written, and the differences such as x*x - y*y whose terms must round alike.
 // A back end must not fuse them, or move a sign across them.
@@ -47,7 +37,7 @@ func isPower(g *graph.Graph, id graph.ID) bool {
 func (s *sealer) markDecisive(id graph.ID) {
 	n := s.Node(id)
 	switch exponent := s.exponent(id); {
-	case Decisive(n.Op):
+	case n.Op.IsDecisive():
 		s.verbatim[id] = true
 	case n.Op == graph.Div:
 		s.markDenominator(n.B)

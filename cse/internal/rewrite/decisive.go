@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"example.com/hapax/cse/internal/graph"
-	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
@@ -98,7 +97,7 @@ func decides(g *graph.Graph, id graph.ID) bool {
 	if n.Op == graph.Sqrt { // a difference may be rounded to below zero, and an input may be a difference
 		return g.Op(n.A) == graph.Sub || g.Op(n.A) == graph.Input
 	}
-	return optimize.Decisive(n.Op)
+	return n.Op.IsDecisive()
 }
 
 func (s *slicer) demand(v *source.Variable, h source.Horizon) {

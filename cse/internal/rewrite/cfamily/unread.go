@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
@@ -100,7 +99,7 @@ const (
 func (r *reader) isSmooth(i int, s *symbol) bool {
 	name := r.At(i)
 	if op, known := libraryOps()[strings.TrimSuffix(name, "f")]; known && s.role == variable && r.At(i+1) == "(" {
-		return !optimize.Decisive(op) && !op.Row().Domain.IsBounded()
+		return !op.IsDecisive() && !op.Row().Domain.IsBounded()
 	}
 	if name == "return" && r.scope.function != nil {
 		return r.scope.function.returns.kind != integer

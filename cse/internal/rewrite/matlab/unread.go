@@ -2,7 +2,6 @@ package matlab
 
 import (
 	"example.com/hapax/cse/internal/graph"
-	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
@@ -43,7 +42,7 @@ const smoothOnArrays source.Set = " reshape transpose inv sum dot cross diag tra
 
 func isSmoothFunction(name string) bool {
 	op := functionOp(name)
-	isSmooth := op != graph.None && !optimize.Decisive(op) && !op.Row().Domain.IsBounded()
+	isSmooth := op != graph.None && !op.IsDecisive() && !op.Row().Domain.IsBounded()
 	return isSmooth || smoothOnArrays.Has(name) || constants.Has(name)
 }
 

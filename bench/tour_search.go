@@ -58,6 +58,18 @@ func tourSearchSuite(b *bench) {
 			b.searchLarge(b.randomSet(large.name, 100_000, large.sizes, large.flags))
 		})
 	}
+	for _, axes := range []int{2, 3, 8} {
+		b.job(fmt.Sprintf("tour search, long, memory at 250,000 points on %d axes", axes), func() {
+			const maxBytes = 900e6
+			plan := b.onSet(b.randomSet("the limit", 250_000, slices.Repeat([]int{1_000_000}, axes), "--cost a=1"), "plan")
+			plan.memory = true
+			took := b.run(plan)
+			b.report(row{
+				ours: megabytes(took.peakBytes), peer: "the limit", theirs: megabytes(maxBytes),
+				ratio: maxBytes / float64(took.peakBytes), target: 1, note: "in " + seconds(took.cpu),
+			})
+		})
+	}
 }
 
 func (b *bench) publishedSets() []pointSet {
@@ -180,14 +192,14 @@ func (set pointSet) asListed() *tour.Plan {
 }
 
 func (b *bench) searchLarge(set pointSet) {
-	const mostTime, mostBytes = 30 * time.Second, 500e6
+	const maxTime, maxBytes = 30 * time.Second, 500e6
 	order := b.scratch("order.csv")
 	plan := b.onSet(set, "plan", "-o", order)
 	plan.memory = true
 	planning := b.run(plan)
 	cost, bound, scoring := b.scoreOrder(set, order)
-	expect(planning.peakBytes < mostBytes, "it took %s", megabytes(planning.peakBytes))
-	r := timeRow(planning.cpu, "the limit", mostTime)
+	expect(planning.peakBytes < maxBytes, "it took %s", megabytes(planning.peakBytes))
+	r := timeRow(planning.cpu, "the limit", maxTime)
 	r.target, r.note = 1, fmt.Sprintf("%s; %.1f%% above the bound, which takes %s and %s",
 		megabytes(planning.peakBytes), 100*(cost/bound-1), seconds(scoring.cpu), megabytes(scoring.peakBytes))
 	b.report(r)

@@ -139,6 +139,7 @@ func TestAccentsMatchWhetherComposedOrApart(t *testing.T) {
 
 func TestANoteTellsOfRowsThatSkipNothingAndOfAnEmptySweep(t *testing.T) {
 	for text, want := range map[string]string{
+		"":                "done.csv is empty, so it skips nothing",
 		"f\nred\n":        "",
 		"f\nred\nGreen\n": `done.csv:3: column f: the sweep has no value "Green", so rows with it skip nothing`,
 		"f\nred\ngreen\n": "the sweep has no points left",
@@ -151,7 +152,7 @@ func TestANoteTellsOfRowsThatSkipNothingAndOfAnEmptySweep(t *testing.T) {
 }
 
 func TestResultsMayChangeTheOrderOfTheirAxes(t *testing.T) {
-	done := save(t, t.TempDir(), "done.jsonl", `{"hapax":1,"point":{"y":"a","x":"1"},"status":0,"command":["true"]}
+	done := save(t, t.TempDir(), "done.jsonl", `{"command":["true"],"hapax":1,"point":{"y":"a","x":"1"},"status":0}
 {"hapax":1,"point":{"x":"2","y":"a"},"status":0,"command":["true"]}
 `)
 	if got := written(t, planOf(t, "x=1,2 y=a,b --skip "+done), tour.CSV); got != "x,y\n1,b\n2,b\n" {
@@ -171,6 +172,9 @@ func TestDoubtfulPointsAreRefusedWithTheCause(t *testing.T) {
 		"id,x\na,1\nb,2\nTotal,3\n":  "points.csv:4: this row is the total",
 		"[\n{\"x\":1}]":              "points.csv:1: expected one JSON object",
 		"k8s,os\n1.3,a\n1.30,a\n":    "points.csv:3: column k8s: 1.3 and 1.30 are one number",
+		"cpus\n\"0,1\"\n\"2,3\"\n":   "may or may not be a decimal mark",
+		"x,y\n0.5,1\n\"1,200\",1\n":  "points.csv:3: column x: \"1,200\" has marks between",
+		"// saved\n{\"x\":1}\n":      "points.csv:1: expected one JSON object",
 		"id\n7\n007\n":               "7 and 007 are one number",
 		"x\ty\n1,000\t1\n2,000\t1\n": "may or may not be a decimal mark",
 		"x;y\n1.000;1\n0,5;1\n":      "in a file with decimal commas",

@@ -29,7 +29,11 @@ func findSlip(items []string) error {
 	text, has := strings.Join(items, ","), func(test func(string) bool) bool { return slices.ContainsFunc(items, test) }
 	switch inside, bracketed := withoutBrackets(items); {
 	case bracketed:
-		return fmt.Errorf("values take no brackets; write %s%s", strings.Join(strings.Fields(strings.ReplaceAll(inside, ",", " ")), ","), orQuote)
+		form := "write " + strings.Join(strings.Fields(strings.ReplaceAll(inside, ",", " ")), ",")
+		if strings.Contains(inside, "..") {
+			form = rightForm
+		}
+		return fmt.Errorf("values take no brackets; %s%s", form, orQuote)
 	case has(callsGenerator), splitsBrackets(items):
 		return fmt.Errorf("%s is not a list of values; %s%s", text, cmp.Or(linspaceForm(text), rightForm), orQuote)
 	case slices.Contains(items, ""):
@@ -58,7 +62,7 @@ func withoutBrackets(items []string) (inside string, bracketed bool) {
 	}
 	inside = text[1 : len(text)-1]
 	if len(items) > 1 {
-		return inside, depth(items[0]) > 0
+		return inside, !strings.ContainsAny(inside, "([{")
 	}
 	numbers := strings.Fields(inside)
 	return inside, looksLikeRange(inside) || len(numbers) > 0 && !slices.ContainsFunc(numbers, isWord)

@@ -30,7 +30,7 @@ func record(count *int, named *[]string, name func() string) {
 // Follow returns the rows of a table as a plan. Foreign rows are left out of it,
 // and repeated ones stay.
 func Follow(ctx context.Context, sp *space.Space, selection space.Selection, rows *pointfile.Table) (*Plan, *Differences, error) {
-	mapping, err := rows.MapTo(sp.Columns)
+	mapping, err := rows.MapTo(ctx, sp.Columns)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,6 +42,9 @@ func Follow(ctx context.Context, sp *space.Space, selection space.Selection, row
 	followed, point := order.Listed{Points: order.Points{Width: len(sp.Columns)}}, make([]coord.Value, len(sp.Columns))
 	found, visited := new(Differences), 0
 	for row := range rows.Len() {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		describe := func() string { return mapping.Describe(row) }
 		var member, again bool
 		if mapping.Point(row, point) {

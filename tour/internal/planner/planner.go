@@ -55,7 +55,7 @@ func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan
 	if best.Len().Sign() == 0 {
 		note = "the sweep has no points left"
 	} else {
-		note = strings.TrimSpace(strayNote(sp, selection.Skip) + "\n" + note)
+		note = strings.TrimSpace(strayNote(ctx, sp, selection.Skip) + "\n" + note)
 	}
 	plan := newPlan(sp, best, note)
 	if selection.List != nil {
@@ -94,9 +94,13 @@ func streamedNote() string {
 
 // strayNote names the first value in the tables to skip that the sweep lacks. They
 // may be from a wider sweep, but a misspelt value would otherwise go unnoticed.
-func strayNote(sp *space.Space, tables []*pointfile.Table) string {
+// So would an empty file, which a failed export leaves, but so does a run with no results.
+func strayNote(ctx context.Context, sp *space.Space, tables []*pointfile.Table) string {
 	for _, table := range tables {
-		if mapping, err := table.MapTo(sp.Columns); err == nil && mapping.FirstStray() != "" {
+		if table.Header == nil {
+			return table.Name() + " is empty, so it skips nothing"
+		}
+		if mapping, err := table.MapTo(ctx, sp.Columns); err == nil && mapping.FirstStray() != "" {
 			return mapping.FirstStray() + ", so rows with it skip nothing"
 		}
 	}

@@ -24,6 +24,10 @@ type Totals struct {
 // Score prices the plan. Its bound is the counting bound or, if heldKarp is set and
 // the points can be searched, the higher of that and the Held–Karp bound.
 func (p *Plan) Score(ctx context.Context, heldKarp bool) (*Totals, error) {
+	return interruptibly(ctx, func() (*Totals, error) { return p.score(ctx, heldKarp) })
+}
+
+func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 	tally, err := p.Tally(ctx, p.Order)
 	if err != nil {
 		return nil, err
@@ -48,7 +52,7 @@ func (p *Plan) Score(ctx context.Context, heldKarp bool) (*Totals, error) {
 		totals.Given = &given.Cost
 	}
 	if heldKarp && searchable(p.Space, points) && totals.Bound.Cmp(&tally.Cost) < 0 {
-		bound, err := interruptibly(ctx, func() (*big.Int, error) { return heldKarpBound(ctx, p.Space, points) })
+		bound, err := heldKarpBound(ctx, p.Space, points)
 		if err != nil {
 			return nil, err
 		}

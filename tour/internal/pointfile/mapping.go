@@ -1,6 +1,7 @@
 package pointfile
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -22,9 +23,12 @@ type Mapping struct {
 
 // MapTo matches columns by name, and values by their identity. The table must
 // have every axis that varies. Its other columns are ignored.
-func (t *Table) MapTo(columns []*axis.Column) (*Mapping, error) {
+func (t *Table) MapTo(ctx context.Context, columns []*axis.Column) (*Mapping, error) {
 	m := &Mapping{table: t, values: make([][]coord.Value, len(columns))}
 	for i, c := range columns {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		source := axis.FindName(t.Header, c.Name)
 		m.sources = append(m.sources, source)
 		if source < 0 {

@@ -72,6 +72,7 @@ func withoutGuard(text string) string {
 
 // doubtfulNumber finds a value that cannot safely be read as a number, or returns -1.
 func (t *Table) doubtfulNumber(values []string) (index int, cause string) {
+	const hasThousands = "has marks between its thousands; save numbers without them"
 	find := func(test func(string) bool) int { return slices.IndexFunc(values, test) }
 	comma := find(func(v string) bool { return strings.Contains(v, ",") })
 	point := find(func(v string) bool { return strings.Contains(v, ".") })
@@ -79,7 +80,9 @@ func (t *Table) doubtfulNumber(values []string) (index int, cause string) {
 	case unread >= 0 && isMissing(values[unread]):
 		return unread, "is not a number, as the other rows' values are"
 	case unread >= 0:
-		return unread, "has marks between its thousands; save numbers without them"
+		return unread, hasThousands
+	case point >= 0 && comma >= 0 && !t.hasDecimalCommas():
+		return comma, hasThousands
 	case point >= 0 && (comma >= 0 || grouped(values[point]) && t.separator != ',' && t.hasDecimalCommas()):
 		return point, "has a point, in a file with decimal commas; save numbers with one decimal mark, and none between thousands"
 	case comma >= 0 && (t.separator == ',' || t.separator != ';' && t.separator != 0 && !t.hasDecimalCommas()):

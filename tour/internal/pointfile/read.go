@@ -24,7 +24,7 @@ func Read(name string, r io.Reader) (*Table, error) {
 	switch sample, err := text.Peek(sniffSize); {
 	case err != nil && err != io.EOF:
 		return nil, err
-	case bytes.HasPrefix(bytes.TrimSpace(sample), []byte(results.Prefix)):
+	case isResults(sample):
 		read = t.readResults
 	case isJSON(sample):
 		read = t.readJSONLines
@@ -32,13 +32,25 @@ func Read(name string, r io.Reader) (*Table, error) {
 	if err := read(text); err != nil {
 		return nil, err
 	}
+	t.codes = nil
 	return t, nil
 }
 
-// isJSON reports whether text opens an object with a key, perhaps inside an array.
+// isResults reports whether text begins with a result, even if its keys have been sorted.
+func isResults(sample []byte) bool {
+	first, _, _ := bytes.Cut(bytes.TrimSpace(sample), []byte("\n"))
+	has := func(text string) bool { return bytes.Contains(first, []byte(text)) }
+	return bytes.HasPrefix(first, []byte(results.Prefix)) || isJSON(first) && has(`"hapax":`) && has(`"point":`)
+}
+
+// isJSON reports whether the first or second line opens an object with a key,
+// perhaps inside an array. A stray line above JSON must not pass for a header.
 func isJSON(sample []byte) bool {
-	rest, opens := bytes.CutPrefix(bytes.TrimLeft(sample, "[ \t\r\n"), []byte("{"))
-	return opens && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`))
+	_, second, _ := bytes.Cut(sample, []byte("\n"))
+	return slices.ContainsFunc([][]byte{sample, second}, func(text []byte) bool {
+		rest, opens := bytes.CutPrefix(bytes.TrimLeft(text, "[ \t\r\n"), []byte("{"))
+		return opens && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`))
+	})
 }
 
 func (t *Table) readDelimited(r io.Reader) error {
@@ -56,6 +68,9 @@ func (t *Table) readDelimited(r io.Reader) error {
 		return err
 	}
 	for rows.Next() {
+		if t.separator == 0 && rows.Quoted {
+			t.separator = ',' // a lone "0,1" is in quotes because commas part the columns
+		}
 		for i, field := range rows.Fields {
 			cells[i] = string(field)
 		}

@@ -29,7 +29,7 @@ type Table struct {
 
 	name  string
 	texts [][]string        // for each column, its different texts as first met
-	codes []map[string]code // the inverse of texts
+	codes []map[string]code // the inverse of texts, while rows are added
 	rows  coord.List[code]
 	lines []int32 // where each row is in the file
 
@@ -45,8 +45,12 @@ func New(header []string, rows [][]string) (*Table, error) {
 			return nil, err
 		}
 	}
+	t.codes = nil
 	return t, nil
 }
+
+// Name returns that of the file.
+func (t *Table) Name() string { return t.name }
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.lines) }

@@ -31,6 +31,7 @@ func keepBest(list []candidate, c candidate) []candidate {
 
 // candidates lists each node's edges of least alpha, lightest first.
 func (r *relaxation) candidates() [][]candidate {
+	r.scratch = nil // the ascent is over, and the lists need the room
 	lists := make([][]candidate, r.graph.size())
 	room := candidateCount + 2 // for edges to start and end
 	storage := make([]candidate, len(lists)*room)

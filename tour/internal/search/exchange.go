@@ -3,7 +3,7 @@ package search
 // maxCuts is the most edges that one exchange removes.
 const maxCuts = 21
 
-// An exchange is a change to a tour, tried without touching the tour. It is a
+// An exchange is a sequential k-opt move: a change to a tour, tried without touching the tour. It is a
 // list of ends, t0 t1 t2 …: the edges t0–t1, t2–t3, … are cut, the edges t1–t2,
 // t3–t4, … are added, and so is one from the last end back to t0. The cuts
 // leave the tour in pieces, and the exchange is feasible if the added edges join

@@ -132,7 +132,7 @@ func (f *forest) spanAll(t *kdTree, stop func() bool) bool {
 			if stop() {
 				return false
 			}
-			q.from, q.limit, q.maxVisits = v, f.lightest[f.component[v]].weight-f.nodePenalty[v], int(f.start)+1
+			q.from, q.limit, q.visitsLeft = v, f.lightest[f.component[v]].weight-f.nodePenalty[v], int(f.start)+1
 			t.search(&q, t.across(v))
 		}
 	}

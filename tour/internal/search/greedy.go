@@ -74,7 +74,7 @@ func (t *kdTree) joinFragments(paths fragments) []node {
 	q := query{from: t.start, limit: infinite}
 	q.visit = func(u node) {
 		if penalty[u] == infinite {
-			q.maxVisits++
+			q.visitsLeft++
 		} else if weight := t.weight(q.from, u); weight < q.limit {
 			next, q.limit = u, weight
 		}
@@ -88,7 +88,7 @@ func (t *kdTree) joinFragments(paths fragments) []node {
 		if len(tour) == int(t.end) {
 			return append(tour, t.end)
 		}
-		q.from, q.limit, q.maxVisits = tour[len(tour)-1], infinite, nearestVisits
+		q.from, q.limit, q.visitsLeft = tour[len(tour)-1], infinite, nearestVisits
 		for _, used := range [2]node{next, q.from} {
 			penalty[used] = infinite
 			for id := t.leaf[used]; id != noBox; id = t.boxes[id].parent {

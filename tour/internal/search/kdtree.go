@@ -15,7 +15,9 @@ const (
 	infinite int64 = math.MaxInt64 / 4
 )
 
-// A kdTree (a k-d tree) holds the nodes of a graph, other than start and end, in nested boxes.
+// A kdTree holds the nodes of a graph, other than start and end, in nested boxes.
+// It is a k-d tree: each box is halved along one axis, so that a search for nearest
+// neighbours can pass over whole boxes that are too far away.
 type kdTree struct {
 	*graph
 	boxes []box       // a box comes before its halves
@@ -129,11 +131,11 @@ func (t *kdTree) notePenalty(id int32, penalty []int64) {
 
 // A query looks for the nodes u with the least weight(from, u) + penalty[u].
 type query struct {
-	from      node
-	limit     int64 // only less than this is of interest; visit may lower it
-	maxVisits int   // once this many nodes have been visited, it gives up
-	visit     func(u node)
-	skip      func(box int32) bool // may be nil
+	from       node
+	limit      int64 // only less than this is of interest; visit may lower it
+	visitsLeft int   // it gives up when there are none
+	visit      func(u node)
+	skip       func(box int32) bool // may be nil
 }
 
 // search visits the nodes of a box that may be under the query's limit,
@@ -142,7 +144,7 @@ func (t *kdTree) search(q *query, id int32) {
 	b := &t.boxes[id]
 	if b.halves[0] == noBox {
 		t.steps += int64(len(b.nodes))
-		q.maxVisits -= len(b.nodes)
+		q.visitsLeft -= len(b.nodes)
 		for _, u := range b.nodes {
 			if u != q.from && u != t.partner(q.from) {
 				q.visit(u)
@@ -159,7 +161,7 @@ func (t *kdTree) search(q *query, id int32) {
 	if nearReach < q.limit {
 		t.search(q, near)
 	}
-	if farReach < q.limit && q.maxVisits > 0 {
+	if farReach < q.limit && q.visitsLeft > 0 {
 		t.search(q, far)
 	}
 }

@@ -1,12 +1,10 @@
 package search
 
-// linKernighan is variable-depth local search, after Lin and Kernighan. It
-// improves a tour by sequential edge exchanges.
-//
-// It builds each one as a chain of
-// moves, and each move from a few cuts, trying all ways through the candidate
-// edges for as long as more weight has been cut than added. It stops at the
-// first exchange that shortens the tour. Failing that, it goes on from the
+// linKernighan is variable-depth local search, after Lin and Kernighan. It improves
+// a tour by exchanging some of its edges for others. It builds each exchange as a
+// chain of moves, and each move from a few cuts, trying all ways through the
+// candidate edges for as long as more weight has been cut than added. It stops at
+// the first exchange that shortens the tour. Failing that, it goes on from the
 // feasible move that has gained most.
 type linKernighan struct {
 	*graph

@@ -77,7 +77,7 @@ func distinct(edges []edge) []edge {
 
 // nearestFinder returns a function that lists v's lightest allowed edges into a
 // box. Each list lasts until the next call.
-func (t *kdTree) nearestFinder() func(v node, box int32, count, maxVisits int) []link {
+func (t *kdTree) nearestFinder() func(v node, box int32, count, visitsLeft int) []link {
 	var (
 		q     query
 		found []link
@@ -92,8 +92,8 @@ func (t *kdTree) nearestFinder() func(v node, box int32, count, maxVisits int) [
 			q.limit = found[most-1].weight
 		}
 	}
-	return func(v node, box int32, count, maxVisits int) []link {
-		q.from, q.limit, q.maxVisits = v, forbidden, maxVisits
+	return func(v node, box int32, count, visitsLeft int) []link {
+		q.from, q.limit, q.visitsLeft = v, forbidden, visitsLeft
 		found, most = found[:0], count
 		t.search(&q, box)
 		return found

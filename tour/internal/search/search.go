@@ -72,7 +72,7 @@ func Bound(ctx context.Context, model *cost.Model, points cost.Points, order []i
 type problem struct {
 	*cost.Model
 	stops  [][]coord.Notch // in the order given
-	oneWay []int           // the axes that are
+	oneWay []int           // the one-way axes
 }
 
 func newProblem(model *cost.Model, points cost.Points, order []int32) problem {

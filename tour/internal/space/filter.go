@@ -27,7 +27,7 @@ func (sp *Space) filter(ctx context.Context, points order.Order, keep func([]coo
 // skip drops the points that a table lists. A result stands for one run, so it
 // drops one copy of a repeated point, where a row of any other table drops all.
 func (sp *Space) skip(ctx context.Context, points order.Order, table *pointfile.Table) (order.Order, error) {
-	mapping, err := table.MapTo(sp.Columns)
+	mapping, err := table.MapTo(ctx, sp.Columns)
 	if err != nil {
 		return nil, err
 	}

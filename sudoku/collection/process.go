@@ -9,8 +9,6 @@ import (
 	"example.com/hapax/sudoku/collection/internal/records"
 )
 
-const noPuzzles = "found no puzzles: expected lines of 81 cells, 9×9 grids, a table, JSON, YAML, lists in source code, or OpenSudoku's XML"
-
 // Stages are what is done with each batch of an input. Only work is given
 // several batches at once. A Scratch is used again for later batches.
 type stages[Scratch any] struct {
@@ -43,13 +41,20 @@ func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
 		tally.count(&j.batch)
 		if ofFile.count(&j.batch); j.batch.Last {
 			if ofFile.Records == 0 {
-				return cmp.Or[error](ofFile.FirstSkipped, diag.At(j.batch.File.Name, 0, 0, noPuzzles))
+				return cmp.Or[error](ofFile.FirstSkipped, in.noPuzzles(j.batch.File.Name))
 			}
 			ofFile = Tally{}
 		}
 		return s.drain(&j.batch, &j.scratch)
 	})
 	return tally, err
+}
+
+func (in Input) noPuzzles(file string) error {
+	if in.Column != "" {
+		return diag.At(file, 0, 0, "found no puzzles with %v", diag.Option{Field: "Column", Value: in.Column})
+	}
+	return diag.At(file, 0, 0, "found no puzzles: expected lines of 81 cells, 9×9 grids, a table, JSON, YAML, lists in source code, or OpenSudoku's XML")
 }
 
 // resize returns a slice of length n, in the same array if that has room.

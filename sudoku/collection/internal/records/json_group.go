@@ -12,7 +12,7 @@ import (
 func (w *walker) hasGrid(n *node) bool {
 	vs := w.values[n.first:n.last]
 	if w.batch.File.options.Column != "" {
-		return slices.ContainsFunc(vs, func(v value) bool { return v.role == wanted || v.name == nil })
+		return slices.ContainsFunc(vs, func(v value) bool { return v.role == wanted || v.name == nil && v.content > doubtful })
 	}
 	return vs.hasGrid()
 }

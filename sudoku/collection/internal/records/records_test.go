@@ -236,6 +236,7 @@ func TestOptionsSettleWhatIsRead(t *testing.T) {
 		{Options{Column: "2"}, lines("x " + puzzleA + " " + puzzleB), []string{puzzleA}},
 		{Options{}, "id,puzzle\n", nil},
 		{Options{}, "# nothing\n", nil},
+		{Options{Column: "p"}, `{"rows": [` + strings.Repeat("{},", 20) + `{}], "p": "` + puzzleA + `"}`, []string{puzzleA}},
 		{Options{}, `{"puzzles": [ ]}`, nil},
 		{Options{}, lines("Level: None", "None", puzzleA), []string{puzzleA}},
 	} {

@@ -64,7 +64,7 @@ func pandasColumns(fields [][]byte) int {
 
 // spreadsheetStyle returns the style of a line that can be read only as a spreadsheet's.
 func spreadsheetStyle(content []byte) (s style, ok bool) {
-	if len(content) < 9 || bytes.IndexAny(content, ",;\t") < 0 {
+	if len(content) < 9 || !bytes.ContainsAny(content, ",;\t") {
 		return s, false
 	}
 	layout, _ := table.Detect("", content, table.Hints{IsValue: func([]byte) bool { return true }})

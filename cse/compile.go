@@ -12,6 +12,7 @@ import (
 	"example.com/hapax/cse/internal/native/jit"
 	"example.com/hapax/cse/internal/native/machine"
 	"example.com/hapax/cse/internal/native/prim"
+	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/internal/base/stream"
 )
 
@@ -69,6 +70,9 @@ func (p *Program) Compile() (*Function, error) {
 
 func (p *Program) lower() (native.Program, error) {
 	formulas := native.Formulas{Graph: p.graph, Inputs: p.inputs, Roots: p.roots, Fuse: p.math != Exact}
+	if p.math == Safe {
+		formulas.Verbatim = optimize.KeptAsWritten(p.graph, p.roots)
+	}
 	if p.single {
 		formulas.Format = prim.Float32
 	}

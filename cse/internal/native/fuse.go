@@ -6,53 +6,34 @@ package native
 
 import "example.com/hapax/cse/internal/native/prim"
 
-// maxFusedUses is the number of sums that one product may be fused into. Each of
-// them repeats the multiplication, and keeps both factors live until it runs.
-var MaxFusedUses int32 = 2
-
 // fuse changes the program in place, and only the values whose rounding is loose.
 func fuse(p *prim.Program, roundings []rounding) {
 	uses := p.Uses()
-	isLooseSum := func(v int) bool {
-		op := p.Nodes[v].Op
-		return uses[v] > 0 && roundings[v] == loose && (op == prim.Add || op == prim.Sub)
-	}
-	summed := make([]int32, len(p.Nodes)) // how many of the uses are by such sums
-	for v := range p.Nodes {
-		if n := &p.Nodes[v]; isLooseSum(v) {
-			summed[n.Args[0]]++
-			summed[n.Args[1]]++
-		}
-	}
-	// A product is worth fusing only if no one needs it by itself.
-	vanishes := func(v prim.Value) bool {
-		return p.Nodes[v].Op == prim.Mul && summed[v] == uses[v] && uses[v] <= MaxFusedUses
-	}
+	// A product with other users would be computed twice, and multipliers are scarcer than adders.
+	fusible := func(v prim.Value) bool { return p.Nodes[v].Op == prim.Mul && uses[v] == 1 }
 	depth := make([]int32, len(p.Nodes))
 	for v := 1; v < len(p.Nodes); v++ {
 		n := &p.Nodes[v]
 		x, y := n.Args[0], n.Args[1]
 		depth[v] = 1 + max(depth[x], depth[y], depth[n.Args[2]])
-		if uses[v] > 0 && roundings[v] == loose {
+		switch {
+		case uses[v] == 0 || roundings[v] != loose:
+		case n.Op != prim.Add && n.Op != prim.Sub:
 			absorbSign(p, n, uses, roundings)
+		case fusible(y) && (!fusible(x) || depth[y] > depth[x]): // of two, fusing the later shortens the critical path
+			*n = fused(p.Nodes[y], x, n.Op, prim.NegateProduct)
+		case fusible(x):
+			*n = fused(p.Nodes[x], y, n.Op, prim.NegateAddend)
 		}
-		if !isLooseSum(v) || !vanishes(x) && !vanishes(y) {
-			continue
-		}
-		// Of two products, the later is fused, since that shortens the critical path.
-		var flags int32
-		if !vanishes(x) || vanishes(y) && (uses[y] < uses[x] || uses[y] == uses[x] && depth[y] > depth[x]) {
-			x, y, flags = y, x, prim.NegateProduct
-		} else {
-			flags = prim.NegateAddend
-		}
-		if n.Op == prim.Add {
-			flags = 0
-		}
-		factors := p.Nodes[x].Args
-		*n = prim.Node{Op: prim.FMA, Imm: flags, Args: [4]prim.Value{factors[0], factors[1], y}}
-		summed[y] = 0 // it is now needed by itself
 	}
+}
+
+// fused returns the FMA of a product and an addend. The flag tells which of them a Sub subtracts.
+func fused(product prim.Node, addend prim.Value, op prim.Op, flag int32) prim.Node {
+	if op == prim.Add {
+		flag = 0
+	}
+	return prim.Node{Op: prim.FMA, Imm: flag, Args: [4]prim.Value{product.Args[0], product.Args[1], addend}}
 }
 
 // absorbSign replaces a negation by the one operation that it alone uses, with other signs.
@@ -63,7 +44,7 @@ func absorbSign(p *prim.Program, n *prim.Node, uses []int32, roundings []roundin
 	}
 	switch operand := p.Nodes[v]; {
 	case operand.Op == prim.Mul: // adding -0 changes nothing
-		*n = prim.Node{Op: prim.FMA, Imm: prim.NegateProduct, Args: [4]prim.Value{operand.Args[0], operand.Args[1], negativeZero}}
+		*n = fused(operand, negativeZero, prim.Sub, prim.NegateProduct)
 	case roundings[v] != loose:
 	case operand.Op == prim.FMA:
 		*n = operand

@@ -9,6 +9,7 @@ package machine
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/hapax/cse/internal/native/prim"
 )
@@ -18,7 +19,7 @@ const never = math.MaxInt32
 
 // cleanBonus is how many steps sooner a clean value may be needed, and still be
 // evicted in place of one that would have to be stored.
-var CleanBonus int32 = 16
+const cleanBonus = 16
 
 // Mask registers are numbered after the vector registers.
 const (
@@ -61,13 +62,11 @@ type allocator struct {
 	role    role
 	spread  prim.Spread // of the inputs and results
 
-	locations []location
-	nextUse   [][4]int32 // for each step and operand, the step of the use after this one
-	holder    [maxRegisters]prim.Value
-	urgency   [maxRegisters]int32 // the holder's next use, put off if it is clean
-	free      uint64              // registers that hold nothing
-	used      uint64              // registers that ever held something
-	pinned    uint64              // registers that the current instruction needs
+	holder  [maxRegisters]prim.Value
+	urgency [maxRegisters]int32 // the holder's next use, put off if it is clean
+	free    uint64              // registers that hold nothing
+	used    uint64              // registers that ever held something
+	pinned  uint64              // registers that the current instruction needs
 
 	frame      frame
 	body       []Instruction
@@ -77,7 +76,8 @@ type allocator struct {
 // allocate returns the instructions for a program's nodes in the given order,
 // which leaves out those that are computed by no instruction.
 func (c *compiler) allocate(p *prim.Program, order []prim.Value, role role, spread prim.Spread) *Function {
-	a := &allocator{compiler: c, program: p, role: role, spread: spread, body: make([]Instruction, 0, len(order)*3/2+8)}
+	a := &allocator{compiler: c, program: p, role: role, spread: spread, body: slices.Grow(c.spare[:0], len(order)*3/2+8)}
+	c.spare = nil
 	a.free = a.class(false) | a.class(true)
 	if role == routine {
 		a.frame.size = routineHeader
@@ -103,10 +103,10 @@ func (c *compiler) allocate(p *prim.Program, order []prim.Value, role role, spre
 // findUses links each use of a value to the next, and gives the leaves their homes.
 func (a *allocator) findUses(order []prim.Value) {
 	nodes := a.program.Nodes
-	a.locations, a.nextUse = make([]location, len(nodes)), make([][4]int32, len(order))
+	a.locations, a.nextUse = slices.Grow(a.locations[:0], len(nodes))[:len(nodes)], slices.Grow(a.nextUse[:0], len(order))[:len(order)]
 	for v := range nodes {
 		at := &a.locations[v]
-		at.next = never
+		*at = location{next: never}
 		switch n := &nodes[v]; {
 		case n.Op == prim.Const:
 			at.home = Constant.At(int(n.Imm))

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"fmt"
 	"slices"
 
 	"example.com/hapax/cse/internal/native/prim"
@@ -12,6 +13,11 @@ type compiler struct {
 	forms   [prim.OpCount][2]Form // for a scalar and for a vector
 	widest  prim.Spread           // of any value in the kernel, and at least that of a vector
 	callees []callee
+
+	// Each allocation reuses the memory of the one before.
+	locations []location
+	nextUse   [][4]int32 // for each step and operand, the step of the use after this one
+	spare     []Instruction
 }
 
 // A callee is a routine, at the spread of those who call it.
@@ -29,19 +35,40 @@ func Compile(t *Target, p *prim.Program, inputs int, batch bool) *Kernel {
 	}
 	if batch {
 		c.widest = t.Spread(p.Format)
-		k.Main, k.Vectors = c.batchStep(withStores(p, c.widest))
+		best := c.fastest(withStores(p, c.widest), batchStep, c.widest)
+		k.Main, k.Vectors = best.Function, best.vectors
 	} else {
 		for v := range p.Nodes {
 			c.widest = max(c.widest, p.Nodes[v].Spread)
 		}
-		k.Main, _ = c.fastest(withStores(p, 0), singleCall, 0)
+		k.Main = c.fastest(withStores(p, 0), singleCall, 0).Function
 	}
 	for i := 0; i < len(c.callees); i++ { // the list grows as routines call others
 		callee := c.callees[i]
 		body := withStores(callee.routine.Program(p.Format), callee.spread)
-		k.Routines = append(k.Routines, c.allocate(body, newDependences(body).relievePressure(body.Needed()), routine, callee.spread))
+		s := newScheduler(body)
+		k.Routines = append(k.Routines, c.allocate(body, s.relievePressure(s.asWritten()), routine, callee.spread))
 	}
 	k.measureWork(k.Main)
+	if len(k.Main.Body) > 0 && Debug {
+		n, mv, rare := 0, 0, false
+		for _, in := range k.Main.Body {
+			if in.Op == EndRare {
+				rare = false
+				continue
+			}
+			if !rare {
+				n++
+				if in.Op == Move {
+					mv++
+				}
+			}
+			if in.Op == Rare {
+				rare = true
+			}
+		}
+		Note = fmt.Sprint(n-mv, mv, k.Vectors*10000+Estimate/20)
+	}
 	return k
 }
 
@@ -89,62 +116,66 @@ func withStores(p *prim.Program, spread prim.Spread) *prim.Program {
 }
 
 var (
-	Bases      = []int{0, 1, 2}
-	Lookaheads = []Lookahead{{}, {256, 12, 4}}
-	Vectors    = []int{1}
-	Estimate   int
+	Bases    []int
+	Vectors  int
+	Estimate int
+	Note     string
 )
 
-// fastest tries several schedules, and returns the function that is estimated to
-// be fastest, and its order.
-func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) (best *Function, bestOrder []prim.Value) {
-	d := newDependences(p)
-	bestTime := 0
-	for _, kind := range Bases {
-		var base []prim.Value
-		switch kind {
-		case 0:
-			base = p.Needed()
-		case 1:
-			base = p.Postorder(p.Results)
-		case 2:
-			reversed := slices.Clone(p.Results)
-			slices.Reverse(reversed)
-			base = p.Postorder(reversed)
-		}
-		base = d.relievePressure(base)
-		for _, l := range Lookaheads {
-			order := base
-			if l.Window > 0 {
-				order = d.hideLatency(base, l)
-			}
-			f := c.allocate(p, order, role, spread)
-			if time := estimate(f); best == nil || time < bestTime {
-				best, bestOrder, bestTime = f, order, time
-			}
-		}
-	}
-	Estimate = bestTime
-	return best, bestOrder
+// A candidate is one way to do a kernel's work.
+type candidate struct {
+	*Function
+	order   []prim.Value
+	vectors int
+	time    estimate // of one vector
 }
 
-// batchStep returns the body of a batch's loop, and the number of vectors that it takes.
-func (c *compiler) batchStep(p *prim.Program) (*Function, int) {
-	best, order := c.fastest(p, batchStep, c.widest)
-	bestVectors, bestTime := 0, 0
-	single := best
-	for _, vectors := range Vectors {
-		f := single
-		if vectors > 1 {
-			q, longer := interleave(p, order, vectors)
-			f = c.allocate(q, longer, batchStep, c.widest)
+// waits reports whether much of the time goes on waiting for operands.
+func (c candidate) waits() bool { return c.time.total > c.time.busy+c.time.busy/8 }
+
+// maxLatencyBound is the size of a program past which latency is not worth hiding:
+// the orders that do so spill more, and long code is limited by decoding.
+const maxLatencyBound = 20_000
+
+// fastest returns the best of several schedules. It stops trying when little is left to gain.
+func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candidate {
+	s := newScheduler(p)
+	var best candidate
+	try := func(p *prim.Program, order []prim.Value, vectors int) bool {
+		next := candidate{Function: c.allocate(p, order, role, spread), order: order, vectors: vectors}
+		next.time = estimateTime(next.Function, p.Format)
+		better := best.Function == nil || next.time.total*best.vectors < best.time.total*vectors
+		if better || Vectors > 0 && vectors == Vectors {
+			best, next = next, best
 		}
-		if time := estimate(f) / vectors; bestVectors == 0 || time < bestTime {
-			best, bestVectors, bestTime = f, vectors, time
+		if next.Function != nil {
+			c.spare = next.Body
+		}
+		return better
+	}
+	defer func() { Estimate = best.time.total / best.vectors }()
+	if Bases != nil {
+		try(p, s.relievePressure([]func() []prim.Value{s.asWritten, s.depthFirst, s.byCriticalPath}[Bases[0]]()), 1)
+		if Vectors > 1 {
+			q, longer := interleave(p, best.order, Vectors)
+			try(q, longer, Vectors)
+		}
+		return best
+	}
+	try(p, s.relievePressure(s.depthFirst()), 1)
+	if best.waits() && len(p.Nodes) <= maxLatencyBound {
+		try(p, s.relievePressure(s.byCriticalPath()), 1)
+	}
+	if best.time.total > best.time.floor+best.time.floor/8 {
+		try(p, s.relievePressure(s.asWritten()), 1)
+	}
+	const maxVectors = 4
+	for order := best.order; role == batchStep && best.vectors < maxVectors && best.waits() && len(p.Nodes)*best.vectors <= maxLatencyBound; {
+		if q, longer := interleave(p, order, best.vectors+1); !try(q, longer, best.vectors+1) {
+			break
 		}
 	}
-	Estimate = bestTime
-	return best, bestVectors
+	return best
 }
 
 // interleave returns a program that works on several vectors of points at once, and
@@ -179,3 +210,5 @@ func interleave(p *prim.Program, order []prim.Value, vectors int) (*prim.Program
 	}
 	return &q, longer
 }
+
+var Debug bool

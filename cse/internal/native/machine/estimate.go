@@ -4,38 +4,81 @@ package machine
 // processor. It only has to rank a few schedules of the same program, so one set
 // of figures, typical of recent cores, serves every target.
 
-import "example.com/hapax/cse/internal/native/prim"
+import (
+	"slices"
 
-const maxLatency = 20
-
-// latencies has the cycles from an operation's operands to its result.
-var latencies = func() (cycles [EndRare + 1]int32) {
-	for op := range cycles {
-		cycles[op] = 2
-	}
-	cycles[prim.Mul], cycles[prim.FMA], cycles[prim.Round] = 3, 4, 3
-	cycles[prim.Div], cycles[prim.Sqrt], cycles[prim.Call] = 13, maxLatency, maxLatency
-	cycles[prim.Join], cycles[prim.Lane], cycles[prim.Patch] = 3, 4, 1
-	return cycles
-}()
+	"example.com/hapax/cse/internal/native/prim"
+)
 
 // The model counts in ticks, of which a cycle has so many.
 const ticksPerCycle = 20
 
-var (
-	DispatchTicks int32 = 5                  // for each instruction
-	StoreTicks    int32 = 5                  // more for a store
-	ForwardTicks  int32 = 10 * ticksPerCycle // from a store to a load of the same slot
-	Window              = 96                 // instructions that may wait for their operands
+// A unit is a part of the processor that takes one instruction at a time.
+type unit uint8
+
+const (
+	adders unit = iota // also logic and shuffles
+	multipliers
+	divider
+	loaders
+	storers
+	unitCount
 )
 
-// estimate returns the ticks that a function takes when it is run again and again.
-func estimate(f *Function) int {
-	var registers [MaskRegister + 1][firstMaskRegister]int32 // when each value is ready
-	slots := make([]int32, f.FrameSize/4)
-	started := make([]int32, Window)
-	var dispatched int32
-	inRare, oldest := false, 0
+// A cost is what an operation takes.
+type cost struct {
+	latency int32 // in cycles
+	unit    unit
+	ticks   int32 // for which it keeps the unit busy
+}
+
+var costs = func() (table [EndRare + 1]cost) {
+	for op := range table {
+		table[op] = cost{2, adders, 7}
+	}
+	table[prim.Mul], table[prim.FMA] = cost{3, multipliers, 10}, cost{4, multipliers, 10}
+	table[prim.Div], table[prim.Sqrt] = cost{13, divider, 80}, cost{20, divider, 160}
+	table[prim.Lane], table[prim.Patch], table[Move] = cost{latency: 4}, cost{}, cost{}
+	return table
+}()
+
+const (
+	loadTicks, storeTicks = 10, 15
+	forwardingTicks       = 9 * ticksPerCycle // from a store to a load of the same slot
+	// Code that fits in the cache of decoded instructions is dispatched faster.
+	maxCachedInstructions      = 4500
+	cachedTicks, decodingTicks = 4, 9
+)
+
+// window is the number of instructions that may wait for their operands.
+var Window = 96
+
+// An estimate is the time of a function that runs again and again, in ticks.
+type estimate struct {
+	total int
+	busy  int // of the busiest unit; the rest of the total is spent waiting
+	floor int // of the busiest unit that computes, which no schedule can beat
+}
+
+func estimateTime(f *Function, format prim.Format) estimate {
+	var (
+		registers [MaskRegister + 1][firstMaskRegister]int // when each value is ready
+		slots     = make([]int, f.FrameSize/format.Size())
+		started   [256]int // a ring of the last instructions
+		freeAt    [unitCount]int
+		busy      [unitCount]int
+	)
+	dispatchTicks := cachedTicks
+	if len(f.Body) > maxCachedInstructions {
+		dispatchTicks = decodingTicks
+	}
+	count, dispatched, inRare := 0, 0, false
+	occupy := func(u unit, ticks int) int {
+		busy[u] += ticks
+		freeAt[u] = max(freeAt[u], dispatched) + ticks
+		return freeAt[u]
+	}
+	slotShift := 3 - int(format)
 	for i := range f.Body {
 		in := &f.Body[i]
 		if inRare {
@@ -43,32 +86,31 @@ func estimate(f *Function) int {
 			continue
 		}
 		inRare = in.Op == Rare
-		dispatched = max(dispatched, started[oldest]) + DispatchTicks
-		start := dispatched
+		c := &costs[in.Op]
+		dispatched = max(dispatched, started[uint8(count-Window)]) + dispatchTicks
+		start := occupy(c.unit, int(c.ticks))
 		for _, src := range &in.Src {
-			if kind := src.Kind(); kind <= MaskRegister {
-				start = max(start, registers[kind][src.Index()])
-			} else if kind == Slot {
-				start = max(start, slots[src.Index()/4])
+			if !src.InMemory() {
+				start = max(start, registers[src.Kind()][src.Index()])
+			} else if start = max(start, occupy(loaders, loadTicks)); src.Kind() == Slot {
+				start = max(start, slots[src.Index()>>slotShift])
 			}
 		}
-		started[oldest] = start
-		if oldest++; oldest == Window {
-			oldest = 0
-		}
-		switch kind := in.Dst.Kind(); {
-		case kind == Slot:
-			first := in.Dst.Index() / 4
-			for k := range min(2<<in.Spread, len(slots)-first) {
-				slots[first+k] = start + ForwardTicks
+		if !in.Dst.InMemory() {
+			if in.Dst != 0 {
+				registers[in.Dst.Kind()][in.Dst.Index()] = start + int(c.latency)*ticksPerCycle
 			}
-			dispatched += StoreTicks
-		case kind == Nowhere || kind > MaskRegister:
-		case in.Op == Move:
-			registers[kind][in.Dst.Index()] = start
-		default:
-			registers[kind][in.Dst.Index()] = start + latencies[in.Op]*ticksPerCycle
+		} else if start = max(start, occupy(storers, storeTicks)); in.Dst.Kind() == Slot {
+			for lane := range in.Spread.Lanes() {
+				slots[in.Dst.Index()>>slotShift+lane] = start + forwardingTicks
+			}
 		}
+		started[uint8(count)] = start
+		count++
 	}
-	return int(dispatched)
+	return estimate{
+		total: max(dispatched, slices.Max(freeAt[:])),
+		busy:  max(count*dispatchTicks, slices.Max(busy[:])),
+		floor: max(busy[adders], busy[multipliers], busy[divider]),
+	}
 }

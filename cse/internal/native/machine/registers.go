@@ -53,7 +53,7 @@ func (a *allocator) hold(r int, v prim.Value) {
 	at := &a.locations[v]
 	at.register, a.holder[r], a.urgency[r] = int8(r+1), v, at.next
 	if at.home != 0 && at.next != never {
-		a.urgency[r] += CleanBonus
+		a.urgency[r] += cleanBonus
 	}
 	a.free &^= 1 << r
 	a.used |= 1 << r

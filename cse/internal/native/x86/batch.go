@@ -1,12 +1,12 @@
 package x86
 
-// A batch runs the same loop in three ways, by giving it different tables of arrays.
+// A batch runs the same loop in several ways, by giving it different tables of arrays.
 //
 //   - Whole steps read and write the caller's arrays.
-//   - The last points, which do not fill a step, are copied through staging arrays.
-//   - A job whose results would overflow the caches writes them, a tile at a time, to
-//     the staging arrays, and streams them from there with non-temporal stores. An
-//     ordinary store first reads its cache line from memory, which takes over twice as long.
+//   - Points that do not fill a step are copied through staging arrays.
+//   - A job whose results would overflow the caches streams them, with non-temporal
+//     stores. An ordinary store first reads its cache line from memory, which makes it
+//     over twice as slow. See stream.go.
 
 import (
 	"math/bits"
@@ -17,13 +17,6 @@ import (
 const (
 	cacheLine   = 64
 	pointerSize = 8
-)
-
-var (
-	// minStreamed is the size of a job's results from which they are streamed.
-	MinStreamed = 4 << 20
-	// minTile is the number of bytes that go to one array at a time.
-	MinTile = 256
 )
 
 // A batchLayout gives offsets from the work register, for what follows the frames.
@@ -40,7 +33,8 @@ type batchLayout struct {
 type batchWriter struct {
 	*encoder
 	batchLayout
-	loopCalls []link
+	// The calls of the subroutines.
+	loopCalls, streamingLoopCalls, partialStepCalls []link
 }
 
 // batch writes the kernel of a batch, and returns the size of its work area.
@@ -52,8 +46,9 @@ func (e *encoder) batch() int {
 		return size - bytes - e.frameBias
 	}
 	w.step = k.Vectors * e.vectorSize
-	w.tile = w.step * cacheLine / (1 << bits.TrailingZeros(uint(w.step|cacheLine)))
-	w.tile *= (MinTile + w.tile - 1) / w.tile
+	for w.tile < MinTile || w.tile%cacheLine != 0 {
+		w.tile += w.step
+	}
 	w.stride = cacheLine + w.tile
 	w.staging = reserve((k.Inputs + k.Results) * w.stride)
 	w.inputTable, w.resultTable = reserve(k.Inputs*pointerSize), reserve(k.Results*pointerSize)
@@ -69,15 +64,23 @@ func (e *encoder) batch() int {
 	small := e.forward(ifBelow)
 	w.stream()
 	e.arrive(small)
-	w.wholeSteps()
-	w.lastPoints()
+	w.general(load, endOffset, at(work, w.savedEnd))
+	w.runDirectly(&w.loopCalls)
+	w.call(&w.partialStepCalls)
 	e.leave()
-	w.loop()
+
+	w.partialStep()
+	w.loop(w.loopCalls)
+	if w.streamingLoopCalls != nil {
+		e.streaming = true
+		w.loop(w.streamingLoopCalls)
+		e.streaming = false
+	}
 	return size
 }
 
 // loop writes the subroutine that does as many steps as fit before endOffset.
-func (w *batchWriter) loop() {
+func (w *batchWriter) loop(calls []link) {
 	for len(w.code)%cacheLine != 0 {
 		w.bytes(0xcc) // int3
 	}
@@ -85,17 +88,13 @@ func (w *batchWriter) loop() {
 	w.body(w.kernel.Main, func() {
 		w.immediate(addImmediate, inputOffset, w.step)
 		w.immediate(addImmediate, resultOffset, w.step)
-		for _, l := range w.loopCalls {
-			w.arrive(l)
-		}
+		w.arrive(calls...)
 		w.general(lea, scratch, at(inputOffset, w.step))
 		w.general(compare, endOffset, direct(scratch))
 		w.back(ifNotBelow, top)
 		w.ret()
 	})
 }
-
-func (w *batchWriter) runLoop() { w.loopCalls = append(w.loopCalls, w.forward(call)) }
 
 // column returns the place of the current vector of an input's or a result's array.
 func (e *encoder) column(o machine.Operand) place {
@@ -111,22 +110,19 @@ func (e *encoder) column(o machine.Operand) place {
 	return atSum(scratch, inputOffset, offset)
 }
 
-// wholeSteps does all steps that fit before the end, on the caller's arrays.
-func (w *batchWriter) wholeSteps() {
-	w.general(load, endOffset, at(work, w.savedEnd))
-	w.runDirectly()
-}
-
-func (w *batchWriter) runDirectly() {
+// runDirectly runs a loop on the caller's arrays.
+func (w *batchWriter) runDirectly(loop *[]link) {
+	w.general(load, inputs, at(work, w.savedInputs))
 	w.general(load, results, at(work, w.savedResults))
 	w.general(load, resultOffset, direct(inputOffset))
-	w.runLoop()
+	w.call(loop)
 }
 
+// runStaged runs the loop with its results going to the staging arrays.
 func (w *batchWriter) runStaged() {
 	w.general(lea, results, at(work, w.resultTable))
 	w.set(resultOffset, 0)
-	w.runLoop()
+	w.call(&w.loopCalls)
 }
 
 // fillTables writes the addresses of the staging arrays.
@@ -160,55 +156,12 @@ func (w *batchWriter) eachArray(kind machine.Kind, body func()) {
 	})
 }
 
-// stream does the first tile directly, and streams all further whole tiles.
-//
-// A non-temporal store must be aligned, and is fast only if it fills a cache line.
-// So each copy starts at the line in which its tile starts, and takes the bytes
-// before the tile from the line that was carried over. Any alignment of any array works.
-func (w *batchWriter) stream() {
-	w.general(lea, scratch, at(inputOffset, 2*w.tile))
-	w.general(compare, scratch, direct(endOffset))
-	short := w.forward(ifAbove)
-	w.fillTables()
-	w.general(lea, endOffset, at(inputOffset, w.tile))
-	w.runDirectly()
-	w.eachArray(machine.Result, func() { w.copyBytes(vectorStore, staged, -cacheLine, theirs, -cacheLine, cacheLine) })
-
-	top := len(w.code)
-	w.general(lea, endOffset, at(inputOffset, w.tile))
-	w.runStaged()
-	w.eachArray(machine.Result, func() {
-		const source = scratch
-		w.general(load, source, direct(staged))
-		w.general(sub, source, direct(theirs))
-		w.immediate(andImmediate, theirs, -cacheLine)
-		w.general(add, source, direct(theirs))
-		w.copyBytes(vectorStream, theirs, -w.tile, source, 0, w.tile)
-		w.copyBytes(vectorStore, staged, -cacheLine, staged, w.tile-cacheLine, cacheLine)
-	})
-	w.general(lea, scratch, at(inputOffset, w.tile))
-	w.general(compare, scratch, at(work, w.savedEnd))
-	done := w.forward(ifAbove)
-	w.back(always, top)
-
-	w.arrive(done)
-	w.bytes(0x0f, 0xae, 0xf8) // sfence, which orders the streamed stores before all later ones
-	w.eachArray(machine.Result, func() { w.copyBytes(vectorStore, theirs, -cacheLine, staged, -cacheLine, cacheLine) })
-	w.arrive(short)
-}
-
-func (w *batchWriter) copyBytes(storeCode byte, to gpr, toOffset int, from gpr, fromOffset, size int) {
-	s := shape{size: w.vectorSize}
-	for i := 0; i < size; i += w.vectorSize {
-		w.vector(w.floating(vectorLoad, s), s, 0, 0, at(from, fromOffset+i))
-		w.vector(w.floating(storeCode, s), s, 0, 0, at(to, toOffset+i))
-	}
-}
-
-// lastPoints does the points that do not fill a step. The other lanes repeat the
-// first of them, so they take no rare path that it does not take.
-func (w *batchWriter) lastPoints() {
+// partialStep writes the subroutine that does the points up to endOffset, which are
+// fewer than a step. The other lanes repeat the first of them, so they take no rare
+// path that it does not take.
+func (w *batchWriter) partialStep() {
 	const length, index = endOffset, inputs
+	w.arrive(w.partialStepCalls...)
 	w.general(compare, inputOffset, direct(endOffset))
 	none := w.forward(ifNotBelow)
 	w.fillTables()
@@ -223,8 +176,8 @@ func (w *batchWriter) lastPoints() {
 	}
 	w.general(sub, length, direct(inputOffset))
 	w.eachArray(machine.Input, func() {
-		s, element := shape{size: w.vectorSize}, shape{size: w.vectorSize, scalar: true}
-		w.vector(w.with66(table0F38, w.pick(0x59, 0x58)), element, 0, 0, at(theirs, 0))
+		s := shape{size: w.vectorSize}
+		w.broadcast(0, at(theirs, 0), w.vectorSize)
 		for i := 0; i < w.step; i += w.vectorSize {
 			w.vector(w.floating(vectorStore, s), s, 0, 0, at(staged, i))
 		}
@@ -237,5 +190,7 @@ func (w *batchWriter) lastPoints() {
 	w.runStaged()
 	w.bytes(0x41, 0x58, 0x59) // pop length; pop inputOffset
 	w.eachArray(machine.Result, func() { copyPoints(theirs, staged) })
+	w.general(add, inputOffset, direct(length))
 	w.arrive(none)
+	w.ret()
 }

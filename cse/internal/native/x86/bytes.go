@@ -217,7 +217,14 @@ func (b *buffer) resolve(l link, address int) {
 	binary.LittleEndian.PutUint32(b.code[l-4:], uint32(address-int(l)))
 }
 
-// arrive makes the next instruction the destination of a link.
-func (b *buffer) arrive(l link) { b.resolve(l, len(b.code)) }
+// arrive makes the next instruction the destination of the links.
+func (b *buffer) arrive(links ...link) {
+	for _, l := range links {
+		b.resolve(l, len(b.code))
+	}
+}
+
+// call writes a call of a subroutine that is yet to come, and adds it to that one's list.
+func (b *buffer) call(calls *[]link) { *calls = append(*calls, b.forward(call)) }
 
 func (b *buffer) back(t transfer, address int) { b.resolve(b.forward(t), address) }

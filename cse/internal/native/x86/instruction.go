@@ -219,17 +219,20 @@ func (e *encoder) withMaskRegisters(in *machine.Instruction, s shape) {
 
 // testMask clears the zero flag if the mask holds in some lane that is in use.
 func (e *encoder) testMask(in *machine.Instruction) {
-	s, mask := e.packed(in.Spread), direct(number(in.Src[0]))
-	if e.avx512 {
-		e.vex(maskOp(0x93), 16, int(scratch), 0, mask) // kmovw
-	} else {
-		e.vex(e.floating(0x50, s), s.size, int(scratch), 0, mask) // vmovmsk
+	s, mask, lanes := e.packed(in.Spread), number(in.Src[0]), in.Spread.Lanes()
+	switch {
+	case e.avx512 && lanes == 8:
+		e.vex(opcode{prefix: prefix66, table: table0F, code: 0x98}, 16, mask, 0, direct(mask)) // kortestb
+		return
+	case e.avx512 && lanes == 16:
+		e.vex(maskOp(0x98), 16, mask, 0, direct(mask)) // kortestw
+		return
+	case e.avx512:
+		e.vex(maskOp(0x93), 16, int(scratch), 0, direct(mask)) // kmovw
+	default:
+		e.vex(e.floating(0x50, s), s.size, int(scratch), 0, direct(mask)) // vmovmsk
 	}
-	if lanes := in.Spread.Lanes(); lanes <= 8 {
-		e.bytes(0xa8, 1<<lanes-1) // test al, n
-	} else {
-		e.bytes(0x85, 0xc0) // test eax, eax
-	}
+	e.bytes(0xa8, 1<<lanes-1) // test al, n
 }
 
 func (e *encoder) join(in *machine.Instruction, s shape) {
@@ -274,17 +277,23 @@ func (e *encoder) move(to, from machine.Operand, s shape) {
 		e.vex(maskOp(0x90), 16, number(to), 0, e.place(from, s))
 	case from.Kind() == machine.MaskRegister:
 		e.vex(maskOp(0x91), 16, number(from), 0, e.place(to, s))
+	case e.streaming && to.Kind() == machine.Result:
+		e.vector(e.floating(vectorStream, s), s, number(from), 0, e.place(to, s))
 	case to.InMemory():
 		e.vector(e.floating(vectorStore, s), s, number(from), 0, e.place(to, s))
 	case from.Kind() == machine.Constant && !s.scalar:
-		element := shape{size: s.size, scalar: true}
-		e.vector(e.with66(table0F38, e.pick(0x59, 0x58)), element, number(to), 0, e.place(from, element)) // vpbroadcast
+		e.broadcast(number(to), e.place(from, shape{scalar: true}), s.size)
 	case from.InMemory():
 		e.vector(e.floating(vectorLoad, s), s, number(to), 0, e.place(from, s))
 	default:
 		s.scalar = false
 		e.vector(e.floating(vectorCopy, s), s, number(to), 0, direct(number(from)))
 	}
+}
+
+// broadcast loads one element into every lane.
+func (e *encoder) broadcast(dst int, p place, size int) {
+	e.vector(e.with66(table0F38, e.pick(0x59, 0x58)), shape{size: size, scalar: true}, dst, 0, p)
 }
 
 // number returns the processor's number for a register.

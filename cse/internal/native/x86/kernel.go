@@ -32,6 +32,7 @@ type encoder struct {
 	format     prim.Format
 	vectorSize int
 	avx512     bool
+	streaming  bool // results are stored past the caches
 	// bias is added to each base register, so that the negative half of the
 	// one-byte displacements is used too.
 	bias      int
@@ -157,7 +158,7 @@ func (e *encoder) instructions(list []machine.Instruction) {
 
 func (e *encoder) callRoutine(index int32) {
 	e.general(lea, work, at(work, e.function.FrameSize))
-	e.calls[index] = append(e.calls[index], e.forward(call))
+	e.call(&e.calls[index])
 	e.general(lea, work, at(work, -e.function.FrameSize))
 }
 

@@ -18,16 +18,19 @@ const (
 	growthPerNode = 2
 )
 
-// expand returns a program in which operands come first, given one in any order.
-func expand(p *prim.Program, order []prim.Value) *prim.Program {
-	inline, growth := chooseInlined(p, order)
+// expand returns the program with its calls expanded, and its repeats shared.
+func expand(p *prim.Program) *prim.Program {
+	if len(p.Routines) == 0 {
+		return p
+	}
+	inline, growth := chooseInlined(p)
 	b, copies := prim.NewBuilder(p.Format), make([]prim.Value, len(p.Nodes))
-	b.Grow(len(order) + growth)
-	for _, v := range order {
+	b.Grow(len(p.Nodes) + growth)
+	for v := 1; v < len(p.Nodes); v++ {
 		if n := &p.Nodes[v]; n.Op == prim.Call && inline[n.Imm] {
 			copies[v] = b.Inline(p.Routines[n.Imm], copies[n.Args[0]], copies[n.Args[1]])
 		} else {
-			copies[v] = b.Copy(p, v, copies)
+			copies[v] = b.Copy(p, prim.Value(v), copies)
 		}
 	}
 	results := make([]prim.Value, len(p.Results))
@@ -38,9 +41,9 @@ func expand(p *prim.Program, order []prim.Value) *prim.Program {
 }
 
 // chooseInlined tells which of the program's routines to expand, and how many nodes that may add.
-func chooseInlined(p *prim.Program, order []prim.Value) (inline []bool, growth int) {
+func chooseInlined(p *prim.Program) (inline []bool, growth int) {
 	calls := make([]int, len(p.Routines))
-	for _, v := range order {
+	for v := range p.Nodes {
 		if n := &p.Nodes[v]; n.Op == prim.Call {
 			calls[n.Imm]++
 		}
@@ -53,7 +56,7 @@ func chooseInlined(p *prim.Program, order []prim.Value) (inline []bool, growth i
 	slices.SortStableFunc(shortestFirst, func(i, j int) int { return cmp.Compare(size(i), size(j)) })
 	inline = make([]bool, len(calls))
 	for _, i := range shortestFirst {
-		if more := growth + calls[i]*size(i); more <= baseGrowth+growthPerNode*len(order) || isShort(p, p.Routines[i]) {
+		if more := growth + calls[i]*size(i); more <= baseGrowth+growthPerNode*len(p.Nodes) || isShort(p, p.Routines[i]) {
 			inline[i], growth = true, more
 		}
 	}

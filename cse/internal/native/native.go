@@ -43,13 +43,12 @@ func Lower(f Formulas) (Program, error) {
 
 // Call returns the code that computes one point.
 func (p Program) Call(t *machine.Target) (machine.Code, error) {
-	packed := pack(p.Program, t)
-	return encode(t, machine.Compile(t, expand(packed, packed.Postorder(p.Needed())), p.Inputs, false))
+	return encode(t, machine.Compile(t, expand(pack(p.Program, t)), p.Inputs, false))
 }
 
 // Batch returns the code that computes many points.
 func (p Program) Batch(t *machine.Target) (machine.Code, error) {
-	return encode(t, machine.Compile(t, expand(p.Program, p.Needed()), p.Inputs, true))
+	return encode(t, machine.Compile(t, expand(p.Program), p.Inputs, true))
 }
 
 // maxCodeSize is as far as a call reaches on arm64. It takes about ten million operations.

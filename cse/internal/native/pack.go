@@ -3,7 +3,8 @@ package native
 // Packing serves a single call, whose values would otherwise fill one lane each. Calls
 // of one routine that do not depend on each other are put in the lanes of one vector,
 // so seven joint angles take one sine. Calls are independent if they have the same
-// depth: the number of calls on the longest path that leads to them.
+// depth: the number of calls on the longest path that leads to them. Where the divider
+// would be the bottleneck, divisions and square roots count as calls too.
 
 import (
 	"slices"
@@ -19,63 +20,82 @@ type group struct {
 	calls     []prim.Value
 }
 
-type packer struct {
-	*prim.Program
-	minSpread prim.Spread
-}
+// A packer appends the nodes on vectors to a program, and so after their users.
+type packer struct{ prim.Program }
 
 // pack returns a program in which each packed call is a Lane of a call on vectors.
-// The new nodes come last, and so after their users.
 func pack(scalar *prim.Program, t *machine.Target) *prim.Program {
-	p := packer{new(*scalar), machine.SpreadOf(16 / scalar.Format.Size())}
-	p.Nodes = slices.Clone(p.Nodes)
-	for _, g := range findGroups(scalar, t.Spread(p.Format).Lanes()) {
-		if len(g.arguments) > 1 {
-			p.packGroup(g)
-		}
+	groups := findGroups(scalar, t.Spread(scalar.Format).Lanes())
+	if groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.arguments) == 1 }); len(groups) == 0 {
+		return scalar
 	}
-	return p.Program
+	p := &packer{*scalar}
+	p.Nodes = slices.Clip(p.Nodes) // the first addition copies them
+	for _, g := range groups {
+		p.packGroup(g)
+	}
+	return p.InOrder(p.Postorder(scalar.Needed()))
 }
 
 func findGroups(p *prim.Program, maxLanes int) (groups []*group) {
 	type kind struct {
+		op      prim.Op
 		routine *prim.Routine
 		depth   int32
 	}
-	type operands struct {
-		routine *prim.Routine
-		args    [2]prim.Value
+	type operation struct {
+		kind
+		args [2]prim.Value
 	}
-	open, placed := map[kind]*group{}, map[operands]*group{}
-	depth := make([]int32, len(p.Nodes))
+	open, placed := map[kind]*group{}, map[operation]*group{}
+	depth, packDivisions := make([]int32, len(p.Nodes)), isBoundByDivider(p)
 	for v := range p.Nodes {
 		n := &p.Nodes[v]
 		for _, arg := range &n.Args {
 			depth[v] = max(depth[v], depth[arg])
 		}
-		if n.Op != prim.Call || isShort(p, p.Routines[n.Imm]) {
+		k := kind{op: n.Op, depth: depth[v]}
+		if n.Op == prim.Call && !isShort(p, p.Routines[n.Imm]) {
+			k.routine = p.Routines[n.Imm]
+		} else if !packDivisions || n.Op != prim.Div && n.Op != prim.Sqrt {
 			continue
 		}
-		depth[v]++
-		routine, args := p.Routines[n.Imm], [2]prim.Value(n.Args[:2])
-		if routine == routines[graph.Cos] { // an angle takes one lane for both
-			routine = routines[graph.Sin]
+		if depth[v]++; k.routine == routines[graph.Cos] { // an angle takes one lane for both
+			k.routine = routines[graph.Sin]
 		}
-		g := placed[operands{routine, args}]
+		o := operation{k, [2]prim.Value(n.Args[:2])}
+		g := placed[o]
 		if g == nil {
-			if g = open[kind{routine, depth[v]}]; g == nil || len(g.arguments) == maxLanes {
+			if g = open[k]; g == nil || len(g.arguments) == maxLanes {
 				g = &group{}
-				groups, open[kind{routine, depth[v]}] = append(groups, g), g
+				groups, open[k] = append(groups, g), g
 			}
-			g.arguments, placed[operands{routine, args}] = append(g.arguments, args), g
+			g.arguments, placed[o] = append(g.arguments, o.args), g
 		}
 		g.calls = append(g.calls, prim.Value(v))
 	}
 	return groups
 }
 
-func (p packer) packGroup(g *group) {
-	spread := max(machine.SpreadOf(len(g.arguments)), p.minSpread)
+// isBoundByDivider reports whether the divisions and roots take longer than all else.
+func isBoundByDivider(p *prim.Program) bool {
+	const division, root = 10, 20 // in other operations
+	work := 0
+	for v := range p.Nodes {
+		switch p.Nodes[v].Op {
+		case prim.Div:
+			work += division
+		case prim.Sqrt:
+			work += root
+		}
+	}
+	return work > len(p.Nodes) && !NoDiv
+}
+
+var NoDiv bool
+
+func (p *packer) packGroup(g *group) {
+	spread := max(machine.SpreadOf(len(g.arguments)), machine.MinVectorSpread(p.Format))
 	var vectors [4]prim.Value
 	for i := range 2 {
 		lanes := make([]prim.Value, spread.Lanes())
@@ -84,26 +104,34 @@ func (p packer) packGroup(g *group) {
 		}
 		vectors[i] = p.vector(lanes)
 	}
+	packed := map[int32]prim.Value{} // by routine
 	for _, v := range g.calls {
 		n := p.Nodes[v]
+		if packed[n.Imm] == 0 {
+			packed[n.Imm] = p.add(prim.Node{Op: n.Op, Spread: spread, Imm: n.Imm, Args: vectors})
+		}
 		lane := slices.Index(g.arguments, [2]prim.Value(n.Args[:2]))
-		call := p.add(prim.Node{Op: prim.Call, Imm: n.Imm, Args: vectors})
-		p.Nodes[v] = prim.Node{Op: prim.Lane, Imm: int32(lane), Args: [4]prim.Value{call}}
+		p.Nodes[v] = prim.Node{Op: prim.Lane, Imm: int32(lane), Args: [4]prim.Value{packed[n.Imm]}}
 	}
 }
 
 // vector returns a value with the given lanes, whose number is a power of two.
-func (p packer) vector(lanes []prim.Value) prim.Value {
-	first := lanes[0]
-	allEqual := !slices.ContainsFunc(lanes, func(v prim.Value) bool { return v != first })
-	if len(lanes) == 1 || allEqual && (first == 0 || p.Nodes[first].Op == prim.Const) {
-		return first
-	}
+func (p *packer) vector(lanes []prim.Value) prim.Value {
 	half := len(lanes) / 2
-	return p.add(prim.Node{Op: prim.Join, Spread: machine.SpreadOf(len(lanes)), Args: [4]prim.Value{p.vector(lanes[:half]), p.vector(lanes[half:])}})
+	if half == 0 {
+		return lanes[0]
+	}
+	low := p.vector(lanes[:half])
+	high := low
+	if !slices.Equal(lanes[:half], lanes[half:]) {
+		high = p.vector(lanes[half:])
+	} else if low == 0 || p.Nodes[low].Op == prim.Const { // a constant is in every lane already
+		return low
+	}
+	return p.add(prim.Node{Op: prim.Join, Spread: machine.SpreadOf(len(lanes)), Args: [4]prim.Value{low, high}})
 }
 
-func (p packer) add(n prim.Node) prim.Value {
+func (p *packer) add(n prim.Node) prim.Value {
 	p.Nodes = append(p.Nodes, n)
 	return prim.Value(len(p.Nodes) - 1)
 }

@@ -26,10 +26,10 @@ type callee struct {
 	spread  prim.Spread
 }
 
-// Compile returns the kernel for a single call or for a batch. It takes over the program.
+// Compile returns the kernel for a single call or for a batch.
 func Compile(t *Target, p *prim.Program, inputs int, batch bool) *Kernel {
 	k := &Kernel{Format: p.Format, Inputs: inputs, Results: len(p.Results)}
-	c := &compiler{target: t, widest: SpreadOf(minVectorSize / p.Format.Size())}
+	c := &compiler{target: t, widest: MinVectorSpread(p.Format)}
 	for op := range prim.OpCount {
 		c.forms[op] = [2]Form{t.Form(op, 0), t.Form(op, 1)}
 	}
@@ -98,7 +98,6 @@ func (k *Kernel) measureWork(f *Function) int {
 // spread, and a Store for each result. Those stores are the new results.
 func withStores(p *prim.Program, spread prim.Spread) *prim.Program {
 	q := p.InOrder(p.Needed())
-	q.Nodes = slices.Grow(q.Nodes, len(q.Results))
 	for i, v := range q.Results {
 		q.Results[i] = prim.Value(len(q.Nodes))
 		q.Nodes = append(q.Nodes, prim.Node{Op: prim.Store, Imm: int32(i), Args: [4]prim.Value{v}})
@@ -137,6 +136,8 @@ func (c candidate) waits() bool { return c.time.total > c.time.busy+c.time.busy/
 // the orders that do so spill more, and long code is limited by decoding.
 const maxLatencyBound = 20_000
 
+var slack = [...]int{singleCall: 8, batchStep: 2}
+
 // fastest returns the best of several schedules. It stops trying when little is left to gain.
 func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candidate {
 	s := newScheduler(p)
@@ -166,7 +167,7 @@ func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candi
 	if best.waits() && len(p.Nodes) <= maxLatencyBound {
 		try(p, s.relievePressure(s.byCriticalPath()), 1)
 	}
-	if best.time.total > best.time.floor+best.time.floor/8 {
+	if best.time.total > best.time.floor+best.time.floor/slack[role] {
 		try(p, s.relievePressure(s.asWritten()), 1)
 	}
 	const maxVectors = 4

@@ -134,6 +134,9 @@ func SpreadOf(lanes int) prim.Spread { return prim.Spread(bits.Len(uint(lanes - 
 // minVectorSize is the size of the narrowest vector on every target.
 const minVectorSize = 16
 
+// MinVectorSpread returns the spread of the narrowest vector.
+func MinVectorSpread(f prim.Format) prim.Spread { return SpreadOf(minVectorSize / f.Size()) }
+
 // SizeOf returns the number of bytes that a value takes in memory.
 func SizeOf(f prim.Format, s prim.Spread) int {
 	if s == 0 {

@@ -116,7 +116,9 @@ func (s *scheduler) run(v prim.Value, step int, candidates []prim.Value) []prim.
 			}
 		}
 	}
-	for _, user := range slices.Backward(s.users(v)) {
+	users := s.users(v)
+	for i := len(users) - 1; i >= 0; i-- { // so that the first is taken first
+		user := users[i]
 		if s.states[user].waiting--; s.states[user].waiting == 0 {
 			candidates = append(candidates, user)
 		}

@@ -55,10 +55,11 @@ func (p *Program) Postorder(roots []Value) []Value {
 	return order
 }
 
-// InOrder returns a program of the given nodes alone, numbered in that order.
+// InOrder returns a program of the given nodes alone, numbered in that order. It has
+// room for one more node for each result.
 func (p *Program) InOrder(order []Value) *Program {
 	q := *p
-	q.Nodes, q.Results = make([]Node, len(order)+1), make([]Value, len(p.Results))
+	q.Nodes, q.Results = make([]Node, len(order)+1, len(order)+1+len(p.Results)), make([]Value, len(p.Results))
 	copies := make([]Value, len(p.Nodes))
 	for i, v := range order {
 		n := &q.Nodes[i+1]

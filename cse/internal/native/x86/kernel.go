@@ -44,7 +44,7 @@ type encoder struct {
 
 func encode(k *machine.Kernel, vectorSize int) machine.Code {
 	e := &encoder{kernel: k, format: k.Format, vectorSize: vectorSize, avx512: vectorSize == 64, bias: 128, frameBias: 128}
-	e.code, e.calls = make([]byte, 0, 8*len(k.Main.Body)+1024), make([][]link, len(k.Routines))
+	e.code, e.calls = make([]byte, 0, sizeGuess(k)), make([][]link, len(k.Routines))
 	if e.avx512 {
 		e.bias *= k.Format.Size()
 		if e.frameBias = e.bias; k.Vectors > 0 {
@@ -72,6 +72,12 @@ func encode(k *machine.Kernel, vectorSize int) machine.Code {
 	e.code = machine.Pad(e.code, machine.Alignment)
 	e.resolve(constants, len(e.code)+e.bias)
 	return machine.Code{Bytes: append(e.code, e.constants.Bytes...), WorkSize: workSize}
+}
+
+// sizeGuess returns a capacity that the code seldom exceeds. A batch may have its loop twice.
+func sizeGuess(k *machine.Kernel) int {
+	const perInstruction, rest = 9, 8 << 10
+	return perInstruction*len(k.Main.Body)*min(1+k.Vectors, 2) + rest
 }
 
 // singleCall writes the kernel of a single call, and returns the size of its work area.

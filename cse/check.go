@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/verify"
 )
@@ -81,14 +82,23 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 // compared with other source code, whose names are those of the code.
 func readBoth(ctx context.Context, a, b Input) (first, second *program, err error) {
 	inputs, programs, foreign := [2]Input{a, b}, [2]*program{}, false
+	var edited error
 	for i, in := range inputs {
 		if in, err = in.checked(); err != nil {
 			return nil, nil, err
 		}
-		if in.isSource() {
-			programs[i], err = in.readOwnC(ctx)
-			foreign = foreign || err != nil
+		if !in.isSource() {
+			continue
 		}
+		if ownInputs, _ := emit.Signature(string(in.Text)); ownInputs != nil && in.Syntax != MATLAB {
+			programs[i], err = in.readOwnC()
+			edited = cmp.Or(edited, err)
+		} else {
+			foreign = true
+		}
+	}
+	if edited != nil && !foreign {
+		return nil, nil, fmt.Errorf("%w: %w", ErrCannotTell, edited)
 	}
 	for i, in := range inputs {
 		if programs[i] == nil || foreign {

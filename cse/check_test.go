@@ -108,6 +108,10 @@ func TestEditedCodeIsNotTheSame(t *testing.T) {
 		t.Fatalf("the code as written is %s", got)
 	}
 	for old, edited := range map[string]string{
+		"const double t0 =":             "const int t0 =",
+		"const double t1 =":             "const float t1 =",
+		" && ":                          " < 0.0 < ",
+		"double work[":                  "double work[1], spare[",
 		"rest + b":                      "rest - b",
 		"/2.0":                          "*(1/2)",
 		"    evaluate_part1(":           "    // evaluate_part1(",

@@ -7,11 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite"
+	"example.com/hapax/cse/internal/rewrite/cfamily"
 	"example.com/hapax/cse/internal/verify"
 )
 
@@ -26,7 +27,7 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 			r.After = Counts(read.Given) // with any guards
 		}
 	case "c", "cpp":
-		read, err = in.readOwnC(ctx)
+		read, err = in.readOwnC()
 	case "matlab":
 		read, err = in.readOwnMatlab(printed)
 	}
@@ -62,22 +63,19 @@ func (in Input) readOwnFormulas(ctx context.Context, g *graph.Graph) (*program, 
 	return &program{Formulas: *formulas}, nil
 }
 
-// readOwnC returns the formulas of a C or C++ file that we wrote. It knows more
-// than the reader of source files may assume: that calls have no effects, and
-// what the parts and helpers do.
-func (in Input) readOwnC(ctx context.Context) (*program, error) {
-	listing, ok := emit.ReadListing(in.Text)
-	if !ok {
-		return nil, errors.New("this is not C as hapax writes it")
+// readOwnC returns the formulas of a C or C++ file that we wrote, by executing all of it on symbols.
+func (in Input) readOwnC() (*program, error) {
+	language, target := cfamily.C, C
+	if bytes.Contains(in.Text, []byte("<cmath>")) {
+		language, target = cfamily.CPP, CPP
 	}
-	formulas, err := formula.Read(ctx, listing.Assignments, formula.Options{
-		File: in.Name, Notation: formula.C(listing.Functions, listing.Suffix),
-		IsTemporary: func(name string) bool { return !strings.HasPrefix(name, "out[") },
+	e, err := language.Execute(in.Name, in.Text, func(function string, single bool) map[graph.Op]string {
+		return emit.Helpers(emit.Options{Language: string(target), Name: function, Single: single})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return (&program{Formulas: *formulas, single: listing.Suffix != ""}).portable(in.Text), nil
+	return sourceProgram(nil, rewrite.Formulas{Graph: e.Graph, Names: e.Names, Roots: e.Roots, Float32: e.Float32}).portable(in.Text), nil
 }
 
 // readOwnMatlab returns the printed results, or nil if the text has what the

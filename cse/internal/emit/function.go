@@ -240,3 +240,14 @@ func (f *function) importing(prefix, statement string) string {
 	}
 	return ""
 }
+
+// Helpers returns the definitions with which a function's file may compute some operations.
+func Helpers(o Options) map[graph.Op]string {
+	f, helpers := newFunction(Program{}, o), map[graph.Op]string{}
+	for op, spelling := range f.style.Spellings {
+		if spelling.helper != "" {
+			helpers[graph.Op(op)] = f.expand.Replace(spelling.helper)
+		}
+	}
+	return helpers
+}

@@ -113,17 +113,13 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 		return xor().build(b, operands)
 	case o.Precedence == implication:
 		return implies().build(b, operands)
-	case o.Form == syntax.Ternary:
-		return b.choose([]piece{{condition: first, value: operands[1]}}, last.ID), nil
 	case o.Form == syntax.Postfix:
 		return b.exclaimed(first, at)
-	case b.isC && o.Op == graph.Div && b.isWhole(first) && b.isWhole(last):
-		return syntax.Value{}, errors.New("this is a division of integers")
 	case o.Op == graph.None:
 		return first, nil
 	case o.Precedence == comparison:
 		return b.compare(o.Op, first, last, at)
-	case o.Op.IsCondition() && o.Precedence > comparison && !b.isC && !(b.isCondition(first) && b.isCondition(last)):
+	case o.Op.IsCondition() && o.Precedence > comparison && !(b.isCondition(first) && b.isCondition(last)):
 		return syntax.Value{}, fmt.Errorf("%s takes conditions, each in brackets: (x > 0) & ~(y > 0)", o.Symbol)
 	case o.Op == graph.And && (b.xors[first.Span] || b.xors[last.Span]) && o.Precedence == bitwiseAnd:
 		return syntax.Value{}, errors.New("put brackets around & or ^, to say which comes first")
@@ -142,10 +138,6 @@ func (b *builder) exclaimed(x syntax.Value, at syntax.Span) (syntax.Value, error
 }
 
 func (b *builder) isCondition(x syntax.Value) bool { return b.g.Op(x.ID).IsCondition() }
-
-func (b *builder) isWhole(x syntax.Value) bool {
-	return b.g.Op(x.ID) == graph.Number && !b.g.Value(x.ID).IsFloat
-}
 
 func (b *builder) refuseLists(values []syntax.Value) error {
 	if i := slices.IndexFunc(values, isList); i >= 0 {

@@ -28,9 +28,6 @@ type Notation struct {
 	caretMayBeXor   bool // between conditions, ^ is "exclusive or"
 	equationsAssign bool // in a list, x = a gives x its value
 	unequalMeansAll bool // a != b != c says that all three differ
-
-	isC    bool   // names stay as they are, and whole numbers do not make fractions
-	suffix string // of float literals
 }
 
 // Notations returns the notation of each name that users may give.
@@ -41,7 +38,6 @@ func Notations() map[string]func() *Notation {
 // Precedences that the notations share.
 const (
 	rule int8 = iota + 1
-	choice
 	implication
 	exclusion
 	disjunction
@@ -85,19 +81,3 @@ var (
 		left("or", disjunction, graph.Or), left("and", conjunction, graph.And), prefix("not", negation, graph.Not),
 	}
 )
-
-// C returns the notation of assignments in C, as far as generated code uses it.
-func C(functions map[string]graph.Op, suffix string) *Notation {
-	return &Notation{
-		Dialect: syntax.Dialect{
-			Operators: commonOperators("==", "!=", syntax.Operator{Symbol: "?", Form: syntax.Ternary, Precedence: choice, Op: graph.Select},
-				left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", signed, graph.Not)),
-			CallBracket: '(', IndexBracket: "[", Joiners: []string{"::"},
-		},
-		assignments: []string{"="},
-		terminators: ";",
-		constants:   map[string]graph.Op{"NAN": graph.NaN, "INFINITY": graph.Infinity},
-		functions:   func() map[string]function { return primitives(functions) },
-		isC:         true, suffix: suffix,
-	}
-}

@@ -34,7 +34,6 @@ func hasNonzeroDigit(literal string) bool {
 
 func (b *builder) literal(text string) (graph.ID, error) {
 	if !b.WolframTokens {
-		text = strings.TrimSuffix(text, b.suffix)
 		if number := strings.TrimRightFunc(text, unicode.IsLetter); number != text && number != "" {
 			return 0, fmt.Errorf("%.40s is not a number; a product needs its *", text)
 		}

@@ -24,7 +24,7 @@ func IsKeyword(word string) bool {
 
 // portable returns the name for an input or a result.
 func (n *Notation) portable(name string) string {
-	if !n.isC && IsKeyword(name) {
+	if IsKeyword(name) {
 		return name + "_"
 	}
 	return name
@@ -66,7 +66,7 @@ var wolframSynonyms = map[string]string{
 
 // portableFunction returns the name for an unknown function.
 func (n *Notation) portableFunction(name string) string {
-	if _, known := sympyNames()[name]; known && !n.isC {
+	if _, known := sympyNames()[name]; known {
 		return name + "_"
 	}
 	return n.portable(name)

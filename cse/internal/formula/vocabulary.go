@@ -82,11 +82,3 @@ func refuse(functions vocabulary, reason, names string) {
 		functions[name] = refused(name, reason)
 	}
 }
-
-func primitives(ops map[string]graph.Op) vocabulary {
-	functions := make(vocabulary, len(ops))
-	for name, op := range ops {
-		functions[name] = primitive(op)
-	}
-	return functions
-}

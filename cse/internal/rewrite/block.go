@@ -106,3 +106,15 @@ func (b *Block) rootStores() []*source.Assignment {
 	}
 	return stores
 }
+
+// hasRepeats reports whether the block's graph has fewer operations than its text.
+// If not, its count can fall only by putting numbers for names, which compilers do anyway.
+func (b *Block) hasRepeats() bool {
+	distinct := 0
+	for _, id := range b.Graph.Needed(b.Roots) {
+		if op := b.Graph.Op(id); op.Arity() > 0 && op != graph.Neg && op != graph.Argument {
+			distinct++
+		}
+	}
+	return distinct < countTerms(b.assignments...)
+}

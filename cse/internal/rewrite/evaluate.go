@@ -88,8 +88,9 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 			e.nodes[i] = g.Call(e.program.Operands[a.Terms[term.A].A].Text, e.nodes[term.B])
 			e.shapes[i] = e.formulas.Given.Note(g, g.Node(e.nodes[i]), graph.Plain, graph.Plain)
 		default:
-			n := e.operation(term)
-			e.nodes[i], e.shapes[i] = g.Apply(n), e.count(n, e.shapes[term.A], e.shapes[term.B])
+			operands := [...]graph.ID{e.nodes[term.A], e.nodes[term.B], e.nodes[term.C]}
+			n := source.Operation(g, term.Op, operands[:term.Op.Arity()])
+			e.nodes[i], e.shapes[i] = g.Apply(n), e.formulas.Given.Note(g, n, e.shapes[term.A], e.shapes[term.B])
 		}
 	}
 	values := make([]graph.ID, len(a.Slots))
@@ -100,33 +101,6 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 		delete(e.stored, a.Target)
 	}
 	return values
-}
-
-// count counts an operation whose operands are written with the given shapes.
-func (e *evaluator) count(n graph.Node, a, b graph.Shape) graph.Shape {
-	g := e.formulas.Graph
-	if factor, _ := g.SmallInteger(n.A); n.Op == graph.Mul && a == graph.Numeric && factor*factor == 1 {
-		return b // Mathematica writes a sign as -1.*x, or a - 1.*x
-	}
-	if n.Op == graph.Pow && b != graph.Numeric {
-		n.B = 0 // x^k is a call, whatever k holds
-	}
-	return e.formulas.Given.Note(g, n, a, b)
-}
-
-// operation returns a term's node. C mixes truth values and numbers, and the graph does not.
-func (e *evaluator) operation(term source.Term) graph.Node {
-	g := e.formulas.Graph
-	operands := [...]graph.ID{term.A, term.B, term.C}
-	isLogic := term.Op == graph.And || term.Op == graph.Or || term.Op == graph.Not
-	for i, operand := range operands[:term.Op.Arity()] {
-		if isLogic || term.Op == graph.Select && i == 0 {
-			operands[i] = g.AsCondition(e.nodes[operand])
-		} else {
-			operands[i] = g.AsNumber(e.nodes[operand])
-		}
-	}
-	return graph.Node{Op: term.Op, A: operands[0], B: operands[1], C: operands[2]}
 }
 
 func (e *evaluator) number(index graph.ID) graph.ID {

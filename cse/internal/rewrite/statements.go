@@ -38,7 +38,7 @@ func (w *writer) rewrite(b *Block, roots []graph.ID) bool {
 		return false
 	}
 	saved := b.Given.Total() - b.Graph.Count(plan.Roots).Total()
-	if saved <= 0 {
+	if saved <= 0 || !w.Regroups(b) && !b.hasRepeats() {
 		return false
 	}
 	if path := notation.FastPath; path != nil && saved <= path.Cost {

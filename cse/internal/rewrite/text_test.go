@@ -3,6 +3,7 @@ package rewrite_test
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -148,5 +149,24 @@ func TestSignsAreFree(t *testing.T) {
 	counts, err := cse.Count(t.Context(), cse.Input{Syntax: "c", Text: []byte("y = -1.*a*b - 1.*c + 2.*d;")})
 	if want := (cse.Counts{Additions: 2, Multiplications: 2}); err != nil || counts != want {
 		t.Errorf("got %+v, %v; want %+v", counts, err, want)
+	}
+}
+
+// An accidental cancellation keeps its own operations, and no others.
+func TestOneCancellationDoesNotFreezeABlock(t *testing.T) {
+	text := "function y = f(p0, p1, p2, p3)\nt = " + longFormula(420, ".*", "", rand.New(rand.NewPCG(1, 0))) + ";\nu = t + p0;\ny = [t.*p1; u + p1 - p0];\n"
+	result := optimize(t, cse.Input{Syntax: cse.MATLAB, Text: []byte(text)}, "")
+	if result.After.Total() > result.Before.Total()/10 || !strings.Contains(fmt.Sprint(result.Source.Left), "rounding") {
+		t.Errorf("from %d operations to %d, with %v", result.Before.Total(), result.After.Total(), result.Source.Left)
+	}
+
+	// The original statements are a part of the rewrite, so check must see a change to them.
+	original := cse.Input{Syntax: cse.MATLAB, Text: []byte(text)}
+	if c, err := cse.Check(t.Context(), original, cse.Input{Syntax: cse.MATLAB, Text: result.Text}); err != nil || !c.Same {
+		t.Errorf("got %+v, %v", c, err)
+	}
+	edited := strings.Replace(string(result.Text), "u = t + p0;", "u = t - p0;", 1)
+	if c, err := cse.Check(t.Context(), original, cse.Input{Syntax: cse.MATLAB, Text: []byte(edited)}); !errors.Is(err, cse.ErrCannotTell) {
+		t.Errorf("after an edit, got %+v, %v", c, err)
 	}
 }

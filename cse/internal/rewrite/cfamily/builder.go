@@ -70,13 +70,14 @@ type builder struct {
 	parsers []*syntax.Parser // one for the statement, and one for each helper being expanded
 	calls   []expansion
 
-	nodes    []node
-	spelling spelling
-	relies   source.Reliance
+	nodes     []node
+	spelling  spelling
+	relies    source.Reliance
+	arguments map[graph.ID][]graph.ID // of the nodes that are pure calls
 }
 
 func newBuilder(r *reader, text []byte) *builder {
-	b := &builder{reader: r, text: text}
+	b := &builder{reader: r, text: text, arguments: map[graph.ID][]graph.ID{}}
 	b.dialect = syntax.Dialect{
 		Operators: operators, CallBracket: '(', IndexBracket: "[", NameBytes: "$", Joiners: []string{"::", ".", "->"},
 		LineComment: "//", BlockComment: [2]string{"/*", "*/"}, Continuation: `\`,

@@ -94,9 +94,11 @@ func (b *builder) pureCall(name string, s *symbol, arguments []syntax.Value, at 
 		return syntax.Value{}, err
 	}
 	n := node{op: verbatimOp, kind: unsure, at: at, isCall: true, first: graph.ID(len(b.nodes))}
-	for _, argument := range arguments {
-		n.first = min(n.first, b.nodes[argument.ID].first)
+	operands := make([]graph.ID, len(arguments))
+	for i, argument := range arguments {
+		operands[i], n.first = argument.ID, min(n.first, b.nodes[argument.ID].first)
 	}
+	b.arguments[graph.ID(len(b.nodes))] = operands
 	if s != nil && s.returns.isScalar() {
 		n.kind = b.use(s.returns)
 	} else if s != nil && s.role == function && s.returns.kind == other && s.returns != (cType{}) {

@@ -56,8 +56,7 @@ type reader struct {
 	bodyAwaitedAtIf   []bool // for each open #if
 }
 
-// Read implements source.FrontEnd.
-func (language FrontEnd) Read(file source.File) (*source.Program, error) {
+func (language FrontEnd) newReader(file source.File) (*reader, error) {
 	p := source.NewProgram(file.Text)
 	r := &reader{
 		lexer:   lexer{Tokens: source.Tokens{File: file.Name, Text: p.Text}, hiddenNames: map[string]bool{}},
@@ -68,10 +67,17 @@ func (language FrontEnd) Read(file source.File) (*source.Program, error) {
 		promisedTypes: map[string]bool{}, usedNamespaces: map[string]bool{}, takenFunctions: map[string]graph.Op{},
 		macros: map[string]*macro{}, namesInDirectives: map[string]bool{},
 	}
-	if err := r.run(); err != nil {
+	r.formulas = newBuilder(r, file.Text)
+	return r, r.run()
+}
+
+// Read implements source.FrontEnd.
+func (language FrontEnd) Read(file source.File) (*source.Program, error) {
+	r, err := language.newReader(file)
+	if err != nil {
 		return nil, err
 	}
-	r.formulas = newBuilder(r, file.Text)
+	p := r.program
 	if p.IsFragment = r.looksLikeFragment(); p.IsFragment || len(r.promises.Real) > 0 {
 		r.surveyUsage()
 		r.chooseFloating(0, r.statementEnd(0))

@@ -32,3 +32,17 @@ func Functions(column func(graph.Spellings) string) map[string]graph.Op {
 	}
 	return functions
 }
+
+// Operation returns a node that is ready for Graph.Apply. C mixes truth values and numbers, and the graph does not.
+func Operation(g *graph.Graph, op graph.Op, operands []graph.ID) graph.Node {
+	var typed [3]graph.ID
+	isLogic := op == graph.And || op == graph.Or || op == graph.Not
+	for i, operand := range operands {
+		if isLogic || op == graph.Select && i == 0 {
+			typed[i] = g.AsCondition(operand)
+		} else {
+			typed[i] = g.AsNumber(operand)
+		}
+	}
+	return graph.Node{Op: op, A: typed[0], B: typed[1], C: typed[2]}
+}

@@ -2,6 +2,7 @@ package cfamily
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,7 +20,7 @@ var libraryOps = sync.OnceValue(func() map[string]graph.Op {
 func wolframOp(name string) (graph.Op, bool) {
 	const macros source.Set = " Sqrt Exp Log Abs Power Sin Cos Tan ArcSin ArcCos ArcTan Sinh Cosh Tanh "
 	for op := graph.None; op < graph.OpCount && macros.Has(name); op++ {
-		if op.Row().Names.Mathematica == name && (op.Arity() == 1 || op == graph.Pow) {
+		if slices.Contains(strings.Fields(op.Row().Names.Mathematica), name) && (op.Arity() == 1 || op == graph.Pow) {
 			return op, true
 		}
 	}

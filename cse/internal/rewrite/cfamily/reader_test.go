@@ -37,7 +37,7 @@ func TestFormulas(t *testing.T) {
 		want             any
 	}{
 		{"double f(double x, int n) { return x*n/2 + n/2; }", "", "", "x | n | n/2"},
-		{"double f(double x, float a) { return x + a*a; }", "", "", "x | a*a"},
+		{"double f(double x, float a) { return x + a*a + 1; }", "", "", "x | a*a"},
 		{"double f(double **m, int i) { return m[i][1]*m[0][i + 1]; }", "", "", "m[i][1] | m[0][i + 1]"},
 		{"double f(const Eigen::Vector3d &q) { return q(0)*q[1] + 1; }", "", "", "q(0) | q[1]"},
 		{"double f(const Vector3d &q) { return q(0)*q(1) + 1; }", "", "", unknown("q")},
@@ -50,7 +50,7 @@ func TestFormulas(t *testing.T) {
 		{"template <class T> void f(Eigen::Matrix<T, 2, 1> &y, T x) { y(0) = T(2)*x; }", "T", "", "x"},
 		{"void f(std::complex<double> *y, double x) { y[0] = x*x; }", "*", "", unknown("y")},
 		{"void f(double *y, volatile double x) { y[0] = x*x; }", "*", "", unknown("x")},
-		{"y = a*b;", "", "", unknown("y")},
+		{"y = a*b;", "", "", unknown("a")},
 		{"y[i] = (a) - b*i;", "*", "", "a | b | i"},
 		{"y = a*g(1);", "*", "", call("g")},
 		{"y = a*g(1);", "*", "g", "a | g(1)"},

@@ -2,7 +2,7 @@ package elementary
 
 // With k the integer nearest to x / (π/2), and r = x - k π/2, the sine and cosine of x are
 // those of r, exchanged and negated as k modulo 4 says. Both polynomials are always
-// computed, so the cosine of an angle costs three operations more than its sine.
+// computed, so the cosine of an angle adds only a few operations to its sine.
 //
 // Cody and Waite's reduction holds π/2 in three words, which is enough for moderate
 // angles. Huge ones take Payne and Hanek's, in hugeangle.go.

@@ -167,6 +167,8 @@ func FuzzOptimize(f *testing.F) {
 	f.Add("{a -> 2 x Sin[y]^-2, b -> Piecewise[{{1.5`3*^-3, 0 < \\[Theta] <= 1}}, q[[1]]]} (* c *)", uint8(1))
 	f.Add("y := piecewise(x <> 0 and not a = 1, ln(x)/x[2], Pi): # c\nM := Matrix(1, 1, [[y^2]]);", uint8(2))
 	f.Add("y = 1\\\n2 n! + Gamma[a, x]/Sinh[a - a]; z = If[a != 0, Mod[a, 2]^-1.5, Abs[a]]", uint8(4))
+	f.Add("([(x0, u[i + 1] > 0), (x1, \\dot{q}_1)], [ITE(x0, x1, oo), {w: (a > 0) ^ (b < 1)}])", uint8(3))
+	f.Add("M := Matrix(2, {(1, 2) = log[2](a)}, shape = [symmetric]); [x = Vector[row]([gamma, m[a]])]", uint8(5))
 	f.Fuzz(func(t *testing.T, formulas string, choice uint8) {
 		in := Input{Text: []byte(formulas), Syntax: []Language{SymPy, Mathematica, Maple}[choice%3]}
 		mode := []Math{Exact, Safe, Fast}[choice/3%3]

@@ -130,5 +130,5 @@ const (
 		endclassdef endenumeration endevents endfor endfunction endif endmethods endparfor endproperties endspmd endswitch
 		endwhile for function global if otherwise parfor persistent return spmd switch try until unwind_protect
 		unwind_protect_cleanup while assert isscalar nargin nargout varargin varargout
-		abs acos acosh any asin atanh gamma gammaln isinf isnan log log10 log1p log2 mod ones rem round sign size sqrt`
+		abs acos acosh any asin atan2 atanh gamma gammaln isinf isnan log log10 log1p log2 mod ones rem round sign size sqrt`
 )

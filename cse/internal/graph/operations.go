@@ -406,6 +406,13 @@ y(a == 0) = a(a == 0);`,
 				SymPy: "atan2 arctan2",
 				C:     "atan2", Go: "Atan2", Rust: "atan2", Fortran: "atan2", Python: "atan2", NumPy: "arctan2", Matlab: "atan2",
 			},
+			Helpers: Spellings{
+				Matlab: `% MATLAB's own ignores the sign of a zero.
+y = atan2(a, b);
+onAxis = a == 0 & ~isnan(b);
+angle = pi*(b < 0 | 1./b < 0).*(1 - 2*(1./a < 0));
+y(onAxis) = angle(onAxis);`,
+			},
 		},
 		Hypot: {
 			Name: "hypot", Arity: 2, Traits: function | traps, Cost: 20 * Addition, Value: binary(math.Hypot),

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/table"
 )
 
@@ -84,6 +85,9 @@ func (f *tableFormat) cut(text []byte) (int, bool) {
 }
 
 func (f *tableFormat) parse(b *Batch) int {
+	if name := b.File.options.Column; name != "" && !slices.ContainsFunc(f.columns, func(c column) bool { return c.role == wanted }) {
+		b.err = diag.At(b.File.Name, 0, 0, "%v is not among the %d columns %q", diag.Option{Field: "Column", Value: name}, f.Width, f.Names)
+	}
 	row := f.Scan(b.text)
 	for b.err == nil && row.Next() {
 		switch text := b.text[row.Start:row.End]; {

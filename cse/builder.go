@@ -111,7 +111,7 @@ func (b *Builder) Program() (*Program, error) {
 	if len(b.roots) == 0 {
 		return nil, diag.Errorf("the program has no results")
 	}
-	return newProgram(&program{Formulas: formula.Formulas{
+	return newProgram(&parsedInput{Formulas: formula.Formulas{
 		Graph: b.graph.Clone(), Names: slices.Clone(b.results), Roots: slices.Clone(b.roots),
 		Inputs: slices.Collect(maps.Keys(b.inputs)), Given: b.graph.Count(b.roots),
 	}}), nil

@@ -80,8 +80,8 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 
 // readBoth takes our own C for the formulas that it came from, unless it is to be
 // compared with other source code, whose names are those of the code.
-func readBoth(ctx context.Context, a, b Input) (first, second *program, err error) {
-	inputs, programs, foreign := [2]Input{a, b}, [2]*program{}, false
+func readBoth(ctx context.Context, a, b Input) (first, second *parsedInput, err error) {
+	inputs, programs, foreign := [2]Input{a, b}, [2]*parsedInput{}, false
 	var edited error
 	for i, in := range inputs {
 		if in, err = in.checked(); err != nil {
@@ -111,7 +111,7 @@ func readBoth(ctx context.Context, a, b Input) (first, second *program, err erro
 }
 
 // rootsNamed returns the roots of the given results, or else a name that p lacks.
-func (p *program) rootsNamed(names []string) (roots []graph.ID, lacking string) {
+func (p *parsedInput) rootsNamed(names []string) (roots []graph.ID, lacking string) {
 	byName := make(map[string]graph.ID, len(p.Names))
 	for i, name := range p.Names {
 		byName[name] = p.Roots[i]

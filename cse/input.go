@@ -97,15 +97,15 @@ func (in Input) isTemporary(name string) bool {
 	})
 }
 
-// A program is all that an input computes.
-type program struct {
+// A parsedInput is all that an input computes, with what checking needs to know of its text.
+type parsedInput struct {
 	formula.Formulas
 	text   []byte        // of a source file
 	single bool          // it computes in 32 bits
 	source *rewrite.File // nil for formula text
 }
 
-func (in Input) read(ctx context.Context) (*program, error) {
+func (in Input) read(ctx context.Context) (*parsedInput, error) {
 	in, err := in.checked()
 	if err != nil {
 		return nil, err
@@ -123,11 +123,11 @@ func (in Input) read(ctx context.Context) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &program{Formulas: *formulas}, nil
+	return &parsedInput{Formulas: *formulas}, nil
 }
 
 // readStandalone returns the formulas of an input, as they can be written in another language.
-func (in Input) readStandalone(ctx context.Context) (*program, error) {
+func (in Input) readStandalone(ctx context.Context) (*parsedInput, error) {
 	p, err := in.read(ctx)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 var constantsElsewhere = []string{"Pi", "PI", "Infinity", "infinity", "Inf", "NaN", "Degree"}
 
 // notes tells of names that may not mean what their author thought.
-func (p *program) notes() (notes []string) {
+func (p *parsedInput) notes() (notes []string) {
 	var lookConstant, assigned []string
 	isInput := map[string]bool{}
 	for _, name := range p.Inputs {

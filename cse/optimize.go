@@ -46,7 +46,7 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 }
 
 // parseAndOptimize runs the stages before printing. It also returns the input as it was read.
-func parseAndOptimize(ctx context.Context, in Input, options Options) (*Program, *program, error) {
+func parseAndOptimize(ctx context.Context, in Input, options Options) (*Program, *parsedInput, error) {
 	in.Symbols = slices.Concat(in.Symbols, options.Inputs)
 	read, err := in.readStandalone(ctx)
 	if err != nil {

@@ -14,12 +14,12 @@ import (
 
 // portable returns a source file's program under the names that formula text has
 // for the same things. If we wrote the file, those are the ones in its heading.
-func (p *program) portable(text []byte) *program {
+func (p *parsedInput) portable(text []byte) *parsedInput {
 	inputs, results := emit.Signature(string(text))
 	if inputs == nil {
 		inputs, results = formulaNames(p.Inputs), formulaNames(p.Names)
 	}
-	renamed := &program{single: p.single, source: p.source}
+	renamed := &parsedInput{single: p.single, source: p.source}
 	renamed.Graph, renamed.Given = graph.New(), p.Given
 	renamed.Roots = renamed.Graph.ImportAs(p.Graph, p.Roots, inputs)
 	for _, name := range p.Inputs {

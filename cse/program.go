@@ -38,7 +38,7 @@ func Parse(ctx context.Context, in Input) (*Program, error) {
 	return newProgram(read), nil
 }
 
-func newProgram(read *program) *Program {
+func newProgram(read *parsedInput) *Program {
 	return &Program{
 		graph: read.Graph, roots: read.Roots, inputs: slices.SortedFunc(slices.Values(read.Inputs), compareNaturally), results: read.Names,
 		math: Exact, written: read.Roots, given: Counts(read.Given), notes: read.notes(),

@@ -103,7 +103,7 @@ func choose(condition bool, then, otherwise float64) float64 {
 	return otherwise
 }
 
-func read(t testing.TB, in Input) *program {
+func read(t testing.TB, in Input) *parsedInput {
 	t.Helper()
 	p, err := in.read(t.Context())
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 // readBack checks the printer, by parsing what it wrote if a reader can.
 func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit.Options) error {
 	in := Input{Name: "the result", Text: r.Text, Syntax: Language(target.Language)}
-	var read *program
+	var read *parsedInput
 	var err error
 	switch target.Language {
 	case "formula":
@@ -52,7 +52,7 @@ func (r *Result) readBack(ctx context.Context, printed emit.Program, target emit
 
 // readOwnFormulas reads formula text into the graph that it was printed from,
 // which has nearly all of its nodes already.
-func (in Input) readOwnFormulas(ctx context.Context, g *graph.Graph) (*program, error) {
+func (in Input) readOwnFormulas(ctx context.Context, g *graph.Graph) (*parsedInput, error) {
 	if len(in.Text) > MaxText {
 		return nil, errors.New("it is larger than the limit of 1 GiB")
 	}
@@ -60,11 +60,11 @@ func (in Input) readOwnFormulas(ctx context.Context, g *graph.Graph) (*program, 
 	if err != nil {
 		return nil, err
 	}
-	return &program{Formulas: *formulas}, nil
+	return &parsedInput{Formulas: *formulas}, nil
 }
 
 // readOwnC returns the formulas of a C or C++ file that we wrote, by executing all of it on symbols.
-func (in Input) readOwnC() (*program, error) {
+func (in Input) readOwnC() (*parsedInput, error) {
 	language, target := cfamily.C, C
 	if bytes.Contains(in.Text, []byte("<cmath>")) {
 		language, target = cfamily.CPP, CPP
@@ -80,7 +80,7 @@ func (in Input) readOwnC() (*program, error) {
 
 // readOwnMatlab returns the printed results, or nil if the text has what the
 // reader of source files leaves alone: branches, and unknown functions.
-func (in Input) readOwnMatlab(printed emit.Program) (*program, error) {
+func (in Input) readOwnMatlab(printed emit.Program) (*parsedInput, error) {
 	if bytes.Contains(in.Text, []byte("\n    if ")) {
 		return nil, nil
 	}

@@ -36,7 +36,7 @@ var mathematicaCall = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // readSource returns all that the assignments of a source file compute.
-func (in Input) readSource() (*program, error) {
+func (in Input) readSource() (*parsedInput, error) {
 	file, err := in.parseSource(rewrite.Exact)
 	if err != nil {
 		return nil, err
@@ -46,8 +46,8 @@ func (in Input) readSource() (*program, error) {
 	return p, nil
 }
 
-func sourceProgram(file *rewrite.File, f rewrite.Formulas) *program {
-	return &program{
+func sourceProgram(file *rewrite.File, f rewrite.Formulas) *parsedInput {
+	return &parsedInput{
 		Formulas: formula.Formulas{Graph: f.Graph, Names: f.Names, Roots: f.Roots, Inputs: f.Inputs(), Given: f.Given},
 		single:   f.Float32, source: file,
 	}
@@ -55,7 +55,7 @@ func sourceProgram(file *rewrite.File, f rewrite.Formulas) *program {
 
 // standalone returns the formulas of a program as they can be written in
 // another language, or the reason why those of a source file cannot.
-func (p *program) standalone(name string) (*program, error) {
+func (p *parsedInput) standalone(name string) (*parsedInput, error) {
 	if p.source == nil {
 		return p, nil
 	}
@@ -68,7 +68,7 @@ func (p *program) standalone(name string) (*program, error) {
 
 // forComparison returns two programs in the forms in which they can be compared.
 // Two source files are compared whole, and otherwise each as plain formulas.
-func forComparison(a, b *program, nameA, nameB string) (*program, *program, error) {
+func forComparison(a, b *parsedInput, nameA, nameB string) (*parsedInput, *parsedInput, error) {
 	if a.source != nil && b.source != nil {
 		if len(a.Roots) == 0 {
 			return nil, nil, fmt.Errorf("%w: %s has no formulas that can be read", ErrCannotTell, nameA)
@@ -84,7 +84,7 @@ func forComparison(a, b *program, nameA, nameB string) (*program, *program, erro
 }
 
 // otherDifference returns the line at which two source files differ outside their formulas, or else 0.
-func otherDifference(a, b *program) int {
+func otherDifference(a, b *parsedInput) int {
 	if a.source == nil || b.source == nil {
 		return 0
 	}
@@ -93,7 +93,7 @@ func otherDifference(a, b *program) int {
 
 // compareRewritten checks the text of a rewrite. A result may be gone only
 // because nothing reads it any more.
-func compareRewritten(ctx context.Context, before, after *program) error {
+func compareRewritten(ctx context.Context, before, after *parsedInput) error {
 	if line := otherDifference(before, after); line > 0 {
 		return fmt.Errorf("%w: the code at line %d changed", ErrInternal, line)
 	}

@@ -137,7 +137,7 @@ func (r *compiledRace) prepare() {
 		return name != r.stuck && slices.Contains(r.results, name)
 	})
 	rewritten := r.scratch("rewritten-" + r.in.shipped)
-	optimise := r.hapax("cse", "optimize", r.shippedFile(r.in.shipped), "-o", rewritten)
+	optimise := r.hapax(append([]string{"cse", "optimize", r.shippedFile(r.in.shipped), "-o", rewritten}, r.in.promises...)...)
 	optimise.allCores = true
 	r.run(optimise)
 	r.ours = r.measure(r.wrap(rewritten))
@@ -241,6 +241,6 @@ func (b *bench) raceInOctave(function, arguments string) {
 	b.run(optimise)
 	ours := b.numbersFrom(octave)
 	call := timeRow(time.Duration(ours[0]*1e9), "as shipped", time.Duration(theirs[0]*1e9))
-	call.variant, call.note = "a call", agreement(ours[1:], theirs[1:], 1e-12)
+	call.variant, call.target, call.note = "a call", 15, agreement(ours[1:], theirs[1:], 1e-12)
 	b.report(call)
 }

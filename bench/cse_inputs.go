@@ -12,13 +12,14 @@ import (
 // A cseInput is a line of the table of operations.
 type cseInput struct {
 	name      string
-	shipped   string // the source file among the peers, if it is one
-	fresh     bool   // made in this run by cse_symengine.py
-	toBeat    int    // the fewest operations that a peer is known to reach
-	allowed   int    // in the default mode, where that is more than toBeat
-	formLevel int    // the level at which FORM does best; 0 where it does not finish
-	symEngine bool   // whether SymEngine finishes
-	timed     bool   // whether SymEngine takes long enough to be raced
+	shipped   string   // the source file among the peers, if it is one
+	promises  []string // the flags that the summary suggests for it
+	fresh     bool     // made in this run by cse_symengine.py
+	toBeat    int      // the fewest operations that a peer is known to reach
+	allowed   int      // in the default mode, where that is more than toBeat
+	formLevel int      // the level at which FORM does best; 0 where it does not finish
+	symEngine bool     // whether SymEngine finishes
+	timed     bool     // whether SymEngine takes long enough to be raced
 	long      bool
 }
 
@@ -38,8 +39,8 @@ var cseInputs = []cseInput{
 	{name: "res7_6", toBeat: 35419, formLevel: 4, long: true},
 	{name: "Panda mass matrix", shipped: "MassMatrix.cpp", toBeat: 1145, formLevel: 4, symEngine: true},
 	{name: "Panda Coriolis", shipped: "CoriolisMatrix.cpp", toBeat: 4202, formLevel: 4, symEngine: true, timed: true, long: true},
-	{name: "Cassie velocity", shipped: "ComVelocity_src.c", toBeat: 495, allowed: 550, formLevel: 4, symEngine: true, long: true},
-	{name: "PX4 covariance", shipped: "covariance_generated.cpp", toBeat: 2885, symEngine: true},
+	{name: "Cassie velocity", shipped: "ComVelocity_src.c", promises: []string{"--no-overlap"}, toBeat: 495, allowed: 550, formLevel: 4, symEngine: true, long: true},
+	{name: "PX4 covariance", shipped: "covariance_generated.cpp", promises: []string{"--real", "*", "--pure", "P", "--no-overlap"}, toBeat: 2885, symEngine: true},
 	{name: "resultant", fresh: true, formLevel: 4, symEngine: true},
 	{name: "determinant", fresh: true, formLevel: 4, symEngine: true},
 	{name: "pendulum", fresh: true, formLevel: 4, symEngine: true},
@@ -76,7 +77,7 @@ func (b *bench) formulaText(in cseInput) string {
 			panic(skip{})
 		}
 	case in.shipped != "":
-		maker = b.hapax("cse", "optimize", b.shippedFile(in.shipped), "--math", "exact", "--to", "formula")
+		maker = b.hapax(append([]string{"cse", "optimize", b.shippedFile(in.shipped), "--math", "exact", "--to", "formula"}, in.promises...)...)
 	default:
 		return b.data("cse/" + in.name + ".txt.zst")
 	}

@@ -62,7 +62,7 @@ func (b *bench) rewriteAwkward(s awkwardSource, parts int) (t timing, size int64
 		fmt.Fprint(w, s.tail)
 	})
 	rewritten := b.scratch("rewritten-" + s.file)
-	optimise := b.hapax("cse", "optimize", path, "--effort", "0", "-o", rewritten)
+	optimise := b.hapax("cse", "optimize", path, "--effort", "0", "--no-overlap", "-o", rewritten)
 	optimise.memory = true
 	t = b.run(optimise)
 	expect(b.countOperations(rewritten) < b.countOperations(path), "the rewrite saves nothing")

@@ -97,7 +97,9 @@ func cseWriting(b *bench) {
 		in := cse.Input{Text: []byte("u = x*(a - b)\nv = y*(b - a)\nw = a*x + a*y + sin(a)*x**3")}
 		var figures []string
 		for _, mode := range []cse.Math{cse.Exact, cse.Safe} {
-			figures = append(figures, seconds(b.timeCall(func() { must(cse.Optimize(context.Background(), in, cse.Options{Math: mode, Effort: cse.DefaultEffort})) })))
+			figures = append(figures, seconds(b.timeCall(func() {
+				must(cse.Optimize(context.Background(), in, cse.Options{Math: mode, Effort: cse.DefaultEffort}))
+			})))
 		}
 		count := b.timeCall(func() { must(cse.Count(context.Background(), in)) })
 		check := b.timeCall(func() { expect(must(cse.Check(context.Background(), in, in)).Same, "not the same as itself") })

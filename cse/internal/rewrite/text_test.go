@@ -39,6 +39,7 @@ func TestText(t *testing.T) {
 		{"a fragment's calls", "c", "*", "", "y = foo(x) + foo(x);\n", ""},
 		{"constants of a header", "c", "", "", "#include <math.h>\nconst double a = M_PI*M_PI + M_PI*M_PI;\n", ""},
 		{"undeclared in a function", "c", "", "", "double f(double x) { return x*N + x*N + noise(1)*x + noise(1)*x; }", ""},
+		{"a call that sets errno", "c", "", "", "int f(double x) { double t = log(x); return errno; }", ""},
 		{"a pragma", "c", "", "", "void f(double *y, double x) {\n#pragma omp atomic\n*y += sin(x)*sin(x);\n}", ""},
 		{"included code may read anything", "c", "", "",
 			"void f(double x) {\ndouble t = sin(x)*sin(x);\n#include \"rest.h\"\n}",

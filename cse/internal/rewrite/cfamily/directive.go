@@ -34,9 +34,9 @@ func (r *reader) directive(i int) {
 	case words.At(0) != "#": // a comment that goes on in the next line, or else does not: compilers differ
 		r.needLocals()
 	case opensConditional.Has(name):
-		r.bodyAwaitedAtIf = append(r.bodyAwaitedAtIf, r.scope.kind == headScope)
-	case name == "endif" && len(r.bodyAwaitedAtIf) > 0:
-		r.bodyAwaitedAtIf = r.bodyAwaitedAtIf[:len(r.bodyAwaitedAtIf)-1]
+		r.conditionals = append(r.conditionals, conditional{r.scope.kind == headScope, len(r.symbols), len(r.defined)})
+	case name == "endif" && len(r.conditionals) > 0:
+		r.closeConditional()
 	case name == "define":
 		r.define(words)
 	case name == "undef" && r.macros[words.At(2)] != nil:
@@ -54,12 +54,39 @@ func (r *reader) directive(i int) {
 	}
 }
 
+// A conditional is an open #if.
+type conditional struct {
+	awaitsBody      bool // it stands where the body of a loop or branch is due
+	symbols, macros int  // how many there were before it
+}
+
+// closeConditional forgets what its branches defined, since a header or the
+// compiler's command line may define it otherwise. A type keeps its name.
+func (r *reader) closeConditional() {
+	c := r.conditionals[len(r.conditionals)-1]
+	r.conditionals = r.conditionals[:len(r.conditionals)-1]
+	for _, s := range r.symbols[c.symbols:] {
+		if s.formula = nil; s.role == typeName && s.class == nil && s.depth == 0 && s.kind != integer {
+			s.cType = unknownType(s.name)
+		}
+	}
+	for _, name := range r.defined[c.macros:] {
+		m := r.macros[name]
+		if !mathConstants.Has(name) {
+			m.formula = nil
+		}
+		if m.asType != nil && m.asType.kind != integer {
+			m.asType = new(unknownType(name))
+		}
+	}
+}
+
 // opensLaterBranch reports whether token i is the #else of an #if that stood
 // where the body of a loop or branch was due.
 func (r *reader) opensLaterBranch(i int) bool {
 	words := splitDirective(r.Text, int(r.List[i].Start), int(r.List[i].End))
-	depth := len(r.bodyAwaitedAtIf)
-	return opensBranch.Has(words.At(1)) && depth > 0 && r.bodyAwaitedAtIf[depth-1]
+	depth := len(r.conditionals)
+	return opensBranch.Has(words.At(1)) && depth > 0 && r.conditionals[depth-1].awaitsBody
 }
 
 func (r *reader) define(words source.Tokens) {
@@ -94,7 +121,7 @@ func (r *reader) define(words source.Tokens) {
 	if earlier := r.macros[name]; r.hiddenNames[name] || earlier != nil && earlier.definition != m.definition {
 		m = &macro{pastes: m.pastes || earlier != nil && earlier.pastes} // which one counts is unknown
 	}
-	r.macros[name] = m
+	r.macros[name], r.defined = m, append(r.defined, name)
 	r.takeName(name)
 }
 

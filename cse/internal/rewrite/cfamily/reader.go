@@ -53,7 +53,8 @@ type reader struct {
 	takenFunctions    map[string]graph.Op // the names from <math.h> that the file declares or defines
 	macros            map[string]*macro
 	namesInDirectives map[string]bool
-	bodyAwaitedAtIf   []bool // for each open #if
+	defined           []string // the names of the macros, in order
+	conditionals      []conditional
 }
 
 func (language FrontEnd) newReader(file source.File) (*reader, error) {

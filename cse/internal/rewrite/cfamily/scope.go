@@ -96,7 +96,7 @@ func (r *reader) open(kind scopeKind) *scope {
 	outer := r.scope
 	r.scope = &scope{
 		kind: kind, parent: outer, depth: outer.depth + 1, function: outer.function,
-		conditionals: len(r.bodyAwaitedAtIf), opening: r.at, isLoop: outer.isLoop && kind != functionScope,
+		conditionals: len(r.conditionals), opening: r.at, isLoop: outer.isLoop && kind != functionScope,
 	}
 	if kind == functionScope {
 		r.scope.function = r.scope
@@ -111,7 +111,7 @@ func (r *reader) open(kind scopeKind) *scope {
 func (r *reader) declare(name string, role role, t cType) *symbol {
 	s := &symbol{cType: t, name: name, role: role}
 	r.takeName(name)
-	isConditional := len(r.bodyAwaitedAtIf) > r.scope.conditionals
+	isConditional := len(r.conditionals) > r.scope.conditionals
 	s.Needed = isConditional
 	if earlier := r.scope.lookup(name); earlier != nil {
 		// What looked like a declaration may be something else, or not be compiled.

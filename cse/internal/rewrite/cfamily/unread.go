@@ -59,7 +59,8 @@ func (r *reader) noteUses(from, to int, target *symbol) {
 			continue
 		}
 		s, declared := r.resolve(r.word(i))
-		if !declared && r.mayBeHeaderMacro(i) {
+		// A test of errno or of the exception flags sees even a value that nothing reads.
+		if !declared && r.scope.function != nil && (r.Is(i, " errno fetestexcept ") || r.mayBeHeaderMacro(i)) {
 			r.exposeLocals(i, horizon)
 		}
 		isSmooth = isSmooth && (i < subscriptEnd || r.isSmooth(i, s))
@@ -152,7 +153,7 @@ const (
 func (r *reader) mayBeHeaderMacro(i int) bool {
 	name := r.At(i)
 	isType := r.Kind(i+1) == source.Word || r.Is(i+1, " :: < ")
-	if !r.hasOtherHeader || r.scope.function == nil || isType || r.Is(i-1, " . -> :: ") || r.macros[name] != nil {
+	if !r.hasOtherHeader || isType || r.Is(i-1, " . -> :: ") || r.macros[name] != nil {
 		return false
 	}
 	isKnown := keywords.Has(name) || integerWords.Has(name) || harmlessWords.Has(name) || standardFunctions.Has(name) ||

@@ -10,46 +10,48 @@ import (
 // A choice keeps the fastest form seen so far, by the graph's cost model. It
 // starts as the input, and takes no form with more operations than that.
 type choice struct {
-	in    *input
-	given graph.Counts
-
-	best       Result
-	cost       graph.Cost
-	operations int64
-
-	// lostToQuotients says that the last form was the best, but for what it had made of the quotients.
-	lostToQuotients bool
+	given  graph.Counts
+	best   Result
+	cost   graph.Cost
+	counts graph.Counts
 }
 
-func newChoice(in *input) *choice {
-	given := in.Count(in.roots)
-	return &choice{in: in, given: given, best: Result{Roots: in.roots}, cost: in.Cost(in.roots), operations: given.Total()}
+func newChoice(g *graph.Graph, roots []graph.ID) *choice {
+	given := g.Count(roots)
+	return &choice{given: given, best: Result{Roots: roots}, cost: g.Cost(roots), counts: given}
 }
 
-func (ch *choice) consider(circuits []*circuit.Circuit) {
+// consider looks at the outcome of a search. It reports whether a form with fewer
+// operations than the best was refused for what it had made of the quotients.
+func (ch *choice) consider(in *input, circuits []*circuit.Circuit) (lostToQuotients bool) {
+	rival, fewestRefused := ch.counts, ch.counts.Total()
 	for _, c := range circuits {
-		for _, roots := range ch.in.raise(c) {
-			counts, cost := ch.in.Count(roots), ch.in.Cost(roots)
-			if ch.spoilsQuotients(roots, counts) {
-				ch.lostToQuotients = counts.Total() < ch.operations
-			} else if counts.Total() <= ch.given.Total() && cmp.Or(cmp.Compare(cost, ch.cost), cmp.Compare(counts.Total(), ch.operations)) < 0 {
-				ch.best, ch.cost, ch.operations, ch.lostToQuotients = Result{roots, ch.in.literals}, cost, counts.Total(), false
+		for _, roots := range in.raise(c) {
+			counts, cost := in.Count(roots), in.Cost(roots)
+			// An earlier search's result is given up for a longer one only to save divisions.
+			maxOperations := min(ch.given.Total(), rival.Total()+max(0, rival.Divisions-counts.Divisions))
+			if ch.spoilsQuotients(in, roots, counts) {
+				fewestRefused = min(fewestRefused, counts.Total())
+			} else if counts.Total() <= maxOperations && cmp.Or(cmp.Compare(cost, ch.cost), cmp.Compare(counts.Total(), ch.counts.Total())) < 0 {
+				ch.best, ch.cost, ch.counts = Result{roots, in.literals}, cost, counts
 			}
 		}
 	}
+	const noticeable = 0.97
+	return float64(fewestRefused) < noticeable*float64(ch.counts.Total())
 }
 
 // spoilsQuotients reports whether a form has more divisions than the input or, in
 // safe arithmetic, has merged quotients into values of a higher degree.
-func (ch *choice) spoilsQuotients(roots []graph.ID, counts graph.Counts) bool {
+func (ch *choice) spoilsQuotients(in *input, roots []graph.ID, counts graph.Counts) bool {
 	// A call for x**(-4/3) may become a division and a root that is shared.
 	if counts.Divisions > ch.given.Divisions+max(0, ch.given.Calls-counts.Calls) {
 		return true
 	}
-	if ch.in.fast || ch.in.float32 || counts.Divisions == 0 {
+	if in.fast || in.float32 || counts.Divisions == 0 {
 		return false
 	}
 	const rounding = 1.001
-	now := degree(ch.in.Graph, roots)
-	return now > ordinaryDegree && now > rounding*degree(ch.in.Graph, ch.in.roots)
+	now := degree(in.Graph, roots)
+	return now > ordinaryDegree && now > rounding*degree(in.Graph, in.roots)
 }

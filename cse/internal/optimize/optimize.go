@@ -1,10 +1,9 @@
-// Package optimize rewrites formulas to take fewer operations, in safe or fast
-// arithmetic.
+// Package optimize rewrites formulas to take less time, in safe or fast arithmetic.
 //
 // The graph is lowered to a circuit of sums and products, in which the rules of
-// accuracy are marked. Two quick methods give circuits to start from: greedy
-// factoring, and a Horner scheme from a sifted diagram. The most promising one
-// is annealed, and raised into the graph again.
+// accuracy and range are marked. Two quick methods give circuits to start from:
+// greedy factoring, and a Horner scheme from a sifted diagram. The most promising
+// one is annealed, and raised into the graph again.
 package optimize
 
 import (
@@ -39,14 +38,26 @@ type Result struct {
 // Run adds to g a cheaper form of the roots. If it finds none, it returns the
 // roots themselves. It fails only if ctx ends.
 func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) (Result, error) {
-	in := newInput(g, roots, options)
-	choice := newChoice(in)
-	search := &search{Options: options, ctx: ctx}
-	choice.consider(search.run(in.lower()))
-	if choice.lostToQuotients {
-		in.keepDivisions()
-		search.Progress = nil
-		choice.consider(search.run(in.lower()))
+	choice := newChoice(g, roots)
+	modes := []bool{false}
+	if options.Fast {
+		// A search with more freedom may still have less luck, so fast must beat safe's result.
+		modes = append(modes, true)
 	}
-	return choice.best, ctx.Err()
+	for i, fast := range modes {
+		s := &search{Options: options, ctx: ctx}
+		if s.Fast = fast; options.Progress != nil {
+			s.Progress = func(done, total int64) { options.Progress(int64(i)*total+done, int64(len(modes))*total) }
+		}
+		in := newInput(g, roots, s.Options)
+		if lostToQuotients := choice.consider(in, s.run(in.lower())); lostToQuotients {
+			in.keepDivisions()
+			s.Progress = nil
+			choice.consider(in, s.run(in.lower()))
+		}
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+	}
+	return choice.best, nil
 }

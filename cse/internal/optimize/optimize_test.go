@@ -234,8 +234,9 @@ func TestConstantsStayInRange(t *testing.T) {
 	if g, _, after := optimised(t, "y = (1e200*x)*(1e200*w)", safe); evaluate(g, after, at)[0] != 1 {
 		t.Errorf("y is %v, want 1", evaluate(g, after, at)[0])
 	}
-	if _, before, after := optimised(t, "y = (1e30*x)*(1e30*w); z = p*q + p*r", Options{Float32: true, Fast: true}); !slices.Equal(before, after) {
-		t.Error("1e60 does not fit 32 bits")
+	g, _, after := optimised(t, "y = (1e30*x)*(1e30*w)"+gain, Options{Float32: true, Fast: true})
+	if y := valuesAt(g, after, point{"x": 1e-30, "w": 1e-30}, true)[after[0]]; !(math.Abs(y-1) < 1e-6) {
+		t.Errorf("y is %v: 1e60 does not fit 32 bits", y)
 	}
 }
 

@@ -67,6 +67,17 @@ func TestRandomProgramsStayEqual(t *testing.T) {
 	}
 }
 
+func TestFastIsNeverSlowerThanSafe(t *testing.T) {
+	for seed := range uint64(100) {
+		text := randomProgram(seed, everything)
+		g, _, cautious := optimised(t, text, Options{})
+		h, _, bold := optimised(t, text, Options{Fast: true})
+		if h.Cost(bold) > g.Cost(cautious) {
+			t.Fatalf("%s\ncosts %d in fast, and %d in safe", text, h.Cost(bold), g.Cost(cautious))
+		}
+	}
+}
+
 // sizeOfTerms evaluates polynomials with every sign made positive.
 func sizeOfTerms(g *graph.Graph, roots []graph.ID, at map[string]float64) []float64 {
 	sizes := make([]float64, g.Len())

@@ -25,7 +25,7 @@ func (s *search) annealingSteps(operations int) int {
 	return s.Effort * min(20*operations*(20+operations), 1.4e6+900*operations, 1e12/(1+operations))
 }
 
-// chains is how many attempts share a budget. One long attempt does a little
+// chains is how many independent attempts share a budget. One long attempt does a little
 // better than several short ones, so chains are added only as the effort grows.
 func (s *search) chains() int { return min(2+2*(s.Effort/8), 16) }
 
@@ -48,7 +48,20 @@ func (s *search) run(given *circuit.Circuit) []*circuit.Circuit {
 	if s.ctx.Err() != nil {
 		return nil
 	}
-	return []*circuit.Circuit{quick, s.improve(given, quick)}
+	best := s.improve(given, quick)
+	return append([]*circuit.Circuit{quick, best}, s.forTime(best, quick)...)
+}
+
+// forTime trades a few of the operations that were saved for time. If the search
+// has gained little, the greedy start gets the same chance: it may be better fused.
+func (s *search) forTime(best, quick *circuit.Circuit) []*circuit.Circuit {
+	starts, size := []*circuit.Circuit{best}, operations(best)
+	if 10*size > 9*operations(quick) {
+		starts = append(starts, quick)
+	}
+	return runStage(s, stage{len(starts), s.annealingSteps(size) / 12, 0}, func(i int, b *budget.Budget) *circuit.Circuit {
+		return anneal.ForTime(starts[i], operations(starts[i])+size/100+2, b)
+	})
 }
 
 // greedyStart returns the best that c becomes with no step that makes it worse.
@@ -67,14 +80,19 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	steps := s.annealingSteps(operations(cheapest(starts)))
 	candidates := s.trialAnneal(starts, steps/7)
 
-	// A circuit that has hardly shrunk was well made, and heat would undo more than
+	// Quotients hide structure from the diagram, and leave annealing more to find.
+	if size := operations(cheapest(candidates)); size < 3000 && 5*size < 4*operations(cheapest(starts)) && given.HasQuotients() {
+		steps *= 3
+	}
+
+	// A circuit that has hardly shrunk was well made, and rises would undo more than
 	// the search could mend. If it is also huge, steps are too scarce to go on.
 	const huge = 20000
 	switch best := cheapest(candidates); {
 	case 100*best.Price() < 99*quick.Price():
-		return s.cool(candidates, fullHeat, steps)
+		return s.cool(candidates, startProbability, steps)
 	case operations(best) < huge:
-		return s.cool(candidates, fullHeat/8, steps)
+		return s.cool(candidates, startProbability/8, steps)
 	default:
 		s.advance(coolingShare, 1)
 		return best
@@ -83,7 +101,7 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 
 // hornerSchemes returns a circuit for each view of c that could overtake a rival
 // of so many operations. Each view is sifted from two orders, and then every
-// lane tries to improve the better one.
+// chain tries to improve the better one.
 func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit {
 	const hopeless = 3 // times the size of the best
 	systems, steps, chains := diagram.Views(c), s.siftingSteps(rival), s.chains()
@@ -112,30 +130,30 @@ func bestOfEach(size int, schemes []*diagram.Scheme) (best []*diagram.Scheme) {
 	return best
 }
 
-// fullHeat is the chance of accepting one more operation when cooling starts.
-const fullHeat = 0.04
+// startProbability is the chance of accepting one more operation when cooling starts.
+const startProbability = 0.04
 
 // trialAnneal anneals each start briefly, since their sizes say little of how far
 // they will shrink.
 func (s *search) trialAnneal(starts []*circuit.Circuit, steps int) []*circuit.Circuit {
 	return runStage(s, stage{len(starts), steps / len(starts), trialShare}, func(i int, b *budget.Budget) *circuit.Circuit {
-		return anneal.Run(starts[i], fullHeat/4, 0, b)
+		return anneal.Run(starts[i], startProbability/4, 0, b)
 	})
 }
 
 // cool anneals the best few circuits side by side, in rounds. One that falls
-// behind by more than a shrinking margin gives its lane to a copy of a better one.
-func (s *search) cool(candidates []*circuit.Circuit, heat float64, steps int) *circuit.Circuit {
+// behind by more than a shrinking margin gives its chain to a copy of a better one.
+func (s *search) cool(candidates []*circuit.Circuit, probability float64, steps int) *circuit.Circuit {
 	const rounds, firstMargin = 8, 0.15
-	warmth := func(round int) float64 { return float64((rounds-round)*(rounds-round)) / (rounds * rounds) }
+	remaining := func(round int) float64 { return float64((rounds-round)*(rounds-round)) / (rounds * rounds) }
 	best := cheapest(candidates)
 	for round := 0; round < rounds && s.ctx.Err() == nil; round++ {
 		slices.SortStableFunc(candidates, byPrice)
-		lead := candidates[0].Price()
-		margin := int(firstMargin * warmth(round) * float64(lead))
-		ahead := slices.DeleteFunc(candidates, func(c *circuit.Circuit) bool { return c.Price() > lead+margin })
+		leader := candidates[0].Price()
+		margin := int(firstMargin * remaining(round) * float64(leader))
+		ahead := slices.DeleteFunc(candidates, func(c *circuit.Circuit) bool { return c.Price() > leader+margin })
 		candidates = runStage(s, stage{s.chains(), steps / rounds / s.chains(), coolingShare / rounds}, func(i int, b *budget.Budget) *circuit.Circuit {
-			return anneal.Run(ahead[i%len(ahead)], heat*warmth(round), heat*warmth(round+1), b)
+			return anneal.Run(ahead[i%len(ahead)], probability*remaining(round), probability*remaining(round+1), b)
 		})
 		best = slices.MinFunc([]*circuit.Circuit{best, cheapest(candidates)}, byPrice)
 	}

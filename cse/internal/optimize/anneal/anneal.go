@@ -1,7 +1,8 @@
 // Package anneal shrinks a circuit by simulated annealing. A step picks a node
 // and proposes another definition with the same value; the counts of uses tell
-// at once what that would cost. A dearer definition is accepted with a chance
-// that falls to nothing over the run.
+// at once what that would cost. A dearer definition is accepted with a
+// probability that shrinks exponentially with the rise (the Metropolis rule), and
+// falls to nothing over the run. That lets the search climb out of local minima.
 package anneal
 
 import (
@@ -12,7 +13,7 @@ import (
 	"example.com/hapax/cse/internal/optimize/rng"
 )
 
-// batch is how many steps run at one heat, between two reports.
+// batch is how many steps run at one probability, between two reports.
 const batch = 4096
 
 type annealer struct {
@@ -24,24 +25,39 @@ type annealer struct {
 	odds [4 * circuit.OperationPrice]uint64
 }
 
-// Run returns an annealed copy of start. The heat, which is the chance of
-// accepting one more operation, falls evenly from hot to cold.
+// Run returns an annealed copy of start. The probability of accepting one more
+// operation falls evenly from hot to cold.
 func Run(start *circuit.Circuit, hot, cold float64, b *budget.Budget) *circuit.Circuit {
-	a := &annealer{Circuit: start.Copy(), rng: b.Seed}
+	return run(start.Copy(), hot, cold, math.MaxInt, b)
+}
+
+// ForTime returns a copy of start that takes less time, by a search that accepts
+// next to no rise. It ends early if the copy comes to have maxOperations.
+func ForTime(start *circuit.Circuit, maxOperations int, b *budget.Budget) *circuit.Circuit {
+	const hot = 1e-4
+	rules := start.Rules
+	rules.Timed = true
+	return run(start.CopyUnder(rules), hot, 0, maxOperations, b)
+}
+
+func run(c *circuit.Circuit, hot, cold float64, maxOperations int, b *budget.Budget) *circuit.Circuit {
+	a := &annealer{Circuit: c, rng: b.Seed}
 	a.indexLeadingTerms()
 	steps := min(batch, b.Steps/16+1)
 	for more := len(a.Operations()) > 0 && b.Steps > 0; more; more = b.Take(steps) {
 		a.setAcceptProbability(cold + float64((hot-cold)*b.Left()))
 		for range steps {
-			a.step()
+			if a.step(); len(a.Operations()) >= maxOperations {
+				return a.Copy()
+			}
 		}
 	}
 	return a.Copy()
 }
 
 // setAcceptProbability uses only operations that round alike on every processor.
-func (a *annealer) setAcceptProbability(heat float64) {
-	perUnit := heat
+func (a *annealer) setAcceptProbability(probability float64) {
+	perUnit := probability
 	for units := circuit.OperationPrice; units > 1; units /= 2 {
 		perUnit = math.Sqrt(perUnit)
 	}

@@ -8,7 +8,7 @@ import (
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// A leadingTerm is the leading term of a polynomial. Each atom has a random weight,
+// A leadingTerm is the heaviest term of a polynomial. Each atom has a random weight,
 // and a monomial weighs the sum of its atoms', so a weight names a monomial.
 // Leading terms only suggest moves, which values then confirm: they may be wrong.
 type leadingTerm struct {
@@ -16,14 +16,14 @@ type leadingTerm struct {
 	coefficient float32
 }
 
-// Each node has two terms: its heaviest term, and its lightest, whose weight is
+// Each node has two leading terms: its heaviest term, and its lightest, whose weight is
 // kept negated so that the same rules serve both.
 const ends = 2
 
 // ways is how many nodes the index remembers for one weight.
 const ways = 4
 
-// leadingIndex finds nodes by their terms. It is a cache: nodes that are visited
+// leadingIndex finds nodes by their leading terms. It is a cache: nodes that are visited
 // often overwrite the others, and an entry may be stale.
 type leadingIndex struct {
 	byNode   [][ends]leadingTerm
@@ -54,7 +54,7 @@ func (a *annealer) indexLeadingTerms() {
 	a.enterIntegers()
 }
 
-// noteLeadingTerms works out the terms of a node from those of its operands.
+// noteLeadingTerms works out the leading terms of a node from those of its operands.
 func (a *annealer) noteLeadingTerms(r circuit.Ref) {
 	for len(a.leading.byNode) < a.Size() {
 		a.leading.byNode = append(a.leading.byNode, [ends]leadingTerm{})

@@ -72,7 +72,7 @@ func (a *annealer) atomWithBit(bit, turn int) *divisor {
 	return &sameBit[turn*len(sameBit)>>6]
 }
 
-// matchLeadingTerm looks for a multiple of multiplier with the same leadingTerm as r.
+// matchLeadingTerm looks for a multiple of multiplier with the same leading term as r.
 func (a *annealer) matchLeadingTerm(r, multiplier circuit.Ref, end int) (m multiple, ok bool) {
 	wanted, given := a.leadingTerm(r, end), a.leadingTerm(multiplier, end)
 	weight := wanted.weight - given.weight

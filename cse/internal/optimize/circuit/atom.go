@@ -1,6 +1,10 @@
 package circuit
 
-import "example.com/hapax/cse/internal/optimize/field"
+import (
+	"slices"
+
+	"example.com/hapax/cse/internal/optimize/field"
+)
 
 // A Symbol describes an atom.
 type Symbol struct {
@@ -43,4 +47,9 @@ func (c *Circuit) Partner(r Ref) Ref {
 		return None
 	}
 	return partner
+}
+
+// HasQuotients reports whether the circuit divides by anything but constants.
+func (c *Circuit) HasQuotients() bool {
+	return slices.ContainsFunc(c.symbols, func(s Symbol) bool { return s.Inverted })
 }

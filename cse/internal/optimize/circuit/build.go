@@ -99,7 +99,7 @@ func (c *Circuit) operation(op Op, value field.Residue, a, b Ref) Ref {
 	}
 	return c.place(Node{
 		Op: op, A: a, B: b, Value: value, Support: support, Magnitude: magnitude, Degree: degree,
-		Inverted: op == Mul && x.Inverted && y.Inverted, price: priceOf(op, x, y),
+		Inverted: op == Mul && x.Inverted && y.Inverted, price: c.priceOf(op, x, y),
 	})
 }
 
@@ -117,16 +117,6 @@ func (c *Circuit) tolerated(magnitude float64) float64 {
 		return magnitude
 	}
 	return -1
-}
-
-func priceOf(op Op, x, y *Node) uint8 {
-	switch {
-	case op == Add && (x.Inverted || y.Inverted):
-		return divisionPrice + OperationPrice // the reciprocal must be computed first
-	case x.Inverted != y.Inverted:
-		return divisionPrice
-	}
-	return OperationPrice
 }
 
 // sealDiscount lowers the magnitude that a sealed sum shows to its users. Any

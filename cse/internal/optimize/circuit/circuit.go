@@ -2,8 +2,8 @@
 // over constants and atoms. An atom is whatever the algebra cannot see into: an
 // input, a call, a reciprocal. Signs sit on the edges, and cost nothing.
 //
-// A node is known by its value at one random point of a finite field, so equal
-// polynomials become one node however they were written.
+// Nodes are hash-consed by value: each is known by its value at one random point
+// of a finite field, so equal polynomials become one node however they were written.
 //
 // Accuracy rests on a second evaluation. A node's magnitude is its value at a
 // positive sample point with every sign made positive, which bounds its rounding
@@ -12,7 +12,6 @@
 package circuit
 
 import (
-	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize/constant"
 	"example.com/hapax/cse/internal/optimize/field"
 )
@@ -92,7 +91,9 @@ type Node struct {
 	symbol   int32   // an atom's place in symbols
 	next     Ref     // in its bucket of the table
 	position int32   // a listed operation's place in operations
-	_        [8]byte // makes a node one cache line
+	users    Ref     // the exclusive or of the operations that use it, which names a sole user
+	fused    bool    // a sum that has the discount for a product
+	_        [3]byte // makes a node one cache line
 }
 
 // SupportBits is the width of a support.
@@ -100,12 +101,6 @@ const SupportBits = 64
 
 // IsOperation reports whether n is a sum or a product.
 func (n *Node) IsOperation() bool { return n.Op >= Add }
-
-// OperationPrice is the price of an addition or a multiplication. Prices are the
-// graph's costs, in the circuit's own unit.
-const OperationPrice = 16
-
-var divisionPrice = uint8(OperationPrice * graph.Div.Row().Cost / graph.Addition)
 
 // Rules say how freely a circuit may be rewritten.
 type Rules struct {
@@ -115,6 +110,9 @@ type Rules struct {
 	// KeepAtoms says that a value must never come to mention a new atom, even
 	// in terms that cancel, and that there are too many for supports to tell.
 	KeepAtoms bool
+
+	// Timed says that the price is time, not the number of operations.
+	Timed bool
 }
 
 // A Circuit is first built, children before parents, then closed by SetResults.

@@ -58,8 +58,12 @@ func (b *Rebuild) Image(old Ref) Ref { return b.images[old.Index()].SignedAs(old
 // define for each sum and product, children first, to build that node anew.
 // Unless the node is a root, define may return None.
 func (c *Circuit) Rebuild(define func(b *Rebuild, old Ref) Ref) *Circuit {
+	return c.rebuild(c.Rules, define)
+}
+
+func (c *Circuit) rebuild(rules Rules, define func(b *Rebuild, old Ref) Ref) *Circuit {
 	order := c.Order()
-	b := &Rebuild{New(c.Rules, len(order)+min(len(order)/4, Large/4)), make([]Ref, len(c.nodes))}
+	b := &Rebuild{New(rules, len(order)+min(len(order)/4, Large/4)), make([]Ref, len(c.nodes))}
 	imagesOf := func(old []Ref) []Ref {
 		images := make([]Ref, len(old))
 		for i, r := range old {
@@ -89,8 +93,11 @@ func (c *Circuit) Rebuild(define func(b *Rebuild, old Ref) Ref) *Circuit {
 }
 
 // Copy returns the same circuit, packed, with its bounds made tight.
-func (c *Circuit) Copy() *Circuit {
-	return c.Rebuild(func(b *Rebuild, old Ref) Ref {
+func (c *Circuit) Copy() *Circuit { return c.CopyUnder(c.Rules) }
+
+// CopyUnder is like Copy, but the copy has other rules.
+func (c *Circuit) CopyUnder(rules Rules) *Circuit {
+	return c.rebuild(rules, func(b *Rebuild, old Ref) Ref {
 		n := c.Node(old)
 		return b.Apply(n.Op, b.Image(n.A), b.Image(n.B))
 	})

@@ -18,6 +18,10 @@ func (c *Circuit) SetResults(results []Ref) {
 		}
 		c.price += int(n.price)
 		c.eachChild(r, func(child Ref) { c.Node(child).Uses++ })
+		if n.IsOperation() {
+			c.Node(n.A).users ^= r
+			c.Node(n.B).users ^= r
+		}
 		switch n.Op {
 		case Atom:
 			n.Uses = pinned
@@ -25,6 +29,9 @@ func (c *Circuit) SetResults(results []Ref) {
 			// Working out every fraction now also lets copies be taken concurrently.
 			c.overflowed = c.Pool.Exact(n.Value) == nil || c.overflowed
 		}
+	}
+	for _, r := range c.operations {
+		c.reprice(r)
 	}
 }
 
@@ -50,7 +57,7 @@ type Definition struct {
 // allow that and the circuit's price rises by no more than limit. The nodes made
 // for the definition are only a proposal: Sweep must follow.
 func (c *Circuit) Redefine(r Ref, d Definition, limit int) {
-	price := priceOf(d.Op, c.Node(d.A), c.Node(d.B))
+	price := c.priceOf(d.Op, c.Node(d.A), c.Node(d.B))
 	switch {
 	case d.Op == Add && d.A.IsZero():
 		d, price = Definition{Mul, One, d.B}, 0
@@ -63,18 +70,21 @@ func (c *Circuit) Redefine(r Ref, d Definition, limit int) {
 		return
 	}
 	n, before := c.Node(r), c.price
-	c.use(d.A)
-	c.use(d.B)
-	c.release(n.A)
-	c.release(n.B)
-	if rise := c.price - before + int(price) - int(n.price); rise <= limit && c.avoids(d, r) {
-		n.Op, n.A, n.B, n.price, c.price = d.Op, d.A, d.B, price, before+rise
-		return
+	old, oldPrice := Definition{n.Op, n.A, n.B}, n.price
+	if c.replace(r, d, price); c.price-before > limit || !c.avoids(d, r) {
+		c.replace(r, old, oldPrice)
 	}
-	c.use(n.A)
-	c.use(n.B)
-	c.release(d.A)
-	c.release(d.B)
+}
+
+func (c *Circuit) replace(r Ref, d Definition, price uint8) {
+	n := c.Node(r)
+	c.use(d.A, r)
+	c.use(d.B, r)
+	c.release(n.A, r)
+	c.release(n.B, r)
+	c.price += int(price) - int(n.price)
+	n.Op, n.A, n.B, n.price = d.Op, d.A, d.B, price
+	c.reprice(r)
 }
 
 // allows reports whether d is new, and keeps within the bounds of node r.
@@ -115,18 +125,27 @@ func (c *Circuit) avoids(d Definition, target Ref) bool {
 	return true
 }
 
-func (c *Circuit) use(r Ref) {
+func (c *Circuit) use(r, user Ref) {
 	n := c.Node(r)
+	formerUser := n.users
+	n.users ^= user
 	if n.Uses++; n.Uses == 1 && n.IsOperation() {
 		c.price += int(n.price)
-		c.use(n.A)
-		c.use(n.B)
+		c.use(n.A, r.Abs())
+		c.use(n.B, r.Abs())
+		c.reprice(r)
+	} else if n.Uses == 2 && n.Op == Mul {
+		c.reprice(formerUser)
 	}
 }
 
-func (c *Circuit) release(r Ref) {
+func (c *Circuit) release(r, user Ref) {
 	n := c.Node(r)
-	if n.Uses--; n.Uses > 0 {
+	n.users ^= user
+	if n.Uses--; n.Uses == 1 && n.Op == Mul {
+		c.reprice(n.users)
+	}
+	if n.Uses > 0 {
 		return
 	}
 	if n.listed {
@@ -134,8 +153,9 @@ func (c *Circuit) release(r Ref) {
 	}
 	if n.IsOperation() {
 		c.price -= int(n.price)
-		c.release(n.A)
-		c.release(n.B)
+		c.reprice(r)
+		c.release(n.A, r.Abs())
+		c.release(n.B, r.Abs())
 	}
 }
 

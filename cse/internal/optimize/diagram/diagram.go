@@ -5,8 +5,9 @@
 //
 // where x is its first variable, low is free of x, and low and high are in the
 // same form. Polynomials that differ by a constant factor share a node, and the
-// factor sits on the edge. The size of this diagram depends greatly on the
-// order, which is searched for by sifting.
+// factor sits on the edge. This is a Taylor expansion diagram. Its size depends
+// greatly on the order, which is searched for by Rudell's sifting: each variable in
+// turn moves through the levels, and stays where the diagram was smallest.
 package diagram
 
 import (

@@ -1,6 +1,7 @@
 // Package field is arithmetic modulo a 63-bit prime. Two different polynomials
-// of degree d agree at a random point with a chance of d in 2^62, so the
-// optimiser uses one such value as a polynomial's name.
+// of degree d agree at a random point with a chance of d in 2^62 (the
+// Schwartz–Zippel lemma), so the optimiser uses one such value as a
+// polynomial's name.
 package field
 
 import (

@@ -98,7 +98,7 @@ func cseWriting(b *bench) {
 		var figures []string
 		for _, mode := range []cse.Math{cse.Exact, cse.Safe} {
 			figures = append(figures, seconds(b.timeCall(func() {
-				must(cse.Optimize(context.Background(), in, cse.Options{Math: mode, Effort: cse.DefaultEffort}))
+				must(cse.Optimize(context.Background(), in, cse.Options{Math: mode}))
 			})))
 		}
 		count := b.timeCall(func() { must(cse.Count(context.Background(), in)) })

@@ -65,7 +65,7 @@ func ExampleParse() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if program, err = program.Optimize(ctx, cse.Search{Effort: cse.DefaultEffort}); err != nil {
+	if program, err = program.Optimize(ctx, cse.Search{}); err != nil {
 		log.Fatal(err)
 	}
 	code, err := program.Print(ctx, cse.Target{Language: cse.Formula})

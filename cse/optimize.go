@@ -100,7 +100,7 @@ func search(ctx context.Context, g *graph.Graph, roots []graph.ID, o Options, ve
 	if o.Math != Exact {
 		var err error
 		improved, err = optimize.Run(ctx, g, roots, optimize.Options{
-			Fast: o.Math == Fast, Effort: o.Effort, Threads: o.Threads, Float32: o.Float32, Progress: o.Progress, Verbatim: verbatim,
+			Fast: o.Math == Fast, Effort: searchLength(o.Effort), Threads: o.Threads, Float32: o.Float32, Progress: o.Progress, Verbatim: verbatim,
 		})
 		if err != nil {
 			return nil, err

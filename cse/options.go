@@ -54,16 +54,17 @@ const (
 )
 
 // Efforts. The search is as many times longer as the effort is greater.
+// As in every option of Hapax's libraries, the zero value stands for the default.
 const (
-	Greedy        = 0 // no search, only the quick methods
-	DefaultEffort = 1 // what the command takes
+	Greedy        = -1 // no search, only the quick methods
+	DefaultEffort = 1
 	MaxEffort     = 1000
 )
 
-// A Search steers [Program.Optimize]. The zero value is safe and greedy.
+// A Search steers [Program.Optimize]. The zero value is safe, with the default effort.
 type Search struct {
 	Math   Math // Safe if empty
-	Effort int  // from Greedy to MaxEffort
+	Effort int  // Greedy, or up to MaxEffort; DefaultEffort if zero
 
 	Threads int // 0 for every core; it does not affect the result
 	// Progress, if not nil, is called as a search goes, by one goroutine at a time.
@@ -79,6 +80,9 @@ func (s Search) check() error {
 	}
 	return nil
 }
+
+// searchLength returns how many times the usual search an effort asks for.
+func searchLength(effort int) int { return max(cmp.Or(effort, DefaultEffort), 0) }
 
 // A Target steers [Program.Print]. The zero value is formula text.
 type Target struct {

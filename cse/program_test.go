@@ -3,6 +3,7 @@ package cse
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -107,5 +108,16 @@ func TestTextAndSourceCountAlike(t *testing.T) {
 	inC := must(Count(t.Context(), Input{Syntax: C, Text: []byte(line)}))
 	if asText := must(Count(t.Context(), text(line))); asText != inC || asText.Total() != 4 {
 		t.Errorf("%+v as text, and %+v as C", asText, inC)
+	}
+}
+
+func TestZeroEffortIsTheDefaultSearch(t *testing.T) {
+	var formulas strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&formulas, "y%d = x%d*x%d*x%d + x%d*x%d*x%d + x%d*x%d\n", i, i%7, i%5, i%3, i%4, i%6, i%5, i%7, i%4)
+	}
+	operations := func(effort int) int64 { return optimized(t, formulas.String(), Options{Effort: effort}).After.Total() }
+	if zero, usual, greedy := operations(0), operations(DefaultEffort), operations(Greedy); zero != usual || zero >= greedy {
+		t.Errorf("a zero effort leaves %d operations, the default %d, and greedy %d", zero, usual, greedy)
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -45,7 +46,7 @@ as the same file, rewritten. --math says what may change:
 	inputs := flags.String("inputs", "", "the arguments in order, as `a,b` (default: natural order, q2 before q10)")
 	flags.BoolVar(&options.Float32, "float32", false, "compute in 32 bits")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options.Effort = int(min(*effort, cse.MaxEffort+1))
+		options.Effort = cmp.Or(int(min(*effort, cse.MaxEffort+1)), cse.Greedy)
 		if *inputs != "" {
 			options.Inputs = splitNames(*inputs)
 		}

@@ -35,14 +35,5 @@ func (p *Program) assembly(target emit.Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := assembly.File{
-		Target: processors[Language(target.Language)], Format: lowered.Format, Name: target.Name, Inputs: p.inputs, Results: p.results,
-	}
-	if file.Call, err = lowered.Call(file.Target); err != nil {
-		return nil, err
-	}
-	if file.Batch, err = lowered.Batch(file.Target); err != nil {
-		return nil, err
-	}
-	return file.Text()
+	return lowered.Assembly(assembly.File{Target: processors[Language(target.Language)], Name: target.Name, Inputs: p.inputs, Results: p.results})
 }

@@ -11,12 +11,9 @@ import (
 	"example.com/hapax/cse/internal/native/prim"
 )
 
-// Code may grow by baseGrowth nodes and growthPerNode for each that it has. Past
-// that, the longest routines stay calls, so that size stays linear with a small factor.
-const (
-	baseGrowth    = 50_000
-	growthPerNode = 2
-)
+// Expanding may double a program and add baseGrowth nodes. Past that, the longest
+// routines stay calls, so that size stays linear with a small factor.
+const baseGrowth = 50_000
 
 // expand returns the program with its calls expanded, and its repeats shared.
 func expand(p *prim.Program) *prim.Program {
@@ -56,7 +53,7 @@ func chooseInlined(p *prim.Program) (inline []bool, growth int) {
 	slices.SortStableFunc(shortestFirst, func(i, j int) int { return cmp.Compare(size(i), size(j)) })
 	inline = make([]bool, len(calls))
 	for _, i := range shortestFirst {
-		if more := growth + calls[i]*size(i); more <= baseGrowth+growthPerNode*len(p.Nodes) || isShort(p, p.Routines[i]) {
+		if more := growth + calls[i]*size(i); more <= baseGrowth+len(p.Nodes) || isShort(p, p.Routines[i]) {
 			inline[i], growth = true, more
 		}
 	}

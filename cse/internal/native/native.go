@@ -5,6 +5,7 @@ package native
 
 import (
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/native/assembly"
 	"example.com/hapax/cse/internal/native/machine"
 	"example.com/hapax/cse/internal/native/prim"
 	"example.com/hapax/internal/base/diag"
@@ -49,6 +50,18 @@ func (p Program) Call(t *machine.Target) (machine.Code, error) {
 // Batch returns the code that computes many points.
 func (p Program) Batch(t *machine.Target) (machine.Code, error) {
 	return encode(t, machine.Compile(t, expand(p.Program), p.Inputs, true))
+}
+
+// Assembly fills in a file's format and code, and returns its text.
+func (p Program) Assembly(file assembly.File) (text []byte, err error) {
+	file.Format = p.Format
+	if file.Call, err = p.Call(file.Target); err != nil {
+		return nil, err
+	}
+	if file.Batch, err = p.Batch(file.Target); err != nil {
+		return nil, err
+	}
+	return file.Text()
 }
 
 // maxCodeSize is as far as a call reaches on arm64. It takes about ten million operations.

@@ -89,10 +89,8 @@ func isBoundByDivider(p *prim.Program) bool {
 			work += root
 		}
 	}
-	return work > len(p.Nodes) && !NoDiv
+	return work > len(p.Nodes)
 }
-
-var NoDiv bool
 
 func (p *packer) packGroup(g *group) {
 	spread := max(machine.SpreadOf(len(g.arguments)), machine.MinVectorSpread(p.Format))

@@ -3,7 +3,6 @@ package native
 import (
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"example.com/hapax/cse/internal/native/jit"
 	"example.com/hapax/cse/internal/native/machine"
@@ -60,45 +59,63 @@ func chunkLength(codeSize int) int {
 // Call computes one point. The caller has checked the format and the lengths.
 func Call[T Float](r *Runner, in, out []T) {
 	if r.call != nil {
-		r.call.Call(unsafe.Pointer(unsafe.SliceData(in)), unsafe.Pointer(unsafe.SliceData(out)))
+		jit.Call(r.call, in, out)
 		return
 	}
-	r.interpret(1, func(_, i int) float64 { return float64(in[i]) }, func(_, i int, y float64) { out[i] = T(y) })
+	it := r.interpreter()
+	for i, x := range in {
+		it.in[i] = float64(x)
+	}
+	it.Run(it.in, it.out)
+	for i, y := range it.out {
+		out[i] = T(y)
+	}
+	r.interpreters.Put(it)
 }
 
 // Batch computes n points on up to so many goroutines. The caller has checked the
 // format and the lengths.
 func Batch[T Float](r *Runner, in, out [][]T, n, threads int) {
-	arrays := make([]*T, 0, len(in)+len(out)+1)
-	for _, side := range [][][]T{in, out} {
-		for _, array := range side {
-			arrays = append(arrays, unsafe.SliceData(array))
+	helpers := min(threads, n/r.chunk) - 1
+	if helpers <= 0 {
+		for start := 0; start < n; start += r.chunk {
+			runChunk(r, in, out, start, n)
 		}
+		return
 	}
-	arrays = append(arrays, nil) // so that both tables have an address
 	var taken atomic.Int64
 	work := func() {
-		for {
-			start := int(taken.Add(int64(r.chunk))) - r.chunk
-			end := min(start+r.chunk, n)
-			switch {
-			case start >= n:
+		for start := 0; ; runChunk(r, in, out, start, n) {
+			if start = int(taken.Add(int64(r.chunk))) - r.chunk; start >= n {
 				return
-			case r.batch != nil:
-				r.batch.Batch(unsafe.Pointer(&arrays[0]), unsafe.Pointer(&arrays[len(in)]), start, end, n)
-			default:
-				r.interpret(end-start,
-					func(point, i int) float64 { return float64(in[i][start+point]) },
-					func(point, i int, y float64) { out[i][start+point] = T(y) })
 			}
 		}
 	}
-	var helpers sync.WaitGroup
-	for range min(threads, n/r.chunk) - 1 {
-		helpers.Go(work)
+	var helping sync.WaitGroup
+	for range helpers {
+		helping.Go(work)
 	}
 	work()
-	helpers.Wait()
+	helping.Wait()
+}
+
+func runChunk[T Float](r *Runner, in, out [][]T, start, n int) {
+	end := min(start+r.chunk, n)
+	if r.batch != nil {
+		jit.Batch(r.batch, in, out, start, end, n)
+		return
+	}
+	it := r.interpreter()
+	for point := start; point < end; point++ {
+		for i, array := range in {
+			it.in[i] = float64(array[point])
+		}
+		it.Run(it.in, it.out)
+		for i, array := range out {
+			array[point] = T(it.out[i])
+		}
+	}
+	r.interpreters.Put(it)
 }
 
 // An interpreter has room for one point.
@@ -107,19 +124,10 @@ type interpreter struct {
 	in, out []float64
 }
 
-func (r *Runner) interpret(points int, input func(point, i int) float64, result func(point, i int, y float64)) {
-	it, _ := r.interpreters.Get().(*interpreter)
-	if p := r.program; it == nil {
-		it = &interpreter{prim.NewInterpreter(p.Program), make([]float64, p.Inputs), make([]float64, len(p.Results))}
+func (r *Runner) interpreter() *interpreter {
+	if it, ok := r.interpreters.Get().(*interpreter); ok {
+		return it
 	}
-	for point := range points {
-		for i := range it.in {
-			it.in[i] = input(point, i)
-		}
-		it.Run(it.in, it.out)
-		for i, y := range it.out {
-			result(point, i, y)
-		}
-	}
-	r.interpreters.Put(it)
+	p := r.program
+	return &interpreter{prim.NewInterpreter(p.Program), make([]float64, p.Inputs), make([]float64, len(p.Results))}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
-	"unsafe"
 
 	"example.com/hapax/cse/internal/native/jit"
 	"example.com/hapax/cse/internal/native/machine"
@@ -43,8 +42,7 @@ func compareBatch[T float32 | float64](t *testing.T, c *checker, target *machine
 		}
 		xs[i], ys[i] = T(x), T(y)
 	}
-	inputs, results := [2]*T{&xs[0], &ys[0]}, [1]*T{&out[0]}
-	kernel.Batch(unsafe.Pointer(&inputs), unsafe.Pointer(&results), 0, points, points)
+	jit.Batch(kernel, [][]T{xs, ys}, [][]T{out}, 0, points, points)
 	for i, got := range out {
 		if want := c.run(float64(xs[i]), float64(ys[i])); !sameNumber(float64(got), want) {
 			t.Fatalf("%s at %v, %v: got %v, want %v", target.Name, xs[i], ys[i], got, want)

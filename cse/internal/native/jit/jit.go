@@ -17,9 +17,9 @@ import (
 // A Kernel is code in executable memory. The memory is given back once the garbage
 // collector finds the kernel unreachable, which it never is during a run.
 type Kernel struct {
-	entry     uintptr
-	workSize  int
-	workAreas sync.Pool
+	entry      uintptr
+	workSize   int
+	workspaces sync.Pool
 }
 
 // Load copies code into fresh pages, and only then makes them executable and
@@ -43,22 +43,43 @@ func Load(code machine.Code) (*Kernel, error) {
 const maxStackWork = 8192
 
 // Call runs the kernel of a single call.
-func (k *Kernel) Call(in, out unsafe.Pointer) {
+func Call[T any](k *Kernel, in, out []T) {
+	inputs, results := unsafe.Pointer(unsafe.SliceData(in)), unsafe.Pointer(unsafe.SliceData(out))
 	if k.workSize <= maxStackWork {
-		callOnStack(k.entry, in, out)
+		callOnStack(k.entry, inputs, results)
 		runtime.KeepAlive(k)
-	} else {
-		k.Batch(in, out, 0, 0, 0)
+		return
 	}
+	w := k.workspace()
+	call(k.entry, inputs, results, w.area, 0, 0, 0)
+	k.workspaces.Put(w)
 }
 
 // Batch runs the kernel of a batch. See machine.Code for its arguments.
-func (k *Kernel) Batch(in, out unsafe.Pointer, start, end, total int) {
-	area, _ := k.workAreas.Get().(*byte)
-	if area == nil {
-		area = &make([]byte, k.workSize+machine.Alignment)[0]
+func Batch[T any](k *Kernel, in, out [][]T, start, end, total int) {
+	w := k.workspace()
+	for _, side := range [...][][]T{in, out} {
+		for _, array := range side {
+			w.arrays = append(w.arrays, unsafe.Pointer(unsafe.SliceData(array)))
+		}
 	}
-	padding := -uintptr(unsafe.Pointer(area)) % machine.Alignment
-	call(k.entry, in, out, unsafe.Add(unsafe.Pointer(area), padding), start, end, total)
-	k.workAreas.Put(area)
+	w.arrays = append(w.arrays, nil) // so that an empty table has an address too
+	call(k.entry, unsafe.Pointer(&w.arrays[0]), unsafe.Pointer(&w.arrays[len(in)]), w.area, start, end, total)
+	clear(w.arrays)
+	w.arrays = w.arrays[:0]
+	k.workspaces.Put(w)
+}
+
+// A workspace is the memory that one run needs.
+type workspace struct {
+	area   unsafe.Pointer   // aligned
+	arrays []unsafe.Pointer // a batch's two tables
+}
+
+func (k *Kernel) workspace() *workspace {
+	if w, ok := k.workspaces.Get().(*workspace); ok {
+		return w
+	}
+	area := unsafe.Pointer(&make([]byte, k.workSize+machine.Alignment)[0])
+	return &workspace{area: unsafe.Add(area, -uintptr(area)%machine.Alignment)}
 }

@@ -36,17 +36,6 @@ const (
 	routine
 )
 
-// The frame of a routine starts with these, a vector each.
-const (
-	firstArgumentSlot = iota * Alignment
-	secondArgumentSlot
-	resultSlot
-	usualSlot // where a patch keeps the usual value meanwhile
-	// ReturnAddressSlot is for a processor whose calls do not use the stack.
-	ReturnAddressSlot
-	routineHeader
-)
-
 // A location tells where a value is, and when it is needed.
 type location struct {
 	next     int32      // the step of the next use
@@ -74,7 +63,7 @@ type allocator struct {
 }
 
 // allocate returns the instructions for a program's nodes in the given order,
-// which leaves out those that are computed by no instruction.
+// which leaves out the inputs and constants.
 func (c *compiler) allocate(p *prim.Program, order []prim.Value, role role, spread prim.Spread) *Function {
 	a := &allocator{compiler: c, program: p, role: role, spread: spread, body: slices.Grow(c.spare[:0], len(order)*3/2+8)}
 	c.spare = nil
@@ -89,8 +78,10 @@ func (c *compiler) allocate(p *prim.Program, order []prim.Value, role role, spre
 			a.store(n, step)
 		case n.Op == prim.Lane && isWide(p.Format, p.Nodes[n.Args[0]].Spread):
 			a.laneInMemory(v, step)
-		case n.Op == prim.Call || n.Op == prim.Patch:
+		case n.Op == prim.Call:
 			a.call(v, step)
+		case n.Op == prim.Patch:
+			a.patch(v, step)
 		default:
 			a.compute(v, step)
 		}
@@ -134,15 +125,12 @@ func (a *allocator) compute(v prim.Value, step int) {
 	a.advance(args, step)
 	tied := a.chooseTied(args, form.Tied)
 	folded := a.chooseFolded(args, form.Memory, tied)
-	in := Instruction{Op: n.Op, Spread: n.Spread, Imm: n.Imm}
 	for i, arg := range args {
 		if i != tied && i != folded {
 			a.load(arg)
 		}
 	}
-	for i, arg := range args {
-		in.Src[i] = a.place(arg)
-	}
+	in := Instruction{Op: n.Op, Spread: n.Spread, Imm: n.Imm, Src: a.places(args)}
 	var r int
 	if tied >= 0 {
 		r = a.overwritable(args[tied], n.Spread)
@@ -269,77 +257,4 @@ func (a *allocator) laneInMemory(v prim.Value, step int) {
 	at.home, at.owner = Slot.At(whole.home.Index()+int(n.Imm)*a.program.Format.Size()), vector
 	whole.sharers++
 	a.release(n.Args[:1])
-}
-
-// call emits a Call or a Patch. A routine takes its arguments in its own frame, and
-// preserves every register, so a path that is rarely taken disturbs no allocation.
-func (a *allocator) call(v prim.Value, step int) {
-	n := &a.program.Nodes[v]
-	args := n.Operands()
-	a.advance(args, step)
-	var r int
-	var mask Operand
-	arguments := args
-	if n.Op == prim.Patch {
-		mask, arguments = a.load(args[0]), args[2:]
-	}
-	var sources [2]Operand
-	for i, arg := range arguments {
-		if a.isUnread(&a.locations[arg]) {
-			a.load(arg)
-		}
-		if sources[i] = a.place(arg); a.locations[arg].register != 0 {
-			a.pinned |= 1 << (a.locations[arg].register - 1)
-		}
-	}
-	if n.Op == prim.Patch {
-		if a.program.Nodes[args[1]].Op == prim.Const {
-			a.load(args[1])
-		}
-		r = a.overwritable(args[1], n.Spread)
-		a.body = append(a.body, Instruction{Op: Rare, Spread: n.Spread, Src: [3]Operand{mask}})
-		a.move(CalleeSlot.At(usualSlot), registerOperand(r), n.Spread)
-	} else {
-		r = a.take(false)
-	}
-	result := registerOperand(r)
-	for _, inMemory := range []bool{false, true} { // one in memory passes through the result's register
-		for i, from := range sources[:len(arguments)] {
-			if from.InMemory() != inMemory {
-				continue
-			} else if inMemory {
-				a.move(result, from, n.Spread)
-				from = result
-			}
-			a.move(CalleeSlot.At(firstArgumentSlot+i*Alignment), from, n.Spread)
-		}
-	}
-	a.body = append(a.body, Instruction{Op: prim.Call, Imm: a.routineIndex(a.program.Routines[n.Imm], n.Spread)})
-	if n.Op == prim.Patch {
-		a.move(result, CalleeSlot.At(usualSlot), n.Spread)
-		a.body = append(a.body,
-			Instruction{Op: prim.Select, Spread: n.Spread, Dst: result, Src: [3]Operand{mask, CalleeSlot.At(resultSlot), result}},
-			Instruction{Op: EndRare})
-	} else {
-		a.move(result, CalleeSlot.At(resultSlot), n.Spread)
-	}
-	a.release(args)
-	a.hold(r, v)
-}
-
-// finish adds the saving of the registers that the caller expects to keep.
-func (a *allocator) finish() *Function {
-	f := &Function{Body: a.body, Constants: a.program.Constants}
-	saved := a.used
-	if a.role != routine {
-		saved &= (1<<a.target.Preserved - 1) << (a.target.Registers - a.target.Preserved)
-	}
-	size := SizeOf(a.program.Format, a.widest)
-	for ; saved != 0; saved &= saved - 1 {
-		register, slot := registerOperand(bits.TrailingZeros64(saved)), Slot.At(a.frame.extend(size))
-		f.Save = append(f.Save, Instruction{Op: Move, Spread: a.widest, Dst: slot, Src: [3]Operand{register}})
-		f.Restore = append(f.Restore, Instruction{Op: Move, Spread: a.widest, Dst: register, Src: [3]Operand{slot}})
-	}
-	f.FrameSize = AlignUp(a.frame.size, Alignment)
-	return f
 }

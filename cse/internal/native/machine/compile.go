@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/hapax/cse/internal/native/prim"
@@ -50,25 +49,6 @@ func Compile(t *Target, p *prim.Program, inputs int, batch bool) *Kernel {
 		k.Routines = append(k.Routines, c.allocate(body, s.relievePressure(s.asWritten()), routine, callee.spread))
 	}
 	k.measureWork(k.Main)
-	if len(k.Main.Body) > 0 && Debug {
-		n, mv, rare := 0, 0, false
-		for _, in := range k.Main.Body {
-			if in.Op == EndRare {
-				rare = false
-				continue
-			}
-			if !rare {
-				n++
-				if in.Op == Move {
-					mv++
-				}
-			}
-			if in.Op == Rare {
-				rare = true
-			}
-		}
-		Note = fmt.Sprint(n-mv, mv, k.Vectors*10000+Estimate/20)
-	}
 	return k
 }
 
@@ -113,103 +93,3 @@ func withStores(p *prim.Program, spread prim.Spread) *prim.Program {
 	}
 	return q
 }
-
-var (
-	Bases    []int
-	Vectors  int
-	Estimate int
-	Note     string
-)
-
-// A candidate is one way to do a kernel's work.
-type candidate struct {
-	*Function
-	order   []prim.Value
-	vectors int
-	time    estimate // of one vector
-}
-
-// waits reports whether much of the time goes on waiting for operands.
-func (c candidate) waits() bool { return c.time.total > c.time.busy+c.time.busy/8 }
-
-// maxLatencyBound is the size of a program past which latency is not worth hiding:
-// the orders that do so spill more, and long code is limited by decoding.
-const maxLatencyBound = 20_000
-
-var slack = [...]int{singleCall: 8, batchStep: 2}
-
-// fastest returns the best of several schedules. It stops trying when little is left to gain.
-func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candidate {
-	s := newScheduler(p)
-	var best candidate
-	try := func(p *prim.Program, order []prim.Value, vectors int) bool {
-		next := candidate{Function: c.allocate(p, order, role, spread), order: order, vectors: vectors}
-		next.time = estimateTime(next.Function, p.Format)
-		better := best.Function == nil || next.time.total*best.vectors < best.time.total*vectors
-		if better || Vectors > 0 && vectors == Vectors {
-			best, next = next, best
-		}
-		if next.Function != nil {
-			c.spare = next.Body
-		}
-		return better
-	}
-	defer func() { Estimate = best.time.total / best.vectors }()
-	if Bases != nil {
-		try(p, s.relievePressure([]func() []prim.Value{s.asWritten, s.depthFirst, s.byCriticalPath}[Bases[0]]()), 1)
-		if Vectors > 1 {
-			q, longer := interleave(p, best.order, Vectors)
-			try(q, longer, Vectors)
-		}
-		return best
-	}
-	try(p, s.relievePressure(s.depthFirst()), 1)
-	if best.waits() && len(p.Nodes) <= maxLatencyBound {
-		try(p, s.relievePressure(s.byCriticalPath()), 1)
-	}
-	if best.time.total > best.time.floor+best.time.floor/slack[role] {
-		try(p, s.relievePressure(s.asWritten()), 1)
-	}
-	const maxVectors = 4
-	for order := best.order; role == batchStep && best.vectors < maxVectors && best.waits() && len(p.Nodes)*best.vectors <= maxLatencyBound; {
-		if q, longer := interleave(p, order, best.vectors+1); !try(q, longer, best.vectors+1) {
-			break
-		}
-	}
-	return best
-}
-
-// interleave returns a program that works on several vectors of points at once, and
-// its order: each node, and then its copies. The copies share only the constants,
-// so one runs while another waits.
-func interleave(p *prim.Program, order []prim.Value, vectors int) (*prim.Program, []prim.Value) {
-	copyOf := func(v prim.Value, k int) prim.Value {
-		if v == 0 || p.Nodes[v].Op == prim.Const {
-			k = 0
-		}
-		return v*prim.Value(vectors) + prim.Value(k)
-	}
-	q := *p
-	q.Nodes, q.Results = make([]prim.Node, len(p.Nodes)*vectors), nil
-	for v := range p.Nodes {
-		for k := range vectors {
-			n := p.Nodes[v]
-			for i, arg := range n.Args {
-				n.Args[i] = copyOf(arg, k)
-			}
-			if n.Op == prim.Input || n.Op == prim.Store {
-				n.Imm = n.Imm*int32(vectors) + int32(k)
-			}
-			q.Nodes[copyOf(prim.Value(v), k)] = n
-		}
-	}
-	longer := make([]prim.Value, 0, len(order)*vectors)
-	for _, v := range order {
-		for k := range vectors {
-			longer = append(longer, copyOf(v, k))
-		}
-	}
-	return &q, longer
-}
-
-var Debug bool

@@ -51,13 +51,12 @@ const (
 )
 
 // window is the number of instructions that may wait for their operands.
-var Window = 96
+const window = 96
 
 // An estimate is the time of a function that runs again and again, in ticks.
 type estimate struct {
 	total int
 	busy  int // of the busiest unit; the rest of the total is spent waiting
-	floor int // of the busiest unit that computes, which no schedule can beat
 }
 
 func estimateTime(f *Function, format prim.Format) estimate {
@@ -87,7 +86,7 @@ func estimateTime(f *Function, format prim.Format) estimate {
 		}
 		inRare = in.Op == Rare
 		c := &costs[in.Op]
-		dispatched = max(dispatched, started[uint8(count-Window)]) + dispatchTicks
+		dispatched = max(dispatched, started[uint8(count-window)]) + dispatchTicks
 		start := occupy(c.unit, int(c.ticks))
 		for _, src := range &in.Src {
 			if !src.InMemory() {
@@ -111,6 +110,5 @@ func estimateTime(f *Function, format prim.Format) estimate {
 	return estimate{
 		total: max(dispatched, slices.Max(freeAt[:])),
 		busy:  max(count*dispatchTicks, slices.Max(busy[:])),
-		floor: max(busy[adders], busy[multipliers], busy[divider]),
 	}
 }

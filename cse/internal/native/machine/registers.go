@@ -32,6 +32,13 @@ func (a *allocator) place(v prim.Value) Operand {
 	return at.home
 }
 
+func (a *allocator) places(args []prim.Value) (operands [3]Operand) {
+	for i, arg := range args {
+		operands[i] = a.place(arg)
+	}
+	return operands
+}
+
 // load puts a value in a register, which it pins.
 func (a *allocator) load(v prim.Value) Operand {
 	at := &a.locations[v]

@@ -7,6 +7,7 @@ package machine
 // topological order, improved by one pass of list scheduling.
 
 import (
+	"math"
 	"slices"
 
 	"example.com/hapax/cse/internal/native/prim"
@@ -19,6 +20,7 @@ type scheduler struct {
 	nodes   []dependences
 	edges   []prim.Value
 	states  []progress
+	stale   int // the uses of values that were not recent, in the last order made
 }
 
 type dependences struct {
@@ -83,6 +85,7 @@ func (s *scheduler) relievePressure(base []prim.Value) []prim.Value {
 	for v := range s.nodes {
 		s.states[v] = progress{usersLeft: s.nodes[v].users, waiting: s.nodes[v].count}
 	}
+	s.stale = 0
 	order := make([]prim.Value, 0, len(base))
 	var candidates []prim.Value
 	for _, v := range base {
@@ -106,6 +109,9 @@ func (s *scheduler) run(v prim.Value, step int, candidates []prim.Value) []prim.
 	s.states[v].waiting, s.states[v].touched = -1, int32(step)
 	for _, arg := range s.operands(v) {
 		state := &s.states[arg]
+		if step-int(state.touched) >= recent {
+			s.stale++
+		}
 		state.touched = int32(step)
 		if state.usersLeft--; state.usersLeft != 1 {
 			continue
@@ -133,6 +139,18 @@ func (s *scheduler) freesRegister(v prim.Value, step int) bool {
 		}
 	}
 	return s.nodes[v].isFree
+}
+
+// mostLocal improves each order, and returns the one in which the fewest operands
+// have lain unused for so long that they will have left their registers.
+func (s *scheduler) mostLocal(bases ...[]prim.Value) (best []prim.Value) {
+	fewest := math.MaxInt
+	for _, base := range bases {
+		if order := s.relievePressure(base); s.stale < fewest {
+			best, fewest = order, s.stale
+		}
+	}
+	return best
 }
 
 // asWritten returns the nodes in the program's order, which often follows its author's loops.

@@ -46,7 +46,7 @@ func (e *encoder) batch() int {
 		return size - bytes - e.frameBias
 	}
 	w.step = k.Vectors * e.vectorSize
-	for w.tile < MinTile || w.tile%cacheLine != 0 {
+	for w.tile < minTile || w.tile%cacheLine != 0 {
 		w.tile += w.step
 	}
 	w.stride = cacheLine + w.tile
@@ -60,7 +60,7 @@ func (e *encoder) batch() int {
 	e.general(store, inputs, at(work, w.savedInputs))
 	e.general(store, results, at(work, w.savedResults))
 	e.general(store, endOffset, at(work, w.savedEnd))
-	e.immediate(compareImmediate, total, MinStreamed/max(k.Results*e.format.Size(), 1))
+	e.immediate(compareImmediate, total, minStreamed/max(k.Results*e.format.Size(), 1))
 	small := e.forward(ifBelow)
 	w.stream()
 	e.arrive(small)
@@ -105,7 +105,7 @@ func (e *encoder) column(o machine.Operand) place {
 	}
 	e.general(load, scratch, at(inputs, array*pointerSize))
 	if offset%cacheLine == 0 {
-		e.prefetch(atSum(scratch, inputOffset, offset+PrefetchDistance))
+		e.prefetch(atSum(scratch, inputOffset, offset+prefetchDistance))
 	}
 	return atSum(scratch, inputOffset, offset)
 }

@@ -23,7 +23,7 @@ const (
 
 // prefetchDistance is how many bytes ahead a batch asks for its inputs. The
 // processor's own prefetcher follows only a few arrays.
-var PrefetchDistance = 256
+const prefetchDistance = 256
 
 type encoder struct {
 	buffer

@@ -7,11 +7,11 @@ package x86
 
 import "example.com/hapax/cse/internal/native/machine"
 
-var (
+const (
 	// minStreamed is the size of a job's results from which they are streamed.
-	MinStreamed = 4 << 20
+	minStreamed = 4 << 20
 	// minTile is the number of bytes that go to one array at a time.
-	MinTile = 256
+	minTile = 256
 )
 
 // maxWorkPerStore is the number of instructions for each result above which

@@ -67,7 +67,7 @@ func (b *bench) optimiseEveryWay(in cseInput) cseLine {
 	}
 	// The command verifies its own result, and fails if that is wrong.
 	ours := func(by, input string, flags ...string) optimised {
-		return b.runOptimiser(by, "result"+filepath.Ext(input), b.hapax(append([]string{"cse", "optimize", input}, flags...)...))
+		return b.runOptimiser(by, "result"+filepath.Ext(input), b.hapax(slices.Concat([]string{"cse", "optimize", input}, in.promises, flags)...))
 	}
 	line := cseLine{
 		cseInput: in,

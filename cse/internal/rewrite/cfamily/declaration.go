@@ -96,7 +96,7 @@ func (r *reader) declarator(base cType, from, end int) (declarator, bool) {
 			}
 		}
 	}
-	if i >= end {
+	if i >= end || r.Is(i, " auto void double float int char long short ") { // it is no name
 		return d, false
 	}
 	i, d.name = r.nameEnd(i, end)

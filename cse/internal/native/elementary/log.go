@@ -5,43 +5,45 @@ package elementary
 // polynomial in m would. With f = m - 1, which is exact, 2s is f - sf. Starting the sum
 // from f leaves the rounding of s only in the smaller terms.
 
-import "math"
+import (
+	"math"
+
+	"example.com/hapax/cse/internal/native/prim"
+)
 
 // Log returns the natural logarithm of x.
-func Log(b *builder, x value) value {
-	l := reduceLog(b, x)
-	return b.Patch(l.invalid(b), l.rounded(b), rareLog, x, 0)
-}
-
-var rareLog = unary(func(b *builder, x value) value {
-	return logOrLimit(b, x, reduceAnyLog(b, x).rounded(b))
-})
+func Log(b *builder, x value) value { return baseE.log(b, x) }
 
 // Log2 returns the logarithm of x to base 2. It is exact for a power of 2.
-func Log2(b *builder, x value) value {
-	l := reduceLog(b, x)
-	return b.Patch(l.invalid(b), l.base2(b), rareLog2, x, 0)
-}
-
-var rareLog2 = unary(func(b *builder, x value) value {
-	return logOrLimit(b, x, reduceAnyLog(b, x).base2(b))
-})
+func Log2(b *builder, x value) value { return base2.log(b, x) }
 
 // Log10 returns the logarithm of x to base 10. It is exact for a power of 10.
-func Log10(b *builder, x value) value {
-	l := reduceLog(b, x)
-	return b.Patch(l.invalid(b), l.base10(b), rareLog10, x, 0)
+func Log10(b *builder, x value) value { return base10.log(b, x) }
+
+// A logBase holds the last step of the logarithm to one base, and its rare path.
+type logBase struct {
+	finish func(logarithm, *builder) value
+	rare   *prim.Routine
 }
 
-var rareLog10 = unary(func(b *builder, x value) value {
-	return logOrLimit(b, x, reduceAnyLog(b, x).base10(b))
-})
+var baseE, base2, base10 = newLogBase(logarithm.rounded), newLogBase(logarithm.base2), newLogBase(logarithm.base10)
+
+func newLogBase(finish func(logarithm, *builder) value) logBase {
+	return logBase{finish, unary(func(b *builder, x value) value {
+		return logOrLimit(b, x, finish(reduceAnyLog(b, x), b))
+	})}
+}
+
+func (base logBase) log(b *builder, x value) value {
+	l := reduceLog(b, x)
+	return b.Patch(l.invalid(b), base.finish(l, b), base.rare, x, 0)
+}
 
 // Log1p returns log(1 + x).
 func Log1p(b *builder, x value) value {
 	sum := fastTwoSum(b, b.Const(1), x) // inexact only where the low word no longer matters
 	usual := withSignOf(b, logNear(b, sum.hi, b.Div(sum.lo, sum.hi)), x)
-	return b.Patch(reduceLog(b, sum.hi).invalid(b), usual, rareLog, sum.hi, 0)
+	return b.Patch(reduceLog(b, sum.hi).invalid(b), usual, baseE.rare, sum.hi, 0)
 }
 
 // logNear returns log(x (1 + offset)), for a positive normal x and an offset of a few ulp.

@@ -19,6 +19,7 @@ type input struct {
 	verbatim   []bool // computed exactly as written
 	sealed     []bool // sums computed whole
 	confined   []bool // products and powers whose operands' wide parts are computed whole
+	hidden     []bool // sums that go behind a barrier
 	narrow     []bool // never far from 1, unless they vanish
 	opaque     []bool // quotients that are atoms
 	multiplied []bool // denominators whose reciprocal the input computes once and multiplies by
@@ -36,7 +37,7 @@ func newInput(g *graph.Graph, roots []graph.ID, options Options) *input {
 	flags := func() []bool { return make([]bool, g.Len()) }
 	in := &input{
 		Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: options.Fast, float32: options.Float32,
-		verbatim: flags(), sealed: flags(), confined: flags(), narrow: flags(), opaque: flags(), multiplied: flags(),
+		verbatim: flags(), sealed: flags(), confined: flags(), hidden: flags(), narrow: flags(), opaque: flags(), multiplied: flags(),
 		radicals: map[graph.ID]int{}, smallest: 0x1p-1022, largest: math.MaxFloat64,
 	}
 	if options.Float32 {

@@ -64,6 +64,10 @@ func (l *lowering) define(id graph.ID, r circuit.Ref) {
 	if l.refs[id] = r; l.sealed[id] {
 		l.c.Seal(r)
 	}
+	if l.hidden[id] && l.c.Node(r).IsOperation() {
+		r = l.call(barrierOp, r)
+		l.refs[id] = r
+	}
 	if l.multiplied[id] && !l.isConstant(r) {
 		l.shared[r.Abs()] = true
 	}

@@ -42,8 +42,11 @@ type rangeAnalysis struct {
 func (in *input) confineProducts() {
 	a := &rangeAnalysis{input: in, growths: make([]growth, in.Len()), allowed: make([]allowance, in.Len())}
 	a.run(newWideValues(in))
-	for id, g := range a.growths {
+	for _, id := range in.needed {
+		g := a.growths[id]
 		in.narrow[id] = !g.isWide() && !g.ordinary
+		// A sealed sum counts as a unit, but a seal alone would let a denominator be factored out.
+		in.hidden[id] = in.sealed[id] && isSum(in.Op(id)) && a.operation(id).reach() > g.reach()
 	}
 	if !in.float32 {
 		a.run(scaledInputs{in.Graph})

@@ -82,7 +82,7 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 
 	// Quotients hide structure from the diagram, and leave annealing more to find.
 	if size := operations(cheapest(candidates)); size < 3000 && 5*size < 4*operations(cheapest(starts)) && given.HasQuotients() {
-		steps *= 3
+		steps *= 4
 	}
 
 	// A circuit that has hardly shrunk was well made, and rises would undo more than

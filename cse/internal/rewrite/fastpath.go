@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -26,21 +25,6 @@ func (w *blockWriter) branch(path *source.FastPath) {
 		if start == 0 {
 			lines = append([]string{path.Test}, lines...)
 		}
-		if path.Outline != nil {
-			w.outline(path, span)
-		}
 		w.changes = append(w.changes, insertion(span.Start, strings.Join(lines, w.lineBreak+indent)), w.lineAfter(span.End, indent+path.End))
 	}
-}
-
-// outline moves the original statements to a function at the end of the file.
-func (w *blockWriter) outline(path *source.FastPath, span source.Span) {
-	var results []string
-	for _, a := range w.rootStores() {
-		results = append(results, a.Target.Text)
-	}
-	slices.Sort(results)
-	call, definition := path.Outline(w.program.Slice(span), slices.Compact(results))
-	w.changes = append(w.changes, edit{span, call})
-	w.appendix += w.lineBreak + strings.Join(definition, w.lineBreak) + w.lineBreak
 }

@@ -115,22 +115,3 @@ func TestDefaultsInMATLAB(t *testing.T) {
 	t.Parallel()
 	separately(t, cse.MATLAB, inOctave, append(hazardTrials(t, ".m"), hazardousTrials(randomMATLAB, ".*")...))
 }
-
-// The original statements of a block with many variables become a local function.
-func TestOutlinedFallback(t *testing.T) {
-	t.Parallel()
-	var chain strings.Builder
-	for i := range 250 {
-		fmt.Fprintf(&chain, "t%d = t%d + x./7 + y./7 - x./7.*y./90;\n", i+1, i)
-	}
-	var trials []trial
-	for _, end := range []string{"", "end\n"} {
-		text := "function [a, b, c] = run(in1)\n[a, b] = f(in1(1), in1(2));\nc = double(f(int32(5), 11));\n" + end +
-			"function [z, w] = f(x, y)\nt0 = pi;\n" + chain.String() + "w = t100.*x; z = t250; % the last\n" + end
-		trials = append(trials, trial{name: "with " + end, text: text, tolerance: 1e-12, isLong: true, isRandom: true})
-		if result := optimize(t, cse.Input{Syntax: cse.MATLAB, Text: []byte(text)}, ""); !strings.Contains(string(result.Text), "function [w, z] = cse_original1(x, y)") {
-			t.Errorf("got %.500s", result.Text)
-		}
-	}
-	compareDefaults(t, cse.MATLAB, inOctave, trials)
-}

@@ -42,7 +42,7 @@ func (f *File) Render(roots [][]graph.ID) (text []byte, changed []*Block) {
 	for _, d := range f.program.Declarations {
 		w.prune(d)
 	}
-	return append(w.apply(), w.appendix...), changed
+	return w.apply(), changed
 }
 
 // isPlaceholder reports a declarator such as t = 0.0, which is no use of t.
@@ -57,7 +57,6 @@ type writer struct {
 	dropped, kept variableSet     // the variables that lose a store, and those that keep one
 	mentioned     map[string]bool // the inlined functions that a statement keeps in use
 
-	appendix      string // goes after the last line
 	lastTemporary int
 	nameSuffix    string
 }

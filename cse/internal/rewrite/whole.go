@@ -73,18 +73,15 @@ func (f *File) FirstOtherDifference(other *File) int {
 	return 0
 }
 
-// lackingFallback finds the first statements beside a fast path that another file does not have.
+// lackingFallback finds the first statements beside a fast path that another file does not have, in that order.
 func (f *File) lackingFallback(other *File) (offset int32, isLacking bool) {
 	if len(f.program.Fallbacks) == 0 {
 		return 0, false
 	}
-	code := withoutSpaces(other.program.Text)
-	rest := code
+	rest := withoutSpaces(other.program.Text)
 	for _, span := range f.program.Fallbacks {
-		statements := withoutSpaces(f.program.Slice(span))
-		if _, after, found := strings.Cut(rest, statements); found { // they are mostly in order
-			rest = after
-		} else if !strings.Contains(code, statements) {
+		var found bool
+		if _, rest, found = strings.Cut(rest, withoutSpaces(f.program.Slice(span))); !found {
 			return span.Start, true
 		}
 	}

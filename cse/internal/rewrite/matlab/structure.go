@@ -78,11 +78,6 @@ func (r *reader) functionsEnd(statements []statement) bool {
 // place tells each statement its workspace and its block.
 func (r *reader) place(statements []statement) {
 	functionsEnd := r.functionsEnd(statements)
-	if len(statements) > 0 && r.At(statements[0].from) == "function" { // a script would define it too late
-		if r.outlineEnd = []string{}; functionsEnd {
-			r.outlineEnd = []string{"end"}
-		}
-	}
 	open := []statement{{workspace: r.newWorkspace(true)}} // what holds within each open block
 	for i := range statements {
 		s, word := &statements[i], r.At(statements[i].from)

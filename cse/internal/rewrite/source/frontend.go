@@ -55,8 +55,4 @@ type FastPath struct {
 	If, Else, End string   // lines that go around the two versions
 	Names         []string // of the variables that it tests
 	Cost          int64    // of the test, in operations
-
-	// Outline, if it is not nil, makes a function of the original statements. It
-	// returns the call that takes their place, and a definition for the file's end.
-	Outline func(statements string, results []string) (call string, definition []string)
 }

@@ -74,6 +74,11 @@ func (g growth) reach() order {
 
 func (g growth) isWide() bool { return g.reach() > 0 }
 
+// hasOpposedFactors reports whether a large factor may be offset by a small one.
+func (g growth) hasOpposedFactors() bool {
+	return g.limits[0].up > max(g.limits[0].size, 0) || g.limits[1].up > max(g.limits[1].size, 0)
+}
+
 // conflicts reports whether two values are wide for reasons that cannot be compared.
 func (g growth) conflicts(h growth) bool {
 	return g.isWide() && h.isWide() && (g.driver != h.driver || g.driver == manyDrivers)

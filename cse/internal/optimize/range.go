@@ -45,8 +45,8 @@ func (in *input) confineProducts() {
 	for _, id := range in.needed {
 		g := a.growths[id]
 		in.narrow[id] = !g.isWide() && !g.ordinary
-		// A sealed sum counts as a unit, but a seal alone would let a denominator be factored out.
-		in.hidden[id] = in.sealed[id] && isSum(in.Op(id)) && a.operation(id).reach() > g.reach()
+		// A sealed sum counts as a unit, but a seal alone would let it be factored.
+		in.hidden[id] = in.sealed[id] && isSum(in.Op(id)) && a.operation(id).hasOpposedFactors()
 	}
 	if !in.float32 {
 		a.run(scaledInputs{in.Graph})

@@ -36,6 +36,7 @@ func TestSafeKeepsRange(t *testing.T) {
 		{"y = exp(a)*exp(-b)*exp(c); u = exp(a)*exp(-d)*exp(c)", false, point{"a": 500, "b": 500, "c": 500, "d": 400}},
 		{"y = A*exp(-x)*a*b; u = B*exp(-x)*a*b; v = C*exp(-x)*a*b", false, point{"x": 700, "A": 1e30, "B": 1e31, "C": 1e32, "a": 1e-12, "b": 1e-15}},
 		{"_e = exp(2*x); y = ((_e/_e + exp(x)/_e)/exp(x))**2", false, point{"x": 315}},
+		{"_s = exp(-x)*exp(x) + 0.1*exp(x); y = _s*_s*a + _s*_s", false, point{"x": -610, "a": 1}},
 		{"y = gamma(n)/gamma(k)/gamma(m); u = a/gamma(k)/gamma(m)", false, point{"n": 170, "k": 120, "m": 110, "a": 1e300}},
 		{"_m = Max(Abs(a), Abs(b), Abs(c)); y = _m*sqrt(a/_m*(a/_m) + (b/_m)**2 + (c/_m)**2)", false, point{"a": 3e200, "b": 4e200, "c": 4e200}},
 		{"_m = Abs(a*p) + Abs(b*p); y = _m*sqrt((a*p/_m)**2 + (b*p/_m)**2)", false, point{"a": 3e200, "b": 4e200, "p": 2}},

@@ -25,6 +25,9 @@ func (s *search) annealingSteps(operations int) int {
 	return s.Effort * min(20*operations*(20+operations), 1.4e6+900*operations, 1e12/(1+operations))
 }
 
+// maxExtendedSteps bounds an annealing budget that has been raised, at an effort of 1.
+const maxExtendedSteps = 15_000_000
+
 // chains is how many independent attempts share a budget. One long attempt does a little
 // better than several short ones, so chains are added only as the effort grows.
 func (s *search) chains() int { return min(2+2*(s.Effort/8), 16) }
@@ -81,8 +84,8 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	candidates := s.trialAnneal(starts, steps/7)
 
 	// Quotients hide structure from the diagram, and leave annealing more to find.
-	if size := operations(cheapest(candidates)); size < 3000 && 5*size < 4*operations(cheapest(starts)) && given.HasQuotients() {
-		steps *= 4
+	if size := operations(cheapest(candidates)); 5*size < 4*operations(cheapest(starts)) && given.HasQuotients() {
+		steps = max(steps, min(4*steps, s.Effort*maxExtendedSteps))
 	}
 
 	// A circuit that has hardly shrunk was well made, and rises would undo more than

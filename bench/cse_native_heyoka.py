@@ -38,7 +38,7 @@ def trace(path: str) -> tuple[list[Any], list[Any]]:
 
         return call
 
-    names = ["sin", "cos", "tan", "atan", "exp", "log", "sqrt", "pow"]
+    names = ["sin", "cos", "tan", "atan", "tanh", "exp", "log", "sqrt", "pow"]
     library = SimpleNamespace(pi=math.pi, **{name: overloaded(name) for name in names})
     scope: dict[str, Any] = {"math": library}
     exec(compile(module, path, "exec"), scope)  # noqa: S102 (hapax wrote it)
@@ -73,7 +73,8 @@ def main() -> None:
         lambda: library.ours_batch(*arguments),
         lambda: theirs(inputs, outputs=outputs),
     ]
-    best, values = [math.inf, math.inf], []
+    best = [math.inf, math.inf]
+    values: list[float] = []
     for _ in range(ROUNDS):
         values = []
         for i, contender in enumerate(contenders):

@@ -106,7 +106,9 @@ func TestCompileRefusals(t *testing.T) {
 	f, two := mustCompile(t, "y = a*b\nz = a", Options{}), make([]float64, 2)
 	_, unknown := Compile(t.Context(), Input{Text: []byte("y = besselj(1, x)")}, Options{})
 	_, reserved := Optimize(t.Context(), Input{Text: []byte("y = x")}, Options{To: AVX2, Name: "free"})
+	_, huge := Compile(t.Context(), Input{Text: []byte("y = 1e300*x")}, Options{Float32: true})
 	for want, err := range map[string]error{
+		"too large for 32 bits":               huge,
 		"unknown function besselj":            unknown,
 		`"free" is reserved`:                  reserved,
 		"but the number of inputs is 2":       f.Call(two[:1], two),

@@ -37,7 +37,7 @@ func (o Options) Check(others ...string) error {
 	f := newFunction(Program{}, o)
 	switch {
 	case o.Single && f.reals[1] == "":
-		return diag.Errorf("%s has no 32-bit form; c, cpp, go, numpy, fortran and rust do", o.Language)
+		return diag.Errorf("%s has no 32-bit form; c, cpp, go, numpy, fortran, rust and machine code do", o.Language)
 	case Identifier(o.Name) != o.Name:
 		return diag.Errorf("the name %q must start with a letter, and have at most %d ASCII letters, digits and underscores", o.Name, maxNameLength)
 	case !f.namer.take(o.Name) && o.Language != "formula":

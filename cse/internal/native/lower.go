@@ -45,6 +45,11 @@ func lower(f Formulas) (*prim.Program, []rounding, error) {
 		case graph.Function, graph.Argument, graph.NoArguments:
 		case graph.Input:
 			l.values[id] = l.Input(inputs[g.Name(id)])
+		case graph.Number:
+			var err error
+			if l.values[id], err = l.literal(g.Value(id)); err != nil {
+				return nil, nil, err
+			}
 		case graph.Call:
 			arguments, name := g.Arguments(id), g.Name(n.A)
 			routine, known := namedRoutines[name]
@@ -85,8 +90,6 @@ func (l *lowering) claim(v prim.Value, mayChange bool) {
 
 func (l *lowering) node(id graph.ID, n graph.Node) prim.Value {
 	switch {
-	case n.Op == graph.Number:
-		return l.literal(l.Graph.Value(id))
 	case n.Op.IsCondition():
 		return prim.Value(l.condition(n))
 	case n.Op.Arity() == 0:
@@ -128,12 +131,12 @@ func (l *lowering) node(id graph.ID, n graph.Node) prim.Value {
 }
 
 // literal rounds a number once, straight to the format.
-func (l *lowering) literal(v graph.Value) prim.Value {
+func (l *lowering) literal(v graph.Value) (prim.Value, error) {
 	if l.Builder.Format() == prim.Float32 {
 		single, _ := v.Exact.Float32()
-		return l.Const(float64(single))
+		return l.Const(float64(single)), v.FitsSingle()
 	}
-	return l.Const(v.Float)
+	return l.Const(v.Float), nil
 }
 
 // number returns the value of a node, which for a condition is 1 or 0.
@@ -215,9 +218,10 @@ func (l *lowering) quotient(x, y prim.Value) prim.Value {
 // power gives each exponent that has a short method of its own a routine of its own.
 // All other powers share one routine, so that a single call can pack them.
 func (l *lowering) power(x, y prim.Value) prim.Value {
+	const maxShortExponent = 32
 	c, constant := l.Constant(y)
 	switch sixths := math.Round(6 * c); {
-	case !constant || l.Const(sixths/6) != y:
+	case !constant || math.Abs(c) > maxShortExponent || l.Const(sixths/6) != y:
 		return l.Call(routines[graph.Pow], x, y)
 	case c == math.Trunc(c) && c >= -2 && c <= 4: // products alone, which the sums may fuse
 		return elementary.Pow(l.Builder, x, y)

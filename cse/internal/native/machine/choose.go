@@ -12,9 +12,6 @@ type candidate struct {
 	time    estimate
 }
 
-// waits reports whether much of the time goes on waiting for operands.
-func (c candidate) waits() bool { return c.time.total > c.time.busy+c.time.busy/8 }
-
 const (
 	// maxLatencyBound is the size of a program past which latency is not worth hiding:
 	// the orders that do so spill more, and long code is limited by decoding.
@@ -22,8 +19,8 @@ const (
 	maxVectors      = 4
 )
 
-// fastest starts with the order that needs the fewest registers. For as long as the
-// processor would wait, it tries the critical path first, and in a batch more vectors.
+// fastest starts with the order that needs the fewest registers. If the processor would
+// wait, it tries the critical path first, and in a batch enough vectors to fill the waits.
 func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candidate {
 	s := newScheduler(p)
 	local := s.mostLocal(s.depthFirst(), s.asWritten())
@@ -32,24 +29,20 @@ func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candi
 	}
 	best := candidate{Function: c.allocate(p, local, role, spread), order: local, vectors: 1}
 	best.time = estimateTime(best.Function, p.Format)
-	try := func(p *prim.Program, order []prim.Value, vectors int) bool {
+	try := func(p *prim.Program, order []prim.Value, vectors int) {
 		next := candidate{Function: c.allocate(p, order, role, spread), order: order, vectors: vectors}
 		next.time = estimateTime(next.Function, p.Format)
-		better := next.time.total*best.vectors < best.time.total*vectors
-		if better {
+		if next.time.total*best.vectors < best.time.total*vectors {
 			best, next = next, best
 		}
 		c.spare = next.Body
-		return better
 	}
-	if best.waits() {
+	if best.time.waits() {
 		try(p, s.relievePressure(s.byCriticalPath()), 1)
 	}
-	order := best.order
-	for vectors := 2; role == batchStep && vectors <= maxVectors && len(p.Nodes)*vectors <= maxLatencyBound && best.waits(); vectors++ {
-		if q, longer := interleave(p, order, vectors); !try(q, longer, vectors) {
-			break
-		}
+	if vectors := min(best.time.vectorsToFill(), maxVectors, maxLatencyBound/len(p.Nodes)); role == batchStep && vectors > 1 {
+		q, longer := interleave(p, best.order, vectors)
+		try(q, longer, vectors)
 	}
 	return best
 }

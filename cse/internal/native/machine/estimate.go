@@ -59,6 +59,13 @@ type estimate struct {
 	busy  int // of the busiest unit; the rest of the total is spent waiting
 }
 
+// waits reports whether much of the time goes on waiting for operands.
+func (e estimate) waits() bool { return e.total > e.busy+e.busy/8 }
+
+// vectorsToFill returns how many copies of the work would keep the processor busy.
+// It rounds up from a third, since each copy also takes registers.
+func (e estimate) vectorsToFill() int { return (e.total + e.busy*2/3) / max(e.busy, 1) }
+
 func estimateTime(f *Function, format prim.Format) estimate {
 	var (
 		registers [MaskRegister + 1][firstMaskRegister]int // when each value is ready

@@ -21,6 +21,9 @@ const (
 	counter      = r10
 )
 
+// spareRegisters are those that the body of a single call has no other use for.
+var spareRegisters = []gpr{rcx, r8, r9, r10}
+
 // prefetchDistance is how many bytes ahead a batch asks for its inputs. The
 // processor's own prefetcher follows only a few arrays.
 const prefetchDistance = 256
@@ -37,6 +40,8 @@ type encoder struct {
 	// one-byte displacements is used too.
 	bias      int
 	frameBias int
+	// frameBases reach further parts of a large frame with one-byte displacements.
+	frameBases []gpr
 
 	constants machine.Pool
 	calls     [][]link // of each routine
@@ -92,7 +97,12 @@ func (e *encoder) singleCall() int {
 	apart := len(e.code)
 	e.general(lea, inputs, at(inputs, e.bias))
 	e.general(lea, results, at(results, e.bias))
+	e.frameBases = spareRegisters[:min(k.Main.FrameSize/(2*e.frameBias), len(spareRegisters))]
+	for i, base := range e.frameBases {
+		e.general(lea, base, at(work, (i+1)*2*e.frameBias))
+	}
 	e.body(k.Main, e.leave)
+	e.frameBases = nil
 
 	e.arrive(overlap)
 	e.general(lea, counter, at(work, k.Main.WorkSize-e.frameBias))
@@ -178,7 +188,7 @@ func (e *encoder) place(o machine.Operand, s shape) place {
 	case kind == machine.Constant:
 		return e.constant(e.function.Constants[i], s)
 	case kind == machine.Slot:
-		p = at(work, i-e.frameBias)
+		p = e.slot(i)
 	case kind == machine.CalleeSlot:
 		p = at(work, e.function.FrameSize+i-e.frameBias)
 	case e.kernel.Vectors > 0:
@@ -190,6 +200,17 @@ func (e *encoder) place(o machine.Operand, s shape) place {
 	}
 	p.broadcast = s.partial && e.avx512
 	return p
+}
+
+// slot returns the place of an offset in the frame, from the nearest base register.
+func (e *encoder) slot(offset int) place {
+	base := work
+	for _, further := range e.frameBases {
+		if offset >= 2*e.frameBias {
+			base, offset = further, offset-2*e.frameBias
+		}
+	}
+	return at(base, offset-e.frameBias)
 }
 
 // constant returns the place of a constant. AVX2 needs a copy for each lane.

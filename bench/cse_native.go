@@ -33,7 +33,6 @@ type nativeRace struct {
 }
 
 type nativeModel struct {
-	name             string
 	given, optimized *cse.Program
 	counts           bool // towards the geometric means
 }
@@ -42,14 +41,17 @@ func cseNativeSuite(b *bench) {
 	r := &nativeRace{bench: b, models: map[string]*nativeModel{}, figures: map[string][]float64{}}
 	eachModel := func(job string, race func(*nativeModel), summarize func()) {
 		for _, name := range nativeModels {
-			b.job(job+", "+path.Base(name), func() { race(r.model(cseInput{name: name})) })
+			b.job(job+", "+path.Base(name), func() { race(r.model(name, true, func() string { return b.formulaText(cseInput{name: name}) })) })
 		}
 		b.job(job+", geometric mean", summarize)
 		for _, in := range cseInputs {
 			if in.fresh {
-				b.job(job+", fresh "+in.name, func() { race(r.model(in)) })
+				b.job(job+", fresh "+in.name, func() { race(r.model(in.name, false, func() string { return b.formulaText(in) })) })
 			}
 		}
+		b.job(job+", fresh stencil", func() {
+race(r.model("stencil", false, func() string { return b.scratchFile("stencil.txt", writeStencil) }))
+})
 	}
 	eachModel("cse native call", r.raceCall, func() {
 		r.reportMean("gcc -O2", 1.8, 0.9)
@@ -69,13 +71,13 @@ func cseNativeSuite(b *bench) {
 	}
 }
 
-func (r *nativeRace) model(in cseInput) *nativeModel {
-	if r.models[in.name] == nil {
-		given := parseFormulas(r.formulaText(in))
-		optimized := must(given.Optimize(context.Background(), cse.Search{Effort: cse.DefaultEffort}))
-		r.models[in.name] = &nativeModel{path.Base(in.name), given, optimized, !in.fresh}
+// model optimises the formulas in a file, once.
+func (r *nativeRace) model(name string, counts bool, file func() string) *nativeModel {
+	if r.models[name] == nil {
+		given := parseFormulas(file())
+		r.models[name] = &nativeModel{given, must(given.Optimize(context.Background(), cse.Search{})), counts}
 	}
-	return r.models[in.name]
+	return r.models[name]
 }
 
 func parseFormulas(file string) *cse.Program {
@@ -214,5 +216,13 @@ func writeLayers(w io.Writer, operations int) {
 			fmt.Fprintf(w, "%s%d = %s%d*%s + %s - %s\n", name, i, before, i, other(), other(), last)
 		}
 		before = name
+	}
+}
+
+// writeStencil writes a reaction and diffusion on a line of cells.
+func writeStencil(w io.Writer) {
+	const cells = 64
+	for i := range cells {
+		fmt.Fprintf(w, "du%d = 0.37*(u%d - 2*u%[1]d + u%[3]d) + u%[1]d*(1 - u%[1]d)*(u%[1]d - 0.3)\n", i, max(i-1, 0), min(i+1, cells-1))
 	}
 }

@@ -54,7 +54,9 @@ func TestCompileKnowsEveryOperation(t *testing.T) {
 				values[operands[0]], values[operands[1]], values[operands[2]] = a, b, 7
 				g.Evaluate(g.Needed([]graph.ID{root}), values)
 				got, want := mustCall(t, f, a, b, 7)[0], values[root]
-				if !(got == want || math.Abs(got-want) <= 1e-14*max(math.Abs(got), 1) && !math.IsInf(got, 0) || math.IsNaN(got) && math.IsNaN(want)) {
+				near := math.Abs(got-want) <= 1e-14*max(math.Abs(want), 1) && !math.IsInf(want, 0) || got == want
+				anyZero := op == graph.Min || op == graph.Max // C leaves their choice between two zeros open
+				if !(near && (anyZero || math.Signbit(got) == math.Signbit(want)) || math.IsNaN(got) && math.IsNaN(want)) {
 					t.Errorf("%v(%v, %v) = %v, want %v", op, a, b, got, want)
 				}
 			}

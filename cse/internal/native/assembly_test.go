@@ -107,8 +107,8 @@ func TestAssemblyAgreesWithTheInterpreter(t *testing.T) {
 func checkOnSystem[T Float](t *testing.T, s system, format prim.Format) {
 	folder, rng := t.TempDir(), rand.New(rand.NewPCG(3, 3))
 	programs := []Program{crowdedProgram(format, 20_000), crowdedProgram(format, 400)}
-	for seed := range uint64(12) {
-		programs = append(programs, randomProgram(1000+seed, format, 8<<(seed%8)))
+	for seed := range uint64(8) {
+		programs = append(programs, randomProgram(1000+seed, format, 8<<seed), regularProgram(seed, format))
 	}
 	header := fmt.Sprintf("typedef %s real;\n#define PROGRAMS", assembly.File{Format: format}.Real())
 	var sources []string

@@ -15,9 +15,10 @@ import (
 // routines stay calls, so that size stays linear with a small factor.
 const baseGrowth = 50_000
 
-// expand returns the program with its calls expanded, and its repeats shared.
+// expand returns the program with its calls expanded, and with the repeats shared
+// that this or packing has made.
 func expand(p *prim.Program) *prim.Program {
-	if len(p.Routines) == 0 {
+	if len(p.Routines) == 0 && !slices.ContainsFunc(p.Nodes, func(n prim.Node) bool { return n.Spread > 0 }) {
 		return p
 	}
 	inline, growth := chooseInlined(p)

@@ -5,6 +5,7 @@ package native
 // so seven joint angles take one sine. Calls are independent if they have the same
 // depth: the number of calls on the longest path that leads to them. Where the divider
 // would be the bottleneck, divisions and square roots count as calls too.
+// Neighbouring results that are computed alike share a vector as well.
 
 import (
 	"slices"
@@ -20,21 +21,19 @@ type group struct {
 	calls     []prim.Value
 }
 
-// A packer appends the nodes on vectors to a program, and so after their users.
-type packer struct{ prim.Program }
-
-// pack returns a program in which each packed call is a Lane of a call on vectors.
-func pack(scalar *prim.Program, t *machine.Target) *prim.Program {
-	groups := findGroups(scalar, t.Spread(scalar.Format).Lanes())
-	if groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.arguments) == 1 }); len(groups) == 0 {
-		return scalar
+// pack returns a program in which each packed value is a Lane of a vector.
+func pack(p *prim.Program, t *machine.Target) *prim.Program {
+	maxLanes := t.Spread(p.Format).Lanes()
+	results := newPacker(p)
+	results.packResults(maxLanes)
+	p = results.finish()
+	calls := newPacker(p)
+	for _, g := range findGroups(p, maxLanes) {
+		if len(g.arguments) > 1 {
+			calls.packGroup(g)
+		}
 	}
-	p := &packer{*scalar}
-	p.Nodes = slices.Clip(p.Nodes) // the first addition copies them
-	for _, g := range groups {
-		p.packGroup(g)
-	}
-	return p.InOrder(p.Postorder(scalar.Needed()))
+	return calls.finish()
 }
 
 func findGroups(p *prim.Program, maxLanes int) (groups []*group) {
@@ -55,7 +54,9 @@ func findGroups(p *prim.Program, maxLanes int) (groups []*group) {
 			depth[v] = max(depth[v], depth[arg])
 		}
 		k := kind{op: n.Op, depth: depth[v]}
-		if n.Op == prim.Call && !isShort(p, p.Routines[n.Imm]) {
+		if n.Spread > 0 {
+			continue
+		} else if n.Op == prim.Call && !isShort(p, p.Routines[n.Imm]) {
 			k.routine = p.Routines[n.Imm]
 		} else if !packDivisions || n.Op != prim.Div && n.Op != prim.Sqrt {
 			continue
@@ -100,7 +101,7 @@ func (p *packer) packGroup(g *group) {
 		for lane := range lanes { // spare lanes repeat the last, and so take no rare path of their own
 			lanes[lane] = g.arguments[min(lane, len(g.arguments)-1)][i]
 		}
-		vectors[i] = p.vector(lanes)
+		vectors[i], _ = p.vector(lanes, 0)
 	}
 	packed := map[int32]prim.Value{} // by routine
 	for _, v := range g.calls {
@@ -109,27 +110,29 @@ func (p *packer) packGroup(g *group) {
 			packed[n.Imm] = p.add(prim.Node{Op: n.Op, Spread: spread, Imm: n.Imm, Args: vectors})
 		}
 		lane := slices.Index(g.arguments, [2]prim.Value(n.Args[:2]))
-		p.Nodes[v] = prim.Node{Op: prim.Lane, Imm: int32(lane), Args: [4]prim.Value{packed[n.Imm]}}
+		p.replace(v, packed[n.Imm], lane)
 	}
 }
 
-// vector returns a value with the given lanes, whose number is a power of two.
-func (p *packer) vector(lanes []prim.Value) prim.Value {
-	half := len(lanes) / 2
-	if half == 0 {
-		return lanes[0]
+// packResults computes runs of results that are alike in vectors, where that saves instructions.
+func (p *packer) packResults(maxLanes int) {
+	for rest := p.Results; len(rest) > 0; {
+		taken := 1
+		for count := maxLanes; count >= machine.MinVectorSpread(p.Format).Lanes() && taken == 1; count /= 2 {
+			if count > len(rest) || !p.areAlike(rest[:count]) {
+				continue
+			}
+			size := len(p.Nodes)
+			vector, cost := p.operation(rest[:count], 0)
+			if cost > -count/2 {
+				p.Nodes = p.Nodes[:size]
+				continue
+			}
+			for lane, v := range rest[:count] {
+				p.replace(v, vector, lane)
+			}
+			taken = count
+		}
+		rest = rest[taken:]
 	}
-	low := p.vector(lanes[:half])
-	high := low
-	if !slices.Equal(lanes[:half], lanes[half:]) {
-		high = p.vector(lanes[half:])
-	} else if low == 0 || p.Nodes[low].Op == prim.Const { // a constant is in every lane already
-		return low
-	}
-	return p.add(prim.Node{Op: prim.Join, Spread: machine.SpreadOf(len(lanes)), Args: [4]prim.Value{low, high}})
-}
-
-func (p *packer) add(n prim.Node) prim.Value {
-	p.Nodes = append(p.Nodes, n)
-	return prim.Value(len(p.Nodes) - 1)
 }

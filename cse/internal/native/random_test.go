@@ -11,6 +11,7 @@ import (
 	"example.com/hapax/cse/internal/native/jit"
 	"example.com/hapax/cse/internal/native/machine"
 	"example.com/hapax/cse/internal/native/prim"
+	"example.com/hapax/cse/internal/native/x86"
 )
 
 // A generator makes random programs of every primitive operation.
@@ -108,6 +109,42 @@ func randomProgram(seed uint64, format prim.Format, steps int) Program {
 	return Program{p.InOrder(p.Needed()), inputs}
 }
 
+// regularProgram has runs of results, and of calls, that are computed alike or nearly so.
+func regularProgram(seed uint64, format prim.Format) Program {
+	const inputs = 23
+	b, noise := prim.NewBuilder(format), rand.New(rand.NewPCG(seed, 3))
+	var tree func(shape *rand.Rand, lane, depth int) prim.Value
+	tree = func(shape *rand.Rand, lane, depth int) prim.Value {
+		if kind, i := shape.IntN(4), shape.IntN(inputs); depth == 0 {
+			return []prim.Value{b.Input((i + lane) % inputs), b.Input(i), b.Const(float64(i)), b.Const(noise.Float64())}[kind]
+		}
+		x, y, z := tree(shape, lane, depth-1), tree(shape, lane, shape.IntN(depth)), tree(shape, lane, shape.IntN(depth))
+		if noise.IntN(60) == 0 {
+			x, y = y, b.Neg(x)
+		}
+		switch kind := shape.IntN(9); kind {
+		case 0:
+			return b.FMA([]prim.Value{x, b.Neg(x)}[noise.IntN(2)], b.Const(noise.Float64()), z)
+		case 1:
+			return b.FMA(x, y, z)
+		case 2:
+			return b.Sqrt(b.Abs(x))
+		case 3:
+			return b.Call(routines[graph.Atan2], x, y)
+		default:
+			return []func(x, y prim.Value) prim.Value{b.Add, b.Sub, b.Mul, b.Mul, b.Div}[kind-4](x, y)
+		}
+	}
+	var results []prim.Value
+	for run := range uint64(3) {
+		for lane := range 1 + noise.IntN(20) {
+			results = append(results, tree(rand.New(rand.NewPCG(seed, run)), lane, 1+int(seed%4)))
+		}
+	}
+	p := b.Finish(results...)
+	return Program{p.InOrder(p.Needed()), inputs}
+}
+
 var specialValues = []float64{0, math.Copysign(0, -1), 1, -1, math.Inf(1), math.Inf(-1), math.NaN(), 5e-324, 1e-40, 1e22, -1e300}
 
 func randomArrays[T Float](rng *rand.Rand, count, points int) [][]T {
@@ -191,5 +228,21 @@ func TestRandomProgramsAgreeWithTheInterpreter(t *testing.T) {
 			checkAgainstInterpreter[float64](t, randomProgram(seed, prim.Float64, steps), rng, points)
 			checkAgainstInterpreter[float32](t, randomProgram(seed, prim.Float32, steps), rng, points)
 		})
+	}
+}
+
+func TestRegularProgramsAgreeWithTheInterpreter(t *testing.T) {
+	const seeds = 60
+	withVectorResults := 0
+	for seed := range uint64(seeds) {
+		rng, p := rand.New(rand.NewPCG(seed, 2)), regularProgram(seed, prim.Float64)
+		checkAgainstInterpreter[float64](t, p, rng, 5)
+		checkAgainstInterpreter[float32](t, regularProgram(seed, prim.Float32), rng, 5)
+		if packed := pack(p.Program, x86.AVX2); packed.VectorAt(packed.Results) != 0 {
+			withVectorResults++
+		}
+	}
+	if withVectorResults < seeds/4 {
+		t.Errorf("only %d programs begin with a vector of results", withVectorResults)
 	}
 }

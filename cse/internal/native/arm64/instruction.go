@@ -115,6 +115,9 @@ func (e *encoder) instruction(in *machine.Instruction) {
 			e.access(vectorStore(machine.SizeOf(e.format, in.Spread)).load(), b, in.Src[1])
 		}
 		e.choose(d, a, b, number(in.Src[2]))
+	case prim.Broadcast:
+		const duplicate = 0x4e000400
+		e.three(duplicate, d, a, uint32(e.format.Size()))
 	case prim.Join:
 		e.three(zip|uint32(e.format.Size()<<in.Spread/16)*wideLanes, d, a, b)
 	case prim.Lane:

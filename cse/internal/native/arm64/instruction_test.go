@@ -49,6 +49,7 @@ func TestInstructions(t *testing.T) {
 		expect("fcmge v1@, v3@, v2@; mvn v1.16b, v1.16b", prim.LessEqual, vector, prim.Negated, r(1), r(2), r(3))
 		expect("fcmeq v1@, v3@, v2@", prim.Equal, vector, 0, r(1), r(2), r(3))
 		expect("bsl v1.16b, v2.16b, v3.16b", prim.Select, vector, 0, r(1), r(1), r(2), r(3))
+		expect(fmt.Sprintf("dup v1@, v2.%s[0]", scalar), prim.Broadcast, vector, 0, r(1), r(2))
 		expect("zip1 v1@, v2@, v3@", prim.Join, 1, 0, r(1), r(2), r(3))
 		expect(fmt.Sprintf("mov %s1, v2.%[1]s[1]", scalar), prim.Lane, 0, 1, r(1), r(2))
 		expect(fmt.Sprintf("ldr %s1, [x2, #16376]", scalar), machine.Move, 0, 0, r(1), slot(16376))

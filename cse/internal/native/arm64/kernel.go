@@ -225,6 +225,8 @@ func (e *encoder) access(a access, r uint32, o machine.Operand) {
 	switch kind, i, vectors := o.Kind(), o.Index(), e.kernel.Vectors; {
 	case kind == machine.Constant:
 		e.at(a, r, pool, e.constants.Offset(e.format, e.function.Constants[i], a.size))
+	case kind == machine.Constants:
+		e.at(a, r, pool, e.constants.Append(e.format, e.function.Constants[i:][:a.size/e.format.Size()]))
 	case kind == machine.Slot:
 		e.at(a, r, work, i)
 	case kind == machine.CalleeSlot:

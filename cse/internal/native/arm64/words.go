@@ -101,9 +101,9 @@ func generalStore(size int) access {
 
 func (a access) load() access { return access{a.op | loadBit, a.size} }
 
-// at writes an access to base + n. N is a multiple of the size.
+// at writes an access to base + n.
 func (b *buffer) at(a access, r uint32, base gpr, n int) {
-	if n/a.size < 1<<12 {
+	if n%a.size == 0 && n/a.size < 1<<12 {
 		b.three(a.op|uint32(n/a.size)<<10, r, base, 0)
 	} else {
 		b.set(far, n)

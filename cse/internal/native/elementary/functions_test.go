@@ -157,7 +157,7 @@ func mod(x, y float64) float64 {
 	if rest != 0 && (rest < 0) != (y < 0) {
 		rest += y
 	}
-	return math.Copysign(rest, y)
+	return rest
 }
 
 func gamma(x float64) float64 {

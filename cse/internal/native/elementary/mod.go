@@ -10,17 +10,18 @@ import (
 	"example.com/hapax/cse/internal/native/prim"
 )
 
-// Mod returns x - y floor(x / y), rounded once. It has the sign of y, even if it is zero.
+// Mod returns x - y floor(x / y), rounded once. It has the sign of y, but a zero has
+// that of x, as with C's fmod.
 func Mod(b *builder, x, y value) value {
 	q := b.Round(b.Div(x, y), prim.Down)
 	rare := b.Either(notBelow(b, b.Abs(q), twoTo(b, fractionBits(b))), notBelow(b, b.Abs(y), infinity(b)))
-	return b.Patch(rare, towardDivisor(b, b.FMA(b.Neg(q), y, x), y), rareMod, x, y)
+	return b.Patch(rare, towardDivisor(b, b.FMA(b.Neg(q), y, x), x, y), rareMod, x, y)
 }
 
-// towardDivisor gives a remainder that is smaller than y the sign of y, by adding y if need be.
-func towardDivisor(b *builder, rest, y value) value {
+// towardDivisor gives a remainder of x, smaller than y, the sign of y, by adding y if need be.
+func towardDivisor(b *builder, rest, x, y value) value {
 	opposed := b.Less(b.Xor(rest, signOf(b, y)), b.Const(0))
-	return withSignOf(b, b.Abs(b.Select(opposed, b.Add(rest, y), rest)), y)
+	return b.Select(b.Equal(rest, b.Const(0)), signOf(b, x), b.Select(opposed, b.Add(rest, y), rest))
 }
 
 var rareMod = &prim.Routine{Body: func(b *builder, x, y value) value {
@@ -40,7 +41,7 @@ var rareMod = &prim.Routine{Body: func(b *builder, x, y value) value {
 
 	rest = b.Select(b.Equal(b.Abs(y), infinity(b)), x, rest)
 	defined := b.Both(b.Less(b.Abs(x), infinity(b)), b.Less(b.Const(0), b.Abs(y)))
-	return b.Select(defined, towardDivisor(b, rest, y), nan(b))
+	return b.Select(defined, towardDivisor(b, rest, x, y), nan(b))
 }}
 
 // A modulus is an integer that fills a float's mantissa. Residues may be negative.

@@ -101,6 +101,8 @@ func (a *allocator) findUses(order []prim.Value) {
 		switch n := &nodes[v]; {
 		case n.Op == prim.Const:
 			at.home = Constant.At(int(n.Imm))
+		case n.Op == prim.Consts:
+			at.home = Constants.At(int(n.Imm))
 		case n.Op == prim.Input && a.role == routine:
 			at.home = Slot.At(firstArgumentSlot + int(n.Imm)*Alignment)
 		case n.Op == prim.Input:
@@ -220,7 +222,7 @@ func (a *allocator) store(n *prim.Node, step int) {
 	}
 	a.advance(n.Args[:1], step)
 	a.move(to, a.load(v), n.Spread)
-	if at := &a.locations[v]; a.role == singleCall && at.home == 0 {
+	if at := &a.locations[v]; n.Spread == 0 && a.role == singleCall && at.home == 0 {
 		at.home = to
 		a.hold(int(at.register-1), v)
 	}

@@ -75,12 +75,20 @@ func (k *Kernel) measureWork(f *Function) int {
 }
 
 // withStores returns the needed nodes of a program, each at least as wide as
-// spread, and a Store for each result. Those stores are the new results.
+// spread, and a Store for each result or vector of them. Those stores are the new results.
 func withStores(p *prim.Program, spread prim.Spread) *prim.Program {
 	q := p.InOrder(p.Needed())
-	for i, v := range q.Results {
-		q.Results[i] = prim.Value(len(q.Nodes))
-		q.Nodes = append(q.Nodes, prim.Node{Op: prim.Store, Imm: int32(i), Args: [4]prim.Value{v}})
+	var stores []prim.Value
+	for i := 0; i < len(q.Results); {
+		store := prim.Node{Op: prim.Store, Imm: int32(i), Args: [4]prim.Value{q.Results[i]}}
+		if vector := q.VectorAt(q.Results[i:]); vector != 0 {
+			store.Args[0], store.Spread = vector, q.Nodes[vector].Spread
+		}
+		stores, q.Nodes = append(stores, prim.Value(len(q.Nodes))), append(q.Nodes, store)
+		i += store.Spread.Lanes()
+	}
+	if q.Results = stores; len(stores) < len(p.Results) { // some lanes may no longer be needed
+		q = q.InOrder(q.Needed())
 	}
 	for v := range q.Nodes {
 		n := &q.Nodes[v]

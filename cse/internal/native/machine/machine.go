@@ -68,11 +68,12 @@ const (
 	Slot              // a byte offset in the function's frame
 	CalleeSlot        // a byte offset in the frame of a routine about to be called
 	Constant          // an index of the function's Constants, whose value is in every lane
+	Constants         // likewise, the first of one for each lane
 	Input             // in a batch, the input's number times Vectors, plus the vector's
-	Result            // likewise
+	Result            // as an Input
 )
 
-const kindBits = 3
+const kindBits = 4
 
 // At returns the operand of this kind with the given index.
 func (k Kind) At(index int) Operand { return Operand(index<<kindBits) | Operand(k) }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"example.com/hapax/cse/internal/native/prim"
 )
@@ -26,12 +27,18 @@ func (p *Pool) Offset(f prim.Format, bits uint64, size int) int {
 	if p.offsets == nil {
 		p.offsets = map[poolEntry]int{}
 	}
-	p.Bytes = Pad(p.Bytes, size)
-	offset = len(p.Bytes)
-	for range size / f.Size() {
+	offset = p.Append(f, slices.Repeat([]uint64{bits}, size/f.Size()))
+	p.offsets[poolEntry{bits, size}] = offset
+	return offset
+}
+
+// Append adds a vector, aligned to its size, and returns its offset.
+func (p *Pool) Append(f prim.Format, lanes []uint64) int {
+	p.Bytes = Pad(p.Bytes, len(lanes)*f.Size())
+	offset := len(p.Bytes)
+	for _, bits := range lanes {
 		p.Bytes = binary.LittleEndian.AppendUint64(p.Bytes, bits)[:len(p.Bytes)+f.Size()]
 	}
-	p.offsets[poolEntry{bits, size}] = offset
 	return offset
 }
 

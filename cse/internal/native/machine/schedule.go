@@ -43,7 +43,7 @@ func newScheduler(p *prim.Program) *scheduler {
 	s := &scheduler{program: p, nodes: make([]dependences, len(p.Nodes)), states: make([]progress, len(p.Nodes))}
 	for v := range p.Nodes {
 		n, d := &p.Nodes[v], &s.nodes[v]
-		d.isLeaf, d.isFree = n.Op <= prim.Const, n.Op == prim.Store || n.Op == prim.Lane
+		d.isLeaf, d.isFree = n.Op <= prim.Consts, n.Op == prim.Store || n.Op == prim.Lane
 		for _, arg := range n.Operands() {
 			if !s.nodes[arg].isLeaf && !slices.Contains(d.operands[:d.count], arg) {
 				d.operands[d.count] = arg

@@ -164,6 +164,10 @@ func (b *Builder) Copy(from *Program, v Value, copies []Value) Value {
 	switch n.Op {
 	case Const:
 		return b.Bits(from.Constants[n.Imm])
+	case Consts:
+		lanes := from.Constants[n.Imm:][:n.Spread.Lanes()]
+		n.Imm, b.program.Constants = int32(len(b.program.Constants)), append(b.program.Constants, lanes...)
+		return b.push(n)
 	case Input, Truth:
 		return b.intern(n)
 	case Call, Patch:
@@ -199,7 +203,7 @@ func (b *Builder) apply(op Op, imm int, args ...Value) Value {
 func (b *Builder) add(n Node) Value {
 	if n.Op == Lane && b.program.Nodes[n.Args[0]].Op == Const {
 		return n.Args[0]
-	} else if n.Op == Join || n.Op == Lane {
+	} else if n.Op == Broadcast || n.Op == Join || n.Op == Lane {
 		return b.intern(n)
 	}
 	if v := b.simplify(&n); v != 0 {

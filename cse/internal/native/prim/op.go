@@ -5,9 +5,10 @@ type Op uint8
 
 // The operations. Arithmetic rounds to nearest, ties to even, and keeps subnormals.
 const (
-	None  Op = iota
-	Input    // input number Imm
-	Const    // Constants[Imm]
+	None   Op = iota
+	Input     // input number Imm, or in a single call a vector of those from there on
+	Const     // Constants[Imm]
+	Consts    // a vector of the Constants from Imm on, which only the back end adds
 
 	Add
 	Sub
@@ -32,11 +33,12 @@ const (
 	Call   // Routines[Imm](a, b)
 	Patch  // Routines[Imm](c, d) where the mask a holds, and b elsewhere
 
-	// The back end adds these three. They have no meaning for the interpreter.
+	// The back end adds these. They have no meaning for the interpreter.
 
-	Join  // a vector with the lanes of a, and then those of b
-	Lane  // lane Imm of the vector a
-	Store // writes a as result number Imm
+	Broadcast // a vector with the scalar a in every lane
+	Join      // a vector with the lanes of a, and then those of b
+	Lane      // lane Imm of the vector a
+	Store     // writes a as result number Imm, or its lanes from there on
 
 	// The operations from here to Truth give masks.
 

@@ -91,6 +91,21 @@ type Program struct {
 	Routines  []*Routine
 }
 
+// VectorAt returns the vector whose lanes are the first of the values, in order, or 0 if there is none.
+func (p *Program) VectorAt(values []Value) Value {
+	vector := p.Nodes[values[0]].Args[0]
+	lanes := p.Nodes[vector].Spread.Lanes()
+	if lanes > len(values) {
+		return 0
+	}
+	for i, v := range values[:lanes] {
+		if p.Nodes[v] != (Node{Op: Lane, Imm: int32(i), Args: [4]Value{vector}}) {
+			return 0
+		}
+	}
+	return vector
+}
+
 // A Routine is a function of one or two values. Code holds one copy of each
 // *Routine, however often it is called. A routine may use others, but not itself.
 type Routine struct {

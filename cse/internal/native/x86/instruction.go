@@ -105,6 +105,8 @@ func (e *encoder) instruction(in *machine.Instruction) {
 		e.bytes(byte(in.Imm) | noInexact)
 	case prim.Less, prim.LessEqual, prim.Equal:
 		e.comparison(in, s)
+	case prim.Broadcast:
+		e.broadcast(dst, e.place(a, shape{scalar: true}), s.size)
 	case prim.Join:
 		e.join(in, s)
 	case prim.Lane:

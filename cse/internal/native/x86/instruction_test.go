@@ -101,6 +101,7 @@ func TestAVX2Instructions(t *testing.T) {
 	l.add("vunpcklps %xmm3,%xmm2,%xmm1", prim.Join, 1, 0, r(1), r(2), r(3))
 	l.add("vunpcklpd %xmm3,%xmm2,%xmm1", prim.Join, 2, 0, r(1), r(2), r(3))
 	l.add("vinsertf128 $0x1,%xmm3,%ymm2,%ymm1", prim.Join, 3, 0, r(1), r(2), r(3))
+	l.add("vpbroadcastd %xmm2,%ymm1", prim.Broadcast, 3, 0, r(1), r(2))
 	l.add("vpermilps $0x3,%xmm2,%xmm1", prim.Lane, 0, 3, r(1), r(2))
 	l.add("vmovss %xmm1,0x400(%rdx)", machine.Move, 0, 0, slot(1024), r(1))
 	l.add("vmovmskps %ymm2,%eax; test $0xff,%al", machine.Rare, 3, 0, 0, r(2))

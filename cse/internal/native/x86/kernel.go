@@ -187,6 +187,8 @@ func (e *encoder) place(o machine.Operand, s shape) place {
 		return direct(number(o))
 	case kind == machine.Constant:
 		return e.constant(e.function.Constants[i], s)
+	case kind == machine.Constants:
+		p = at(pool, e.constants.Append(e.format, e.function.Constants[i:][:s.size/e.format.Size()])-e.bias)
 	case kind == machine.Slot:
 		p = e.slot(i)
 	case kind == machine.CalleeSlot:

@@ -35,7 +35,7 @@ func formAVX512(op prim.Op, spread prim.Spread) machine.Form {
 		return machine.Form{Memory: first | second}
 	case prim.Sub, prim.Div, prim.Min, prim.Max, prim.IntSub, prim.Select:
 		return machine.Form{Memory: second}
-	case prim.AndNot:
+	case prim.AndNot, prim.Broadcast:
 		return machine.Form{Memory: first}
 	}
 	return machine.Form{}

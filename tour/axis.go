@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -16,6 +17,9 @@ type Axis struct {
 	values axis.Values
 	err    error // why there are no values, for Sweep.Plan to report
 }
+
+// nameAt returns the axis's name, or the one that it gets from its place in a sweep.
+func (a Axis) nameAt(i int) string { return cmp.Or(a.name, fmt.Sprint("a", i+1)) }
 
 // Scalar is a type that the values of an axis can be given as.
 type Scalar interface {

@@ -9,8 +9,9 @@ import (
 // Column is an axis of a Plan, or a column of its points that is carried along.
 // Its values are numbered from 0, and a Point holds those numbers.
 type Column struct {
-	values *axis.Column
-	prices *cost.Axis
+	values   *axis.Column
+	prices   *cost.Axis
+	distance int // its group among the model's Distances, or -1
 }
 
 // Name returns the column's name.
@@ -49,6 +50,9 @@ func (c Column) IsRing() bool { return c.prices.Shape == cost.Ring }
 
 // IsChoice reports whether any two values are one notch apart.
 func (c Column) IsChoice() bool { return c.prices.Shape == cost.Choice }
+
+// MovesWith reports whether the costs of two axes join as a Euclidean length.
+func (c Column) MovesWith(other Column) bool { return c.distance >= 0 && c.distance == other.distance }
 
 // Notch returns a value's position on the axis. A carried column has just one.
 func (c Column) Notch(i int) int { return int(c.values.Notch(coord.Value(i))) }

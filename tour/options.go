@@ -23,12 +23,13 @@ type Option struct {
 type Form int
 
 const (
-	Switch   Form = iota // true or false
-	Names                // axes, with commas between
-	Group                // likewise, and each use is a group of its own
-	PerAxis              // AXIS=VALUE, with commas between
-	FileName             // of a table
-	Text                 // any other single value
+	Switch      Form = iota // true or false
+	Names                   // axes, with commas between
+	Group                   // likewise, and each use is a group of its own
+	PerAxis                 // AXIS=VALUE, with commas between
+	FileName                // of a table
+	FilePerAxis             // AXIS=FILE
+	Text                    // any other single value
 )
 
 var options = []Option{
@@ -38,7 +39,10 @@ var options = []Option{
 	{"choice", Names, "any two values of `AXIS` are one notch apart, and are names", func(s *Sweep) any { return &s.Choice }},
 	{"cost", PerAxis, "the cost of each notch, as `AXIS=C`", func(s *Sweep) any { return &s.Cost }},
 	{"rate", PerAxis, "the cost of each unit of value, as `AXIS=R`", func(s *Sweep) any { return &s.Rate }},
+	{"rate-down", PerAxis, "the rate when the value falls, if it differs, as `AXIS=R`", func(s *Sweep) any { return &s.RateDown }},
 	{"settle", PerAxis, "the cost of any change, paid once, as `AXIS=S`", func(s *Sweep) any { return &s.Settle }},
+	{"changeover", FilePerAxis, "a matrix of costs, from each row to each column, as `AXIS=FILE`", func(s *Sweep) any { return &s.Changeover }},
+	{"distance", Group, "the axes `A,B` move in a straight line, so their costs join as a length", func(s *Sweep) any { return &s.Distance }},
 	{"simultaneous", Switch, "a step costs its dearest change, not their sum", func(s *Sweep) any { return &s.Simultaneous }},
 	{"closed", Switch, "the step back to the first point counts", func(s *Sweep) any { return &s.Closed }},
 	{"strict", Switch, "every step moves one axis by one notch", func(s *Sweep) any { return &s.Strict }},
@@ -87,6 +91,15 @@ func (s *Sweep) Set(ctx context.Context, name, value string) error {
 		*field = append(*field, axis.SplitList(value))
 	case *map[string]string:
 		err = parseSettings(value, func(axis, value string) { option.SetAxis(s, axis, value) })
+	case *map[string]*Matrix:
+		name, file, found := strings.Cut(value, "=")
+		if name = strings.TrimSpace(name); !found || name == "" {
+			return diag.Errorf("%q is not AXIS=FILE", value)
+		}
+		if *field == nil {
+			*field = make(map[string]*Matrix)
+		}
+		(*field)[name], err = OpenMatrix(ctx, file)
 	case **Table:
 		*field, err = OpenTable(ctx, value)
 	case *[]*Table:
@@ -105,6 +118,12 @@ func (o Option) SetAxis(s *Sweep, axis, value string) {
 		*settings = make(map[string]string)
 	}
 	(*settings)[axis] = value
+}
+
+// AddGroup adds a group of axes to the option of a sweep. Its Form must be Group.
+func (o Option) AddGroup(s *Sweep, axes []string) {
+	groups := o.field(s).(*[][]string)
+	*groups = append(*groups, axes)
 }
 
 // parseSettings reads "a=1,b=2". A comma with no = after it is part of the value,

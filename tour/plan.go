@@ -31,7 +31,8 @@ func wrap(plan *planner.Plan, err error) (*Plan, error) {
 func (p *Plan) Columns() []Column {
 	columns := make([]Column, len(p.plan.Columns))
 	for i, c := range p.plan.Columns {
-		columns[i] = Column{c, &p.plan.Model.Axes[i]}
+		distance := slices.IndexFunc(p.plan.Model.Distances, func(axes []int) bool { return slices.Contains(axes, i) })
+		columns[i] = Column{c, &p.plan.Model.Axes[i], distance}
 	}
 	return columns
 }

@@ -24,6 +24,7 @@ type rig struct {
 	points                       [][]int // by notch
 	simultaneous, closed, strict bool
 	zipped                       bool // the first two axes
+	joined                       bool // likewise, as a distance
 }
 
 type rigAxis struct {
@@ -31,7 +32,12 @@ type rigAxis struct {
 	ring, choice, oneWay bool
 	cost, rate, settle   float64
 	start                int // a notch, or -1
+	rateDown             *float64
+	matrix               [][]float64
 }
+
+// forbidden is the cell of a matrix that forbids a change.
+const forbidden = -1
 
 func text(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
@@ -43,9 +49,18 @@ func (a rigAxis) change(from, to int) float64 {
 	if a.choice {
 		notches = 1
 	}
-	way := a.cost*notches + a.rate*travel
-	if round := a.cost*(float64(len(a.values))-notches) + a.rate*(rigTurn-travel); a.ring && (a.oneWay && to < from || !a.oneWay && round < way) {
+	rate, otherRate := a.rate, a.rate
+	if a.rateDown != nil && to < from {
+		rate = *a.rateDown
+	} else if a.rateDown != nil {
+		otherRate = *a.rateDown
+	}
+	way := a.cost*notches + rate*travel
+	if round := a.cost*(float64(len(a.values))-notches) + otherRate*(rigTurn-travel); a.ring && (a.oneWay && to < from || !a.oneWay && round < way) {
 		way = round
+	}
+	if a.matrix != nil {
+		way += a.matrix[from][to]
 	}
 	return a.settle + way
 }
@@ -61,7 +76,10 @@ func (r rig) step(from, to []int, entry bool) (price float64, allowed bool) {
 		if from[i] < 0 || from[i] == to[i] {
 			continue
 		}
-		if change := a.change(from[i], to[i]); r.simultaneous {
+		allowed = allowed && (a.matrix == nil || a.matrix[from[i]][to[i]] != forbidden)
+		if change := a.change(from[i], to[i]); r.joined && i == 1 {
+			price = math.Hypot(price, change)
+		} else if r.simultaneous {
 			price = max(price, change)
 		} else {
 			price += change

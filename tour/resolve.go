@@ -42,12 +42,15 @@ func (s *Sweep) resolve(ctx context.Context) (sp *space.Space, selection space.S
 	if s.Effort < 0 || !(s.Effort <= maxEffort) {
 		return nil, selection, diag.Errorf("%v must be above 0 and at most %d", diag.Option{Field: "Effort"}, maxEffort)
 	}
+	s, matrixAxes := s.withMatrixAxes()
 	r := &resolver{Sweep: s}
 	if r.names, err = s.columnNames(); err != nil {
 		return nil, selection, err
 	}
 	r.declare()
 	r.price()
+	r.matrices()
+	distances := r.distances()
 	sp = &space.Space{Groups: r.groups(), Effort: cmp.Or(s.Effort, 1)}
 	if r.err != nil {
 		return nil, selection, r.err
@@ -60,11 +63,14 @@ func (s *Sweep) resolve(ctx context.Context) (sp *space.Space, selection space.S
 	if err != nil {
 		return nil, selection, err
 	}
+	if err := r.checkMatrixAxes(matrixAxes, sp.Columns); err != nil {
+		return nil, selection, err
+	}
 	prices, err := pricing.New(sp.Columns, r.terms, s.Points != nil)
 	if err != nil {
 		return nil, selection, err
 	}
-	sp.Model = &cost.Model{Axes: prices.Axes, Simultaneous: s.Simultaneous, Strict: s.Strict, Closed: s.Closed}
+	sp.Model = &cost.Model{Axes: prices.Axes, Distances: distances, Simultaneous: s.Simultaneous, Strict: s.Strict, Closed: s.Closed}
 	sp.Unit, sp.Timed = prices.Unit, prices.Timed
 	for _, group := range sp.Groups {
 		for _, i := range group[1:] {
@@ -95,7 +101,7 @@ func (s *Sweep) columnNames() (names []string, err error) {
 		if a.err != nil {
 			return nil, a.err
 		}
-		names = append(names, cmp.Or(a.name, fmt.Sprint("a", i+1)))
+		names = append(names, a.nameAt(i))
 	}
 	for i, name := range names {
 		switch {
@@ -167,6 +173,7 @@ var amountKinds = []struct {
 }{
 	{pricing.PerNotch, "Cost", func(s *Sweep) map[string]string { return s.Cost }, func(p Price) Amount { return p.Cost }},
 	{pricing.Rate, "Rate", func(s *Sweep) map[string]string { return s.Rate }, func(p Price) Amount { return p.Rate }},
+	{pricing.RateDown, "RateDown", func(s *Sweep) map[string]string { return s.RateDown }, func(p Price) Amount { return p.RateDown }},
 	{pricing.Settle, "Settle", func(s *Sweep) map[string]string { return s.Settle }, func(p Price) Amount { return p.Settle }},
 }
 

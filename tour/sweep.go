@@ -24,9 +24,13 @@ type Sweep struct {
 
 	// Prices says what it costs to change each axis. One with no price costs 1 a notch.
 	Prices map[string]Price
-	// Cost, Rate and Settle give the same amounts as text: a decimal, or a duration
-	// such as "10m".
-	Cost, Rate, Settle map[string]string
+	// Cost, Rate, RateDown and Settle give the same amounts as text: a decimal, or a
+	// duration such as "10m".
+	Cost, Rate, RateDown, Settle map[string]string
+	// Changeover adds a cost of its own to each change of an axis. If the sweep has no
+	// axis of that name, it gains one with the matrix's values.
+	Changeover map[string]*Matrix
+	Distance   [][]string // axes that move in a straight line: their costs join as a Euclidean length
 
 	Start map[string]string // where axes stand now; the way to the first point counts
 
@@ -43,9 +47,10 @@ type Sweep struct {
 
 // Price is what it costs to change one axis: the sum of the amounts that are set.
 type Price struct {
-	Cost   Amount // for each notch
-	Rate   Amount // for each unit of value
-	Settle Amount // once for any change
+	Cost     Amount // for each notch
+	Rate     Amount // for each unit of value
+	RateDown Amount // in place of Rate when the value falls, if it is set
+	Settle   Amount // once for any change
 
 	// Turn, if it is not 0, makes the axis a ring, and is the change of value in a full turn.
 	Turn float64

@@ -27,10 +27,14 @@ type path struct {
 func drawPath(w io.Writer, title string, across, up *track, closed bool) error {
 	count := len(across.values)
 	side := math.Round(min(max(8*math.Sqrt(float64(count)), 460), 1100))
-	leftTicks := up.scale.ticks(1.5 * lineHeight / side)
+	width, height := side+100, side
+	if across.scale.extent > 0 {
+		width, height = width*across.scale.extent, width*up.scale.extent
+	}
+	leftTicks := up.scale.ticks(1.5 * lineHeight / height)
 	bottomWidth := labelWidth(across.scale.ticks(0.01))
-	f := frame{left: max(labelWidth(leftTicks)+pathMargin, bottomWidth/2) + 20, top: titleHeight + 44, width: side + 100, height: side}
-	p := path{newCanvas(w, f.left+f.width+max(pathMargin, bottomWidth/2)+20, f.top+f.height+110, title), f, across, up, count}
+	f := frame{left: max(labelWidth(leftTicks)+pathMargin, bottomWidth/2) + 20, top: titleHeight + 44, width: width, height: height}
+	p := path{newCanvas(w, f.left+side+100+max(pathMargin, bottomWidth/2)+20, f.top+f.height+110, title), f, across, up, count}
 
 	p.labelLeft(f, leftTicks, pathMargin)
 	p.labelBelow(f, across.scale.ticks((bottomWidth+2*letterWidth)/f.width), pathMargin+6)

@@ -40,6 +40,9 @@ func SVG(ctx context.Context, w io.Writer, plan *tour.Plan) error {
 	}
 	title := fmt.Sprintf("%s, cost %v; %s", phrase.Counted(int(plan.Len().Int64()), "point"), score.Cost, score.Baseline())
 	if len(tracks) == 2 {
+		if tracks[0].column.MovesWith(*tracks[1].column) {
+			shareScale(tracks[0].scale, tracks[1].scale)
+		}
 		return drawPath(w, title, tracks[0], tracks[1], plan.Closed())
 	}
 	return drawTimeline(w, title, tracks)

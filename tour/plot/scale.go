@@ -16,6 +16,7 @@ type scale struct {
 	column    *tour.Column
 	used      []int32 // one value for each notch taken, in the order drawn
 	positions map[int32]float64
+	extent    float64 // the share of the picture's side that it takes, if it is drawn to the same scale as another
 	low, high float64 // equal unless values are placed by size
 }
 
@@ -43,10 +44,8 @@ func newScale(column *tour.Column, values []int32) *scale {
 
 // findRange sets low and high if the numbers are fit to be placed by size.
 func (s *scale) findRange() {
-	var numbers, gaps []float64
-	for _, value := range s.used {
-		numbers = append(numbers, s.column.Float(int(value)))
-	}
+	var gaps []float64
+	numbers := s.numbers()
 	slices.Sort(numbers)
 	for i, number := range numbers[1:] {
 		gaps = append(gaps, number-numbers[i])
@@ -61,6 +60,37 @@ func (s *scale) findRange() {
 		s.low, s.high = low, high
 	}
 }
+
+// minExtent leaves a thin shape room for its labels.
+const minExtent = 0.2
+
+// shareScale places the numbers of two axes by size, with a unit as long on each.
+func shareScale(a, b *scale) {
+	if !a.column.Numeric() || !b.column.Numeric() {
+		return
+	}
+	longest := max(a.width(), b.width())
+	if !(longest > 0) || math.IsInf(longest, 0) {
+		return
+	}
+	for _, s := range []*scale{a, b} {
+		s.extent = max(s.width()/longest, minExtent)
+		low := slices.Min(s.numbers()) - (float64(s.extent*longest)-s.width())/2
+		s.low, s.high = low, low+float64(s.extent*longest)
+		for value := range s.positions {
+			s.positions[value] = s.locate(s.column.Float(int(value)))
+		}
+	}
+}
+
+func (s *scale) numbers() (numbers []float64) {
+	for _, value := range s.used {
+		numbers = append(numbers, s.column.Float(int(value)))
+	}
+	return numbers
+}
+
+func (s *scale) width() float64 { return slices.Max(s.numbers()) - slices.Min(s.numbers()) }
 
 func (s *scale) locate(number float64) float64 { return (number - s.low) / (s.high - s.low) }
 

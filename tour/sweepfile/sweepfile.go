@@ -92,11 +92,11 @@ func (f *sweepFile) option(option tour.Option, node *yaml.Node) error {
 	}
 	return f.eachItem(node, func(item *yaml.Node) error {
 		switch {
-		case item.Kind == yaml.MappingNode && option.Form == tour.PerAxis:
+		case item.Kind == yaml.MappingNode && (option.Form == tour.PerAxis || option.Form == tour.FilePerAxis):
 			return f.settings(option, item)
 		case item.Kind == yaml.SequenceNode && option.Form == tour.Group:
 			group, err := f.words(item)
-			f.sweep.Zip = append(f.sweep.Zip, group)
+			option.AddGroup(&f.sweep, group)
 			return err
 		case item.Kind != yaml.ScalarNode:
 			return fmt.Errorf("%q is not an option that takes this form", option.Name)
@@ -105,14 +105,24 @@ func (f *sweepFile) option(option tour.Option, node *yaml.Node) error {
 		if on := false; option.Form == tour.Switch && item.Decode(&on) == nil {
 			value = fmt.Sprint(on) // YAML also has yes and no
 		}
-		if option.Form == tour.FileName && !filepath.IsAbs(value) {
-			value = filepath.Join(filepath.Dir(f.name), value)
+		if axis, file, found := strings.Cut(value, "="); found && option.Form == tour.FilePerAxis {
+			value = axis + "=" + f.path(file)
+		} else if option.Form == tour.FileName {
+			value = f.path(value)
 		}
 		return f.sweep.Set(f.ctx, option.Name, value)
 	})
 }
 
-// isGroup tells [a, b], which is one group to zip, from a list of groups.
+// path finds a file from the sweep file's own folder.
+func (f *sweepFile) path(file string) string {
+	if filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(filepath.Dir(f.name), file)
+}
+
+// isGroup tells [a, b], which is one group, from a list of groups.
 func isGroup(list *yaml.Node) bool {
 	return len(list.Content) > 0 && list.Content[0].Kind == yaml.ScalarNode && !strings.Contains(list.Content[0].Value, ",")
 }
@@ -121,6 +131,9 @@ func (f *sweepFile) settings(option tour.Option, node *yaml.Node) error {
 	return f.eachPair(node, func(axis, value *yaml.Node) error {
 		if value.Kind != yaml.ScalarNode {
 			return fmt.Errorf("%s needs a single value", axis.Value)
+		}
+		if option.Form == tour.FilePerAxis {
+			return f.sweep.Set(f.ctx, option.Name, axis.Value+"="+f.path(value.Value))
 		}
 		option.SetAxis(&f.sweep, axis.Value, value.Value)
 		return nil

@@ -81,7 +81,7 @@ func (r scoreReport) write(w io.Writer, columns []tour.Column) error {
 	}
 	fmt.Fprintf(table, "changes\t%s\n", strings.Join(changes, ", "))
 	if r.Violations.Sign() > 0 {
-		fmt.Fprintf(table, "breaches\t%s of the steps break --strict or --one-way\n", bigComma(r.Violations))
+		fmt.Fprintf(table, "breaches\t%s of the steps break a rule, or make a forbidden change\n", bigComma(r.Violations))
 	}
 	if m := r.Mismatch; m != nil {
 		listPoints(table, "missing", m.Missing, m.MissingPoints)

@@ -31,6 +31,12 @@ type Axis struct {
 	Places  []int64
 	Around  int64 // the notches and travel of a full turn of a Ring
 
+	// Back, if it is not nil, is the same axis at another rate. It prices the travel
+	// towards lower places.
+	Back   *Axis
+	Matrix *Matrix // adds to each change; may be nil
+	Joined bool    // it is in one of the model's Distances
+
 	OneWay bool        // it may only rise, or return to Lowest
 	Lowest coord.Notch // among the points
 	Zipped bool        // it moves with an earlier axis, so a strict step does not count it
@@ -58,7 +64,16 @@ func (a *Axis) Change(from, to coord.Notch) int64 {
 	if from == to {
 		return 0
 	}
-	return a.price(abs(int64(to-from)), abs(a.Place(to)-a.Place(from)), to < from, a.Around)
+	var price int64
+	if a.Back == nil {
+		price = a.price(a.between(from, to))
+	} else {
+		price = a.priceBothWays(a.between(from, to), a.Back.between(from, to))
+	}
+	if a.Matrix != nil {
+		price += a.Matrix.Cost(from, to)
+	}
+	return price
 }
 
 // Entry returns the cost of going from the origin to a notch.
@@ -66,10 +81,22 @@ func (a *Axis) Entry(to coord.Notch) int64 {
 	if a.startsAt(to) {
 		return 0
 	}
-	from := a.Origin
-	notches := max(int64(to-from.Below), int64(from.Above-to))
-	around := a.Around + int64(from.Above-from.Below)*a.PerNotch
-	return a.price(notches, abs(a.Place(to)-from.Place), to < from.Above, around)
+	price := a.price(a.fromOrigin(to))
+	if a.Back != nil {
+		price = a.priceBothWays(a.fromOrigin(to), a.Back.fromOrigin(to))
+	}
+	if a.Matrix != nil {
+		price += a.Matrix.Cost(a.originRow(), to)
+	}
+	return price
+}
+
+// originRow returns the row of the Matrix that leads from the origin.
+func (a *Axis) originRow() coord.Notch {
+	if notch := a.Origin.Above; notch == a.Origin.Below && notch >= 0 && notch < a.Size {
+		return notch
+	}
+	return a.Size
 }
 
 // startsAt reports whether a sweep can begin at a notch without a change.
@@ -77,19 +104,66 @@ func (a *Axis) startsAt(notch coord.Notch) bool {
 	return a.Origin == nil || a.Origin.Below == notch && a.Origin.Above == notch
 }
 
-func (a *Axis) price(notches, travel int64, falling bool, around int64) int64 {
+// A leg is the direct way to a notch, which on a ring may not be the one taken.
+type leg struct {
+	notches int64
+	travel  int64 // negative towards lower places
+	around  int64 // the cost of a full turn
+	falling bool  // towards lower notches
+}
+
+func (a *Axis) between(from, to coord.Notch) leg {
+	return leg{abs(int64(to - from)), a.Place(to) - a.Place(from), a.Around, to < from}
+}
+
+func (a *Axis) fromOrigin(to coord.Notch) leg {
+	from := a.Origin
+	notches := max(int64(to-from.Below), int64(from.Above-to))
+	return leg{notches, a.Place(to) - from.Place, a.Around + int64(from.Above-from.Below)*a.PerNotch, to < from.Above}
+}
+
+// direct returns the cost of a leg, without settling.
+func (a *Axis) direct(l leg) int64 {
 	if a.Shape == Choice {
-		notches = 1
+		return a.PerNotch + abs(l.travel)
 	}
-	way := notches*a.PerNotch + travel
+	return l.notches*a.PerNotch + abs(l.travel)
+}
+
+// turns returns the costs of turning a ring forward, and backward, to the end of a leg.
+func (a *Axis) turns(l leg) (forward, backward int64) {
+	way := a.direct(l)
+	if l.falling {
+		return l.around - way, way
+	}
+	return way, l.around - way
+}
+
+func (a *Axis) price(l leg) int64 {
+	if a.Shape != Ring {
+		return a.Settle + a.direct(l)
+	}
+	return a.Settle + a.cheaperTurn(a.turns(l))
+}
+
+// priceBothWays takes one leg twice: as the axis sees it, and as its Back does.
+func (a *Axis) priceBothWays(out, back leg) int64 {
 	switch {
-	case a.Shape != Ring:
-	case !a.OneWay:
-		way = min(way, around-way)
-	case falling:
-		way = around - way
+	case a.Shape == Ring:
+		forward, _ := a.turns(out)
+		_, backward := a.Back.turns(back)
+		return a.Settle + a.cheaperTurn(forward, backward)
+	case out.travel < 0 || back.travel < 0:
+		return a.Back.price(back)
 	}
-	return a.Settle + way
+	return a.price(out)
+}
+
+func (a *Axis) cheaperTurn(forward, backward int64) int64 {
+	if a.OneWay {
+		return forward
+	}
+	return min(forward, backward)
 }
 
 // Offset returns the signed number of notches from one to another. A ring is
@@ -103,11 +177,16 @@ func (a *Axis) Offset(from, to coord.Notch) coord.Notch {
 	if direct < 0 {
 		round = direct + a.Size
 	}
-	if a.OneWay {
-		return max(direct, round)
+	forward, backward := a.turns(a.between(from, to))
+	if a.Back != nil {
+		_, backward = a.Back.turns(a.Back.between(from, to))
 	}
-	way := int64(abs(direct))*a.PerNotch + abs(a.Place(to)-a.Place(from))
-	if 2*way > a.Around || 2*way == a.Around && abs(round) < abs(direct) {
+	switch {
+	case a.OneWay || forward < backward:
+		return max(direct, round)
+	case backward < forward:
+		return min(direct, round)
+	case abs(round) < abs(direct):
 		return round
 	}
 	return direct
@@ -116,12 +195,40 @@ func (a *Axis) Offset(from, to coord.Notch) coord.Notch {
 // StepsBack reports whether a change breaks the one-way rule.
 func (a *Axis) StepsBack(from, to coord.Notch) bool { return a.OneWay && to < from && to != a.Lowest }
 
-// directed reports whether a change may differ from its reverse, in price or in being allowed.
-func (a Axis) directed() bool { return a.OneWay }
+// Directed reports whether a change may differ from its reverse, in price or in being allowed.
+func (a Axis) Directed() bool {
+	return a.OneWay || a.Back != nil || a.Matrix != nil && !a.Matrix.symmetric
+}
+
+// Even reports whether all steps of one notch in one direction cost the same.
+func (a *Axis) Even() bool { return a.Places == nil && a.Matrix == nil }
+
+// Symmetric returns an axis with one rate, and no matrix or origin, on which no change
+// costs more than on a.
+func (a Axis) Symmetric() Axis {
+	if a.Back != nil && a.Back.span()+a.Back.Around < a.span()+a.Around {
+		a.Spacing, a.Places, a.Around = a.Back.Spacing, a.Back.Places, a.Back.Around
+	}
+	if a.Matrix != nil {
+		a.Settle += a.Matrix.cheapest
+	}
+	a.Back, a.Matrix, a.Origin = nil, nil, nil
+	return a
+}
+
+// span returns the travel between the furthest places.
+func (a *Axis) span() int64 {
+	low, high := int64(0), a.Place(a.Size-1)
+	if a.Places != nil {
+		low, high = slices.Min(a.Places), slices.Max(a.Places)
+	}
+	return high - low
+}
 
 // Floor returns a symmetric axis on which no change costs more than on a, either
 // way, and on which the nearest notch of any range is at one of its ends.
 func (a Axis) Floor() Axis {
+	a = a.Symmetric()
 	a.OneWay = false
 	if !a.sorted() {
 		a.Places, a.Spacing, a.Around = nil, 0, int64(a.Size)*a.PerNotch
@@ -130,7 +237,13 @@ func (a Axis) Floor() Axis {
 }
 
 // StandAt puts the origin on a notch.
-func (a *Axis) StandAt(notch coord.Notch) { a.Origin = &Origin{notch, notch, a.Place(notch)} }
+func (a *Axis) StandAt(notch coord.Notch) {
+	a.Origin = &Origin{notch, notch, a.Place(notch)}
+	if a.Back != nil {
+		a.Back = new(*a.Back)
+		a.Back.StandAt(notch)
+	}
+}
 
 // adjacent reports whether a change is one notch.
 func (a *Axis) adjacent(from, to coord.Notch) bool {
@@ -141,6 +254,9 @@ func (a *Axis) adjacent(from, to coord.Notch) bool {
 func (a *Axis) Cheapest() int64 {
 	if a.Size < 2 {
 		return 0
+	}
+	if a.Back != nil || a.Matrix != nil {
+		return new(a.Symmetric()).Cheapest()
 	}
 	if !a.sorted() {
 		return a.Settle + a.PerNotch
@@ -157,6 +273,7 @@ func (a *Axis) Cheapest() int64 {
 // spanning tree is lighter than the steps between neighbours.
 func (a *Axis) Unevenness() *big.Int {
 	total := new(big.Int)
+	a = new(a.Symmetric())
 	if a.Places == nil || a.Shape != Line || !a.sorted() {
 		return total
 	}

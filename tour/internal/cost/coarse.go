@@ -41,7 +41,7 @@ func (m *Model) RoundingSlack(points int) (slack int64) {
 	for i := range m.Axes {
 		slack += 2*int64(points+1) + int64(m.Axes[i].Size)
 	}
-	return slack
+	return slack + int64(len(m.Distances)*(points+1)) // each length is rounded up
 }
 
 // reach returns a price that no change or entry is above.
@@ -50,10 +50,24 @@ func (a *Axis) reach() int64 {
 	if a.Places != nil {
 		travel = slices.Max(a.Places) - slices.Min(a.Places)
 	}
-	return a.Settle + notches*a.PerNotch + travel + a.Around + a.Entry(0)
+	reach := a.Settle + notches*a.PerNotch + travel + a.Around + a.Entry(0)
+	if a.Back != nil {
+		reach += a.Back.reach()
+	}
+	if a.Matrix != nil {
+		reach += a.Matrix.dearest
+	}
+	return reach
 }
 
 func (a *Axis) divide(unit int64) {
+	if a.Back != nil {
+		a.Back = new(*a.Back)
+		a.Back.divide(unit)
+	}
+	if a.Matrix != nil {
+		a.Matrix = a.Matrix.mapped(func(cost int64) int64 { return cost / unit })
+	}
 	size := int64(a.Size)
 	turn := (a.Around - size*a.PerNotch) / unit
 	a.PerNotch, a.Settle, a.Spacing = a.PerNotch/unit, a.Settle/unit, a.Spacing/unit

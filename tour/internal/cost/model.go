@@ -21,40 +21,36 @@ const (
 // Model prices the steps between points.
 type Model struct {
 	Axes         []Axis
-	Simultaneous bool // a step costs its dearest change, not their sum
-	Strict       bool // a step may move only one axis, by one notch
-	Closed       bool // the step from the last point to the first counts
+	Distances    [][]int // groups of axes whose changes join as a Euclidean length
+	Simultaneous bool    // a step costs its dearest change, not their sum
+	Strict       bool    // a step may move only one axis, by one notch
+	Closed       bool    // the step from the last point to the first counts
 }
 
 // Price returns the cost of a step, whether or not it is allowed.
 func (m *Model) Price(from, to []coord.Notch) int64 {
 	var total int64
 	from, to = from[:len(m.Axes)], to[:len(m.Axes)]
+	if len(m.Distances) > 0 {
+		return m.Combine(func(i int) int64 { return m.Axes[i].Change(from[i], to[i]) })
+	}
 	for i := range m.Axes {
 		if from[i] != to[i] {
-			total = m.Join(total, m.Axes[i].Change(from[i], to[i]))
+			total = m.join(total, m.Axes[i].Change(from[i], to[i]))
 		}
 	}
 	return total
 }
 
-// Join returns the cost of two changes that are made in one step.
-func (m *Model) Join(a, b int64) int64 {
-	if m.Simultaneous {
-		return max(a, b)
-	}
-	return a + b
-}
-
-// Allows reports whether a step keeps the strict and one-way rules. Repeating
-// a point always does.
+// Allows reports whether a step keeps the strict and one-way rules, and makes no
+// forbidden change. Repeating a point always does.
 func (m *Model) Allows(from, to []coord.Notch) bool {
 	moved := false
 	for i := range m.Axes {
 		axis := &m.Axes[i]
 		switch {
 		case from[i] == to[i]:
-		case axis.StepsBack(from[i], to[i]):
+		case axis.StepsBack(from[i], to[i]), axis.Matrix.forbids(from[i], to[i]):
 			return false
 		case m.Strict && (moved && !axis.Zipped || !axis.adjacent(from[i], to[i])):
 			return false
@@ -75,18 +71,14 @@ func (m *Model) Step(from, to []coord.Notch) int64 {
 
 // EntryPrice returns the cost of the way from the origins to the first point.
 func (m *Model) EntryPrice(to []coord.Notch) int64 {
-	var total int64
-	for i := range m.Axes {
-		total = m.Join(total, m.Axes[i].Entry(to[i]))
-	}
-	return total
+	return m.Combine(func(i int) int64 { return m.Axes[i].Entry(to[i]) })
 }
 
-// AllowsEntry reports whether the way to the first point keeps the one-way
-// rule. It is not a step of the sweep, so it need not be strict.
+// AllowsEntry reports whether the way to the first point keeps the
+// rules. It is not a step of the sweep, so it need not be strict.
 func (m *Model) AllowsEntry(to []coord.Notch) bool {
 	for i := range m.Axes {
-		if a := &m.Axes[i]; a.OneWay && a.Origin != nil && to[i] < a.Origin.Above && to[i] != a.Lowest {
+		if a := &m.Axes[i]; a.Origin != nil && (a.StepsBack(a.Origin.Above, to[i]) || a.Matrix.forbids(a.originRow(), to[i])) {
 			return false
 		}
 	}
@@ -114,7 +106,7 @@ func (m *Model) HasOrigin() bool {
 
 // Directed reports whether a step may differ from its reverse, in price or in
 // being allowed. The search then solves an asymmetric problem.
-func (m *Model) Directed() bool { return slices.ContainsFunc(m.Axes, Axis.directed) }
+func (m *Model) Directed() bool { return slices.ContainsFunc(m.Axes, Axis.Directed) }
 
 // HasOneWay reports whether any axis is one-way.
 func (m *Model) HasOneWay() bool {
@@ -122,7 +114,7 @@ func (m *Model) HasOneWay() bool {
 }
 
 // HasRules reports whether any step may be forbidden.
-func (m *Model) HasRules() bool { return m.Strict || m.HasOneWay() }
+func (m *Model) HasRules() bool { return m.Strict || m.HasOneWay() || m.HasForbiddenChanges() }
 
 // Points is a list of points as the model sees them.
 type Points = coord.List[coord.Notch]

@@ -39,27 +39,52 @@ func (g *Grid) Rising() Route { return g.snake(oneWayFirst(g.dearestFirst(true))
 // snake returns the reflected Gray code, from the corner nearest to the origin.
 func (g *Grid) snake(dims []*dimension) Route {
 	loops := make([]loop, len(dims))
+	odd := true // the passes of the next loop
 	for i, d := range dims {
 		loops[i] = d.pass()
-		switch {
+		switch up, down := loops[i], loops[i].reversed(); {
 		case d.oneWay():
+		case d.directed() && (odd || d.shape == cost.Ring):
+			// One direction is cheaper, and a ring can keep to it.
+			if g.passCost(down)+d.entry(down.from) < g.passCost(up)+d.entry(up.from) {
+				loops[i] = down
+			}
+			loops[i].rewinds = d.shape == cost.Ring && i > 0 && d.change(loops[i].last(), loops[i].from) < g.passCost(loops[i].reversed())-g.passCost(loops[i])
 		case d.shape != cost.Line && d.change(d.size-1, 0) <= d.change(0, 1):
 			loops[i].from = d.nearest()
 		case d.entry(d.size-1) < d.entry(0):
-			loops[i] = loops[i].reversed()
+			loops[i] = down
 		}
+		odd = odd && d.size%2 == 1
 	}
 	return g.route(loops)
+}
+
+// passCost returns the cost of one pass of a loop, up to the most that can be added to.
+func (g *Grid) passCost(l loop) int64 {
+	tally := g.model.NewTally()
+	g.route([]loop{l})[0].addTo(tally)
+	if tally.Cost.BitLen() > 61 {
+		return 1 << 61
+	}
+	return tally.Cost.Int64()
 }
 
 // nestings returns the orders of the dimensions that are worth a try, outermost first.
 func (g *Grid) nestings() [][]*dimension {
 	best := g.dearestFirst(true)
-	if !g.model.HasOneWay() {
-		return [][]*dimension{best}
+	nestings := [][]*dimension{best}
+	if g.model.HasOneWay() {
+		// A rewind is free if it hides in a dearer move, and barred if steps are strict.
+		nestings = append(nestings, g.dearestFirst(false), oneWayFirst(best))
 	}
-	// A rewind is free if it hides in a dearer move, and barred if steps are strict.
-	return [][]*dimension{best, g.dearestFirst(false), oneWayFirst(best)}
+	// The outermost dimension need only go its cheaper way.
+	for i, d := range best {
+		if i > 0 && d.directed() {
+			nestings = append(nestings, slices.Concat(best[i:i+1], best[:i], best[i+1:]))
+		}
+	}
+	return nestings
 }
 
 // dearestFirst sorts the dimensions by the cost of a pass, for each notch of it.
@@ -72,7 +97,12 @@ func (g *Grid) dearestFirst(countRewinds bool) []*dimension {
 		if d.rewinds && countRewinds {
 			tally.Cost.Add(&tally.Cost, big.NewInt(d.change(d.size-1, 0)))
 		}
-		perNotch[d] = new(big.Rat).SetFrac(&tally.Cost, big.NewInt(int64(d.size-1)))
+		notches := int64(d.size - 1)
+		if d.directed() && !d.rewinds {
+			g.route([]loop{d.pass().reversed()})[0].addTo(tally)
+			notches *= 2
+		}
+		perNotch[d] = new(big.Rat).SetFrac(&tally.Cost, big.NewInt(notches))
 	}
 	return slices.SortedStableFunc(slices.Values(g.dims), func(a, b *dimension) int { return perNotch[b].Cmp(perNotch[a]) })
 }
@@ -89,6 +119,11 @@ func oneWayFirst(dims []*dimension) []*dimension {
 
 func (d *dimension) oneWay() bool {
 	return slices.ContainsFunc(d.axes, func(axis int) bool { return d.model.Axes[axis].OneWay })
+}
+
+// directed reports whether a pass may cost more one way than the other.
+func (d *dimension) directed() bool {
+	return slices.ContainsFunc(d.axes, func(axis int) bool { return d.model.Axes[axis].Back != nil || d.model.Axes[axis].Matrix != nil })
 }
 
 // bestCycle returns the cheapest closed tour among the nestings, each also with
@@ -108,6 +143,10 @@ func (g *Grid) bestCycle(peels int) Route {
 	}
 	if model.Strict {
 		best.offer(g.peeled(model, g.dearestFirst(true), peels))
+	}
+	if slices.ContainsFunc(g.dims, (*dimension).directed) {
+		best.offer(best.route.reversed())
+		best.offer(g.snake(g.dearestFirst(true)))
 	}
 	return best.route
 }

@@ -14,6 +14,27 @@ import (
 
 // Bound returns a cost that no order of the whole grid is below.
 func (g *Grid) Bound() *big.Int {
+	bound := new(big.Int)
+	for _, relaxed := range g.model.Relaxations() {
+		steps := g.under(relaxed.Model).stepsBound()
+		if steps.Sub(steps, big.NewInt(relaxed.Rebate)); steps.Cmp(bound) > 0 {
+			bound = steps
+		}
+	}
+	return bound.Add(bound, big.NewInt(g.model.Combine(func(axis int) int64 { return cheapestEntry(&g.model.Axes[axis]) })))
+}
+
+// under returns the same grid under another model.
+func (g *Grid) under(model *cost.Model) *Grid {
+	var groups [][]int
+	for _, d := range g.dims {
+		groups = append(groups, d.axes)
+	}
+	return New(model, groups)
+}
+
+// stepsBound is Bound without the entry, for a model of Symmetric axes.
+func (g *Grid) stepsBound() *big.Int {
 	dims := slices.SortedStableFunc(slices.Values(g.dims), func(a, b *dimension) int { return cmp.Compare(b.cheapest(), a.cheapest()) })
 	levels, settings := make([]cost.Level, len(dims)+1), big.NewInt(1)
 	for j, d := range dims {
@@ -24,10 +45,12 @@ func (g *Grid) Bound() *big.Int {
 	for j := 0; g.model.Closed && j < len(dims); j++ {
 		bound.Add(bound, g.closing(dims[:j+1], dims[j+1:], levels[j].Cheapest-levels[j+1].Cheapest))
 	}
-	for i := 0; !g.model.Simultaneous && i < len(g.model.Axes); i++ {
-		bound.Add(bound, g.model.Axes[i].Unevenness())
+	for i := range g.model.Axes {
+		if g.model.Adds(i) {
+			bound.Add(bound, g.model.Axes[i].Unevenness())
+		}
 	}
-	return bound.Add(bound, big.NewInt(g.cheapestEntry()))
+	return bound
 }
 
 // closing returns what a closed tour must add to one step for each setting of
@@ -78,21 +101,21 @@ func (d *dimension) slope() int64 {
 
 // paysByNotch reports whether a step pays the cheapest change of d for each notch that d moves.
 func (g *Grid) paysByNotch(d *dimension) bool {
-	return g.model.Strict || !g.model.Simultaneous && len(d.axes) == 1 && d.slope() == d.cheapest()
+	return g.model.Strict || g.model.Adds(d.axes[0]) && len(d.axes) == 1 && d.slope() == d.cheapest()
 }
 
-// cheapestEntry returns a cost that the way to no point is below.
-func (g *Grid) cheapestEntry() (total int64) {
-	for i := range g.model.Axes {
-		axis := &g.model.Axes[i]
-		least := min(axis.Entry(0), axis.Entry(axis.Size-1))
-		for notch := range coord.Notch(len(axis.Places)) {
-			least = min(least, axis.Entry(notch))
-		}
-		if origin := axis.Origin; origin != nil {
-			least = min(least, axis.Entry(min(max(origin.Below, 0), axis.Size-1)), axis.Entry(min(max(origin.Above, 0), axis.Size-1)))
-		}
-		total = g.model.Join(total, least)
+// cheapestEntry returns a cost that the way to no notch is below. It prices a matrix by its cheapest change.
+func cheapestEntry(a *cost.Axis) int64 {
+	axis := *a
+	if axis.Matrix != nil {
+		axis.Settle, axis.Matrix = axis.Settle+axis.Matrix.Cheapest(), nil
 	}
-	return total
+	least := min(axis.Entry(0), axis.Entry(axis.Size-1))
+	for notch := range coord.Notch(len(axis.Places)) {
+		least = min(least, axis.Entry(notch))
+	}
+	if origin := axis.Origin; origin != nil {
+		least = min(least, axis.Entry(min(max(origin.Below, 0), axis.Size-1)), axis.Entry(min(max(origin.Above, 0), axis.Size-1)))
+	}
+	return least
 }

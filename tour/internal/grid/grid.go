@@ -39,7 +39,7 @@ func New(model *cost.Model, groups [][]int) *Grid {
 		for _, i := range group {
 			axis := &model.Axes[i]
 			d.shape = min(d.shape, axis.Shape)
-			d.even = d.even && axis.Places == nil
+			d.even = d.even && axis.Even()
 			d.rewinds = d.rewinds || axis.OneWay && d.size > 2
 		}
 		if d.size > 1 {
@@ -98,11 +98,16 @@ func (d *dimension) set(point []coord.Notch, notch coord.Notch) {
 }
 
 // price combines what the dimension's axes pay for something.
-func (d *dimension) price(of func(*cost.Axis) int64) (total int64) {
-	for _, axis := range d.axes {
-		total = d.model.Join(total, of(&d.model.Axes[axis]))
+func (d *dimension) price(of func(*cost.Axis) int64) int64 {
+	if len(d.axes) == 1 {
+		return of(&d.model.Axes[d.axes[0]])
 	}
-	return total
+	return d.model.Combine(func(axis int) int64 {
+		if !slices.Contains(d.axes, axis) {
+			return 0
+		}
+		return of(&d.model.Axes[axis])
+	})
 }
 
 func (d *dimension) change(from, to coord.Notch) int64 {

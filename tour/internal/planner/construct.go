@@ -31,7 +31,7 @@ func polishLimit(model *cost.Model) int64 {
 // optimal reports whether an order of the full grid keeps the rules and meets the bound.
 func optimal(sp *space.Space, o order.Routed) bool {
 	tally := o.Route.Tally(sp.Model)
-	return tally.Allowed() && tally.Cost.Cmp(sp.Grid().Bound()) <= 0
+	return tally.Allowed() && tally.Cost.Cmp(gridBound(sp)) <= 0
 }
 
 // searchable reports whether the points are few enough to search.
@@ -48,6 +48,12 @@ func orderGrid(ctx context.Context, sp *space.Space) (order.Order, error) {
 		return nil, whyNotClosable(sp)
 	}
 	constructed := order.Routed{Route: g.Best()}
+	if sp.Model.HasMatrix() {
+		var err error
+		if constructed, err = searchHeads(ctx, sp, constructed); err != nil {
+			return nil, err
+		}
+	}
 	if !searchable(sp, constructed) || optimal(sp, constructed) {
 		return constructed, nil
 	}
@@ -75,6 +81,13 @@ func whyNotClosable(sp *space.Space) error {
 func orderSubset(ctx context.Context, sp *space.Space, points order.Filtered) (order.Order, error) {
 	best, rising := points, points
 	best.Route, rising.Route = sp.Grid().Best(), sp.Grid().Rising()
+	if sp.Model.HasMatrix() {
+		searched, err := searchHeads(ctx, sp, order.Routed{Route: best.Route})
+		if err != nil {
+			return nil, err
+		}
+		best.Route = searched.Route
+	}
 	if !sp.Model.HasOneWay() {
 		return best, nil
 	}

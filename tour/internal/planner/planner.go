@@ -118,6 +118,8 @@ func checkRules(ctx context.Context, sp *space.Space, o order.Order) error {
 	}
 	rule, remedy := "each step moves one axis by one notch", diag.Errorf("drop %v to allow jumps", strictOption)
 	switch {
+	case sp.Model.HasForbiddenChanges():
+		rule, remedy = "every step is allowed", diag.Errorf("an empty cell of a %v matrix forbids its change, so fill in more of them", diag.Option{Field: "Changeover"})
 	case !sp.Model.Strict:
 		rule, remedy = "each one-way axis only stays, rises or returns to its lowest value", diag.Errorf("use %v on fewer axes", oneWayOption)
 	case sp.Model.HasOneWay():

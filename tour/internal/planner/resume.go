@@ -57,6 +57,9 @@ func (p *Plan) Resume(ctx context.Context, done order.Listed, last []coord.Value
 			return nil, err
 		}
 	}
+	if err := checkChanges(ctx, sp, best); err != nil {
+		return nil, err
+	}
 	plan := newPlan(sp, best, note)
 	plan.whole, plan.resumed = p.whole, resumed
 	return plan, ctx.Err()

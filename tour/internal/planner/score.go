@@ -52,7 +52,7 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 		totals.Given = &given.Cost
 	}
 	if heldKarp && searchable(p.Space, points) && totals.Bound.Cmp(&tally.Cost) < 0 {
-		bound, err := heldKarpBound(ctx, p.Space, points)
+		bound, err := searchBound(ctx, p.Model, p.NotchesOf(p.List(ctx, points)))
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +89,7 @@ func nested(sp *space.Space, points order.Order, axes []int) order.Order {
 // countingBound returns the bound that counts how often the dearer axes must change.
 func countingBound(ctx context.Context, sp *space.Space, points order.Order) *big.Int {
 	if sp.IsFull(points) {
-		return sp.Grid().Bound()
+		return gridBound(sp)
 	}
 	axes := sp.Model.DearestFirst()
 	sorted := nested(sp, points, axes)
@@ -103,9 +103,9 @@ func countingBound(ctx context.Context, sp *space.Space, points order.Order) *bi
 	})
 }
 
-func heldKarpBound(ctx context.Context, sp *space.Space, points order.Order) (*big.Int, error) {
-	notches := sp.NotchesOf(sp.List(ctx, points))
-	model, unit := sp.Model.Coarse()
+// searchBound returns the optimum of a few points, and the Held–Karp bound of more.
+func searchBound(ctx context.Context, fine *cost.Model, notches cost.Points) (*big.Int, error) {
+	model, unit := fine.Coarse()
 	guide, err := snake.Best(ctx, model, notches, true)
 	if err != nil {
 		return nil, err

@@ -43,6 +43,7 @@ type Kind int
 const (
 	PerNotch Kind = iota
 	Rate          // for each unit of value
+	RateDown      // in place of Rate, when the value falls
 	Settle        // once
 	kinds
 )
@@ -50,6 +51,8 @@ const (
 // Terms are what a sweep says about changing one axis.
 type Terms struct {
 	Amounts [kinds]*Amount // nil where none is given
+	Matrix  *Matrix        // may be nil
+	Joined  bool           // its cost joins those of other axes as a Euclidean length
 	Ring    bool
 	Turn    string // the change of value in a full turn of a ring, or ""
 	OneWay  bool
@@ -69,11 +72,13 @@ func New(columns []*axis.Column, terms []Terms, listed bool) (Prices, error) {
 	var prices Prices
 	for _, t := range terms {
 		prices.Timed = prices.Timed || slices.ContainsFunc(t.Amounts[:], func(a *Amount) bool { return a != nil && a.Timed })
+		prices.Timed = prices.Timed || t.Matrix != nil && t.Matrix.Timed
 	}
 	all := make([]axisCosts, len(columns))
 	for i, t := range terms {
 		c := &all[i]
 		c.column, c.oneWay, c.start = columns[i], t.OneWay, exact.Int(0)
+		c.joined = t.Joined
 		if err := c.setAmounts(t, prices.Timed); err != nil {
 			return Prices{}, err
 		}
@@ -87,6 +92,11 @@ func New(columns []*axis.Column, terms []Terms, listed bool) (Prices, error) {
 				return Prices{}, c.fault("Start", *t.Start, err)
 			}
 		}
+		if t.Matrix != nil {
+			if err := c.fitMatrix(t.Start, len(columns) > 1 || listed); err != nil {
+				return Prices{}, c.fault("Changeover", "", err)
+			}
+		}
 	}
 	prices.Axes, prices.Unit = quantize(all)
 	return prices, nil
@@ -97,6 +107,9 @@ type axisCosts struct {
 	column       *axis.Column
 	amounts      [kinds]exact.Number
 	ring, oneWay bool
+	joined       bool
+	matrix       *Matrix
+	rows, heads  []int         // the matrix's row and column for each notch; one more row may be the origin's
 	turn         *exact.Number // of a ring with a rate
 	origin       *cost.Origin  // without its Place
 	start        exact.Number  // the value at the origin, if the axis has a rate
@@ -112,16 +125,24 @@ func (t *axisCosts) fault(field, value string, cause error) error {
 }
 
 func (t *axisCosts) setAmounts(terms Terms, timed bool) error {
-	c, priced := t.column, false
+	c, priced := t.column, terms.Matrix != nil
+	t.matrix = terms.Matrix
 	for kind, amount := range terms.Amounts {
 		if t.amounts[kind] = exact.Int(0); amount != nil {
 			t.amounts[kind], priced = amount.Value, true
 		}
 	}
+	if terms.Amounts[RateDown] == nil {
+		t.amounts[RateDown] = t.amounts[Rate]
+	} else if terms.Amounts[Rate] == nil {
+		return t.fault("RateDown", "", diag.Errorf("give the rate at which the value rises too, as in %v", t.option("Rate", "0")))
+	}
 	switch word := slices.IndexFunc(c.Texts, func(text string) bool { return c.Rated && !exact.IsNumber(text) }); {
 	case word >= 0:
 		return t.fault("Rate", "", diag.Errorf("a rate needs numbers, and the axis has the value %q; use %v", c.Texts[word], diag.Option{Field: "Cost"}))
 	case priced || c.Carried:
+	case t.joined && c.Numeric() && !isEven(c):
+		return diag.Errorf("the values of %s are not evenly spaced, so its notches are no measure of distance; add %v, or another rate", c.Name, t.option("Rate", "1"))
 	case !timed:
 		t.amounts[PerNotch] = exact.Int(1)
 	case c.Notches() > 1:
@@ -131,7 +152,16 @@ func (t *axisCosts) setAmounts(terms Terms, timed bool) error {
 }
 
 // travels reports whether a change costs more the further the value goes.
-func (t *axisCosts) travels() bool { return t.amounts[Rate].Sign() > 0 && t.column.Len() > 0 }
+func (t *axisCosts) travels() bool { return t.maxRate().Sign() > 0 && t.column.Len() > 0 }
+
+func (t *axisCosts) maxRate() exact.Number {
+	return slices.MaxFunc([]exact.Number{t.amounts[Rate], t.amounts[RateDown]}, exact.Number.Cmp)
+}
+
+func isEven(c *axis.Column) bool {
+	_, even := c.Spacing()
+	return even
+}
 
 // makeRing joins the axis's ends. With a rate, it must know how far apart they
 // are. The values show that only if they go evenly round 360 degrees.

@@ -29,8 +29,8 @@ func (t *axisCosts) startAt(text string, listed bool) error {
 	case c.Len() == 0:
 	case found:
 		t.origin = &cost.Origin{Below: c.Notch(value), Above: c.Notch(value)}
-	case !c.Numeric() && listed && !t.ring:
-		t.origin = outside // its points may all be done
+	case !c.Numeric() && (listed || t.matrix != nil) && !t.ring, c.Direction() == 0 && t.matrix != nil && !t.travels():
+		t.origin = outside // its points may all be done, or only the matrix has it
 	case !c.Numeric() || !numeric:
 		return errors.New("the axis has no such value")
 	case c.Direction() == 0 && c.Choice:

@@ -13,13 +13,20 @@ import (
 // maxUnits bounds the price of a step in the model, and leaves room to add a few.
 const maxUnits = 1 << 59
 
+// minLengthUnits is the least size of the longest Euclidean length. Lengths are seldom
+// whole in any unit, so this is what decides how many of their digits are kept.
+const minLengthUnits = 1e9
+
 // quantize turns exact costs into axes of the cost model. Its unit is the largest
 // power of ten, up to 1, that makes every amount whole. Amounts are rounded only
 // if the dearest step would then have more than 17 digits.
 func quantize(costs []axisCosts) (axes []cost.Axis, unit exact.Number) {
-	dearest := exact.Int(0)
+	dearest, joined := exact.Int(0), exact.Int(0)
 	for i := range costs {
-		dearest = dearest.Add(costs[i].maxCost())
+		most := costs[i].maxCost()
+		if dearest = dearest.Add(most); costs[i].joined {
+			joined = joined.Add(most)
+		}
 	}
 	ten := exact.Int(10)
 	fits := func(scale exact.Number) bool { return dearest.Mul(scale).Cmp(exact.Int(maxUnits)) <= 0 }
@@ -40,6 +47,10 @@ func quantize(costs []axisCosts) (axes []cost.Axis, unit exact.Number) {
 			}
 			return 0
 		})
+	}
+	for finer && joined.Sign() > 0 && joined.Mul(scale).Cmp(exact.Int(minLengthUnits)) < 0 {
+		scale = scale.Mul(ten)
+		finer = fits(scale.Mul(ten))
 	}
 	for i := range costs {
 		axes = append(axes, costs[i].modelAxis(func(amount exact.Number) int64 {
@@ -72,7 +83,10 @@ func (t *axisCosts) maxCost() exact.Number {
 		if t.turn != nil {
 			way = way.Add(*t.turn)
 		}
-		total = total.Add(t.amounts[Rate].Mul(way))
+		total = total.Add(t.maxRate().Mul(way))
+	}
+	if t.matrix != nil {
+		total = total.Add(t.matrix.dearest)
 	}
 	return total
 }
@@ -80,7 +94,7 @@ func (t *axisCosts) maxCost() exact.Number {
 // modelAxis returns the costs with every amount put through units.
 func (t *axisCosts) modelAxis(units func(exact.Number) int64) cost.Axis {
 	c := t.column
-	a := cost.Axis{Size: coord.Notch(max(c.Notches(), 1)), PerNotch: units(t.amounts[PerNotch]), Settle: units(t.amounts[Settle]), OneWay: t.oneWay}
+	a := cost.Axis{Size: coord.Notch(max(c.Notches(), 1)), PerNotch: units(t.amounts[PerNotch]), Settle: units(t.amounts[Settle]), OneWay: t.oneWay, Joined: t.joined}
 	if t.origin != nil {
 		a.Origin = &cost.Origin{Below: t.origin.Below, Above: t.origin.Above}
 	}
@@ -91,13 +105,24 @@ func (t *axisCosts) modelAxis(units func(exact.Number) int64) cost.Axis {
 		a.Shape = cost.Choice
 	}
 	if t.travels() {
-		t.addTravel(&a, func(way exact.Number) int64 { return units(t.amounts[Rate].Mul(way)) })
+		out, back := t.amounts[Rate], t.amounts[RateDown]
+		if step, _ := c.Spacing(); step.Sign() < 0 {
+			out, back = back, out // places rise as values fall
+		}
+		still := a
+		a = t.withTravel(still, func(way exact.Number) int64 { return units(out.Mul(way)) })
+		if out.Cmp(back) != 0 {
+			a.Back = new(t.withTravel(still, func(way exact.Number) int64 { return units(back.Mul(way)) }))
+		}
+	}
+	if t.matrix != nil && c.Len() > 0 {
+		a.Matrix = t.modelMatrix(units)
 	}
 	return a
 }
 
-// addTravel lays the notches out by value.
-func (t *axisCosts) addTravel(a *cost.Axis, units func(way exact.Number) int64) {
+// withTravel lays the notches out by value.
+func (t *axisCosts) withTravel(a cost.Axis, units func(way exact.Number) int64) cost.Axis {
 	c := t.column
 	step, even := c.Spacing()
 	even = even && (t.turn == nil || t.turn.Cmp(step.Abs().Mul(exact.Int(int64(a.Size)))) == 0)
@@ -118,11 +143,12 @@ func (t *axisCosts) addTravel(a *cost.Axis, units func(way exact.Number) int64) 
 		}
 	}
 	if a.Origin != nil {
-		a.Origin.Place = place(t.start)
+		a.Origin = &cost.Origin{Below: a.Origin.Below, Above: a.Origin.Above, Place: place(t.start)}
 	}
 	if t.turn != nil && a.Spacing > 0 {
 		a.Around += int64(a.Size) * a.Spacing
 	} else if t.turn != nil {
 		a.Around += units(*t.turn)
 	}
+	return a
 }

@@ -47,7 +47,7 @@ func (p problem) axesThatMatter() []int {
 			moved[axis] = point[axis]
 			return p.Price(first, moved) > 0
 		}
-		if p.Axes[axis].OneWay || slices.ContainsFunc(p.stops, costs) {
+		if p.Axes[axis].Directed() || p.Axes[axis].Matrix != nil || slices.ContainsFunc(p.stops, costs) {
 			axes = append(axes, axis)
 		}
 	}

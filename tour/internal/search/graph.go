@@ -33,6 +33,7 @@ type graph struct {
 	problem
 	points     [][]coord.Notch // those that start and end do not stand for
 	directed   int32           // 1 if each point is two nodes, else 0
+	restricted bool            // some steps are not allowed
 	start, end node            // the last two nodes
 	terminal   [2][]int64      // the weights from start, and from end, to each other node
 
@@ -44,7 +45,7 @@ type graph struct {
 }
 
 func newGraph(p problem) *graph {
-	g := &graph{problem: p, points: p.stops}
+	g := &graph{problem: p, points: p.stops, restricted: p.HasRules()}
 	if p.Closed {
 		g.points = p.stops[1:]
 	}
@@ -89,6 +90,11 @@ func (g *graph) chooseScale() {
 		// No step costs more than going by way of the first point.
 		dearest = max(dearest, g.EntryPrice(point), g.Price(g.stops[0], point)+g.Price(point, g.stops[0]))
 	}
+	for _, axis := range g.Axes {
+		if axis.Matrix != nil {
+			dearest += axis.Matrix.Dearest() // it need not keep that rule
+		}
+	}
 	spare := stepBits - bits.Len64(uint64(dearest))
 	g.scaleUp, g.scaleDown = max(spare, 0), max(-spare, 0)
 }
@@ -107,8 +113,7 @@ func (g *graph) cost(weight int64) int64 {
 }
 
 func (g *graph) stepWeight(from, to []coord.Notch) int64 {
-	unrestricted := !g.Strict && g.directed == 0
-	return g.scale(g.Price(from, to), unrestricted || g.Allows(from, to))
+	return g.scale(g.Price(from, to), !g.restricted || g.Allows(from, to))
 }
 
 func (g *graph) terminalWeight(terminal, v node) int64 {

@@ -24,7 +24,9 @@ type kdTree struct {
 	roots [2]int32    // of the nodes that directed steps leave by, and arrive at
 	leaf  []int32     // the smallest box around each node
 	floor []cost.Axis // see cost.Axis.Floor
-	steps int64       // boxes and nodes looked at so far
+	// monotone marks the axes with two rates on which a further notch never costs less.
+	monotone []bool
+	steps    int64 // boxes and nodes looked at so far
 }
 
 type box struct {
@@ -41,6 +43,7 @@ func newKDTree(g *graph) *kdTree {
 	t := &kdTree{graph: g, leaf: make([]int32, g.start)}
 	for _, axis := range g.Axes {
 		t.floor = append(t.floor, axis.Floor())
+		t.monotone = append(t.monotone, axis.Back != nil && axis.Matrix == nil && slices.IsSorted(axis.Places) && slices.IsSorted(axis.Back.Places))
 	}
 	for side := range g.directed + 1 {
 		nodes := upTo(len(g.points))
@@ -172,5 +175,5 @@ func (t *kdTree) reach(q *query, id int32) int64 {
 		return infinite
 	}
 	b := &t.boxes[id]
-	return t.scale(t.toward(t.point(q.from), b), t.mayBeAllowed(q.from, b)) + b.minPenalty
+	return t.scale(t.toward(q.from, b), t.mayBeAllowed(q.from, b)) + b.minPenalty
 }

@@ -25,7 +25,9 @@ const (
 	// These many nodes are looked at, at most. With many axes an exact search
 	// would look at nearly all.
 	nearestVisits = 200
-	farVisits     = 2 * leafSize
+	// Boxes say little of a matrix, so all nodes together may look at these many.
+	matrixVisits = 50_000_000
+	farVisits    = 2 * leafSize
 )
 
 // nearbyEdges returns the allowed edges that a good tour is likely to be made
@@ -45,12 +47,15 @@ func (t *kdTree) nearbyEdges(ctx context.Context) ([]edge, error) {
 	for i, v := range given[1:] {
 		add(v, link{given[i], t.weight(v, given[i])})
 	}
-	nearest := t.nearestFinder()
+	nearest, visits := t.nearestFinder(), nearestVisits
+	if t.HasMatrix() {
+		visits = max(visits, matrixVisits/t.size())
+	}
 	for v := range t.start {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		add(v, nearest(v, t.across(v), nearestCount, nearestVisits)...)
+		add(v, nearest(v, t.across(v), nearestCount, visits)...)
 		for id := t.leaf[v^t.directed]; t.boxes[id].parent != noBox; id = t.boxes[id].parent {
 			halves := t.boxes[t.boxes[id].parent].halves
 			add(v, nearest(v, halves[0]+halves[1]-id, 1, farVisits)...)

@@ -28,12 +28,23 @@ func Improve(ctx context.Context, model *cost.Model, points cost.Points, start [
 	if err != nil {
 		return nil, err
 	}
-	p := newProblem(model, points, start)
 	// Coincident points are best visited together, unless one is needed as a stepping stone.
-	groups := p.groupCoincident(!p.Strict && len(p.oneWay) < 2)
+	merge := !model.Strict && len(newProblem(model, points, nil).oneWay) < 2
+	order, groups, err := improveGroups(ctx, model, points, start, merge, effort)
+	if err == nil && groups < len(order) && (!model.Metric() || len(order) <= MaxExact) {
+		order, _, err = improveGroups(ctx, model, points, order, false, effort)
+	}
+	return order, err
+}
+
+// improveGroups is Improve with or without merging coincident points. It also
+// returns how many stops that left.
+func improveGroups(ctx context.Context, model *cost.Model, points cost.Points, start []int32, merge bool, effort float64) ([]int32, int, error) {
+	p := newProblem(model, points, start)
+	groups := p.groupCoincident(merge)
 	found, err := p.firstOf(groups).solve(ctx, effort)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	order := make([]int32, 0, len(start))
 	for _, group := range found {
@@ -44,11 +55,11 @@ func Improve(ctx context.Context, model *cost.Model, points cost.Points, start [
 	if newProblem(model, points, order).total() >= p.total() {
 		copy(order, start)
 	}
-	return order, nil
+	return order, len(groups), nil
 }
 
-// Bound returns a cost that no order of the points can beat: Held and Karp's
-// bound, over all steps. The better the order given, the sooner it is found.
+// Bound returns a cost that no order of the points can beat: the optimum of a few
+// points, or else Held and Karp's bound, over all steps. The better the order given, the sooner it is found.
 // It is 0 if the points are so many, on so many axes, that checking all steps
 // would take minutes.
 func Bound(ctx context.Context, model *cost.Model, points cost.Points, order []int32) (int64, error) {
@@ -56,10 +67,39 @@ func Bound(ctx context.Context, model *cost.Model, points cost.Points, order []i
 		return 0, nil
 	}
 	p := newProblem(model, points, order)
-	p = p.firstOf(p.groupCoincident(!p.Strict && !p.Directed()))
-	if len(p.stops) == 1 {
-		return p.cheapestEntry(), nil
+	if len(order) <= MaxExact || p.Strict || p.HasOneWay() {
+		return p.bound(ctx)
 	}
+	// Where no detour is cheaper, coincident points count as one.
+	metric := p
+	metric.Model = model.WithShortcuts()
+	if metric = metric.firstOf(metric.groupCoincident(true)); len(metric.stops) == len(order) {
+		return p.bound(ctx)
+	}
+	merged, err := metric.bound(ctx)
+	if err != nil || model.Metric() {
+		return merged, err
+	}
+	apart, err := p.bound(ctx)
+	return max(merged, apart), err
+}
+
+func (p problem) bound(ctx context.Context) (int64, error) {
+	if len(p.stops) <= MaxExact {
+		_, least := p.solveExactly()
+		if p.Closed {
+			least += p.cheapestEntry()
+		}
+		if least >= cost.Penalty {
+			return 0, nil // there is no order
+		}
+		return least, nil
+	}
+	return p.relaxedBound(ctx)
+}
+
+// relaxedBound is the bound of a problem that is too large to solve.
+func (p problem) relaxedBound(ctx context.Context) (int64, error) {
 	g := newGraph(p)
 	weight, err := heldKarpBound(ctx, g)
 	if p.Closed {

@@ -39,6 +39,25 @@ func randomAxis(random *rand.Rand, size coord.Notch) cost.Axis {
 	if notch := randomNotch(random, size); random.IntN(4) == 0 {
 		axis.Origin = &cost.Origin{Below: notch, Above: notch, Place: axis.Place(notch)}
 	}
+	if random.IntN(5) == 0 && axis.Places != nil {
+		back := axis
+		back.Places, back.Around = slices.Clone(axis.Places), 3*axis.Around-2*int64(size)*axis.PerNotch
+		for i := range back.Places {
+			back.Places[i] *= 3
+		}
+		if axis.Back = &back; axis.Origin != nil {
+			axis.StandAt(axis.Origin.Above)
+		}
+	}
+	if random.IntN(6) == 0 {
+		costs := make([]int64, size*size)
+		for i := range costs {
+			if i%int(size+1) != 0 {
+				costs[i] = []int64{cost.Forbidden, 0, 1, 2, 9, 9, 40, 40}[random.IntN(8)]
+			}
+		}
+		axis.Matrix = cost.NewMatrix(int(size), costs)
+	}
 	return axis
 }
 
@@ -46,6 +65,9 @@ func randomProblem(random *rand.Rand, count int, axisSize coord.Notch) (*cost.Mo
 	model := &cost.Model{Simultaneous: random.IntN(4) == 0, Strict: random.IntN(5) == 0, Closed: random.IntN(3) == 0}
 	for range 1 + random.IntN(3) {
 		model.Axes = append(model.Axes, randomAxis(random, 2+randomNotch(random, axisSize-1)))
+	}
+	if len(model.Axes) > 1 && random.IntN(4) == 0 {
+		model.Distances, model.Axes[0].Joined, model.Axes[1].Joined = [][]int{{0, 1}}, true, true
 	}
 	points := randomPoints(random, model, count)
 	for a := range model.Axes {
@@ -122,26 +144,29 @@ func TestSmallProblemsAgainstTheOptimum(t *testing.T) {
 	missed, loose := 0, 0
 	for seed := range uint64(trials) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		model, points := randomProblem(random, 1+random.IntN(10), 5)
+		model, points := randomProblem(random, 2+random.IntN(9), 5)
 		best := optimum(model, points)
 		if best >= cost.Penalty {
 			continue
 		}
-		order, total := improve(t, model, points, 0.2)
-		if total >= cost.Penalty {
-			t.Errorf("seed %d: a forbidden step remains", seed)
+		order, total := improve(t, model, points, 0.01)
+		if total != best {
+			t.Errorf("seed %d: the order costs %d, and the optimum %d", seed, total, best)
 		}
-		if total > best+best/1000 {
+		// The methods for larger problems are tried on these too.
+		p := newProblem(model, points, upTo(points.Len()))
+		if found, _ := p.searchLocally(t.Context(), 0.2); p.permuted(found).total() > best+best/1000 {
 			missed++
 		}
-		if model.Closed {
-			best += newProblem(model, points, order).cheapestEntry()
+		if p = p.permuted(order); model.Closed {
+			best += p.cheapestEntry()
 		}
-		bound, err := Bound(t.Context(), model, points, order)
-		if err != nil || bound > best {
-			t.Errorf("seed %d: the bound is %d, %v, but an order costs %d", seed, bound, err, best)
+		exact, _ := Bound(t.Context(), model, points, order)
+		relaxed, err := p.relaxedBound(t.Context())
+		if err != nil || exact != best || relaxed > best {
+			t.Errorf("seed %d: the bounds are %d and %d, %v, but the optimum is %d", seed, exact, relaxed, err, best)
 		}
-		if bound < best-best/10 {
+		if relaxed < best-best/10 {
 			loose++
 		}
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 )
 
 const (
@@ -25,6 +26,24 @@ func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
 	if len(p.stops) < 2 {
 		return upTo(len(p.stops)), nil
 	}
+	found, err := p.searchLocally(ctx, effort)
+	if err != nil || len(p.stops) > MaxExact {
+		return found, err
+	}
+	// The local search wins a tie, so that a sweep's order does not depend on MaxExact.
+	if best, least := p.solveExactly(); least < p.permuted(found).total() {
+		return best, nil
+	}
+	return found, nil
+}
+
+// permuted returns the problem with its stops in another order.
+func (p problem) permuted(order []int32) problem {
+	return p.firstOf(slices.Collect(slices.Chunk(order, 1)))
+}
+
+// searchLocally is solve by iterated Lin–Kernighan.
+func (p problem) searchLocally(ctx context.Context, effort float64) ([]int32, error) {
 	g := newGraph(p)
 	tree := newKDTree(g)
 	edges, err := tree.nearbyEdges(ctx)

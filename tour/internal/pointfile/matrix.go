@@ -1,0 +1,134 @@
+package pointfile
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/table"
+)
+
+// maxMatrixSize is the limit on the rows of a matrix, and on its columns.
+const maxMatrixSize = 3000
+
+// A Matrix is a table with a label on each row and each column.
+type Matrix struct {
+	From, To []string // the labels of the rows, and of the columns
+	Texts    []string // the different cells, as first met
+
+	name  string
+	cells []int32 // in Texts, row after row
+	lines []int
+	codes map[string]int32 // the inverse of Texts, while rows are added
+}
+
+// NewMatrix returns the matrix that has the same labels on its rows and its columns.
+func NewMatrix(labels []string, rows [][]string) (*Matrix, error) {
+	m := &Matrix{To: slices.Clone(labels), codes: make(map[string]int32)}
+	if len(rows) != len(labels) {
+		return nil, diag.Errorf("the matrix has %d values, but %d rows", len(labels), len(rows))
+	}
+	for i, row := range rows {
+		if len(row) != len(labels) {
+			return nil, diag.Errorf("the matrix has %d values, but the row of %s has %d costs", len(labels), labels[i], len(row))
+		}
+		m.add(0, labels[i], row)
+	}
+	return m, m.checkLabels(0)
+}
+
+// ReadMatrix reads a matrix as a spreadsheet saves it. The name is for messages.
+func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
+	// Labels may be numbers, so nothing but its place tells the header from a row.
+	rows, err := table.NewReader(name, r, table.Hints{})
+	if err != nil {
+		return nil, err
+	}
+	habits, header := &Table{delimited: true, separator: rows.Separator}, rows.Line
+	if len(rows.Names) < 2 || habits.isNumber(rows.Names[0]) {
+		return nil, diag.At(name, header, 0, "a matrix begins with a header such as from,a,b,c; below it, each row has a value and the costs from that to each other")
+	}
+	m := &Matrix{name: name, To: rows.Names[1:], codes: make(map[string]int32)}
+	cells := make([]string, len(m.To))
+	for len(m.From) <= maxMatrixSize && len(m.To) <= maxMatrixSize && rows.Next() {
+		for i, field := range rows.Fields[1:] {
+			cells[i] = string(field)
+		}
+		m.add(rows.Line, string(rows.Fields[0]), cells)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	if err := m.undoHabits(habits); err != nil {
+		return nil, err
+	}
+	return m, m.checkLabels(header)
+}
+
+func (m *Matrix) add(line int, label string, cells []string) {
+	m.From, m.lines = append(m.From, label), append(m.lines, line)
+	for i, cell := range cells {
+		if cell = strings.TrimSpace(cell); label == m.To[i] && slices.Contains([]string{"-", "–", "—", "x", "X"}, cell) {
+			cell = "" // the diagonal is often struck out
+		}
+		code, known := m.codes[cell]
+		if !known {
+			code = int32(len(m.Texts))
+			m.codes[cell], m.Texts = code, append(m.Texts, cell)
+		}
+		m.cells = append(m.cells, code)
+	}
+}
+
+// undoHabits turns decimal commas into points, and refuses numbers that could be read in two ways.
+func (m *Matrix) undoHabits(habits *Table) error {
+	numbers := slices.DeleteFunc(slices.Clone(m.Texts), func(text string) bool { return !habits.isNumber(text) && !grouped(text) })
+	habits.texts = [][]string{numbers}
+	if doubtful, cause := habits.doubtfulNumber(numbers); doubtful >= 0 {
+		return m.FaultAt(int(m.codes[numbers[doubtful]]), "it %s", cause)
+	}
+	for i, text := range m.Texts {
+		if habits.isNumber(text) {
+			m.Texts[i] = withPoint(text)
+		}
+	}
+	isWord := func(label string) bool { return !habits.isNumber(label) }
+	undo := func(label string) string { return withoutGuard(strings.TrimSpace(label)) }
+	if habits.separator == ';' && !slices.ContainsFunc(m.To, isWord) {
+		undo = withPoint
+	}
+	m.From, m.To = habits.mapped(m.From, undo), habits.mapped(m.To, undo)
+	return nil
+}
+
+func (m *Matrix) checkLabels(header int) error {
+	m.codes = nil
+	switch {
+	case max(len(m.From), len(m.To)) > maxMatrixSize:
+		return diag.At(m.name, header, 0, "the matrix has more than the limit of %d values", maxMatrixSize)
+	case len(m.From) == 0:
+		return diag.At(m.name, header, 0, "the matrix has no rows")
+	}
+	for i, label := range m.To {
+		if label == "" || slices.Contains(m.To[:i], label) {
+			return diag.At(m.name, header, 0, "each column of costs needs a value of its own in the header, but column %d has %q", i+2, label)
+		}
+	}
+	for i, label := range m.From {
+		if label == "" || slices.Contains(m.From[:i], label) {
+			return diag.At(m.name, m.lines[i], 0, "each row must begin with a value of its own, but this has %q", label)
+		}
+	}
+	return nil
+}
+
+// Cell returns the place of a cell's text in Texts.
+func (m *Matrix) Cell(row, column int) int { return int(m.cells[row*len(m.To)+column]) }
+
+// FaultAt reports a fault in the first cell that has one of the Texts.
+func (m *Matrix) FaultAt(text int, format string, args ...any) error {
+	cell := slices.Index(m.cells, int32(text))
+	row, column := cell/len(m.To), cell%len(m.To)
+	return diag.At(m.name, m.lines[row], 0, "%q from %s to %s: "+format, append([]any{m.Texts[text], m.From[row], m.To[column]}, args...)...)
+}

@@ -50,8 +50,8 @@ func cseNativeSuite(b *bench) {
 			}
 		}
 		b.job(job+", fresh stencil", func() {
-race(r.model("stencil", false, func() string { return b.scratchFile("stencil.txt", writeStencil) }))
-})
+			race(r.model("stencil", false, func() string { return b.scratchFile("stencil.txt", writeStencil) }))
+		})
 	}
 	eachModel("cse native call", r.raceCall, func() {
 		r.reportMean("gcc -O2", 1.8, 0.9)

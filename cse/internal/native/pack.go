@@ -78,19 +78,21 @@ func findGroups(p *prim.Program, maxLanes int) (groups []*group) {
 	return groups
 }
 
-// isBoundByDivider reports whether the divisions and roots take longer than all else.
+// isBoundByDivider reports whether the divisions and roots take longer than all other
+// operations, and than the longest chain of them, which packing would lengthen.
 func isBoundByDivider(p *prim.Program) bool {
-	const division, root = 10, 20 // in other operations
-	work := 0
+	const stepsPerLink, linksPerCall = 8, 15 // a step is the time of a simple instruction
+	depth, steps := make([]int32, len(p.Nodes)), 0
 	for v := range p.Nodes {
-		switch p.Nodes[v].Op {
-		case prim.Div:
-			work += division
-		case prim.Sqrt:
-			work += root
+		n := &p.Nodes[v]
+		switch depth[v] = 1 + max(depth[n.Args[0]], depth[n.Args[1]], depth[n.Args[2]]); n.Op {
+		case prim.Div, prim.Sqrt:
+			steps += weights[n.Op]
+		case prim.Call:
+			depth[v] += linksPerCall
 		}
 	}
-	return work > len(p.Nodes)
+	return steps > max(len(p.Nodes), stepsPerLink*int(slices.Max(depth)))
 }
 
 func (p *packer) packGroup(g *group) {

@@ -93,7 +93,7 @@ func (p *packer) vector(lanes []prim.Value, depth int) (v prim.Value, cost int) 
 }
 
 // weights has what each operation that can be packed takes, in simple instructions.
-var weights = [prim.OpCount]int{prim.Add: 1, prim.Sub: 1, prim.Mul: 1, prim.FMA: 1, prim.Xor: 1, prim.And: 1, prim.Div: 8, prim.Sqrt: 16}
+var weights = [prim.OpCount]int{prim.Add: 1, prim.Sub: 1, prim.Mul: 1, prim.FMA: 1, prim.Xor: 1, prim.And: 1, prim.Div: 10, prim.Sqrt: 20}
 
 // areAlike reports whether the values come from one operation, and have one user each.
 // A product's sign may differ if a factor is constant.

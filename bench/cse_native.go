@@ -164,9 +164,8 @@ func geometricMean(values []float64) float64 {
 	return math.Exp(sum / float64(len(values)))
 }
 
-// compileTime returns the microseconds for each operation that a call and a batch take together.
+// compileTime returns the time that a call and a batch take together, also in microseconds for each operation.
 func (r *nativeRace) compileTime(p *cse.Program) (total time.Duration, each float64) {
-	defer r.pin()()
 	total = r.timeCall(func() { must(p.Compile()) })
 	return total, total.Seconds() * 1e6 / float64(p.Count().Total())
 }

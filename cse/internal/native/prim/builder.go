@@ -1,15 +1,12 @@
 package prim
 
-import (
-	"math/bits"
-	"slices"
-)
+import "slices"
 
 // A Builder makes a Program. It shares equal nodes (hash-consing) and folds
 // constants and signs, but only in ways that keep every bit. It never fuses.
 type Builder struct {
 	program   Program
-	index     []Value
+	index     index
 	constants map[uint64]Value
 }
 
@@ -17,15 +14,15 @@ type Builder struct {
 func NewBuilder(f Format) *Builder {
 	return &Builder{
 		program:   Program{Format: f, Nodes: make([]Node, 1, 64)},
+		index:     index{firstUser: make([]Value, 1, 64), table: make([]Value, 64)},
 		constants: map[uint64]Value{},
 	}
 }
 
 // Grow makes room for so many more nodes.
-func (b *Builder) Grow(nodes int) { b.program.Nodes = slices.Grow(b.program.Nodes, nodes) }
-
-// Node returns a node that has been built.
-func (b *Builder) Node(v Value) Node { return b.program.Nodes[v] }
+func (b *Builder) Grow(nodes int) {
+	b.program.Nodes, b.index.firstUser = slices.Grow(b.program.Nodes, nodes), slices.Grow(b.index.firstUser, nodes)
+}
 
 // Format returns the format of every value.
 func (b *Builder) Format() Format { return b.program.Format }
@@ -216,40 +213,6 @@ func (b *Builder) add(n Node) Value {
 		n.Spread = max(n.Spread, b.program.Nodes[arg].Spread)
 	}
 	return b.intern(n)
-}
-
-// intern returns the node equal to n, which it adds if there is none. The index is
-// a hash table with linear probing, whose keys stay in the program.
-func (b *Builder) intern(n Node) Value {
-	if 2*len(b.program.Nodes) > len(b.index) {
-		b.index = make([]Value, 1<<bits.Len(uint(2*cap(b.program.Nodes))))
-		for v := 1; v < len(b.program.Nodes); v++ {
-			*b.entry(&b.program.Nodes[v]) = Value(v)
-		}
-	}
-	entry := b.entry(&n)
-	if *entry == 0 {
-		*entry = b.push(n)
-	}
-	return *entry
-}
-
-func (b *Builder) entry(n *Node) *Value {
-	const golden = 0x9e3779b97f4a7c15
-	hash := (uint64(n.Op)<<32 ^ uint64(n.Imm)) * golden
-	for _, arg := range n.Args {
-		hash = (hash ^ uint64(arg)) * golden
-	}
-	for i := int(hash >> 33); ; i++ {
-		if entry := &b.index[i&(len(b.index)-1)]; *entry == 0 || b.program.Nodes[*entry] == *n {
-			return entry
-		}
-	}
-}
-
-func (b *Builder) push(n Node) Value {
-	b.program.Nodes = append(b.program.Nodes, n)
-	return Value(len(b.program.Nodes) - 1)
 }
 
 // indexIn returns the index of an item in a short list, to which it is added if need be.

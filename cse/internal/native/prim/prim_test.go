@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -63,5 +64,18 @@ func TestPatchTakesTheRarePath(t *testing.T) {
 		if got := run(p, in)[0]; got != want {
 			t.Errorf("f(%v) = %v, want %v", in, got, want)
 		}
+	}
+}
+
+func TestEqualNodesAreShared(t *testing.T) {
+	b := NewBuilder(Float64)
+	build := func() (values []Value) {
+		for i := range 1000 {
+			values = append(values, b.Sqrt(b.Mul(b.Input(i%7), b.Input(i/7))))
+		}
+		return values
+	}
+	if first := build(); !slices.Equal(first, build()) || first[1] != first[7] || first[1] == first[2] {
+		t.Error("equal nodes differ, or different ones are equal")
 	}
 }

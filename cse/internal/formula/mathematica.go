@@ -3,11 +3,13 @@ package formula
 import (
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
+	"example.com/hapax/internal/base/diag"
 )
 
 // mathematica returns the notation of InputForm.
@@ -36,7 +38,7 @@ func mathematica() *Notation {
 			"$MachineEpsilon": decimal("0x1p-52"), "I": imaginaryUnit, "ComplexInfinity": complexInfinity,
 			"Null": noValue, "Nothing": noValue, "$Failed": noValue, "$Aborted": noValue,
 		},
-		eulersNumber: "E", cutsTokens: true, evaluatesLate: true, unequalMeansAll: true,
+		eulersNumber: "E", cutsTokens: true, evaluatesLate: true, delaySign: ":=", unequalMeansAll: true,
 	}
 	n.unknownCall = func(name string) function { return callOrElement(n, name) }
 	return n
@@ -67,10 +69,28 @@ func callOrElement(n *Notation, name string) function {
 	}
 	return function{maxArguments: many, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
 		if subscripts, whole := b.wholeSubscripts(x); whole {
+			if mayBeBuiltIn(name) && !b.isKnownElement(name, subscripts) {
+				return syntax.Value{}, diag.Errorf("%s may be a built-in function, whose value is not known here; if it is an array of inputs, give %v",
+					name, diag.Option{Field: "Symbols", Value: name})
+			}
 			return b.element(n.portable(name), subscripts, b.calling)
 		}
 		return call.build(b, x)
 	}}
+}
+
+// isKnownElement reports an element that the text assigns to, or that the user has listed.
+func (b *builder) isKnownElement(array string, subscripts []string) bool {
+	name := array + "[" + strings.Join(subscripts, ",") + "]"
+	return b.calling == b.assigning || b.words.named(name).isAssigned || slices.Contains(b.symbols, array) || slices.Contains(b.symbols, name)
+}
+
+// mayBeBuiltIn reports a name that is made as Mathematica's own are: of capitalised
+// English words. Ixx, M1 and the Greek letters are not.
+func mayBeBuiltIn(name string) bool {
+	const shortest = 4 // the shorter ones are all known
+	_, isGreek := syntax.GreekLetter(name)
+	return len(strings.TrimRight(name, "0123456789")) >= shortest && name[0] >= 'A' && name[0] <= 'Z' && !isGreek && strings.ContainsAny(name[1:], "aeiou")
 }
 
 // isSpecialFunction knows Mathematica's numeric functions that have no definition here.

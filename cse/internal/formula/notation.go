@@ -9,6 +9,7 @@ import (
 type Notation struct {
 	syntax.Dialect
 	assignments []string // the signs between a name and its formula, longest first
+	delaySign   string   // the one of them whose formula is worked out anew at each use
 	terminators string   // each may end a statement
 	modules     []string // prefixes of functions and constants that mean nothing
 

@@ -48,6 +48,7 @@ type reader struct {
 	roots       []graph.ID
 	unnamed     []syntax.Value
 	renames     bool
+	delayed     map[string]string // for each name in a delayed formula, the name that has that formula
 }
 
 // Read returns the formulas of a text under 2 GiB.
@@ -64,7 +65,7 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{isTemporary: options.IsTemporary, builder: newBuilder(ctx, notation, text, options.Graph)}
+	r := &reader{isTemporary: options.IsTemporary, delayed: map[string]string{}, builder: newBuilder(ctx, notation, text, options.Graph)}
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
 	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
 		if i, err = r.statement(i); err != nil {
@@ -136,6 +137,9 @@ func (r *reader) statement(start int) (end int, err error) {
 	}
 	if r.evaluatesLate && r.definesLate(name, start, body, end) {
 		return 0, r.parser.Errorf(start, "%s was read above, and this may define it or update it; put its definition first, or give the new value another name", name)
+	}
+	if err := r.checkDelayed(name, start, body, end); err != nil {
+		return 0, err
 	}
 	return end, r.assign(name, value, start)
 }

@@ -88,3 +88,23 @@ func (r *reader) definesLate(name string, start, body, end int) bool {
 	}
 	return true
 }
+
+// checkDelayed refuses a second value for a name that Mathematica's y := a has,
+// since y would change with it. It also notes the names of such a formula.
+func (r *reader) checkDelayed(name string, start, body, end int) error {
+	if r.delaySign == "" {
+		return nil
+	}
+	spelled := func(i int) string { return r.canonical(string(r.text[i:r.parser.NameEnd(i)])) }
+	if user, isUsed := r.delayed[spelled(start)]; isUsed && r.words.named(name).value.ID != 0 {
+		return r.parser.Errorf(start, "%s is defined with %s, and so would change with this new value of %s; define it with =, or give the new value another name", user, r.delaySign, name)
+	}
+	if bytes.HasSuffix(r.text[:body], []byte(r.delaySign)) {
+		for i := body; i < end; i = max(i+1, r.parser.NameEnd(i)) {
+			if r.parser.NameEnd(i) > i {
+				r.delayed[spelled(i)] = name
+			}
+		}
+	}
+	return nil
+}

@@ -90,7 +90,7 @@ func readBoth(ctx context.Context, a, b Input) (first, second *parsedInput, err 
 		if !in.isSource() {
 			continue
 		}
-		if ownInputs, _ := emit.Signature(string(in.Text)); ownInputs != nil && in.Syntax != MATLAB {
+		if ownInputs, _ := emit.Signature(string(in.Text)); ownInputs != nil && (in.Syntax == C || in.Syntax == CPP) {
 			programs[i], err = in.readOwnC()
 			edited = cmp.Or(edited, err)
 		} else {

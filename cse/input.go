@@ -45,6 +45,8 @@ type Input struct {
 	// SymPy prints Euler's number and the imaginary unit just as it prints symbols
 	// named E and I. Symbols lists those that are inputs, and Constants the others.
 	Symbols, Constants []string
+
+	foreign *foreignLanguage // set if only the name says what the text is, and that cannot be read
 }
 
 var extensions = map[Language][]string{
@@ -54,6 +56,8 @@ var extensions = map[Language][]string{
 	C:           {".c"},
 	CPP:         {".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".cu"},
 	MATLAB:      {".m"},
+	Fortran:     {".f90", ".f95", ".f03", ".f08", ".f18", ".f", ".for", ".ftn", ".f77", ".fpp"},
+	FortranFree: {}, FortranFixed: {}, FortranWide: {},
 }
 
 // checked returns the input with its syntax filled in and no byte order mark.
@@ -62,6 +66,9 @@ func (in Input) checked() (Input, error) {
 		if in.Syntax == "" && slices.Contains(known, stream.Extension(in.Name)) {
 			in.Syntax = syntax
 		}
+	}
+	if in.Syntax == "" {
+		in.foreign = foreignLanguageOf(in.Name)
 	}
 	in.Syntax = cmp.Or(in.Syntax.lower(), SymPy)
 	if extensions[in.Syntax] == nil {
@@ -109,6 +116,9 @@ func (in Input) read(ctx context.Context) (*parsedInput, error) {
 	in, err := in.checked()
 	if err != nil {
 		return nil, err
+	}
+	if in.foreign != nil {
+		return in.foreign.read(ctx, in)
 	}
 	if in.Syntax == MATLAB {
 		in.Text = emit.WithoutMatlabHelpers(in.Text)

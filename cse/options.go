@@ -23,13 +23,18 @@ const (
 	Maple       Language = "maple"
 
 	// These are read as source files, and written as functions.
-	C      Language = "c"
-	CPP    Language = "cpp"
-	MATLAB Language = "matlab"
+	C       Language = "c"
+	CPP     Language = "cpp"
+	Fortran Language = "fortran" // in the form that the name's extension gives, or else in free form
+	MATLAB  Language = "matlab"
+
+	// These are read as Fortran in one form.
+	FortranFree  Language = "fortran-free"
+	FortranFixed Language = "fortran-fixed" // code ends at column 72
+	FortranWide  Language = "fortran-wide"  // fixed form in which code goes on to the end of the line
 
 	// These are written.
 	Formula Language = "formula" // formula text, in SymPy's syntax
-	Fortran Language = "fortran"
 	Go      Language = "go"
 	NumPy   Language = "numpy"
 	Python  Language = "python"

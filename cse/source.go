@@ -10,13 +10,17 @@ import (
 	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/rewrite"
 	"example.com/hapax/cse/internal/rewrite/cfamily"
+	"example.com/hapax/cse/internal/rewrite/fortran"
 	"example.com/hapax/cse/internal/rewrite/matlab"
 	"example.com/hapax/cse/internal/rewrite/source"
 	"example.com/hapax/cse/internal/verify"
 	"example.com/hapax/internal/base/diag"
 )
 
-var frontEnds = map[Language]source.FrontEnd{C: cfamily.C, CPP: cfamily.CPP, MATLAB: matlab.FrontEnd{}}
+var frontEnds = map[Language]source.FrontEnd{
+	C: cfamily.C, CPP: cfamily.CPP, MATLAB: matlab.FrontEnd{},
+	Fortran: fortran.ByName, FortranFree: fortran.Free, FortranFixed: fortran.Fixed, FortranWide: fortran.Wide,
+}
 
 // parseSource reads a checked input that is a source file.
 func (in Input) parseSource(mode rewrite.Mode) (*rewrite.File, error) {

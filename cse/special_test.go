@@ -94,9 +94,6 @@ func TestTargetsAgreeWithCAtSpecialValues(t *testing.T) {
 
 // untrapped returns the target without the settings that make a NaN an error.
 func (target target) untrapped() target {
-	if target.language == "numpy" { // before NumPy 2, arithmetic on scalars takes 64 bits
-		target.driver = "from f import f\nfor y in f([POINT]): print(float(y[0]))"
-	}
 	target.commands = slices.Clone(target.commands)
 	for i, command := range target.commands {
 		target.commands[i] = strings.NewReplacer("-ffpe-trap=zero,invalid", "", "-W error", "-W ignore").Replace(command)

@@ -171,7 +171,7 @@ func (b *body) writeAssignment(depth int, template, target string, id graph.ID) 
 		return
 	}
 	expression := b.printer.Expression(id)
-	if (n.Op == graph.Number || n.Op == graph.Pi) && b.typed != "" && depth == 0 {
+	if (n.Op == graph.Number || n.Op == graph.Pi) && b.typed != "" && b.printer.style.prefix == "" && depth == 0 {
 		expression = fill(b.typed, expression, "")
 	}
 	b.line(depth, fill(template, target, expression))

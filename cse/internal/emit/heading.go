@@ -52,12 +52,12 @@ func (f *function) commentOn(label string, names []string) string {
 	return text.String() + line + "\n"
 }
 
-// Signature reads the heading of a C, C++ or MATLAB file that Function wrote. It
+// Signature reads the heading of a C, C++, Fortran or MATLAB file that Function wrote. It
 // maps the code's names for inputs, unknown functions and results to their own.
 // For any other file it returns nil.
 func Signature(code string) (inputs, results map[string]string) {
 	marker, rest, stamped := strings.Cut(strings.ReplaceAll(code, "\r\n", "\n"), stamp)
-	if !stamped || marker != "// " && marker != "% " {
+	if !stamped || marker != "// " && marker != "% " && marker != "! " {
 		return nil, nil
 	}
 	lines := strings.SplitN(strings.ReplaceAll(rest, ",\n"+marker+"  ", ", "), "\n", 3)
@@ -75,6 +75,8 @@ func Signature(code string) (inputs, results map[string]string) {
 		for i, name := range strings.Split(names, ", ") {
 			if marker == "// " {
 				own[array+"["+strconv.Itoa(i)+"]"] = name
+			} else if marker == "! " {
+				own[array+"["+strconv.Itoa(i+1)+"]"] = name
 			} else if i < len(inCode) {
 				own[inCode[i]] = name
 			}

@@ -42,7 +42,7 @@ func (p *Printer) writeFloat(x float64) {
 		format = 'f'
 	}
 	digits, exponent, scaled := strings.Cut(strconv.FormatFloat(x, format, -1, bits), "e")
-	if p.put(digits); !strings.Contains(digits, ".") {
+	if p.put(p.style.prefix + digits); !strings.Contains(digits, ".") {
 		p.put(".0")
 	}
 	if scaled || p.style.exponent != "" {

@@ -55,6 +55,9 @@ func chooseTemporaries(g *graph.Graph, roots []graph.ID, style *Style) []bool {
 			temporary[constantToHide(g, n)] = true
 		}
 	}
+	if style.constants != nil {
+		hideExceptionalConstants(g, uses, style.constants, temporary)
+	}
 	pairSinesAndCosines(g, uses, func(sine, cosine graph.ID) { temporary[sine], temporary[cosine] = true, true })
 	splitLargeStatements(g, uses, temporary)
 	temporary[0] = false

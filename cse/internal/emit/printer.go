@@ -91,7 +91,7 @@ func (p *Printer) hasWholePower(n graph.Node) bool {
 		return false
 	}
 	_, whole := p.g.SmallInteger(n.B)
-	return whole
+	return whole && !(p.style.realPowers && p.g.Value(n.B).IsFloat)
 }
 
 func (p *Printer) put(text string) { p.text = append(p.text, text...) }

@@ -61,15 +61,19 @@ type Style struct {
 	// Spellings may be changed. If Select has none, it must be a statement.
 	Spellings [graph.OpCount]Spelling
 
-	single       bool     // literals are rounded to 32 bits
-	suffix       string   // of every literal
-	exponent     string   // if set, every literal has this letter and an exponent
-	fractions    bool     // exact numbers are written as 2 and 1/3
-	wholePower   Spelling // of Pow with a small whole exponent, if that differs
-	byNumber     Spelling // of Div by a number that is not zero, if that differs
-	pieces       bool     // a chain of conditionals is one Piecewise
-	eager        bool     // both branches are computed, and nothing traps
-	strictFolder bool     // the compiler works out constant expressions by other rules, or refuses them
+	single         bool     // literals are rounded to 32 bits
+	prefix, suffix string   // of every literal
+	exponent       string   // if set, every literal has this letter and an exponent
+	fractions      bool     // exact numbers are written as 2 and 1/3
+	wholePower     Spelling // of Pow with a small whole exponent, if that differs
+	byNumber       Spelling // of Div by a number that is not zero, if that differs
+	pieces         bool     // a chain of conditionals is one Piecewise
+	eager          bool     // both branches are computed, and nothing traps
+	strictFolder   bool     // the compiler works out constant expressions by other rules, or refuses them
+	realPowers     bool     // a whole exponent that is a float literal stays one
+	// constants, if not nil, means that the compiler refuses only a constant expression that has
+	// no ordinary value. It has the values of the inputs that are constants, or NaN.
+	constants map[string]float64
 }
 
 // repeatedOperands tells which operands each operation writes more than once.

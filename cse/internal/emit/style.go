@@ -94,10 +94,11 @@ func numpyStyle(single bool) *Style {
 	s.logic("", "", "", "True", "False")
 	s.Spellings[graph.And], s.Spellings[graph.Or] = Call("np.logical_and", graph.And), Call("np.logical_or", graph.Or)
 	s.Spellings[graph.Not], s.Spellings[graph.Select] = Call("np.logical_not", graph.Not), Call("np.where", graph.Select)
-	if single { // two plain numbers would make it 64 bits
-		s.Spellings[graph.Select].text += ".astype(@real)"
+	if single { // before NumPy 2, a plain number makes a scalar 64 bits
+		s.prefix, s.suffix = "np.float32(", ")"
+	} else {
+		s.wholePower = ofAtoms("$1**$2", power)
 	}
-	s.wholePower = ofAtoms("$1**$2", power)
 	s.nonFinite("@real(np.inf)", "@real(np.nan)")
 	return s
 }

@@ -45,7 +45,7 @@ func (e *evaluator) execute(assignments []*source.Assignment, liveOut []bool) {
 	e.stored, e.done = map[*source.Place]graph.ID{}, assignments
 	for time, a := range assignments {
 		values := e.assign(a, time)
-		for _, term := range e.idioms[a] {
+		for _, term := range slices.Concat(e.idioms[a], a.Pinned) {
 			if f.Graph.Op(e.nodes[term]).Arity() > 0 {
 				e.pinned = append(e.pinned, e.nodes[term])
 			}

@@ -42,6 +42,7 @@ func (f *File) Render(roots [][]graph.ID) (text []byte, changed []*Block) {
 	for _, d := range f.program.Declarations {
 		w.prune(d)
 	}
+	w.edits = append(w.declarations, w.edits...)
 	return w.apply(), changed
 }
 
@@ -57,13 +58,14 @@ type writer struct {
 	dropped, kept variableSet     // the variables that lose a store, and those that keep one
 	mentioned     map[string]bool // the inlined functions that a statement keeps in use
 
+	declarations  []edit // which go before any other insertion at the same offset
 	lastTemporary int
 	nameSuffix    string
 }
 
 // Our temporaries are cse1, cse2 and so on. A fragment's have a suffix, as
 // several fragments may be included in one scope.
-var ownTemporary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`cse(\d{1,9})(_[0-9a-f]{4})?`) })
+var ownTemporary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)cse(\d{1,9})(_[0-9a-f]{4})?`) })
 
 // fragmentTemporaries is the pattern of those in a fragment, which may always go.
 const fragmentTemporaries = "cse[0-9]*_[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"

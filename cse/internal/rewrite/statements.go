@@ -14,13 +14,15 @@ import (
 type blockWriter struct {
 	*writer
 	*Block
-	notation *source.Notation
-	plan     emit.Plan
-	printer  *emit.Printer
-	stores   *storeLog       // of the assignments that stay
-	copies   map[int][]input // the inputs that are copied to temporaries before each assignment
-	prelude  []string        // the new statements that go before the current one
-	changes  []edit
+	notation    *source.Notation
+	plan        emit.Plan
+	printer     *emit.Printer
+	stores      *storeLog       // of the assignments that stay
+	copies      map[int][]input // the inputs that are copied to temporaries before each assignment
+	prelude     []string        // the new statements that go before the current one
+	changes     []edit
+	current     *source.Assignment
+	temporaries []string
 }
 
 // tooShort is why a block that would gain something stays.
@@ -66,6 +68,7 @@ func (w *writer) rewrite(b *Block, roots []graph.ID) bool {
 		bw.branch(notation.FastPath)
 	}
 	w.edits = append(w.edits, bw.changes...)
+	bw.declare()
 	for _, name := range notation.Inlined {
 		w.mentioned[name] = true
 	}
@@ -88,7 +91,7 @@ func (w *blockWriter) writeAll(zero string) {
 	firstTemporary, root := w.lastTemporary, 0
 	lost, firstLive := w.lostNames(), slices.Index(w.liveOut, true)
 	for i, a := range w.assignments {
-		if i == firstLive {
+		if w.current = a; i == firstLive {
 			for _, name := range lost {
 				w.prelude = append(w.prelude, fmt.Sprintf(w.notation.Mention, name))
 			}
@@ -151,8 +154,31 @@ func (w *blockWriter) holdsItsValue(time int) bool {
 
 func (w *blockWriter) define(id graph.ID) {
 	name := w.newTemporary()
-	w.prelude = append(w.prelude, fmt.Sprintf(w.notation.Define, name, w.printer.Expression(id)))
+	w.prelude = append(w.prelude, w.folded(w.current.Statement.Start, fmt.Sprintf(w.notation.Define, name, w.printer.Expression(id))))
+	w.temporaries = append(w.temporaries, name)
 	w.printer.Bind(id, name)
+}
+
+// folded fits code that goes at an offset into the lines that the language allows.
+func (w *blockWriter) folded(at int32, code string) string {
+	if w.notation.Fold == nil {
+		return code
+	}
+	return strings.Join(w.notation.Fold(at, code), w.lineBreak)
+}
+
+// declare declares the temporaries, in a language that does so apart from their values.
+func (w *blockWriter) declare() {
+	if w.notation.Declare == nil || len(w.temporaries) == 0 {
+		return
+	}
+	for _, lines := range w.notation.Declare(w.temporaries) {
+		text := strings.Join(lines.Lines, w.lineBreak) + w.lineBreak
+		if end := int(lines.At); end == len(w.text) && !strings.ContainsAny(w.text[end-1:], "\r\n") {
+			text = w.lineBreak + text
+		}
+		w.declarations = append(w.declarations, insertion(lines.At, text))
+	}
 }
 
 // replaceSlot moves the comments in a slot to the front of its statement.
@@ -163,7 +189,7 @@ func (w *blockWriter) replaceSlot(slot source.Span, expression string) {
 	if before := w.program.Text[slot.Start-1]; source.IsWordByte(before) { // return(x)
 		expression = " " + expression
 	}
-	w.changes = append(w.changes, edit{slot, expression})
+	w.changes = append(w.changes, edit{slot, w.folded(slot.Start, expression)})
 }
 
 func (w *blockWriter) flushPrelude(at int32) {

@@ -94,8 +94,9 @@ func (f *File) Standalone() (Formulas, error) {
 	if notes := f.program.Notes; len(notes) > 0 {
 		return Formulas{}, fmt.Errorf("line %d is not a plain formula: %w", f.lineOf(notes[0].Start), notes[0].Obstacle)
 	}
-	blocks := formBlocks(f.program, true)
-	evaluateBlocks(f.program, blocks, nil)
+	p := f.program.WithConstants()
+	blocks := formBlocks(p, true)
+	evaluateBlocks(p, blocks, nil)
 	blocks = slices.DeleteFunc(blocks, func(b *Block) bool { return !b.hasWork() })
 	switch {
 	case len(blocks) == 0:

@@ -29,6 +29,8 @@ type Dialect struct {
 	// WolframTokens selects 1.5`20*^-3 and \[Theta], and ends a number before a
 	// letter. Otherwise 1.5e-3f and 0x1p4 are each one literal.
 	WolframTokens bool
+	// FortranNumbers selects 1.5d-3_wp, and ends a number before .eq. and its like.
+	FortranNumbers bool
 	// TeXNames allows the names that people give SymPy's symbols: x_{1}, \dot{q} and x'.
 	TeXNames bool
 

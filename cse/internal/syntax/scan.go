@@ -156,6 +156,9 @@ func (s *scanner) numberEnd(i int) int {
 	if s.WolframTokens {
 		return s.wolframNumberEnd(i)
 	}
+	if s.FortranNumbers {
+		return s.fortranNumberEnd(i)
+	}
 	exponent := byte('e')
 	if s.at(i) == '0' && s.at(i+1)|0x20 == 'x' {
 		exponent = 'p'
@@ -169,6 +172,19 @@ func (s *scanner) numberEnd(i int) int {
 			return i
 		}
 	}
+}
+
+func (s *scanner) fortranNumberEnd(i int) int {
+	for s.is(i, digit) || s.at(i) == '.' && s.operator(&s.after, i) == nil {
+		i++
+	}
+	if c := s.at(i) | 0x20; (c == 'e' || c == 'd' || c == 'q') && (s.at(i+1) == '+' || s.at(i+1) == '-') {
+		i += 2
+	}
+	for s.is(i, digit|letter) {
+		i++
+	}
+	return i
 }
 
 func (s *scanner) wolframNumberEnd(i int) int {

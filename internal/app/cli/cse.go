@@ -21,7 +21,7 @@ type formulaFlags struct {
 
 func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
 	f := &formulaFlags{}
-	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp or matlab (default: by extension, else sympy)")
+	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp, matlab or fortran (default: by extension, else sympy)")
 	cmd.Flags().StringSliceVar(&f.temps, "temps", nil, "assigned names that match `GLOB` are temporaries, not results (repeatable)")
 	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "in SymPy's text, these `NAMES` are inputs: E, I or both")
 	cmd.Flags().StringSliceVar(&f.constants, "constants", nil, "in SymPy's text, this `NAME` is the constant: E for Euler's number")

@@ -20,7 +20,8 @@ type Assignment struct {
 	Terms    []Term
 	Operands []*Operand // those of its terms, once each
 	Slots    []Slot
-	Relies   *Reliance // nil if it needs no promise
+	Pinned   []graph.ID // the terms that regrouping must leave in place, as Fortran's brackets do
+	Relies   *Reliance  // nil if it needs no promise
 }
 
 // Form says what kind of text an assignment is.
@@ -112,9 +113,10 @@ type Slot struct {
 type Operand struct {
 	Text      string
 	Reads     []*Place
-	Converted bool   // it is not of the assignment's type
-	Shape     string // empty for a scalar; operands with the same one have the same size
-	Costly    bool   // worth a temporary if it is used twice
+	Converted bool     // it is not of the assignment's type
+	Shape     string   // empty for a scalar; operands with the same one have the same size
+	Costly    bool     // worth a temporary if it is used twice
+	Value     *float64 // of a constant, which a translation has in place of its text
 
 	lastUser *Assignment
 }

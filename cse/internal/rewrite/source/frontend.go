@@ -20,6 +20,8 @@ type File struct {
 	Name     string
 	Text     []byte
 	Promises Promises
+	// Include, if not nil, returns the text of another file that this one names.
+	Include func(name string) (text []byte, found bool)
 	// Original is the program of which this is a rewrite, if it is one. The
 	// statements that were not understood there are then left unread here too.
 	Original *Program
@@ -45,7 +47,18 @@ type Notation struct {
 	Inlined []string  // the functions that the rewrite no longer calls, and must mention
 	Braces  [2]string // give statements a scope of their own
 
+	// Declare, if not nil, declares the block's temporaries, as Define does not.
+	Declare func(names []string) []Insertion
+	// Fold, if not nil, breaks code that goes at an offset of the text into lines.
+	Fold func(at int32, code string) []string
+
 	FastPath *FastPath // nil if the rewrite holds whatever the program is given
+}
+
+// An Insertion is whole lines that go before the line at an offset.
+type Insertion struct {
+	At    int32
+	Lines []string
 }
 
 // A FastPath is for a rewrite that holds only if a test at run time passes. The

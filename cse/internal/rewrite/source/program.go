@@ -1,6 +1,9 @@
 package source
 
 import (
+	"math/big"
+	"slices"
+
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
 )
@@ -115,6 +118,27 @@ func (p *Program) Number(literal string) (Term, error) {
 		p.Numbers, p.numberIndex[literal] = append(p.Numbers, p.literals.Value(id)), index
 	}
 	return Term{Op: graph.Number, A: index}, nil
+}
+
+// WithConstants returns a copy of the program in which each operand that has a Value is that number.
+func (p *Program) WithConstants() *Program {
+	q := *p
+	q.Assignments, q.Numbers = slices.Clone(p.Assignments), slices.Clone(p.Numbers)
+	for i, a := range p.Assignments {
+		if !slices.ContainsFunc(a.Operands, func(o *Operand) bool { return o.Value != nil }) {
+			continue
+		}
+		changed := *a
+		changed.Terms, q.Assignments[i] = slices.Clone(a.Terms), &changed
+		for k, term := range a.Terms {
+			if term.Op == graph.Input && p.Operands[term.A].Value != nil {
+				x := *p.Operands[term.A].Value
+				changed.Terms[k] = Term{Op: graph.Number, A: graph.ID(len(q.Numbers))}
+				q.Numbers = append(q.Numbers, graph.Value{Exact: new(big.Rat).SetFloat64(x), Float: x, IsFloat: true})
+			}
+		}
+	}
+	return &q
 }
 
 // Input returns a term for a new operand.

@@ -1,0 +1,302 @@
+package fortran
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// attributes may each stand in a type declaration, or start a statement of their own.
+const attributes source.Set = " allocatable asynchronous automatic bind codimension contiguous dimension external intent intrinsic" +
+	" optional pointer private protected public save static target value volatile "
+
+// declaration reads a statement of a specification part, and reports whether it is one.
+func (v *surveyor) declaration(s *statement) bool {
+	if v.scope.keyword == "select" && (strings.HasPrefix(s.code, "typeis(") || strings.HasPrefix(s.code, "classis(")) {
+		return false
+	}
+	keyword, rest := cutKeyword(s.code, " use import implicit parameter( common equivalence data namelist format( entry contains"+
+		" abstractinterface interface enumerator enum endenum moduleprocedure procedure sequence generic final ")
+	if keyword != "use" && keyword != "import" {
+		v.typeResult()
+	}
+	switch u := v.scope.unit; keyword {
+	case "":
+		if !v.typeDeclaration(s) && !v.typeDefinition(s) && !v.attributeStatement(s) {
+			return false
+		}
+	case "use":
+		v.use(s, rest)
+	case "implicit":
+		v.implicitTypes(rest)
+	case "parameter(":
+		v.entities(s, strings.TrimSuffix(rest, ")"), len(keyword), nil, []string{"parameter"})
+	case "enumerator":
+		list := strings.TrimPrefix(rest, "::")
+		v.entities(s, list, len(s.code)-len(list), &integerType, nil)
+	case "common":
+		v.common(rest)
+	case "equivalence":
+		v.equivalence(rest)
+	case "entry":
+		v.entry(rest)
+		return true
+	case "data", "namelist": // the last pass notes their names
+		return true
+	case "format(":
+		s.role = heading
+		return true
+	case "contains":
+		if s.role = heading; v.scope == u.scope {
+			u.isPastContains, u.mayRepeat = true, true
+		}
+		return true
+	case "interface", "abstractinterface":
+		if isName(rest) {
+			generic := v.scope.own(rest)
+			generic.isProcedure, generic.isTyped = true, true
+		}
+		v.open("interface")
+	case "procedure":
+		_, list, _ := cutBrackets(rest)
+		if _, after, found := strings.Cut(list, "::"); found {
+			list = after
+		}
+		if v.scope.keyword != "interface" {
+			v.entities(s, list, len(s.code)-len(list), &dataType{}, []string{"external"})
+		}
+	}
+	s.role = cmp.Or(s.role, heading)
+	v.scope.hasOwnNames = v.scope.hasOwnNames || s.role != plainScalars
+	if keyword == "" || keyword == "use" || keyword == "import" || keyword == "implicit" || keyword == "parameter(" {
+		v.mayDeclareAfter(s)
+	}
+	return true
+}
+
+// mayDeclareAfter notes that new declarations must come after a statement, and may come right after it.
+func (v *surveyor) mayDeclareAfter(s *statement) {
+	u := v.scope.unit
+	if v.scope != u.scope {
+		return
+	}
+	if u.declarationEnd = 0; !s.isIncluded && !s.sharesLine && !v.isConditional() {
+		u.declarationEnd, u.indent = lineAfter(v.program.Text, s.End), indentAt(v.program.Text, s.Start)
+	}
+}
+
+// typeResult gives a function the type in its first line, whose kind may come from a USE below that.
+func (v *surveyor) typeResult() {
+	if u := v.scope.unit; u.resultType != "" {
+		u.result.dataType, _, u.result.isTyped = v.cutType(u.scope, u.resultType)
+		u.resultType = ""
+	}
+}
+
+// typeDeclaration reads real(wp), intent(in) :: a, b(3).
+func (v *surveyor) typeDeclaration(s *statement) bool {
+	t, list, found := v.cutType(v.scope, s.code)
+	// In free form REALTYPE x is some macro's work, and declares no typex.
+	if word := strings.ToLower(s.firstWord); !found || v.form == Free && len(word) > len(s.code)-len(list) {
+		return false
+	}
+	var given []string
+	if end := indexOutside(list, "::"); end >= 0 {
+		given, list = items(strings.TrimPrefix(list[:end], ",")), list[end+2:]
+	}
+	list = strings.TrimPrefix(list, ",")
+	if u := v.scope.unit; t.isReal() && u.working.class == unknown {
+		u.working = t
+	}
+	if !v.entities(s, list, len(s.code)-len(list), &t, given) {
+		return false
+	}
+	isPlain := t.isReal() && given == nil && !strings.ContainsAny(list, "(=/*[") && v.scope.keyword != "type" && !v.isConditional()
+	if isPlain && !s.sharesLine && !s.isIncluded && v.isPrunable(s) {
+		s.role, s.declares = plainScalars, list
+	}
+	return true
+}
+
+// isPrunable reports a declaration on one line whose names can be found there.
+func (v *surveyor) isPrunable(s *statement) bool {
+	text := v.program.Slice(s.Span)
+	return !strings.ContainsAny(text, "\r\n") && strings.EqualFold(strings.Join(strings.Fields(text), ""), s.code)
+}
+
+// typeDefinition reads the first line of a derived type.
+func (v *surveyor) typeDefinition(s *statement) bool {
+	name, found := strings.CutPrefix(s.code, "type")
+	_, parent, extends := strings.Cut(name, "extends(")
+	if _, after, hasAttributes := strings.Cut(name, "::"); hasAttributes {
+		name = after
+	}
+	if name = leadingName(name); !found || name == "" {
+		return false
+	}
+	definition, base := v.scope.own(name), v.declared(v.scope, leadingName(parent))
+	isConditional := v.isConditional()
+	definition.isProcedure, definition.isTyped = true, true // as its constructor
+	if components := v.open("type"); !isConditional {
+		definition.components = components
+	}
+	if extends && base != nil {
+		v.scope.extends = base.components
+	}
+	return true
+}
+
+// attributeStatement reads dimension a(3), or save.
+func (v *surveyor) attributeStatement(s *statement) bool {
+	attribute, list := cutKeyword(s.code, attributes)
+	if attribute == "intent" || attribute == "bind" {
+		_, list, _ = cutBrackets(list)
+	}
+	switch list = strings.TrimPrefix(list, "::"); {
+	case attribute == "":
+		return false
+	case attribute == "public" || attribute == "private":
+		v.scope.isPrivate = v.scope.isPrivate || list == "" && attribute == "private"
+		for _, name := range items(list) {
+			v.scope.setAccess(name, attribute)
+		}
+	case attribute == "save" && list == "":
+		v.scope.unit.savesAll = true
+	case attribute == "save" || attribute == "bind":
+		for _, name := range items(list) {
+			if isName(name) { // and not a common block
+				v.give(v.scope.own(name), attribute)
+			}
+		}
+	case attribute == "volatile" || attribute == "asynchronous": // they may speak of a host's variable
+		for _, name := range items(list) {
+			if symbol := v.declared(v.scope, name); symbol != nil {
+				v.give(symbol, attribute)
+			} else if isName(name) {
+				v.give(v.scope.own(name), attribute)
+			}
+		}
+	default:
+		return v.entities(s, list, len(s.code)-len(list), nil, []string{attribute})
+	}
+	return true
+}
+
+func (s *scope) setAccess(name, attribute string) {
+	if s.access == nil {
+		s.access = map[string]bool{}
+	}
+	s.access[name] = attribute == "public"
+}
+
+// entities declares the names of a list that starts at an index of a statement's code.
+func (v *surveyor) entities(s *statement, list string, at int, t *dataType, given []string) (isValid bool) {
+	for _, entity := range items(list) {
+		name, rest := cutName(entity)
+		at += len(entity) + 1
+		if name == "" || v.macros.defined[name] {
+			if isValid = strings.Contains(list, "/") || name != ""; !isValid { // the values in real a(2)/1., 2./ are not names
+				return false
+			}
+			continue
+		}
+		symbol := v.scope.own(name)
+		_, rest, isArray := cutBrackets(rest)
+		symbol.isArray = symbol.isArray || isArray
+		symbol.isSpecial = symbol.isSpecial || strings.HasPrefix(rest, "[") || strings.HasPrefix(rest, "*") && t != nil && t.isReal()
+		if t != nil {
+			v.setType(symbol, *t, s.hasDirective)
+		}
+		for _, attribute := range given {
+			v.give(symbol, leadingName(attribute))
+		}
+		if value, hasValue := strings.CutPrefix(rest, "="); hasValue && symbol.isConstant {
+			v.define(symbol, value, s.offset+at-1)
+		} else if rest != "" {
+			v.give(symbol, "save")
+		}
+	}
+	return list != ""
+}
+
+// setType declares a symbol. Its type is known only if it is the same in every build.
+func (v *surveyor) setType(s *symbol, t dataType, isInterrupted bool) {
+	if (v.isConditional() || isInterrupted) && v.scope.keyword != "type" || s.isTyped && !s.isUnseen {
+		if otherwise := s.declaredType(); !otherwise.is(t) && (s.isTyped || otherwise.class != unknown) {
+			t = dataType{class: unsupported}
+		}
+	}
+	s.dataType, s.isTyped = t, true
+}
+
+func (v *surveyor) give(s *symbol, attribute string) {
+	switch attribute {
+	case "dimension":
+		s.isArray = true
+	case "parameter":
+		s.isConstant = true
+	case "external":
+		s.isProcedure = true
+	case "intrinsic":
+		s.isIntrinsic = true
+	case "public", "private":
+		v.scope.setAccess(s.name, attribute)
+	case "pointer":
+		s.isPointer, s.Storage = true, source.Pointer
+	case "target": // a pointer may lead to it, and so may another argument that is a target
+		if s.Storage = max(s.Storage, source.Global); s.isDummy {
+			s.Storage = max(s.Storage, source.Parameter)
+		}
+	case "save", "static", "bind":
+		s.Needed, s.outlives = true, true
+	case "allocatable": // a store may allocate it
+		s.Needed, s.Fixed = true, true
+	case "intent", "optional", "value", "contiguous", "protected", "automatic":
+		s.Needed = true
+	default:
+		s.isSpecial = true
+	}
+}
+
+// define gives a named constant its value, which ends at an offset of the reader's code.
+func (v *surveyor) define(s *symbol, value string, end int) {
+	s.Needed = true
+	if s.declaredType().class == integer {
+		kind := v.kindValue(v.scope, value)
+		s.isSmallKind = (s.asKind == unknown || s.isSmallKind) && (kind == single || kind == double || isName(value) && v.resolve(v.scope, value).isSmallKind)
+		if s.asKind = kind; v.isConditional() {
+			s.asKind = byKind
+		}
+	}
+	if !v.isConditional() {
+		s.definition = span(end-len(value), end)
+	}
+}
+
+// implicitTypes reads what follows IMPLICIT.
+func (v *surveyor) implicitTypes(list string) {
+	if v.scope.implicit == nil {
+		v.scope.implicit = map[byte]dataType{}
+	}
+	if list == "none" || strings.HasPrefix(list, "none(") && list != "none(external)" {
+		list = "none(a-z)"
+	}
+	for _, item := range items(list) {
+		open := strings.LastIndexByte(item, '(')
+		t, _, _ := v.cutType(v.scope, item[:max(open, 0)])
+		if u := v.scope.unit; t.isReal() && u.working.class == unknown {
+			u.working = t
+		}
+		if v.isConditional() {
+			t = dataType{class: unsupported}
+		}
+		for _, letters := range items(strings.TrimSuffix(item[open+1:], ")")) {
+			if first, last, isRange := strings.Cut(letters, "-"); len(first) == 1 && (!isRange || len(last) == 1) {
+				for c := first[0]; c <= min(letters[len(letters)-1], 'z'); c++ {
+					v.scope.implicit[c] = t
+				}
+			}
+		}
+	}
+}

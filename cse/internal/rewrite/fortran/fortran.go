@@ -1,0 +1,68 @@
+// Package fortran finds the floating-point assignments of a Fortran file.
+//
+// It reads in three passes. The scanner joins lines into statements, in lower
+// case and without blanks, so that nothing after it depends on the source form.
+// The survey follows the nesting of program units and constructs, and fills a
+// symbol table for each scope from the declarations. The last pass types each
+// assignment, and notes what every other statement may do to its variables.
+package fortran
+
+import (
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// The causes for leaving a statement that are particular to Fortran.
+const (
+	arrayValued    source.Cause = "an expression is an array"
+	mixedKinds     source.Cause = "a statement mixes kinds of real"
+	otherType      source.Cause = "a value is not a real of 32 or 64 bits"
+	specialStorage source.Cause = "a name is volatile, a macro or another name for something"
+	notAlone       source.Cause = "a statement has a label or a condition, or shares its line"
+	underDirective source.Cause = "a directive or a FORALL governs a statement"
+	unknownUnit    source.Cause = "the program unit has a statement that is not understood"
+	nameTaken      source.Cause = "a name that new code needs means something else"
+)
+
+// A reader holds what the passes learn of one file.
+type reader struct {
+	file    source.File
+	program *source.Program
+	form    Form   // never ByName
+	code    []byte // of all statements, which the expression parser reads
+
+	statements []*statement
+	macros     macros
+	includes   int    // how many other files have been asked for
+	outermost  *scope // around all program units
+	scopes     []*scope
+	modules    map[string]*scope // nil for one that is out of sight
+
+	formulas *builder
+	writer   *writer
+}
+
+// Read implements source.FrontEnd.
+func (f Form) Read(file source.File) (*source.Program, error) {
+	p := source.NewProgram(file.Text)
+	r := &reader{file: file, program: p, modules: map[string]*scope{}, macros: newMacros()}
+	if file.Original != nil { // its rewrite may no longer show the form
+		f = file.Original.Writer.(*writer).form
+	}
+	scanned, err := scanFile(file.Name, p.Text, f)
+	if err != nil {
+		return nil, err
+	}
+	r.form, p.Comments = scanned.form, scanned.comments
+	r.statements = r.withIncludes(scanned, 0)
+	r.outermost = &scope{symbols: map[string]*symbol{}}
+	if err := r.survey(r.statements); err != nil {
+		return nil, err
+	}
+	r.writer = &writer{reader: r, facts: map[*source.Assignment]*facts{}}
+	r.formulas, p.Writer = newBuilder(r), r.writer
+	for _, s := range r.statements {
+		r.read(s)
+	}
+	r.settleVariables()
+	return p, nil
+}

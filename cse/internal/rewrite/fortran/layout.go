@@ -1,0 +1,131 @@
+package fortran
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+	"example.com/hapax/internal/base/stream"
+)
+
+// freeWidth is where new lines of free form are folded. The standard allows 132 columns.
+const freeWidth = 100
+
+// A layout fits new code into the lines of a file.
+type layout struct {
+	text      string
+	isFixed   bool
+	spellings map[string]string
+}
+
+// spellings maps the names in a text to the letter case in which they first occur.
+func spellings(text string) map[string]string {
+	spelled := map[string]string{}
+	for _, name := range names(text) {
+		if lower := strings.ToLower(name); spelled[lower] == "" {
+			spelled[lower] = name
+		}
+	}
+	return spelled
+}
+
+func (l *layout) respelled(code string) string {
+	var text strings.Builder
+	done := 0
+	for at, name := range names(code) {
+		text.WriteString(code[done:at] + cmp.Or(l.spellings[name], name))
+		done = at + len(name)
+	}
+	return text.String() + code[done:]
+}
+
+func lineStart(text string, offset int32) int {
+	start := strings.LastIndexAny(text[:offset], "\r\n") + 1
+	if start == 0 && strings.HasPrefix(text, stream.BOM) {
+		return len(stream.BOM)
+	}
+	return start
+}
+
+// indentAt returns the blanks that start the line of an offset.
+func indentAt(text string, offset int32) string {
+	line := text[lineStart(text, offset):offset]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+// lineAfter returns the start of the line after that of an offset.
+func lineAfter(text string, offset int32) int32 {
+	return int32(source.NextLine(text, source.LineEnd(text, int(offset))))
+}
+
+func (l *layout) width() int {
+	if l.isFixed {
+		return lastColumn
+	}
+	return freeWidth
+}
+
+// columns returns how many the start of a line takes. In fixed form a tab may stand for the first six.
+func (l *layout) columns(start string) int {
+	if tab := strings.IndexByte(start, '\t'); l.isFixed && tab >= 0 && tab < markColumn {
+		return len(start) - tab - 1 + markColumn
+	}
+	return len(start)
+}
+
+// fitted returns an indent, or the least one if that leaves no room for some code.
+func (l *layout) fitted(indent, code string) string {
+	if l.columns(indent)+len(code) > l.width() || l.isFixed && l.columns(indent) < markColumn {
+		return strings.Repeat(" ", markColumn)
+	}
+	return indent
+}
+
+// fold breaks code that starts at an offset of the text into continuation lines.
+// Both forms allow a break anywhere, even within a name; it is made at a blank or an operator if it can be.
+func (l *layout) fold(at int32, code string) []string {
+	const maxIndent = 24
+	indent := min(l.columns(indentAt(l.text, at)), maxIndent)
+	ending, opening := "&", strings.Repeat(" ", indent+2)+"&"
+	if l.isFixed {
+		ending, opening = "", "     &"+strings.Repeat(" ", max(indent-markColumn, 0)+2)
+	}
+	var lines []string
+	code, start := l.respelled(code), ""
+	for room := l.width() - l.columns(l.text[lineStart(l.text, at):at]); len(code) >= room; room = l.width() - len(opening) {
+		end := breakBefore(code, min(room-len(ending), len(code)-1), start != "")
+		lines = append(lines, strings.TrimRight(start+code[:end]+ending, " "))
+		code, start = code[end:], opening
+	}
+	return append(lines, start+code)
+}
+
+// breakBefore returns how much of some code goes into so many columns, which may be none unless it must.
+func breakBefore(code string, room int, must bool) int {
+	if end := strings.LastIndexByte(code[:max(room, 0)], ' ') + 1; end > max(room, 0)/2 {
+		return end
+	}
+	for end := room; end > 0; end-- {
+		if strings.ContainsAny(code[end-1:end], "*/,( ") && code[end] != '*' {
+			return end
+		}
+	}
+	if must {
+		return room
+	}
+	return 0
+}
+
+// declarations returns lines that each declare as many of the names as fit.
+func (l *layout) declarations(indent, head string, names []string) (lines []string) {
+	head = l.respelled(head)
+	indent = l.fitted(indent, head+names[len(names)-1])
+	for i, name := range names {
+		if last := len(lines) - 1; i > 0 && l.columns(lines[last])+len(", "+name) <= l.width() {
+			lines[last] += ", " + name
+		} else {
+			lines = append(lines, indent+head+name)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,211 @@
+package fortran
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// Lowering turns typed nodes into terms. The operations in the type of the target
+// become terms. Each largest part that is of another type, such as n/2, or that
+// has no operation of ours, becomes one operand, and keeps its text.
+
+// start makes the builder ready for a statement, and returns the span of its value.
+func (b *builder) start(s *statement) source.Span {
+	b.scope, b.targetEnd = s.scope, int32(s.offset+indexOutside(s.code, "="))
+	b.nodes, b.symbols, b.relies = append(b.nodes[:0], node{}), b.symbols[:0], source.Reliance{}
+	b.promised = cmp.Or(s.scope.unit.working, doubleType)
+	return span(int(b.targetEnd)+1, s.offset+len(s.code))
+}
+
+// readsOfValue returns what the right side of a statement reads, if it has no effects.
+func (b *builder) readsOfValue(s *statement) (reads []*source.Place, isPure bool) {
+	root, err := b.parse(b.start(s))
+	if err != nil || len(b.relies.Pure) > 0 {
+		return nil, false
+	}
+	return b.readsOf(root), true
+}
+
+// assignment reads a statement of the form target = value.
+func (b *builder) assignment(s *statement) (*source.Assignment, *facts, error) {
+	value := b.start(s)
+	id, err := b.parse(span(s.offset, int(b.targetEnd)))
+	if err != nil {
+		return nil, nil, err
+	}
+	target := b.nodes[id]
+	switch {
+	case target.obstacle != nil:
+		return nil, nil, target.obstacle
+	case target.op != graph.Input || !target.isReal():
+		return nil, nil, otherType.Of(leadingName(s.code))
+	}
+	b.promised = target.dataType
+	root, err := b.parse(value)
+	if err != nil {
+		return nil, nil, err
+	}
+	switch n := &b.nodes[root]; {
+	case n.op == keywordOp || n.op == componentOp:
+		return nil, nil, source.Syntax
+	case n.class == unknown:
+		return nil, nil, n.obstacle
+	case !n.isReal() && n.class != integer:
+		return nil, nil, otherType
+	case !n.widensTo(target.dataType) && n.op != graph.Number:
+		return nil, nil, mixedKinds.Of(target.spelling + " and " + n.spelling)
+	}
+	l := &lowering{builder: b, facts: &facts{statement: s, dataType: target.dataType, functions: map[graph.Op]string{}}}
+	l.a = &source.Assignment{Target: target.place, Terms: make([]source.Term, 1), Type: [...]source.Type{single: source.Float32, double: source.Float64, byKind: source.AnyFloat}[target.class]}
+	term, err := l.lower(root)
+	if err != nil {
+		return nil, nil, err
+	}
+	l.a.Slots = []source.Slot{{Span: s.value, Term: term, IsLiteral: b.isLiteral(root)}}
+	if relies := b.relies; len(relies.Real)+len(relies.Pure) > 0 {
+		l.a.Relies = &relies
+	}
+	if !b.isSpellable(l.facts) {
+		return nil, nil, nameTaken.Of(target.spelling)
+	}
+	b.symbols = slices.Insert(b.symbols, 0, target.symbol)
+	return l.a, l.facts, nil
+}
+
+// isLiteral reports a number, with or without a sign.
+func (b *builder) isLiteral(id graph.ID) bool {
+	n := &b.nodes[id]
+	return n.op == graph.Number || n.op == graph.Neg && b.nodes[n.a].op == graph.Number
+}
+
+// isSpellable reports whether new code can name a statement's type, which may be a host's or a module's.
+func (b *builder) isSpellable(f *facts) bool {
+	if f.kind != nil && b.resolve(b.scope, f.kind.name).origin() != f.kind.origin() {
+		if f.class == byKind {
+			return false
+		}
+		f.dataType = map[class]dataType{single: singleType, double: doubleType}[f.class]
+	}
+	return true
+}
+
+type lowering struct {
+	*builder
+	*facts
+	a *source.Assignment
+}
+
+func (l *lowering) add(term source.Term) graph.ID {
+	l.a.Terms = append(l.a.Terms, term)
+	return graph.ID(len(l.a.Terms) - 1)
+}
+
+// lower adds the terms of a node, and returns the last. It takes no stack, as a sum may be very long.
+func (l *lowering) lower(root graph.ID) (graph.ID, error) {
+	const unused, used, asExponent = 0, 1, 2
+	uses, terms := make([]uint8, root+1), make([]graph.ID, root+1)
+	uses[root] = used
+	for id := root; id > 0; id-- {
+		if n := &l.nodes[id]; uses[id] != unused && l.isOpened(n) {
+			if uses[n.a], uses[n.b] = used, used; n.op == graph.Pow && l.nodes[n.b].class == integer {
+				uses[n.b] = asExponent
+			}
+		}
+	}
+	for id := graph.ID(1); id <= root; id++ {
+		var err error
+		switch n := &l.nodes[id]; {
+		case uses[id] == unused:
+		case !l.isOpened(n):
+			terms[id], err = l.leaf(id, uses[id] == asExponent)
+		case n.op == conversionOp:
+			terms[id] = terms[n.a]
+		default:
+			if terms[id] = l.add(source.Term{Op: n.op, A: terms[n.a], B: terms[n.b]}); n.isProtected {
+				l.a.Pinned = append(l.a.Pinned, terms[id])
+			}
+			if n.function != "" && (n.op != graph.Atan2 || n.function != "atan") {
+				l.functions[n.op] = n.function
+			}
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return terms[root], nil
+}
+
+// isOpened reports whether a node is an operation that the optimiser may see.
+func (l *lowering) isOpened(n *node) bool {
+	if n.a == 0 || !n.is(l.dataType) {
+		return false
+	}
+	exponent := l.nodes[n.b] // a power whose exponent is an integer variable is not computed as one of a real
+	return n.op != graph.Pow || exponent.class != integer || exponent.constant.isExact
+}
+
+// An operandKey finds the operand that an earlier statement has made of the same text.
+type operandKey struct {
+	scope     *scope
+	text      string
+	converted bool
+}
+
+// leaf adds a number or an operand.
+func (l *lowering) leaf(id graph.ID, isExponent bool) (graph.ID, error) {
+	n := &l.nodes[id]
+	isConverted, text := !n.is(l.dataType), l.slice(n.at)
+	switch {
+	case n.op == graph.Number && !isConverted:
+		_, digits := l.literalType(l.builder.scope, text)
+		return l.number(digits, false)
+	case n.constant.isExact && isExponent:
+		return l.number(strconv.FormatFloat(math.Abs(n.constant.value), 'f', 0, 64), n.constant.value < 0)
+	case n.constant.isExact:
+		return l.number(strconv.FormatFloat(math.Abs(n.constant.value), 'e', -1, 64), math.Signbit(n.constant.value))
+	case n.op == graph.Input && !isConverted:
+		return l.add(l.program.Read(n.place, source.Operand{})), nil
+	}
+	key := operandKey{l.builder.scope, text, isConverted}
+	if _, isKnown := l.operands[key]; !isKnown {
+		operand := &source.Operand{Text: text, Reads: l.readsOf(id), Converted: isConverted}
+		operand.Costly = len(operand.Reads) > 0 && (n.op != graph.Input || isConverted)
+		if n.op == graph.Input {
+			operand.Reads = []*source.Place{n.place}
+		}
+		if c := n.constant; c.isKnown {
+			operand.Value = &c.value
+		}
+		l.operands[key] = l.program.Input(operand)
+	}
+	return l.add(l.operands[key]), nil
+}
+
+func (l *lowering) number(digits string, isNegative bool) (graph.ID, error) {
+	term, err := l.program.Number(digits)
+	if err != nil {
+		return 0, source.Syntax.Of(digits)
+	}
+	if isNegative {
+		return l.add(source.Term{Op: graph.Neg, A: l.add(term)}), nil
+	}
+	return l.add(term), nil
+}
+
+// readsOf returns the places that a node may read.
+func (b *builder) readsOf(id graph.ID) (reads []*source.Place) {
+	seen := map[*source.Place]bool{nil: true}
+	for _, n := range b.nodes[b.nodes[id].first : id+1] {
+		for _, place := range append(slices.Clip(n.reads), n.place) {
+			if !seen[place] {
+				reads, seen[place] = append(reads, place), true
+			}
+		}
+	}
+	return reads
+}

@@ -1,0 +1,216 @@
+package fortran
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite"
+	"example.com/hapax/cse/internal/rewrite/source"
+	"example.com/hapax/internal/base/diag"
+)
+
+// others are the files that a text may include or use.
+var others = map[string]string{
+	"double.inc": "implicit real*8 (a-h,o-z)",
+	"self.inc":   "include 'self.inc'",
+	"Kinds.f90":  "module kinds|integer, parameter :: wp = kind(1d0)|real(wp) :: table(3)|end",
+}
+
+// In these tests a bar ends a line.
+func lines(text string) []byte { return []byte(strings.ReplaceAll(text, "|", "\n")) }
+
+func include(name string) ([]byte, bool) {
+	text, found := others[name]
+	return lines(text), found
+}
+
+// describe returns the last statement with arithmetic, as its type and its terms, or else why it stays.
+func describe(form Form, name, text string, promises source.Promises) string {
+	p, err := form.Read(source.File{Name: name, Text: lines(text), Promises: promises, Include: include})
+	switch {
+	case err != nil:
+		return err.Error()
+	case len(p.Notes) > 0:
+		return p.Notes[len(p.Notes)-1].Error()
+	case len(p.Assignments) > 0:
+		a := p.Assignments[len(p.Assignments)-1]
+		return []string{source.Float64: "64 ", source.Float32: "32 ", source.AnyFloat: "any "}[a.Type] + prefixForm(p, a, a.Slots[0].Term)
+	}
+	return "nothing"
+}
+
+func prefixForm(p *source.Program, a *source.Assignment, id graph.ID) string {
+	switch term := a.Terms[id]; term.Op {
+	case graph.Number:
+		return fmt.Sprint(p.Numbers[term.A].Float)
+	case graph.Input:
+		if p.Operands[term.A].Converted {
+			return "[" + p.Operands[term.A].Text + "]"
+		}
+		return p.Operands[term.A].Text
+	default:
+		var operands []string
+		for _, operand := range term.Operands() {
+			operands = append(operands, prefixForm(p, a, operand))
+		}
+		return term.Op.String() + "(" + strings.Join(operands, " ") + ")"
+	}
+}
+
+func TestStatements(t *testing.T) {
+	const double, module = "implicit double precision (a-h,o-z)|", "module m|real*8 :: a, v(2)|real*8, private :: b|end|subroutine s|"
+	for _, c := range []struct {
+		text, real, pure string
+		want             any
+	}{
+		{text: "y = -a**2*b", want: "32 neg(mul(Pow(a 2) b))"},
+		{text: "Y = SQRT(A) + DSin(a)", want: "32 add(sqrt(a) sin(a))"},
+		{text: "y = a**b**c", want: "32 Pow(a Pow(b c))"},
+		{text: "y = a**-b*c", want: source.Syntax.Of("a sign after an operator")},
+		{text: "y = a*(n/2) + 1/2*b + 7/2", want: "32 add(add(mul(a [n/2]) mul(0 b)) 3)"},
+		{text: "y = a**n*a**(-2)", want: "32 mul(a**n Pow(a neg(2)))"},
+		{text: "y = 1d0*a", want: mixedKinds.Of("real and double precision")},
+		{text: "y = max(a, b, c)*merge(a, b, 1.eq.n)", want: "32 mul(Max(Max(a b) c) merge(a,b,1.eq.n))"},
+		{text: double + "y = 0.1*a + 0.5*1.d-1 + 1./3", want: "64 add(add(mul([0.1] a) mul(0.5 0.1)) [1./3])"},
+		{text: double + "y = dble(n)*real(a, kind=8)*real(b)", want: "64 mul(mul([n] a) [real(b)])"},
+		{text: "implicit none|y = a*a", want: source.UnknownType.Of("y")},
+		{text: "complex z|y = z*z", want: otherType.Of("z")},
+		{text: "real*16 y|y = a*a", want: otherType.Of("y")},
+		{text: "real(selected_real_kind(12, r=60)) y, a|y = a*a", want: "64 mul(a a)"},
+		{text: "real(selected_real_kind(18)) y, a|y = a*a", want: otherType.Of("y")},
+		{text: "use iso_c_binding, only: e => c_double|real(e) y, a|y = 0.1_e+a", want: "64 add(0.1 a)"},
+
+		{text: "dimension v(3)|y = v(1)*v(i+1)", want: "32 mul(v(1) v(i+1))"},
+		{text: "common /c/ x, v(3)|y = v(1)*x", want: "32 mul(v(1) x)"},
+		{text: "y = v(1)*a", want: source.UnknownCall.Of("v")},
+		{text: "y = v(1)*a", pure: "v", want: "32 mul(v(1) a)"},
+		{text: "external sin|y = sin(a)*a", want: source.UnknownCall.Of("sin")},
+		{text: "y = sin(a)*a|contains|function sin(x)|end function", want: source.UnknownCall.Of("sin")},
+		{text: "f(x) = x*g(x)|y = f(a)*a", want: source.UnknownCall.Of("f")},
+		{text: "real v(3)|y = sum(v(1:2))*a", want: arrayValued},
+		{text: "real v(3), w(3)|integer k(3)|w(k) = v(1)*a", want: arrayValued.Of("k")},
+		{text: "type t|real x(2)|real, pointer :: p|end type|type(t) b(2)|y = b(1)%x(2)*a", want: "32 mul(b(1)%x(2) a)"},
+		{text: "type t|real, pointer :: p|end type|type(t) b|y = b%p*a", want: specialStorage.Of("p")},
+		{text: "equivalence (a, n)|y = a*n", want: specialStorage.Of("n")},
+		{text: "do10i = 1.5*a", want: "32 mul(1.5 a)"},
+		{text: "10 y = a*a", want: notAlone},
+		{text: "if (n > 0) y = a*a", want: notAlone},
+		{text: "REALTYPE a|y = a*a", want: unknownUnit.Of("REALTYPE")},
+
+		{text: module + "use m|real*8 y|y = a*v(1)*b", want: "64 mul(mul(a v(1)) [b])"},
+		{text: module + "use m, c => a|real*8 y|y = a*c", want: "64 mul([a] c)"},
+		{text: "use Kinds|real(wp) y|y = table(1)*2.5d0", want: "64 mul(table(1) 2.5)"},
+		{text: "use far|real y|y = a*y", want: source.UnknownType.Of("a")},
+		{text: "use far|real y|y = a*y", real: "a", want: "32 mul(a y)"},
+		{text: "use far|real y|y = n/2*y", real: "*", want: source.UnknownType.Of("n")},
+		{text: "use far|real y|y = gamma(y)*y", want: source.UnknownCall.Of("gamma")},
+		{text: "use far|real y|y = gamma(y)*y", pure: "gamma", want: "32 mul(gamma(y) y)"},
+		{text: "use far, only: wp|real(wp) y|y = sin(y)*y", want: source.UnknownType.Of("wp")},
+		{text: "use far, only: wp|real(wp) y|y = sin(y)*y", real: "wp", want: "any mul(sin(y) y)"},
+		{text: "use far, only: wp|real(wp) y|y = y*0.1d0", real: "wp", want: mixedKinds.Of("real(wp) and double precision")},
+
+		{text: "include 'double.inc'|y = a*a", want: "64 mul(a a)"},
+		{text: "include 'lost.inc'|real y|y = y*y", want: source.UnknownType.Of("y")},
+		{text: "include 'self.inc'|y = a*a", want: source.UnknownType.Of("y")},
+		{text: "#define A (b+1)|y = A*c", want: specialStorage.Of("a")},
+		{text: "#ifdef X|real*8 y|#endif|y = y*y", want: otherType.Of("y")},
+		{text: "implicit none|#ifdef X|integer, parameter :: wp = 4|#else|integer, parameter :: wp = 8|#endif|real(wp) y|y = y*y", want: "any mul(y y)"},
+		{text: "y = a &|#ifdef X|+ b &|#endif|+ c", want: underDirective},
+		{text: "y = a &|!$ + b &|+ c", want: underDirective},
+	} {
+		promises := source.Promises{Real: strings.Fields(c.real), Pure: strings.Fields(c.pure)}
+		if got := describe(Free, "", c.text+"|end", promises); got != fmt.Sprint(c.want) {
+			t.Errorf("%s\n got %s\nwant %v", c.text, got, c.want)
+		}
+	}
+}
+
+func TestSourceForms(t *testing.T) {
+	const product = "32 mul(ab c)"
+	card := func(code, rest string) string { return fmt.Sprintf("%-72s%s|", code, rest) }
+	for _, c := range []struct{ name, text, want string }{
+		{"a.f90", "y = a&|! why||  &b*& ! how|  c|end", product},
+		{"a.f90", "\ufeffprint *, 'a&|&!;'\r\ny = ab*c;\r\nend", product},
+		{"a.f90", "y = (ab*c|end", "do not match"},
+		{"a.f90", "y = ab* &", "the file ends"},
+		{"a.f90", "subroutine s|y = ab*c", "before the END of a subroutine"},
+		{"a.f", "C y = 1|      y = a|* why|     !b * c|      end", product},
+		{"a.f", "\ty = a|\t1b*c|\tend", product},
+		{"a.f", "      y = a b*c|      e n d", product},
+		{"a.f", "      call s(3H'(!)|      y = ab*c|      end", product},
+		{"a.f", card("      y = ab", "ABC00010") + card("     $*c", "ABC00020") + "      end", product},
+		{"a.f", card("      y = ab*c", "+ d") + "      end", "column 72"},
+		{"a.f", card("      y = (ab", "*c)") + "      end", product},
+		{"a.f", "y = ab*c|end", "free form"},
+	} {
+		if got := describe(ByName, c.name, c.text, source.Promises{}); !strings.Contains(got, c.want) {
+			t.Errorf("%s\n got %s\nwant %s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestDecisions(t *testing.T) {
+	for rest, want := range map[string]bool{
+		"n = v":                            true,
+		"if (v.gt.0) y = 1":                true,
+		"if (n > 0) y = x(int(v))":         true,
+		"call s(v)":                        true,
+		"y = g(v)":                         true,
+		"do while (v < 1)|end do":          true,
+		"associate (w => v)|end associate": true,
+		"print *, v":                       false,
+		"x = x*v":                          false,
+		"if (n > 0) y = sin(v)":            false,
+	} {
+		p, err := Free.Read(source.File{Text: lines("real x(3)|v = a*a|" + rest + "|end")})
+		if v := p.Assignments[0].Target.Variable; err != nil || (v.Decides > 0) != want || !v.Needed {
+			t.Errorf("%s: want %v; %v", rest, want, err)
+		}
+	}
+}
+
+// FuzzRewrite checks that any text is either refused with its cause, or is
+// rewritten to text that reads again, with nothing but its formulas changed.
+func FuzzRewrite(f *testing.F) {
+	const formula = "y = sin(a)*v(i) + (sin(a)*1.5d-1 + t)/2"
+	for _, text := range []string{
+		"subroutine s(y)|real*8 y, v(3)|real*8 t, a|t = a**2 ! why|" + formula + "|end",
+		"      implicit real*8 (a-z)|      dimension v(2)|      f(x) = x*t|C why|      " + formula + "|     $ + f(a)|   10 end",
+		"module m|integer, parameter :: wp = 8|type b|real(wp) x|end type|contains|real(wp) function y()|use far, only: v|!$omp do|do i = 1, 2|" + formula + "|end do|end function|end",
+		"#if A|common /c/ v(2)|#endif|equivalence (a, t)|block|" + formula + " &|&+ 1; t = 2|end block",
+	} {
+		for choice := range uint8(6) {
+			f.Add(choice, string(lines(text)))
+		}
+	}
+	f.Fuzz(func(t *testing.T, choice uint8, text string) {
+		options := rewrite.Options{Language: Free + Form(choice%3), Mode: rewrite.Safe}
+		if choice/3%2 == 1 {
+			options.Promises = source.Promises{Real: []string{"*", "v"}, Pure: []string{"*"}, NoOverlap: true}
+		}
+		file, err := rewrite.Read("f", []byte(text), options)
+		if err != nil {
+			if _, isNamed := errors.AsType[*diag.Error](err); !isNamed {
+				t.Fatalf("no place: %v", err)
+			}
+			return
+		}
+		var roots [][]graph.ID
+		file.FindBlocks()
+		for _, b := range file.Blocks {
+			roots = append(roots, b.Roots)
+		}
+		rewritten, _ := file.Render(roots)
+		file.Suggested()
+		again, err := file.Reread(rewritten)
+		if err != nil {
+			t.Fatalf("%v, in\n%s", err, rewritten)
+		}
+		if line := file.FirstOtherDifference(again); line > 0 {
+			t.Fatalf("line %d changed, in\n%s", line, rewritten)
+		}
+	})
+}

@@ -1,0 +1,248 @@
+package fortran
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A scope is a program unit, a construct within one, or the body of a type or an interface.
+type scope struct {
+	keyword string // that its END may repeat
+	parent  *scope
+	unit    *unit
+	symbols map[string]*symbol
+	uses    []use
+	extends *scope // the type whose components a derived type has too
+
+	implicit       map[byte]dataType // by first letter, where this scope says; unknown under IMPLICIT NONE
+	isPrivate      bool              // a module's names are so by default
+	access         map[string]bool   // the names that are said to be public, or not to be
+	mayImport      bool              // any name that it does not declare may come from out of sight
+	mayDeclare     bool              // and text that is out of sight may say more of those that it does
+	hasOwnNames    bool              // a BLOCK that declares more than plain scalars
+	conditionDepth int               // of the #if around its first statement
+}
+
+// A unit is a program, a procedure or a module.
+type unit struct {
+	*scope
+	result     *symbol  // of a function
+	resultType string   // as its first line gives it, until its USE statements have been read
+	working    dataType // the first real type that it declares
+
+	// declarationEnd is where new declarations may go, or 0 if no place is safe.
+	declarationEnd int32
+	indent         string
+	isExecuting    bool // its declarations are over
+	isPastContains bool
+	isClosed       bool
+
+	savesAll   bool
+	mayRepeat  bool   // a jump or an inner procedure may lead back to any statement
+	hasThreads bool   // it has directives, which may make its local variables shared
+	unknown    string // the first word of a statement that is not understood
+}
+
+// A use is a USE statement.
+type use struct {
+	module   *scope            // nil if it is out of sight
+	renames  map[string]string // from local names; with ONLY, all of them
+	onlySome bool
+}
+
+// A symbol is a name in one scope.
+type symbol struct {
+	source.Variable
+	name     string
+	owner    *scope
+	original *symbol // in the module from which it comes
+
+	dataType
+	isTyped        bool // by a declaration
+	isArray        bool
+	isProcedure    bool
+	function       *unit // its definition or its interface, if that is in sight
+	isIntrinsic    bool
+	isSpecial      bool // it is volatile, or stands for something else, so no statement with it may change
+	isUnseen       bool // its declaration may be out of sight
+	isPointer      bool
+	isVariable     bool // a statement names it without arguments
+	isListed       bool // after ONLY, so it is no intrinsic
+	isInCommon     bool
+	isEquivalenced bool
+	outlives       bool // a call of its unit
+	isDummy        bool
+
+	isConstant  bool
+	definition  source.Span // of a constant's value, in the reader's code; empty if directives choose it
+	asKind      class       // that of the reals whose kind is this constant
+	isSmallKind bool        // whichever value the directives choose is single or double
+
+	reads               []*source.Place // besides its arguments, if it is a statement function without effects
+	isStatementFunction bool
+}
+
+func (s *symbol) origin() *symbol {
+	for s.original != nil {
+		s = s.original
+	}
+	return s
+}
+
+// own returns the scope's own symbol of a name, which it makes if need be.
+func (s *scope) own(name string) *symbol {
+	if s.symbols[name] == nil {
+		s.symbols[name] = &symbol{name: name, owner: s}
+	}
+	return s.symbols[name]
+}
+
+// declared returns the symbol that a name has by a declaration, a USE or an
+// earlier statement, or nil.
+func (r *reader) declared(in *scope, name string) *symbol {
+	for s := in; s != nil; s = s.parent {
+		if found := s.local(name); found != nil {
+			return found
+		}
+		if !s.mayImport {
+			continue
+		}
+		if hidden := r.declared(s.parent, name); hidden != nil { // which of the two it is depends on what is out of sight
+			hidden.escape()
+			return s.unseen(name)
+		}
+		break
+	}
+	return nil
+}
+
+// local returns what a scope declares or imports under a name, or nil.
+func (s *scope) local(name string) *symbol {
+	if found := s.symbols[name]; found != nil {
+		return found
+	}
+	for _, u := range s.uses {
+		remote, isListed := u.renames[name]
+		if !isListed && (u.onlySome || u.renamesAway(name)) {
+			continue
+		}
+		if found := u.module.export(cmp.Or(remote, name)); found != nil {
+			return s.imported(name, found)
+		}
+		if isListed {
+			s.unseen(name).isListed = true
+			return s.symbols[name]
+		}
+	}
+	return nil
+}
+
+func (u use) renamesAway(name string) bool {
+	for _, remote := range u.renames {
+		if remote == name {
+			return true
+		}
+	}
+	return false
+}
+
+// export returns a module's public symbol of a name, or nil.
+func (s *scope) export(name string) *symbol {
+	if s == nil {
+		return nil
+	}
+	isPublic, isSaid := s.access[name]
+	if isSaid && !isPublic || !isSaid && s.isPrivate {
+		return nil
+	}
+	if found := s.local(name); found != nil || !isSaid {
+		return found
+	}
+	return s.unseen(name)
+}
+
+// imported gives a module's symbol a local name. It has places of its own, which are spelled with that name.
+func (s *scope) imported(name string, original *symbol) *symbol {
+	v := *original
+	v.Variable = source.Variable{Storage: original.Storage, Fixed: original.Fixed}
+	v.name, v.owner, v.original, v.outlives = name, s, original, true
+	v.dataType, v.isTyped = original.declaredType(), true
+	v.isUnseen = original.isUnseen || original.owner.mayDeclare
+	v.isSpecial = original.isSpecial || original.owner.unit != nil && original.owner.unit.unknown != ""
+	v.Relate(&original.Variable)
+	s.symbols[name] = &v
+	return &v
+}
+
+// unseen makes a symbol of which nothing is known.
+func (s *scope) unseen(name string) *symbol {
+	v := s.own(name)
+	v.isUnseen, v.isTyped, v.outlives = true, true, true
+	return v
+}
+
+// escape allows for code that may do anything with a variable, at any time.
+func (s *symbol) escape() {
+	s.Needed, s.Fixed = true, true
+	s.Decide(source.Anywhere)
+}
+
+// resolve returns the symbol of a name. One that has none is a new variable of the unit.
+func (r *reader) resolve(in *scope, name string) *symbol {
+	if found := r.declared(in, name); found != nil {
+		return found
+	}
+	if in.isOpen() {
+		return in.unit.unseen(name)
+	}
+	return in.unit.own(name)
+}
+
+// isOpen reports whether a name may have a declaration that is out of sight.
+func (s *scope) isOpen() bool { return s != nil && (s.mayImport || s.parent.isOpen()) }
+
+// declaredType returns the type that a declaration gives, or else the first letter.
+func (s *symbol) declaredType() dataType {
+	if s.isTyped {
+		return s.dataType
+	}
+	for in := s.owner; in != nil; in = in.parent {
+		if t, isSaid := in.implicit[s.name[0]]; isSaid || in.mayDeclare {
+			return t
+		}
+	}
+	if strings.ContainsAny(s.name[:1], "ijklmn") {
+		return integerType
+	}
+	return singleType
+}
+
+// settleVariables tells the rewriter what else can reach each variable, once all statements have been read.
+func (r *reader) settleVariables() {
+	for _, s := range r.scopes {
+		for name, v := range s.symbols {
+			isExposed := v.isUnseen || s.mayDeclare || r.outermost.mayImport
+			if isExposed && !r.file.Promises.IsTemporary(name) {
+				v.Needed = true
+			}
+			if v.isUnseen || s.mayDeclare && !v.isDummy {
+				v.Storage = source.Pointer
+			}
+			if v.isInCommon && (v.original != nil || s.unit.isPastContains) {
+				v.Storage = max(v.Storage, source.Parameter)
+			}
+			if v.Extent = source.Many; !v.isArray && !v.isUnseen && !s.mayDeclare {
+				v.Extent = source.One
+			}
+			if s.unit.unknown != "" || r.macros.mentioned[name] {
+				v.escape()
+			}
+			v.Needed = v.Needed || v.isDummy && !r.file.Promises.IsTemporary(name) || v.original != nil || s.keyword == "module" || s.keyword == "submodule" || v.Storage != source.Local && !isExposed
+			if v.Decides > 0 && (v.outlives || s.unit.savesAll) {
+				v.Decide(source.Anywhere)
+			}
+		}
+	}
+}

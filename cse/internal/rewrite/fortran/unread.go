@@ -1,0 +1,129 @@
+package fortran
+
+import (
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// A statement that stays as it is may read its variables, and their last digits
+// may decide something there.
+
+// action allows for a statement that starts with a keyword.
+func (r *reader) action(s *statement) {
+	code := withoutConstructName(s.code)
+	if s.binds || indexOutside(code, "=>") > 0 {
+		r.mentionAll(s, code)
+		return
+	}
+	keyword, rest := cutKeyword(code, actions+"data namelist entry selectcase ")
+	if keyword == "if" || keyword == "where" || keyword == "forall" {
+		condition, action, _ := cutBrackets(rest)
+		r.decide(s, condition)
+		if isAssignment(action) {
+			r.noteLeft(s, action, notAlone)
+			r.mention(s, action)
+			return
+		}
+		keyword, rest = cutKeyword(action, actions+"then ")
+	}
+	switch keyword {
+	case "print", "write": // a last digit that is only shown decides nothing
+		for _, name := range names(rest) {
+			r.resolve(s.scope, name).Needed = true
+		}
+		if strings.Count(rest, "(") > 1 || keyword == "print" && strings.Contains(rest, "(") {
+			r.decide(s, rest)
+		}
+	case "data", "namelist":
+		r.mentionAll(s, rest)
+	default:
+		r.decide(s, strings.TrimLeft(rest, "0123456789"))
+	}
+}
+
+// decide allows for code in which any variable may decide something.
+func (r *reader) decide(s *statement, code string) {
+	for at, name := range names(code) {
+		v := r.resolve(s.scope, name)
+		v.Needed, v.isVariable = true, v.isVariable || !strings.HasPrefix(code[at+len(name):], "(")
+		v.Decide(r.horizon(s))
+	}
+}
+
+// mentionAll allows for code that lets other statements use its variables under other names.
+func (r *reader) mentionAll(s *statement, code string) {
+	for _, name := range names(code) {
+		r.resolve(s.scope, name).escape()
+	}
+}
+
+// directive allows for a line that may be code, or may say which threads have a variable.
+func (r *reader) directive(s *statement) {
+	if s.scope == r.outermost {
+		return
+	}
+	if !strings.HasPrefix(s.code, "$omp") && !strings.HasPrefix(s.code, "$acc") {
+		r.mentionAll(s, s.code)
+		return
+	}
+	for _, name := range names(s.code) {
+		r.resolve(s.scope, name).Needed = true
+	}
+}
+
+// mentionInBounds allows for the variables in a declaration's bounds, kinds and values.
+func (r *reader) mentionInBounds(s *statement) {
+	depth, done := 0, 0
+	for at, name := range names(s.code) {
+		depth, done = depth+strings.Count(s.code[done:at], "(")-strings.Count(s.code[done:at], ")"), at
+		if v := r.declared(s.scope, name); v != nil && depth > 0 && !v.isDummy {
+			v.escape()
+		}
+	}
+}
+
+// mention allows for an assignment. If it is smooth it decides nothing by itself,
+// but passes the values of its variables on.
+func (r *reader) mention(s *statement, code string) {
+	var variables []*source.Variable
+	isSmooth := !strings.ContainsAny(code, "<>") && !strings.Contains(code, "==") && !strings.Contains(code, "/=") && !hasDottedWord(code)
+	subscriptEnd := 0
+	for at, name := range names(code) {
+		rest := code[at+len(name):]
+		if op, isIntrinsic := intrinsics()[name]; isIntrinsic && strings.HasPrefix(rest, "(") && r.declared(s.scope, name) == nil {
+			isSmooth = isSmooth && op != graph.None && !op.IsDecisive() && !op.Row().Domain.IsBounded() && at >= subscriptEnd
+			continue
+		}
+		v := r.resolve(s.scope, name)
+		v.Needed, v.isVariable = true, v.isVariable || !strings.HasPrefix(rest, "(")
+		t := v.declaredType()
+		switch {
+		case at < subscriptEnd:
+			v.Decide(r.horizon(s))
+		case strings.HasPrefix(rest, "(") && !v.isArray, at == 0 && !t.isReal() && t.class != structure:
+			isSmooth = false
+			variables = append(variables, &v.Variable)
+		default:
+			_, after, _ := cutBrackets(rest)
+			variables, subscriptEnd = append(variables, &v.Variable), len(code)-len(after)
+		}
+	}
+	if isSmooth && len(variables) > 1 {
+		r.program.Flows = append(r.program.Flows, source.Flow{Variables: variables, Horizon: r.horizon(s)})
+	}
+	for i := 0; !isSmooth && i < len(variables); i++ {
+		variables[i].Decide(r.horizon(s))
+	}
+}
+
+// hasDottedWord reports an operator such as .gt., or one that the program defines.
+func hasDottedWord(code string) bool {
+	for _, after, found := strings.Cut(code, "."); found; _, after, found = strings.Cut(after, ".") {
+		if word, rest := cutName(after); word != "" && strings.HasPrefix(rest, ".") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,128 @@
+package rewrite_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/hapax/cse"
+	"example.com/hapax/internal/base/testtool"
+)
+
+// kindsModule is in sight of every program.
+const kindsModule = `module kinds
+use iso_fortran_env
+integer, parameter :: wp = real64
+real(wp) :: factor = 3
+type body
+real(wp) :: mass, at(3)
+end type
+end module
+`
+
+const fortranDriver = `double precision function tick()
+integer, save :: n = 0
+n = n + 1
+tick = n
+end
+subroutine touch(x)
+double precision x
+x = x + 0.125
+end
+subroutine fetch(x)
+double precision x, a
+common /shared/ a
+x = a
+end
+subroutine show(run)
+external run
+double precision in(12), out(12)
+in = 0.3d0 + 0.7d0*sin([(dble(i), i = 1, 12)])
+out = cos([(dble(i), i = 1, 12)])
+call run(out, in)
+print '(8es26.17e3)', out(1:8)
+end
+`
+
+// inGfortran runs programs that define run(out, in). The compiler holds them to
+// the standard's limits on lines, and to its rules on the order of statements.
+func inGfortran(extension string) executor {
+	return func(t *testing.T, programs []string) [][]float64 {
+		var text, calls strings.Builder
+		for i, program := range programs {
+			text.WriteString(strings.Replace(strings.TrimPrefix(program, kindsModule), "subroutine run(", fmt.Sprintf("subroutine run%d(", i), 1))
+			fmt.Fprintf(&calls, "block\nexternal run%d\ncall show(run%[1]d)\nend block\n", i)
+		}
+		folder := t.TempDir()
+		writeFile(t, folder, "main.f90", kindsModule+fortranDriver+calls.String()+"end\n")
+		writeFile(t, folder, "all"+extension, text.String())
+		command(t, folder, testtool.Find(t, "gfortran"), "-ffp-contract=off", "-fopenmp", "-Werror=line-truncation", "main.f90", "all"+extension, "-o", "all")
+		return numbers(t, command(t, folder, filepath.Join(folder, "all")))
+	}
+}
+
+func asSubroutine(body string) string {
+	uses := regexp.MustCompile(`^use .*\n`).FindString(body)
+	return "subroutine run(out, in)\n" + uses + "double precision out(12), in(12)\n" + body[len(uses):] + "end\n"
+}
+
+var randomFortran = grammar{
+	"program": {`double precision a, b, c, d, t(3), u(2), e, s, g, x, tick
+double precision, target :: w
+double precision, pointer :: p
+equivalence (u(2), e)
+common /shared/ s
+g(x) = x*d + 1
+a = in(1); b = in(2); c = in(3); d = 0.5; t = 1; u = a; s = b; w = c
+p => w
+f = 0.25; i = 1; j = 2; n = 3
+<statements><statements><statements>out(8) = out(8) + <value>
+`},
+	"statements": {"<statement>\n<statement>\n", "<assignment>\n<assignment>\n<assignment>\n<statement>\n"},
+	"statement": {
+		"<assignment>", "<assignment>", "<assignment> ! note", "i = mod(i, 3) + 1", "f = f*f + f*f", "call touch(<place>)",
+		"if (i .gt. j) <assignment>", "if (i == 2) then\n<statements>else\n<assignment>\nend if", "do k = 1, 2\n<assignment>\n<assignment>\nend do",
+		"block\ndouble precision b\nb = <leaf2>\n<assignment>\nout(5) = tanh(b + b*b)\nend block", "t = t/2 + a", "out(6) = tick()*1d-9",
+	},
+	"assignment": {"<place> = <value>", "<place> = <value>", "<place> = <place> + <value>", "<place> = <leaf>"},
+	"place":      {"a", "B", "c", "d", "s", "t(1)", "t(i)", "u(1)", "u(2)", "e", "out(1)", "OUT(2)", "out(i)", "out(j)", "p", "w"},
+	"value":      {"sin(<sum>)", "dsin(<sum>)*cos(<leaf2>)", "0.25*(<sum>)/(1 + <leaf2>*<leaf2>*0 + a**2)", "tanh(<sum>)"},
+	"sum":        {"<leaf>*in(5) + <leaf>*in(5)", "<leaf>*(a + d) - <leaf>*(d + a)", "(sin(a)*<leaf> + sin(a)) + d", "-<leaf>*d + max(a, d, 1d-1)*d"},
+	"leaf":       {"<place>", "<place>", "<place>", "<leaf2>", "n/2", "f*f", "f", "i", "0.1", "(1/2)", "in(1)**n", "g(in(2))", "sign(a, d)"},
+	"leaf2":      {"a", "d", "in(1)", "1.5d0"},
+}
+
+func TestFortran(t *testing.T) {
+	t.Parallel()
+	random := randomTrials(randomFortran)
+	trials := append(readTrials(t, "fortran.txtar"), random[:len(random)/2]...)
+	fixed := slices.Clone(random[len(random)/2:])
+	for i := range trials {
+		trials[i].text = kindsModule + asSubroutine(trials[i].text)
+	}
+	compareRuns(t, cse.Fortran, inGfortran(".f90"), trials)
+	for i := range fixed {
+		fixed[i].text = asCards(asSubroutine(fixed[i].text))
+	}
+	compareRuns(t, cse.FortranFixed, inGfortran(".f"), fixed)
+}
+
+// asCards lays out statements in fixed form. It cuts them anywhere, even within a name.
+func asCards(text string) string {
+	const width = 41
+	var cards strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(text, "; ", "\n")) {
+		code, comment, hasComment := strings.Cut(strings.TrimSpace(line), "!")
+		mark := " "
+		for piece := range slices.Chunk([]byte(code), width) {
+			fmt.Fprintf(&cards, "     %s%s\n", mark, piece)
+			if mark = "1"; hasComment {
+				cards.WriteString("C" + comment + "\n")
+			}
+		}
+	}
+	return cards.String()
+}

@@ -44,6 +44,19 @@ func Range(name string, start, stop, step float64) Axis {
 	return newAxis(name, values, err)
 }
 
+// Lin returns an axis of so many evenly spaced numbers, both ends included. Those
+// that are no short decimals are rounded to 12 digits.
+func Lin(name string, start, stop float64, count int) Axis {
+	values, err := axis.Linear(decimal(start), decimal(stop), count)
+	return newAxis(name, values, err)
+}
+
+// Log is Lin for numbers in even ratios. Start and stop are values, not exponents.
+func Log(name string, start, stop float64, count int) Axis {
+	values, err := axis.Logarithmic(decimal(start), decimal(stop), count)
+	return newAxis(name, values, err)
+}
+
 func decimal(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
 
 func newAxis(name string, values axis.Values, err error) Axis {
@@ -56,6 +69,8 @@ func newAxis(name string, values axis.Values, err error) Axis {
 // ParseAxis reads an axis in one of these forms:
 //
 //	temp=20:80:10      start, stop and step; stop is included if a step lands on it
+//	V=lin:0:1:11       so many values, evenly spaced, both ends included
+//	f=log:1:1e5:26     likewise, in even ratios
 //	gain=1,2,5,10      a list; put a value that holds a comma in double quotes
 //	12                 the values 0 to 11, named by its position: a1, a2, ...
 func ParseAxis(text string) (Axis, error) {

@@ -45,6 +45,9 @@ func (c Column) Same(i, j int) bool {
 // Carried reports whether the column only rides along with the points, and is no axis.
 func (c Column) Carried() bool { return c.values.Carried }
 
+// Label reports whether a rule added the column: "round", "reference", or an axis's "_direction".
+func (c Column) Label() bool { return c.values.Label }
+
 // IsRing reports whether the last notch is next to the first.
 func (c Column) IsRing() bool { return c.prices.Shape == cost.Ring }
 

@@ -33,7 +33,7 @@ const (
 )
 
 var options = []Option{
-	{"points", FileName, "take the points from a CSV `FILE` with a header", func(s *Sweep) any { return &s.Points }},
+	{"points", FileName, "take the points from a CSV `FILE` with a header, at every setting of any axes", func(s *Sweep) any { return &s.Points }},
 	{"carry", Names, "a `COLUMN` of the points that is not an axis", func(s *Sweep) any { return &s.Carry }},
 	{"ring", Names, "the last value of `AXIS` is next to its first (AXIS=360 also gives a full turn)", func(s *Sweep) any { return &s.Ring }},
 	{"choice", Names, "any two values of `AXIS` are one notch apart, and are names", func(s *Sweep) any { return &s.Choice }},
@@ -49,8 +49,15 @@ var options = []Option{
 	{"one-way", Names, "`AXIS` only stays, rises, or returns to its lowest value", func(s *Sweep) any { return &s.OneWay }},
 	{"zip", Group, "the axes `A,B` advance together", func(s *Sweep) any { return &s.Zip }},
 	{"start", PerAxis, "where the rig stands now, as `AXIS=VALUE,...`", func(s *Sweep) any { return &s.Start }},
+	{"nest", Names, "the axes `A,B` are outermost, and each setting of them is finished before the next", func(s *Sweep) any { return &s.Nest }},
+	{"direction", PerAxis, "an axis makes whole passes, as `AXIS=up|down|both`", func(s *Sweep) any { return &s.Direction }},
+	{"repeat", Text, "the whole sweep `N` times, with a column round", func(s *Sweep) any { return &s.Repeat }},
+	{"shuffle", Names, "the axes `A,B` are innermost, in a fresh random order each time", func(s *Sweep) any { return &s.Shuffle }},
+	{"seed", Text, "the number `N` that fixes the random orders (default 0)", func(s *Sweep) any { return &s.Seed }},
+	{"reference", PerAxis, "the point `AXIS=VALUE,...` comes first and last, with a column reference", func(s *Sweep) any { return &s.Reference }},
+	{"every", Text, "the reference also comes after each `N` other points", func(s *Sweep) any { return &s.Every }},
 	{"where", Text, "keep only the points that match `EXPR`", func(s *Sweep) any { return &s.Where }},
-	{"skip", FileName, "drop the points listed in a CSV or results `FILE`", func(s *Sweep) any { return &s.Skip }},
+	{"skip", FileName, "drop the points listed in a CSV or results `FILE`; a row may name only some axes", func(s *Sweep) any { return &s.Skip }},
 	{"effort", Text, "search `N` times as long as usual (default 1)", func(s *Sweep) any { return &s.Effort }},
 }
 
@@ -81,6 +88,14 @@ func (s *Sweep) Set(ctx context.Context, name, value string) error {
 		if *field, err = strconv.ParseFloat(value, 64); err != nil || !(*field > 0) {
 			return diag.Errorf("%s must be a number above 0, not %q", name, value)
 		}
+	case *int:
+		if *field, err = strconv.Atoi(value); err != nil || *field < 1 {
+			return diag.Errorf("%s must be a whole number above 0, not %q", name, value)
+		}
+	case *int64:
+		if *field, err = strconv.ParseInt(value, 10, 64); err != nil {
+			return diag.Errorf("%s must be a whole number, not %q", name, value)
+		}
 	case *[]string:
 		if option.Form == Names {
 			*field = append(*field, axis.SplitList(value)...)
@@ -89,7 +104,7 @@ func (s *Sweep) Set(ctx context.Context, name, value string) error {
 		}
 	case *[][]string:
 		*field = append(*field, axis.SplitList(value))
-	case *map[string]string:
+	case *map[string]string, *map[string]Direction:
 		err = parseSettings(value, func(axis, value string) { option.SetAxis(s, axis, value) })
 	case *map[string]*Matrix:
 		name, file, found := strings.Cut(value, "=")
@@ -113,9 +128,17 @@ func (s *Sweep) Set(ctx context.Context, name, value string) error {
 
 // SetAxis sets the option for one axis of a sweep. Its Form must be PerAxis.
 func (o Option) SetAxis(s *Sweep, axis, value string) {
-	settings := o.field(s).(*map[string]string)
+	switch settings := o.field(s).(type) {
+	case *map[string]string:
+		setIn(settings, axis, value)
+	case *map[string]Direction:
+		setIn(settings, axis, Direction(value))
+	}
+}
+
+func setIn[T any](settings *map[string]T, axis string, value T) {
 	if *settings == nil {
-		*settings = make(map[string]string)
+		*settings = make(map[string]T)
 	}
 	(*settings)[axis] = value
 }

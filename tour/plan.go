@@ -2,7 +2,6 @@ package tour
 
 import (
 	"iter"
-	"maps"
 	"math/big"
 	"slices"
 
@@ -13,9 +12,6 @@ import (
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/planner"
 )
-
-// Point holds, for each column of a Plan, the number of its value.
-type Point []int
 
 // Plan is an order of a sweep's points. It is safe for concurrent use.
 type Plan struct{ plan *planner.Plan }
@@ -79,8 +75,6 @@ func (p *Plan) StepCost(from, to Point) float64 {
 	return exact.Int(price).Mul(p.plan.Unit).Float()
 }
 
-func (p Point) values() []coord.Value { return coord.Append([]coord.Value(nil), p) }
-
 // valid reports whether a point has a value of each column.
 func (p *Plan) valid(point Point) bool {
 	return slices.EqualFunc(point, p.plan.Columns, func(value int, c *axis.Column) bool { return 0 <= value && value < c.Len() })
@@ -117,40 +111,4 @@ func (p *Plan) Rank(point Point) (rank *big.Int, found bool) {
 		return nil, false
 	}
 	return p.plan.Rank(point.values())
-}
-
-// ParsePoint reads a point such as "temp=30,filter=red". It may leave out
-// carried columns, and axes whose value follows from the others.
-func (p *Plan) ParsePoint(text string) (Point, error) {
-	settings, names := make(map[string]string), p.plan.Names()
-	if err := parseSettings(text, func(name, value string) { settings[name] = value }); err != nil {
-		return nil, err
-	}
-	point := slices.Repeat(Point{Unknown}, len(names))
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		i, err := findColumn(names, name)
-		if err != nil {
-			return nil, err
-		}
-		value, found := p.plan.Columns[i].Find(settings[name])
-		if point[i] = int(value); !found {
-			return nil, diag.Errorf("%s=%s: the axis has no such value", name, settings[name])
-		}
-	}
-	for _, group := range p.plan.Groups {
-		if given := slices.IndexFunc(group, func(i int) bool { return point[i] != Unknown }); given >= 0 {
-			for _, i := range group {
-				if point[i] == Unknown {
-					point[i] = point[group[given]]
-				}
-			}
-		}
-	}
-	for i, c := range p.plan.Columns {
-		if point[i] == Unknown && c.Notches() > 1 {
-			return nil, diag.Errorf("the point has no value for axis %s", c.Name)
-		}
-		point[i] = max(point[i], 0)
-	}
-	return point, nil
 }

@@ -234,13 +234,13 @@ func TestGoValuesGiveTheSweepThatTextDoes(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for line, want := range map[string]string{
-		"V=-1:1:101":                     "for 101 values write -1:1:0.02",
-		"V=0:0.1:1":                      "for steps of 0.1 write 0:1:0.1",
+		"V=-1:1:101":                     "for 101 values write lin:-1:1:101",
+		"V=0:0.1:1":                      "for steps of 0.1 write lin:0:1:11",
 		"V=-10:1:10":                     "for steps of 1 write -10:10:1",
 		"V=[0,1,2]":                      "write 0,1,2",
 		"V=(a,b)":                        "write a,b",
 		"V=[0:1:0.5]":                    "write 0:1:0.5",
-		"V=np.linspace(0,1,11)":          "for 11 values write 0:1:0.1",
+		"V=np.linspace(0,1,11)":          "for 11 values write lin:0:1:11",
 		"V=range(5)":                     "START:STOP:STEP for a range",
 		"V=0,1,...,9":                    "cannot leave values out",
 		"V=0;1;2":                        "write 0,1,2",

@@ -14,6 +14,7 @@ import (
 	"example.com/hapax/tour/internal/axis"
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/exact"
 	"example.com/hapax/tour/internal/pricing"
 	"example.com/hapax/tour/internal/space"
 	"example.com/hapax/tour/internal/where"
@@ -31,10 +32,13 @@ const (
 // A resolver gathers what a sweep says of each column. It keeps the first error.
 type resolver struct {
 	*Sweep
-	names    []string
-	declared []axis.Declaration
-	terms    []pricing.Terms
-	err      error
+	names      []string
+	listed     int           // the first columns are those of Points
+	typed      []axis.Values // of the others
+	firstLabel int
+	declared   []axis.Declaration
+	terms      []pricing.Terms
+	err        error
 }
 
 // resolve returns the sweep's space, and which of its points belong to the sweep.
@@ -47,18 +51,27 @@ func (s *Sweep) resolve(ctx context.Context) (sp *space.Space, selection space.S
 	if r.names, err = s.columnNames(); err != nil {
 		return nil, selection, err
 	}
+	r.listed = len(r.names) - len(s.Axes)
+	for _, a := range s.Axes {
+		r.typed = append(r.typed, a.values)
+	}
+	r.addLabels()
 	r.declare()
 	r.price()
 	r.matrices()
 	distances := r.distances()
-	sp = &space.Space{Groups: r.groups(), Effort: cmp.Or(s.Effort, 1)}
+	groups := r.groups()
+	sp = &space.Space{Effort: cmp.Or(s.Effort, 1)}
 	if r.err != nil {
 		return nil, selection, r.err
 	}
 	if s.Points != nil {
-		sp.Columns, err = s.Points.table.Columns(ctx, r.declared)
+		sp.Columns, err = s.Points.table.Columns(ctx, r.declared[:r.listed])
 	} else {
-		sp.Columns, err = r.typedColumns(sp.Groups)
+		sp.Groups = groups
+	}
+	if err == nil {
+		sp.Columns, err = r.appendTyped(sp.Columns, groups)
 	}
 	if err != nil {
 		return nil, selection, err
@@ -72,30 +85,36 @@ func (s *Sweep) resolve(ctx context.Context) (sp *space.Space, selection space.S
 	}
 	sp.Model = &cost.Model{Axes: prices.Axes, Distances: distances, Simultaneous: s.Simultaneous, Strict: s.Strict, Closed: s.Closed}
 	sp.Unit, sp.Timed = prices.Unit, prices.Timed
-	for _, group := range sp.Groups {
+	for _, group := range groups {
 		for _, i := range group[1:] {
 			sp.Model.Axes[i].Zipped = true
 		}
 	}
-	selection, err = r.selection(sp.Columns)
-	return sp, selection, err
+	for i := r.firstLabel; i < len(r.names); i++ {
+		// A label changes freely, even in a strict step.
+		sp.Model.Axes[i].Shape, sp.Model.Axes[i].Zipped = cost.Choice, true
+	}
+	sp.Rules = r.ruleSet(sp.Columns, slices.Concat(r.listedAxes(), groups))
+	if selection, err = r.selection(ctx, sp, groups); err != nil {
+		return nil, selection, err
+	}
+	sp.Rules.Reference = r.reference(sp, selection)
+	return sp, selection, r.err
 }
 
 func (s *Sweep) columnNames() (names []string, err error) {
 	points := diag.Option{Field: "Points"}
 	switch {
-	case s.Points != nil && len(s.Axes) > 0:
-		return nil, diag.Errorf("give axes or %v, not both", points)
+	case len(s.Axes) > maxAxes:
+		return nil, diag.Errorf("the sweep has more than the limit of %d axes", maxAxes)
 	case s.Points != nil:
-		if names, err = s.Points.table.Header, s.Points.table.CheckPoints(); err != nil {
+		if names, err = slices.Clone(s.Points.table.Header), s.Points.table.CheckPoints(); err != nil {
 			return nil, err
 		}
 	case len(s.Carry) > 0:
 		return nil, diag.Errorf("%v names a column of %v, and there is none", diag.Option{Field: "Carry"}, points)
 	case len(s.Axes) == 0:
 		return nil, diag.Errorf("the sweep is empty; give axes such as temp=20:80:10, or a sweep file, or %v", points)
-	case len(s.Axes) > maxAxes:
-		return nil, diag.Errorf("the sweep has more than the limit of %d axes", maxAxes)
 	}
 	for i, a := range s.Axes {
 		if a.err != nil {
@@ -130,8 +149,14 @@ func (r *resolver) fail(field, value string, cause error) {
 // find returns the axis that a field names. If there is none it fails, and returns 0.
 func (r *resolver) find(field, name string) int {
 	i, err := findColumn(r.names, name)
-	if err == nil && r.declared[i].Carried && field != "Carry" {
+	switch {
+	case err != nil:
+	case r.declared[i].Carried && field != "Carry":
 		err = fmt.Errorf("%s is carried, so it is not an axis", name)
+	case r.declared[i].Label:
+		err = fmt.Errorf("%s is a column that a rule adds, not an axis", name)
+	case field == "Carry" && i >= r.listed:
+		err = fmt.Errorf("%s is not a column of the points", name)
 	}
 	if err != nil {
 		r.fail(field, "", err)
@@ -143,7 +168,10 @@ func (r *resolver) find(field, name string) int {
 func (r *resolver) declare() {
 	r.declared, r.terms = make([]axis.Declaration, len(r.names)), make([]pricing.Terms, len(r.names))
 	for i, name := range r.names {
-		r.declared[i].Name = name
+		r.declared[i].Name, r.declared[i].Label = name, i >= r.firstLabel
+		if r.declared[i].Label {
+			r.terms[i].Amounts[pricing.PerNotch] = &pricing.Amount{Value: exact.Int(0)}
+		}
 	}
 	for _, name := range r.Choice {
 		r.declared[r.find("Choice", name)].Choice = true
@@ -210,9 +238,13 @@ func (r *resolver) setAmount(column int, kind pricing.Kind, field, text string) 
 }
 
 // selection compiles the conditions, and gathers the tables.
-func (r *resolver) selection(columns []*axis.Column) (s space.Selection, err error) {
+func (r *resolver) selection(ctx context.Context, sp *space.Space, groups [][]int) (s space.Selection, err error) {
+	columns := sp.Columns
 	if r.Points != nil {
-		s.List = new(r.Points.table.Points())
+		list, err := sp.Cross(r.Points.table.Points(), groups)
+		if s.List = &list; err != nil {
+			return s, err
+		}
 	}
 	for _, source := range r.Where {
 		condition, err := where.Compile(source, func(name string) (where.Column, error) {
@@ -236,7 +268,11 @@ func (r *resolver) selection(columns []*axis.Column) (s space.Selection, err err
 		s.Conditions = append(s.Conditions, keep)
 	}
 	for _, skip := range r.Skip {
-		s.Skip = append(s.Skip, skip.table)
+		exclusions, err := sp.Exclusions(ctx, skip.table)
+		if err != nil {
+			return s, err
+		}
+		s.Conditions, s.Skip = append(s.Conditions, exclusions...), append(s.Skip, skip.table)
 	}
 	return s, nil
 }

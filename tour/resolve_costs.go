@@ -36,7 +36,7 @@ func (s *Sweep) withMatrixAxes() (whole *Sweep, added []string) {
 func (r *resolver) checkMatrixAxes(added []string, columns []*axis.Column) error {
 	for _, name := range added {
 		for i, c := range columns {
-			if r.terms[i].Matrix == nil && !c.Carried && c.Len() > 1 && r.Changeover[name].matrix.Covers(c) {
+			if r.terms[i].Matrix == nil && !c.Carried && !c.Label && c.Len() > 1 && r.Changeover[name].matrix.Covers(c) {
 				return diag.Errorf("%v: there is no such axis, and the matrix has the values of %s; use that name, or give %s its values too",
 					diag.Option{Field: "Changeover", Value: name}, c.Name, name)
 			}

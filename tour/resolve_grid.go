@@ -9,15 +9,10 @@ import (
 	"example.com/hapax/tour/internal/axis"
 )
 
-// groups sorts the axes of a grid into the groups that move as one. A list of points has none.
+// groups sorts the columns that are typed, and not listed, into the groups that move as one.
+// The column of references is in none, since the points are not crossed with it.
 func (r *resolver) groups() [][]int {
-	if r.Points != nil {
-		if len(r.Zip) > 0 {
-			r.fail("Zip", "", errors.New("the rows of a list of points already say which values go together"))
-		}
-		return nil
-	}
-	leaders := make([]int, len(r.Axes)) // the first column of each one's group
+	leaders := make([]int, len(r.names)) // the first column of each one's group
 	for i := range leaders {
 		leaders[i] = i
 	}
@@ -28,7 +23,20 @@ func (r *resolver) groups() [][]int {
 	for i, leader := range leaders {
 		groups[leader] = append(groups[leader], i)
 	}
-	return slices.DeleteFunc(groups, func(group []int) bool { return group == nil })
+	if len(r.Reference) > 0 {
+		groups = groups[:len(groups)-1]
+	}
+	return slices.DeleteFunc(groups[r.listed:], func(group []int) bool { return group == nil })
+}
+
+// listedAxes returns a group for each axis of the list of points.
+func (r *resolver) listedAxes() (groups [][]int) {
+	for i := range r.listed {
+		if !r.declared[i].Carried {
+			groups = append(groups, []int{i})
+		}
+	}
+	return groups
 }
 
 // zip merges the groups of the named axes.
@@ -36,8 +44,12 @@ func (r *resolver) zip(leaders []int, names []string) {
 	var merged []int
 	for _, name := range names {
 		i := r.find("Zip", name)
+		if i < r.listed {
+			r.fail("Zip", "", errors.New("the rows of a list of points already say which values go together"))
+			return
+		}
 		merged = append(merged, leaders[i])
-		if size, firstSize := r.Axes[i].values.Len(), r.Axes[merged[0]].values.Len(); size != firstSize {
+		if size, firstSize := r.typed[i-r.listed].Len(), r.typed[merged[0]-r.listed].Len(); size != firstSize {
 			r.fail("Zip", "", fmt.Errorf("%s has %d values, but %s has %d", r.names[merged[0]], firstSize, name, size))
 		}
 	}
@@ -51,12 +63,12 @@ func (r *resolver) zip(leaders []int, names []string) {
 	}
 }
 
-// typedColumns returns the columns of a grid. Every one-way axis must rise, so
+// appendTyped appends the typed columns to the listed ones. Every one-way axis must rise, so
 // one that falls is turned around, with all that are zipped to it.
-func (r *resolver) typedColumns(groups [][]int) (columns []*axis.Column, err error) {
-	columns = make([]*axis.Column, len(r.Axes))
-	for i, a := range r.Axes {
-		if columns[i], err = axis.Typed(r.declared[i], a.values); err != nil {
+func (r *resolver) appendTyped(columns []*axis.Column, groups [][]int) ([]*axis.Column, error) {
+	for _, values := range r.typed {
+		c, err := axis.Typed(r.declared[len(columns)], values)
+		if columns = append(columns, c); err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,8 @@ const Unknown = int(planner.Unknown)
 //
 // The path begins at the sweep's Start or, for axes without one, at last: the
 // point that was tried last, whether it is done or not. That may be nil, or have
-// Unknown values. To keep the rules on a rig, follow [Plan.Approach].
+// Unknown values. A plan with nesting, directions, rounds, a shuffle or a reference
+// keeps its order instead, as does the user's own. To keep the rules on a rig, follow [Plan.Approach].
 func (p *Plan) Resume(ctx context.Context, done iter.Seq[Point], last Point) (*Plan, error) {
 	finished := order.Points{Width: len(p.plan.Columns)}
 	for point := range done {
@@ -37,10 +38,11 @@ func (p *Plan) Resume(ctx context.Context, done iter.Seq[Point], last Point) (*P
 }
 
 // Approach returns the settings to pass through, without measuring, on the way from
-// one point of the plan to the next. From is nil before the first point.
+// one point of the plan to a later one. From is nil before the first point.
 //
-// Only a resumed plan has any. The points that are left may lack the lowest value
-// that a one-way axis must return to, or the points between two strict steps.
+// There are some only where points of the whole plan are left out, as after a resume.
+// Those may be the lowest value that a one-way axis must return to, the start or the
+// turning point of a pass, or the points between two strict steps.
 func (p *Plan) Approach(from, to Point) iter.Seq[Point] {
 	return func(yield func(Point) bool) {
 		if !p.plan.HasApproaches() {

@@ -25,7 +25,7 @@ type Score struct {
 	ListedSaving *float64 `json:"listed_saving,omitempty"`
 
 	Changes    map[string]*big.Int `json:"changes"`  // how often each axis changes
-	Violations *big.Int            `json:"breaches"` // the steps that break a strict or one-way rule
+	Violations *big.Int            `json:"breaches"` // the steps that break a rule
 }
 
 // Score prices the plan. It does not walk a full, evenly spaced grid. For other
@@ -54,7 +54,7 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Score, error) {
 		score.ListedCost, score.ListedSaving = new(amount(totals.Given)), new(shareAbove(totals.Given, &totals.Cost))
 	}
 	for i, c := range p.plan.Columns {
-		if !c.Carried {
+		if !c.Carried && !c.Label {
 			score.Changes[c.Name] = &totals.Changes[i]
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // next. Axes are named in any letter case.
 type Sweep struct {
 	Axes   []Axis   // every combination of their values is a point
-	Points *Table   // or else these are the points, and each column is an axis
+	Points *Table   // each row is a point, at every combination of the Axes; its columns are axes too
 	Carry  []string // columns of Points that are not axes
 
 	Ring   []string   // axes whose last value is next to their first; "angle=360" also gives a full turn
@@ -38,12 +38,33 @@ type Sweep struct {
 	Closed       bool // the step back to the first point counts
 	Strict       bool // every step moves one axis by one notch
 
+	// These rules shape the whole order. The plan is the cheapest that keeps them.
+	Nest      []string             // the outermost axes; each setting of them is finished before the next
+	Direction map[string]Direction // axes that make whole passes one way
+	Repeat    int                  // the whole sweep so many times, with a column "round", from 1
+	Shuffle   []string             // the innermost axes, in a fresh random order each time
+	Seed      int64                // of those orders
+	// Reference is a point that comes first, last, and after Every so many others. A
+	// column "reference" counts its visits, and is 0 at other points.
+	Reference map[string]string
+	Every     int
+
 	Keep  func(Settings) bool // if not nil, a test that a point must pass
 	Where []string            // more tests, as text and in exact arithmetic: "x + y <= 0.3"
-	Skip  []*Table            // points to leave out
+	Skip  []*Table            // points to leave out; a row may name only some axes
 
 	Effort float64 // scales the search; 0 means 1
 }
+
+// Direction is the way in which an axis makes its passes. Words rise in the order given.
+type Direction string
+
+const (
+	Up   Direction = "up"
+	Down Direction = "down"
+	// Both is up and then down. A column AXIS_direction tells the two visits to a value apart.
+	Both Direction = "both"
+)
 
 // Price is what it costs to change one axis: the sum of the amounts that are set.
 type Price struct {
@@ -106,7 +127,7 @@ func (s *Sweep) Plan(ctx context.Context) (*Plan, error) {
 	return wrap(planner.New(ctx, sp, selection))
 }
 
-// Follow returns the user's own order as a Plan, to score or draw. Foreign rows
+// Follow returns the user's own order as a Plan, to score, draw or run. Foreign rows
 // are left out of it, and repeated ones stay.
 func (s *Sweep) Follow(ctx context.Context, rows *Table) (*Plan, *Mismatch, error) {
 	sp, selection, err := s.resolve(ctx)

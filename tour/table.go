@@ -17,7 +17,7 @@ func NewTable(header []string, rows ...[]string) (*Table, error) {
 	return wrapTable(pointfile.New(header, rows))
 }
 
-// ReadTable reads CSV with a header as spreadsheets save it, JSON Lines, or the
+// ReadTable reads CSV with a header as spreadsheets save it, JSON objects, or the
 // results of a run. Errors give name as the file's, and it may be empty.
 func ReadTable(name string, r io.Reader) (*Table, error) {
 	return wrapTable(pointfile.Read(name, stream.Text(r)))

@@ -17,6 +17,7 @@ const (
 	TSV   Format = "tsv"   // likewise, with tabs
 	Sheet Format = "sheet" // CSV in which a spreadsheet cannot take text for a formula
 	JSONL Format = "jsonl" // a JSON object a point
+	JSON  Format = "json"  // one array of those objects
 	Moves Format = "moves" // a line a step, such as "temp +1"
 )
 
@@ -31,6 +32,8 @@ func (p *Plan) Write(ctx context.Context, w io.Writer, format Format) error {
 		return write.Sheet(ctx, w, p.plan)
 	case JSONL:
 		return write.JSONLines(ctx, w, p.plan)
+	case JSON:
+		return write.JSONArray(ctx, w, p.plan)
 	case Moves:
 		return p.WriteMoves(ctx, w, func(line []byte, column, notches int) []byte {
 			line = append(append(line, p.plan.Columns[column].Name...), ' ')
@@ -40,7 +43,7 @@ func (p *Plan) Write(ctx context.Context, w io.Writer, format Format) error {
 			return strconv.AppendInt(line, int64(notches), 10)
 		})
 	}
-	return diag.Errorf("there is no format %q; use csv, tsv, jsonl, moves or sheet", format)
+	return diag.Errorf("there is no format %q; use csv, tsv, json, jsonl, moves or sheet", format)
 }
 
 // WriteMoves writes a line for each step. On it, for each axis that moves and

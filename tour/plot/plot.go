@@ -62,7 +62,7 @@ func readTracks(plan *tour.Plan) ([]*track, error) {
 	var tracks []*track
 	columns := plan.Columns()
 	for i := range columns {
-		if !columns[i].Carried() {
+		if !columns[i].Carried() && !columns[i].Label() {
 			tracks = append(tracks, &track{column: &columns[i], index: i})
 		}
 	}

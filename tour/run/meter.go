@@ -122,7 +122,7 @@ func (m *meter) progress() Progress {
 func (m *meter) summary(past *history) *Summary {
 	s := &Summary{Progress: m.progress(), FailedEarlier: int64(past.failureCount()), FirstFailure: m.firstFailure, Note: m.note}
 	for i, column := range m.commands.columns {
-		if m.Ran > 0 && !column.Carried() {
+		if m.Ran > 0 && !column.Carried() && !column.Label() {
 			s.Changes = append(s.Changes, Change{column.Name(), m.axes[i].perNotch()})
 		}
 	}

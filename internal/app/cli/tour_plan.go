@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/big"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,7 @@ On a terminal, a last line says what that order costs.` + sweepHelp,
   hapax tour plan --points wells.csv --carry sample --rate x=1 --rate y=1`,
 	}
 	sweep := addSweepFlags(cmd)
-	format := cmd.Flags().String("format", string(tour.CSV), "write in `FORMAT`: csv, tsv, jsonl, moves, or sheet (CSV for spreadsheets)")
+	format := cmd.Flags().String("format", string(tour.CSV), "write in `FORMAT`: csv, tsv, json, jsonl, moves, or sheet (CSV for spreadsheets)")
 	from := new(big.Int)
 	var count *big.Int
 	cmd.Flags().Func("from", "begin at rank `N`, counted from 0", parseCount(&from))
@@ -46,7 +47,7 @@ On a terminal, a last line says what that order costs.` + sweepHelp,
 			return fmt.Errorf("--from %v is past the end: there are %v points", from, part.Len())
 		}
 		// All of a table's points, in a better order, are a new version of that table.
-		if whole := part == plan && from.Sign() == 0 && count == nil; whole && stream.Extension(sweep.pointsFile()) == "."+*format && *format != "jsonl" {
+		if whole := part == plan && from.Sign() == 0 && count == nil; whole && stream.Extension(sweep.pointsFile()) == "."+*format && !strings.HasPrefix(*format, "json") && len(axes) == 0 {
 			stream.AllowReplacing(cmd.Context(), sweep.pointsFile())
 		}
 		err = writeOutput(cmd, func(w io.Writer) error {

@@ -75,7 +75,7 @@ func (r scoreReport) write(w io.Writer, columns []tour.Column) error {
 	}
 	var changes []string
 	for _, column := range columns {
-		if !column.Carried() {
+		if !column.Carried() && !column.Label() {
 			changes = append(changes, column.Name()+" "+bigComma(r.Changes[column.Name()]))
 		}
 	}

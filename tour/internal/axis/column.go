@@ -17,6 +17,7 @@ type Declaration struct {
 	Name    string
 	Choice  bool // any two values are one notch apart
 	Carried bool // it rides along with the points, and is no axis
+	Label   bool // a rule added it, to tell visits to one setting apart
 	Rated   bool // changes are paid by the unit of value, so the values are quantities
 }
 

@@ -22,10 +22,10 @@ func ParseSize(text string) (Values, error) {
 	if !whole || count < 1 || count > MaxValues {
 		return Values{}, diag.Errorf("the size of an axis must be a whole number from 1 to %d, not %s", MaxValues, text)
 	}
-	return Values{Range: &Range{First: exact.Int(0), Step: exact.Int(1), Count: int(count)}}, nil
+	return Count(0, int(count)), nil
 }
 
-// Parse reads START:STOP:STEP or a list.
+// Parse reads START:STOP:STEP, a lin or log range, or a list.
 func Parse(text string) (Values, error) {
 	if texts, quoted := unquote(text); quoted {
 		return List(texts...), nil
@@ -33,6 +33,9 @@ func Parse(text string) (Values, error) {
 	texts := SplitList(text)
 	if err := findSlip(texts); err != nil {
 		return Values{}, err
+	}
+	if values, isSpaced, err := parseSpaced(texts[0]); isSpaced && len(texts) == 1 {
+		return values, err
 	}
 	if len(texts) == 1 && looksLikeRange(texts[0]) {
 		return parseRange(texts[0])

@@ -41,7 +41,7 @@ func findSlip(items []string) error {
 	case slices.Contains(items, "..."), slices.Contains(items, "…"), slices.Contains(items, ".."):
 		return fmt.Errorf("a list cannot leave values out; %s%s", rightForm, orQuote)
 	case len(items) > 1 && has(func(item string) bool {
-		return looksLikeRange(item) && (strings.Count(item, ":") == 2 || strings.Contains(item, ".."))
+		return looksLikeRange(item) && (strings.Count(item, ":") == 2 || strings.HasPrefix(item, "lin:") || strings.HasPrefix(item, "log:") || strings.Contains(item, ".."))
 	}):
 		return errors.New("a list cannot hold a range; write its values out, or put it in double quotes if it is text")
 	case has(func(item string) bool { return isWord(item) && !isWord(strings.Replace(item, "\u2212", "-", 1)) }):
@@ -100,17 +100,13 @@ func linspaceForm(text string) string {
 	return ""
 }
 
-// countedForm translates START, STOP and COUNT, or returns "" if no decimal step gives that count.
+// countedForm translates START, STOP and COUNT, or returns "" if that is no count.
 func countedForm(parts []string) string {
-	start, stop, count := threeNumbers(parts)
+	_, _, count := threeNumbers(parts)
 	if n, whole := count.Int64(); !whole || n < 2 {
 		return ""
 	}
-	step := stop.Sub(start).Quo(count.Sub(exact.Int(1)))
-	if _, isDecimal := step.Rat().FloatPrec(); !isDecimal {
-		return ""
-	}
-	return fmt.Sprintf("for %v values write %s:%s:%v", count, parts[0], parts[1], step)
+	return fmt.Sprintf("for %v values write lin:%s:%s:%[1]v", count, parts[0], parts[1])
 }
 
 func threeNumbers(parts []string) (a, b, c exact.Number) {

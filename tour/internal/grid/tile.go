@@ -132,17 +132,11 @@ func (t *Tile) Add(point []coord.Value) {
 
 // ListTiles returns the tiles of a list of points.
 func ListTiles(points coord.List[coord.Value]) Tiles {
-	tile, next := new(Tile), 0
-	return func(size int) *Tile {
-		if next == points.Len() {
-			return nil
-		}
-		tile.changes = tile.changes[:0]
-		for end := min(next+size, points.Len()); next < end; next++ {
-			tile.Add(points.At(int32(next)))
-		}
-		return tile
-	}
+	next := int32(-1)
+	return PulledTiles(func() []coord.Value {
+		next++
+		return points.At(next)
+	}, int64(points.Len()))
 }
 
 // valuesAt returns the values at some notches of a grid, which have the same numbers.

@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/order"
@@ -30,11 +31,14 @@ func record(count *int, named *[]string, name func() string) {
 // Follow returns the rows of a table as a plan. Foreign rows are left out of it,
 // and repeated ones stay.
 func Follow(ctx context.Context, sp *space.Space, selection space.Selection, rows *pointfile.Table) (*Plan, *Differences, error) {
-	mapping, err := rows.MapTo(ctx, sp.Columns)
+	members, err := sp.Select(ctx, selection)
 	if err != nil {
 		return nil, nil, err
 	}
-	members, err := sp.Select(ctx, selection)
+	if sp, err = countReferences(sp.Among(ctx, members), members); err != nil {
+		return nil, nil, err
+	}
+	mapping, err := rows.MapTo(ctx, sp.Columns)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -62,11 +66,11 @@ func Follow(ctx context.Context, sp *space.Space, selection space.Selection, row
 		followed.Points.Cells = append(followed.Points.Cells, point...)
 	}
 
-	found.Missing = new(big.Int).Sub(members.Len(), big.NewInt(int64(visited)))
+	found.Missing = new(big.Int).Sub(withReferences(sp, members).Len(), big.NewInt(int64(visited)))
 	if found.Missing.Sign() > 0 {
-		found.MissingPoints = nameMissing(ctx, sp, members, tracker)
+		found.MissingPoints = nameMissing(ctx, sp, withReferences(sp, members), tracker)
 	}
-	plan := newPlan(sp.Among(ctx, members), followed, "")
+	plan := newPlan(sp, followed, "")
 	if plan.members = members; selection.List != nil {
 		plan.given = members
 	}
@@ -112,7 +116,40 @@ func newVisitTracker(sp *space.Space, members order.Order, key space.Identity) *
 	case order.Listed:
 		r.copy = listCopies(members.Points, key)
 	}
+	if sp.Rules.Reference != nil {
+		r.admitReference(sp)
+	}
 	return r
+}
+
+// admitReference makes each visit to the reference a point, whatever its other labels.
+func (r *visitTracker) admitReference(sp *space.Space) {
+	reference, key, others := sp.Rules.Reference, r.key, r.copy
+	isVisit := func(point []coord.Value) bool { return point[reference.Column] != 0 }
+	unlabelled := func(point []coord.Value) []coord.Value {
+		point = slices.Clone(point)
+		for _, i := range sp.Labels() {
+			point[i] = 0
+		}
+		return point
+	}
+	r.key = func(point []coord.Value) []byte {
+		if !isVisit(point) {
+			return key(point)
+		}
+		visit := unlabelled(point)
+		visit[reference.Column] = point[reference.Column]
+		return key(visit)
+	}
+	r.copy = func(point []coord.Value, n int) int {
+		switch {
+		case !isVisit(point):
+			return others(point, n)
+		case slices.Equal(sp.Notches(nil, unlabelled(point)), sp.Notches(nil, reference.Point)):
+			return 1
+		}
+		return 0
+	}
 }
 
 func listCopies(points order.Points, key space.Identity) func([]coord.Value, int) int {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 
+	"example.com/hapax/tour/internal/rules"
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/search"
@@ -69,5 +70,7 @@ func checkChanges(ctx context.Context, sp *space.Space, rest order.Order) error 
 	for i := range model.Axes {
 		model.Axes[i].OneWay = false
 	}
-	return checkRules(ctx, sp.With(model), rest)
+	sp = sp.With(model)
+	sp.Rules = rules.Set{}
+	return checkRules(ctx, sp, rest)
 }

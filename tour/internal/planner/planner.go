@@ -19,11 +19,12 @@ import (
 
 // The options that messages name.
 var (
-	ringOption   = diag.Option{Field: "Ring"}
-	choiceOption = diag.Option{Field: "Choice"}
-	strictOption = diag.Option{Field: "Strict"}
-	closedOption = diag.Option{Field: "Closed"}
-	oneWayOption = diag.Option{Field: "OneWay"}
+	ringOption      = diag.Option{Field: "Ring"}
+	choiceOption    = diag.Option{Field: "Choice"}
+	strictOption    = diag.Option{Field: "Strict"}
+	closedOption    = diag.Option{Field: "Closed"}
+	directionOption = diag.Option{Field: "Direction"}
+	oneWayOption    = diag.Option{Field: "OneWay"}
 )
 
 // New returns the cheapest order that it finds for the selected points.
@@ -31,15 +32,23 @@ func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan
 	// A grid that is too large to filter is planned whole, and skipped points are cut out.
 	var skipLater []*pointfile.Table
 	first := selection
-	if sp.Groups != nil && sp.CheckFilterable() != nil {
+	if sp.Groups != nil && sp.CheckFilterable() != nil && sp.Rules.Shuffled == nil {
 		skipLater, first.Skip = selection.Skip, nil
 	}
 	points, err := sp.Select(ctx, first)
 	if err != nil {
 		return nil, err
 	}
-	sp = sp.Among(ctx, points)
-	best, note, err := arrange(ctx, sp, points, false)
+	if sp, err = countReferences(sp.Among(ctx, points), points); err != nil {
+		return nil, err
+	}
+	var best order.Order
+	var note string
+	if sp.Rules.Any() && points.Len().Sign() > 0 {
+		best, note, err = arrangeRuled(ctx, sp, points)
+	} else {
+		best, note, err = arrange(ctx, sp, points, false)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +61,7 @@ func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan
 	if err := checkRules(ctx, sp, best); err != nil {
 		return nil, err
 	}
+	best = withReferences(sp, best)
 	if best.Len().Sign() == 0 {
 		note = "the sweep has no points left"
 	} else {
@@ -100,32 +110,11 @@ func strayNote(ctx context.Context, sp *space.Space, tables []*pointfile.Table) 
 		if table.Header == nil {
 			return table.Name() + " is empty, so it skips nothing"
 		}
-		if mapping, err := table.MapTo(ctx, sp.Columns); err == nil && mapping.FirstStray() != "" {
+		if mapping, err := table.MapPatterns(ctx, sp.Columns); err == nil && mapping.FirstStray() != "" {
 			return mapping.FirstStray() + ", so rows with it skip nothing"
 		}
 	}
 	return ""
-}
-
-// checkRules refuses an order that breaks a rule.
-func checkRules(ctx context.Context, sp *space.Space, o order.Order) error {
-	if !sp.Model.HasRules() {
-		return nil
-	}
-	tally, err := sp.Tally(ctx, o)
-	if err != nil || tally.Allowed() {
-		return err
-	}
-	rule, remedy := "each step moves one axis by one notch", diag.Errorf("drop %v to allow jumps", strictOption)
-	switch {
-	case sp.Model.HasForbiddenChanges():
-		rule, remedy = "every step is allowed", diag.Errorf("an empty cell of a %v matrix forbids its change, so fill in more of them", diag.Option{Field: "Changeover"})
-	case !sp.Model.Strict:
-		rule, remedy = "each one-way axis only stays, rises or returns to its lowest value", diag.Errorf("use %v on fewer axes", oneWayOption)
-	case sp.Model.HasOneWay():
-		rule, remedy = rule+" and the one-way axes never step back", diag.Errorf("a return is a jump, so drop %v", strictOption)
-	}
-	return diag.Errorf("found no order of these points in which %s (the best breaks that at %s of its steps); %v", rule, space.Commas(&tally.Violations), remedy)
 }
 
 // interruptibly returns what work does, or an error as soon as ctx is done. The

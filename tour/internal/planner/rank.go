@@ -12,18 +12,27 @@ import (
 // Rank returns the place of a point in the order. It ignores carried columns, and
 // finds the first copy of a repeated point.
 func (p *Plan) Rank(values []coord.Value) (rank *big.Int, found bool) {
-	if o, ok := p.Order.(order.Routed); ok {
-		rank = o.Route.Ranker()(values)
-		return rank, rank != nil
-	}
-	if order.AtMost(p.Order, maxIndexed) {
+	if _, isRoute := p.Order.(order.Routed); !isRoute && order.AtMost(p.Order, maxIndexed) {
 		p.indexing.Do(p.index)
 		n, found := p.ranks[string(p.Identity(space.NoCarried)(values))]
 		return big.NewInt(n), found
 	}
+	return p.rankIn(p.Order, values)
+}
+
+// rankIn calculates a rank if it can, and otherwise walks the order.
+func (p *Plan) rankIn(o order.Order, values []coord.Value) (rank *big.Int, found bool) {
+	switch o := o.(type) {
+	case order.Routed:
+		rank = o.Route.Ranker()(values)
+		return rank, rank != nil
+	case order.Generated:
+		n, found := o.Rank(values, p.rankIn)
+		return big.NewInt(n - o.Begin), found && o.Begin <= n && n < o.End
+	}
 	key := p.Identity(space.NoCarried)
 	wanted, before := string(key(values)), int64(0)
-	for other := range grid.Points(p.Order.Tiles()) {
+	for other := range grid.Points(o.Tiles()) {
 		if string(key(other)) == wanted {
 			return big.NewInt(before), true
 		}

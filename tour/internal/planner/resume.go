@@ -12,6 +12,7 @@ import (
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/grid"
 	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/rules"
 	"example.com/hapax/tour/internal/space"
 )
 
@@ -28,6 +29,8 @@ type resumption struct {
 	old *Plan // the plan that was stopped
 	// highest is, for each one-way axis, the highest notch that the rig may be at.
 	highest []coord.Notch
+	// onCourse says that the rig stands just before the first point, in each of its passes.
+	onCourse bool
 }
 
 // Resume plans what is left when some points are done, as an open path. They are
@@ -38,11 +41,27 @@ func (p *Plan) Resume(ctx context.Context, done order.Listed, last []coord.Value
 		return p, nil
 	}
 	resumed := &resumption{old: p, highest: make([]coord.Notch, len(p.Columns))}
-	if !p.whole.Model.HasOrigin() && p.beginsWith(ctx, done, last) {
+	keepsOrder := p.Rules.Any() || p.whole.members != nil
+	if (keepsOrder || !p.whole.Model.HasOrigin()) && p.beginsWith(ctx, done, last) {
 		// The point in flight, if there was one, comes first, so no axis can be past it.
 		rest := p.Slice(done.Len(), nil)
 		rest.Space, rest.Following, rest.resumed = p.With(p.modelFrom(last)), nil, resumed
+		if p.whole.Model.HasOrigin() {
+			p.noteHighest(resumed.highest, last)
+		}
+		resumed.onCourse = true
 		return rest, ctx.Err()
+	}
+	p.noteHighest(resumed.highest, last)
+	if keepsOrder {
+		rest, err := p.keepOrder(ctx, done, last)
+		if err != nil {
+			return nil, err
+		}
+		plan := newPlan(p.With(p.modelFrom(last)), rest, p.Note)
+		plan.whole, plan.resumed = p.whole, resumed
+		resumed.onCourse = rest.Len().Sign() > 0 && p.follows(last, order.PointAt(rest, new(big.Int)))
+		return plan, cmp.Or(checkChanges(ctx, plan.Space, rest), ctx.Err())
 	}
 
 	rest, err := p.Drop(ctx, p.Order, order.Walk(ctx, done), p.Identity(space.AllCarried), false)
@@ -50,7 +69,6 @@ func (p *Plan) Resume(ctx context.Context, done order.Listed, last []coord.Value
 		return nil, err
 	}
 	sp := p.With(p.modelFrom(last))
-	p.noteHighest(resumed.highest, last)
 	best, note := rest, p.Note
 	if _, isRoute := rest.(order.Routed); !isRoute && rest.Len().Sign() > 0 {
 		if best, note, err = rearrange(ctx, sp, rest); err != nil {
@@ -131,65 +149,91 @@ func rearrange(ctx context.Context, sp *space.Space, rest order.Order) (best ord
 	return best, note, err
 }
 
-// HasApproaches reports whether the plan was resumed under rules. Any other keeps
-// them without help.
-func (p *Plan) HasApproaches() bool { return p.resumed != nil && p.Model.HasRules() }
+// HasApproaches reports whether some steps are forbidden, so that a rig may need a way round.
+func (p *Plan) HasApproaches() bool { return p.Model.HasRules() || p.Rules.Passes != nil }
 
 // Approach yields the settings that the rig must pass through to keep the rules on
-// its way from one point to the next, in a plan that HasApproaches. From is nil
-// before the first point.
+// its way from one point to a later one. From is nil before the first point.
 func (p *Plan) Approach(from, to []coord.Value) iter.Seq[[]coord.Value] {
 	return func(yield func([]coord.Value) bool) {
+		var vias [][]coord.Value
+		if from != nil || p.resumed != nil && (!p.resumed.onCourse || p.startsAhead(to)) {
+			vias = p.restartPasses(from, to)
+		}
+		if vias != nil && p.stopped().follows(from, to) {
+			return // the plan itself takes this step
+		}
 		switch {
-		case from == nil:
-			p.returnFirst(p.resumed.highest, to, yield)
-		case p.Model.Allows(p.Notches(nil, from), p.Notches(nil, to)):
-		case p.Model.Strict:
+		case from != nil && p.Model.Strict && (vias != nil || !p.Model.Allows(p.Notches(nil, from), p.Notches(nil, to))):
 			p.retrace(from, to, yield)
-		default:
-			p.returnFirst(p.Notches(nil, from), to, yield)
+			return
+		case from != nil:
+			vias = p.returnFirst(p.Notches(nil, from), append(vias, to))
+		case p.resumed != nil:
+			vias = p.returnFirst(p.resumed.highest, append(vias, to))
+		}
+		for _, via := range vias {
+			if !yield(via) {
+				return
+			}
 		}
 	}
 }
 
-// returnFirst yields the target with the one-way axes that would step back to it,
-// and all that are zipped to them, at their lowest values.
-func (p *Plan) returnFirst(from []coord.Notch, to []coord.Value, yield func([]coord.Value) bool) {
+// returnFirst returns the settings to pass through on a way that ends at a point. Before
+// them, the one-way axes that would step back, and all that are zipped to them, go to
+// their lowest values.
+func (p *Plan) returnFirst(from []coord.Notch, way [][]coord.Value) [][]coord.Value {
+	to, vias := way[0], way[:len(way)-1]
 	via := slices.Clone(to)
 	for i, c := range p.Columns {
 		if a := &p.Model.Axes[i]; a.StepsBack(from[i], c.Notch(to[i])) {
 			via[i] = c.ValueAt(a.Lowest)
 		}
 	}
-	for _, group := range p.Groups {
+	for _, group := range p.Rules.Groups {
 		lowest := via[slices.MinFunc(group, func(i, j int) int { return cmp.Compare(via[i], via[j]) })]
 		for _, i := range group {
 			via[i] = lowest
 		}
 	}
-	if !slices.Equal(via, to) {
-		yield(via)
+	if slices.Equal(via, to) {
+		return vias
 	}
+	return slices.Insert(vias, 0, via)
+}
+
+// stopped returns the plan that p was resumed from, or else p.
+func (p *Plan) stopped() *Plan {
+	if p.resumed != nil {
+		return p.resumed.old
+	}
+	return p
 }
 
 // lookahead is how far along the old order retrace looks for a short cut.
 const lookahead = 4096
 
 // retrace yields strict steps between two points, along the old order, which had
-// only such steps. It takes any short cut to a later point of that.
+// only such steps. It takes any short cut to a later point of that that keeps its passes.
 func (p *Plan) retrace(from, to []coord.Value, yield func([]coord.Value) bool) {
-	old := p.resumed.old
+	old := p.stopped()
+	allows := func(from, to []coord.Notch) bool {
+		return p.Model.Allows(from, to) && !slices.ContainsFunc(p.Rules.Passes, func(pass rules.Pass) bool {
+			return pass.Phase(to) < pass.Phase(from) || pass.Returns(to) != pass.Returns(from)
+		})
+	}
 	rank, _ := old.Rank(from)
 	here, target := p.Notches(nil, from), p.Notches(nil, to)
 	var notches []coord.Notch
-	for !p.Model.Allows(here, target) {
+	for !allows(here, target) {
 		var next []coord.Value
 		ahead, stride := int64(0), int64(0)
 		for point := range grid.Points(old.Slice(rank, big.NewInt(lookahead)).Order.Tiles()) {
 			if notches = p.Notches(notches[:0], point); slices.Equal(notches, target) {
 				break
 			}
-			if p.Model.Allows(here, notches) {
+			if ahead == 1 || allows(here, notches) {
 				next, stride = append(next[:0], point...), ahead
 			}
 			ahead++

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
@@ -33,41 +34,50 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 		return nil, err
 	}
 	points := p.members
-	if points == nil {
-		points = p.Order
+	if points != nil && p.Rules.Any() {
+		addViolations(ctx, p.Space, p.Order, tally)
+	} else if points == nil {
+		if points, err = withoutReferences(ctx, p.Space, p.Order); err != nil {
+			return nil, err
+		}
 	}
 	if points, err = p.Gather(ctx, points); err != nil {
 		return nil, fmt.Errorf("cannot score a part of this grid: %w", err)
 	}
-	loops, err := p.Tally(ctx, raster(p.Space, points))
+	loops, err := p.Tally(ctx, p.withOwnReferences(raster(p.Space, points)))
 	if err != nil {
 		return nil, err
 	}
 	totals := &Totals{Tally: tally, Bound: countingBound(ctx, p.Space, points), Raster: &loops.Cost}
 	if p.given != nil {
-		given, err := p.Tally(ctx, p.given)
+		given, err := p.Tally(ctx, p.withOwnReferences(p.given))
 		if err != nil {
 			return nil, err
 		}
 		totals.Given = &given.Cost
 	}
-	if heldKarp && searchable(p.Space, points) && totals.Bound.Cmp(&tally.Cost) < 0 {
+	if p.Rules.Any() {
+		bound, err := p.ruledBound(ctx, points, heldKarp)
+		if err != nil {
+			return nil, err
+		}
+		totals.Bound = larger(totals.Bound, bound)
+	}
+	if heldKarp && plainBoundHolds(p.Space) && searchable(p.Space, points) && totals.Bound.Cmp(&tally.Cost) < 0 {
 		bound, err := searchBound(ctx, p.Model, p.NotchesOf(p.List(ctx, points)))
 		if err != nil {
 			return nil, err
 		}
-		if bound.Cmp(totals.Bound) > 0 {
-			totals.Bound = bound
-		}
+		totals.Bound = larger(totals.Bound, bound)
 	}
 	return totals, ctx.Err()
 }
 
-// raster returns gathered points in the order of plain nested loops.
+// raster returns gathered points in the order of plain nested loops, with any nested axes outermost.
 func raster(sp *space.Space, points order.Order) order.Order {
 	var axes []int
-	for i := range sp.Columns {
-		if sp.Columns[i].Notches() > 1 {
+	for _, i := range slices.Concat(sp.Rules.Nest, slices.Sorted(slices.Values(slices.Concat(sp.Rules.Groups...)))) {
+		if sp.Columns[i].Notches() > 1 && !slices.Contains(axes, i) {
 			axes = append(axes, i)
 		}
 	}

@@ -15,6 +15,8 @@ func (t *Table) CheckPoints() error {
 	switch unnamed := slices.Index(t.Header, ""); {
 	case t.Header == nil:
 		return diag.At(t.name, 0, 0, "the file holds no points")
+	case t.ragged != nil:
+		return t.ragged
 	case unnamed >= 0:
 		return diag.At(t.name, 0, 0, "column %d has no name in the header; name it, and use %v if it is no axis", unnamed+1, diag.Option{Field: "Carry"})
 	case last < 2:

@@ -11,20 +11,44 @@ import (
 	"example.com/hapax/tour/internal/coord"
 )
 
-// absent stands for a value that the sweep lacks.
-const absent coord.Value = -1
+const (
+	// absent stands for a value that the sweep lacks.
+	absent coord.Value = -1
+	// Any stands for an axis that a row of patterns does not name.
+	Any coord.Value = -2
+)
 
 // A Mapping finds a table's rows among a sweep's columns.
 type Mapping struct {
 	table   *Table
 	sources []int           // for each of the sweep's columns, the table's, or -1 if it lacks that
 	values  [][]coord.Value // likewise, the sweep's value for each code
+	unnamed []coord.Value   // likewise, what a row has if the table lacks the column
 }
 
 // MapTo matches columns by name, and values by their identity. The table must
 // have every axis that varies. Its other columns are ignored.
 func (t *Table) MapTo(ctx context.Context, columns []*axis.Column) (*Mapping, error) {
-	m := &Mapping{table: t, values: make([][]coord.Value, len(columns))}
+	if t.ragged != nil {
+		return nil, t.ragged
+	}
+	return t.mapTo(ctx, columns, false)
+}
+
+// MapPatterns is MapTo for a table whose rows may name only some axes. It may lack
+// an axis if it has no other columns, since one of those could be the axis misspelt.
+// An empty cell names no value either, unless the axis has that for one.
+func (t *Table) MapPatterns(ctx context.Context, columns []*axis.Column) (*Mapping, error) {
+	return t.mapTo(ctx, columns, !t.Results)
+}
+
+func (t *Table) mapTo(ctx context.Context, columns []*axis.Column, patterns bool) (*Mapping, error) {
+	m := &Mapping{table: t, values: make([][]coord.Value, len(columns)), unnamed: make([]coord.Value, len(columns))}
+	var names []string
+	for _, c := range columns {
+		names = append(names, c.Name)
+	}
+	foreign := slices.IndexFunc(t.Header, func(name string) bool { return axis.FindName(names, name) < 0 })
 	for i, c := range columns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -32,7 +56,13 @@ func (t *Table) MapTo(ctx context.Context, columns []*axis.Column) (*Mapping, er
 		source := axis.FindName(t.Header, c.Name)
 		m.sources = append(m.sources, source)
 		if source < 0 {
-			if t.Header != nil && c.Notches() > 1 {
+			switch {
+			case t.Header == nil || c.Notches() <= 1:
+			case patterns && (foreign < 0 || c.Label):
+				m.unnamed[i] = Any
+			case patterns:
+				return nil, diag.At(t.name, 0, 0, "there is no column %s, and %s is no axis; correct that name, or delete its column to skip every value of %[1]s", c.Name, t.Header[foreign])
+			default:
 				return nil, diag.At(t.name, 0, 0, "there is no column %s; the header has %s", c.Name, strings.Join(t.Header, ", "))
 			}
 			continue
@@ -40,12 +70,16 @@ func (t *Table) MapTo(ctx context.Context, columns []*axis.Column) (*Mapping, er
 		if slices.Contains(t.Header[source+1:], t.Header[source]) {
 			return nil, diag.At(t.name, 0, 0, "the header has %s twice", c.Name)
 		}
-		clean, err := t.cleanTexts(source, c.Choice || c.Carried || !c.Numeric())
+		clean, err := t.cleanTexts(source, c.Choice || c.Carried || !c.Numeric(), patterns)
 		if err != nil {
 			return nil, err
 		}
 		for code, text := range t.texts[source] {
-			m.values[i] = append(m.values[i], findAny(c, text, clean[code], strings.TrimPrefix(text, sheet.Guard)))
+			value := findAny(c, text, clean[code], strings.TrimPrefix(text, sheet.Guard))
+			if value == absent && text == "" && patterns {
+				value = Any
+			}
+			m.values[i] = append(m.values[i], value)
 		}
 	}
 	return m, nil
@@ -67,7 +101,7 @@ func (m *Mapping) Has(column int) bool { return m.sources[column] >= 0 }
 func (m *Mapping) Point(row int, point []coord.Value) (known bool) {
 	codes := m.table.rows.At(int32(row))
 	for i, source := range m.sources {
-		if point[i] = 0; source >= 0 {
+		if point[i] = m.unnamed[i]; source >= 0 {
 			point[i] = m.values[i][codes[source]]
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/sheet"
+	"example.com/hapax/tour/internal/axis"
 
 	"example.com/hapax/tour/internal/exact"
 )
@@ -35,13 +37,13 @@ func lazyPattern(pattern string) func(string) bool {
 // cleanTexts returns the different texts of a column, with decimal commas made
 // points if it holds numbers. Unless the column is declared to be text, it
 // refuses one that seems meant as numbers but would be read as other numbers, or as words.
-func (t *Table) cleanTexts(column int, isText bool) ([]string, error) {
+func (t *Table) cleanTexts(column int, isText, mayBeEmpty bool) ([]string, error) {
 	texts := t.texts[column]
 	isWord := func(v string) bool { return !t.isNumber(v) && !isMissing(v) && !(t.delimited && grouped(v)) }
 	if slices.ContainsFunc(texts, isWord) || !slices.ContainsFunc(texts, func(v string) bool { return !isMissing(v) }) {
 		return t.mapped(texts, withoutGuard), nil
 	}
-	switch doubtful, cause := t.doubtfulNumber(texts); {
+	switch doubtful, cause := t.doubtfulNumber(texts, mayBeEmpty); {
 	case isText && (doubtful >= 0 || t.separator != ';'):
 		return texts, nil
 	case doubtful >= 0:
@@ -71,12 +73,12 @@ func withoutGuard(text string) string {
 }
 
 // doubtfulNumber finds a value that cannot safely be read as a number, or returns -1.
-func (t *Table) doubtfulNumber(values []string) (index int, cause string) {
+func (t *Table) doubtfulNumber(values []string, mayBeEmpty bool) (index int, cause string) {
 	const hasThousands = "has marks between its thousands; save numbers without them"
 	find := func(test func(string) bool) int { return slices.IndexFunc(values, test) }
 	comma := find(func(v string) bool { return strings.Contains(v, ",") })
 	point := find(func(v string) bool { return strings.Contains(v, ".") })
-	switch unread := find(func(v string) bool { return !t.isNumber(v) }); {
+	switch unread := find(func(v string) bool { return !t.isNumber(v) && (v != "" || !mayBeEmpty) }); {
 	case unread >= 0 && isMissing(values[unread]):
 		return unread, "is not a number, as the other rows' values are"
 	case unread >= 0:
@@ -96,4 +98,25 @@ func (t *Table) hasDecimalCommas() bool {
 	return slices.ContainsFunc(t.texts, func(values []string) bool {
 		return slices.ContainsFunc(values, func(v string) bool { return strings.Contains(v, ",") && t.isNumber(v) && !grouped(v) })
 	})
+}
+
+// checkCommas refuses a column of values such as 0,1 between tabs or bars. They may be
+// numbers, or text that "plan" wrote. A rate on any such column shows that they are numbers.
+func (t *Table) checkCommas(declared []axis.Declaration) error {
+	if !t.delimited || t.separator == ';' || t.separator == 0 {
+		return nil
+	}
+	var fault error
+	for column, texts := range t.texts {
+		comma := slices.IndexFunc(texts, func(text string) bool { return strings.Contains(text, ",") })
+		switch d := declared[column]; {
+		case comma < 0 || d.Choice || d.Carried || slices.ContainsFunc(texts, func(text string) bool { return !t.isNumber(text) }):
+		case d.Rated:
+			return nil
+		case fault == nil:
+			fault = t.faultAt(column, comma, "%q may be a number or text; if the column is text, add %v, and if not, give it a %v or save the file with decimal points",
+				texts[comma], t.choiceOption(column), diag.Option{Field: "Rate"})
+		}
+	}
+	return fault
 }

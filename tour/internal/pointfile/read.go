@@ -12,10 +12,7 @@ import (
 	"example.com/hapax/tour/internal/results"
 )
 
-const (
-	sniffSize    = 64 << 10
-	maxLineBytes = 16 << 20
-)
+const sniffSize = 64 << 10
 
 // Read reads a table from UTF-8 text. The name is for messages.
 func Read(name string, r io.Reader) (*Table, error) {
@@ -27,7 +24,7 @@ func Read(name string, r io.Reader) (*Table, error) {
 	case isResults(sample):
 		read = t.readResults
 	case isJSON(sample):
-		read = t.readJSONLines
+		read = t.readJSON
 	}
 	if err := read(text); err != nil {
 		return nil, err
@@ -60,7 +57,7 @@ func (t *Table) readDelimited(r io.Reader) error {
 	case err != nil || rows.Width == 0:
 		return err
 	case rows.Names == nil:
-		return diag.At(t.name, rows.Line, 0, "the first row must name the columns, but it holds numbers")
+		return diag.At(t.name, rows.Line, 0, "the first row must name the columns, but it holds numbers%s", gridHint(rows.Width))
 	}
 	t.separator = rows.Separator
 	cells := t.mapped(rows.Names, withoutGuard)
@@ -79,6 +76,15 @@ func (t *Table) readDelimited(r io.Reader) error {
 		}
 	}
 	return rows.Err()
+}
+
+// gridHint explains a wide table without names, which is often a plate or a matrix.
+func gridHint(width int) string {
+	const narrowestPlate = 4
+	if width < narrowestPlate {
+		return ""
+	}
+	return "; if this is a plate or a matrix, save it with a row for each point"
 }
 
 func (t *Table) readResults(r io.Reader) error {
@@ -102,27 +108,6 @@ func (t *Table) readResults(r io.Reader) error {
 		return t.addWithNames(record.Line, names, cells)
 	})
 	return err
-}
-
-func (t *Table) readJSONLines(r io.Reader) error {
-	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, maxLineBytes)
-	var objects objectReader
-	for line := 1; lines.Scan(); line++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		if err := objects.read(lines.Bytes()); err != nil {
-			return diag.At(t.name, line, 0, "%v", err)
-		}
-		if err := t.addWithNames(line, objects.keys, objects.cells); err != nil {
-			return err
-		}
-	}
-	if err := lines.Err(); err != nil {
-		return diag.At(t.name, 0, 0, "%v", err)
-	}
-	return nil
 }
 
 // addWithNames takes a row of a file that has no header line.

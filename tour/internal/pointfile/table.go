@@ -1,5 +1,5 @@
 // Package pointfile reads lists of points by name and value: CSV and its kin,
-// JSON Lines, and the results of a run.
+// JSON, and the results of a run.
 package pointfile
 
 import (
@@ -35,6 +35,7 @@ type Table struct {
 
 	delimited bool // it was CSV, so its numbers are as a spreadsheet writes them
 	separator byte
+	ragged    error // its JSON objects differ in their keys, so that only patterns can be read from it
 }
 
 // New returns the table with the given column names and rows.
@@ -69,11 +70,11 @@ func (t *Table) Columns(ctx context.Context, declared []axis.Declaration) (colum
 			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
-	return columns, nil
+	return columns, t.checkCommas(declared)
 }
 
 func (t *Table) column(column int, declared axis.Declaration) (*axis.Column, error) {
-	texts, err := t.cleanTexts(column, declared.Choice || declared.Carried)
+	texts, err := t.cleanTexts(column, declared.Choice || declared.Carried, false)
 	if err != nil {
 		return nil, err
 	}
@@ -136,5 +137,20 @@ func (t *Table) faultAt(column, text int, format string, args ...any) error {
 	for int(t.rows.At(int32(row))[column]) != text {
 		row++
 	}
-	return diag.At(t.name, int(t.lines[row]), 0, "column %s: "+format, append([]any{t.Header[column]}, args...)...)
+	return t.FaultAtRow(row, "column %s: "+format, append([]any{t.Header[column]}, args...)...)
+}
+
+// FaultAtRow reports a fault at the line of a row.
+func (t *Table) FaultAtRow(row int, format string, args ...any) error {
+	return diag.At(t.name, int(t.lines[row]), 0, format, args...)
+}
+
+// addColumn adds a column that is empty in the rows so far.
+func (t *Table) addColumn(name string) {
+	wider := coord.List[code]{Width: t.rows.Width + 1}
+	for row := range int32(t.Len()) {
+		wider.Cells = append(append(wider.Cells, t.rows.At(row)...), 0)
+	}
+	t.Header, t.rows = append(t.Header, name), wider
+	t.texts, t.codes = append(t.texts, []string{""}), append(t.codes, map[string]code{"": 0})
 }

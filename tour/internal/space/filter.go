@@ -5,14 +5,15 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/big"
+	"slices"
 
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/pointfile"
 )
 
-// filter lists the points that keep accepts.
-func (sp *Space) filter(ctx context.Context, points order.Order, keep func([]coord.Value) (bool, error)) (order.Order, error) {
+// Filter lists the points that keep accepts.
+func (sp *Space) Filter(ctx context.Context, points order.Order, keep func([]coord.Value) (bool, error)) (order.Order, error) {
 	kept := order.Listed{Points: order.Points{Width: len(sp.Columns)}}
 	for point := range order.Walk(ctx, points) {
 		if ok, err := keep(point); err != nil {
@@ -26,15 +27,16 @@ func (sp *Space) filter(ctx context.Context, points order.Order, keep func([]coo
 
 // skip drops the points that a table lists. A result stands for one run, so it
 // drops one copy of a repeated point, where a row of any other table drops all.
+// Rows that name only some axes are left to Exclusions.
 func (sp *Space) skip(ctx context.Context, points order.Order, table *pointfile.Table) (order.Order, error) {
-	mapping, err := table.MapTo(ctx, sp.Columns)
+	mapping, err := table.MapPatterns(ctx, sp.Columns)
 	if err != nil {
 		return nil, err
 	}
 	rows := func(yield func([]coord.Value) bool) {
 		point := make([]coord.Value, len(sp.Columns))
 		for row := range table.Len() {
-			if mapping.Point(row, point) && !yield(point) {
+			if mapping.Point(row, point) && !slices.Contains(point, pointfile.Any) && !yield(point) {
 				return
 			}
 		}
@@ -71,7 +73,7 @@ func (sp *Space) Drop(ctx context.Context, points order.Order, unwanted iter.Seq
 		for point := range unwanted {
 			copies[string(key(point))]++
 		}
-		return sp.filter(ctx, points, func(point []coord.Value) (bool, error) {
+		return sp.Filter(ctx, points, func(point []coord.Value) (bool, error) {
 			left := copies[string(key(point))]
 			if left > 0 && !allCopies {
 				copies[string(key(point))]--

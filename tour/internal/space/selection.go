@@ -52,7 +52,7 @@ func (sp *Space) where(ctx context.Context, points order.Order, conditions []Con
 		return true, nil
 	}
 	if _, isList := points.(order.Listed); isList {
-		return sp.filter(ctx, points, keep)
+		return sp.Filter(ctx, points, keep)
 	}
 	if err := sp.CheckFilterable(); err != nil {
 		return nil, diag.Errorf("%v: %v", diag.Option{Field: conditions[0].Field}, err)

@@ -14,6 +14,8 @@ import (
 	"example.com/hapax/tour/internal/exact"
 	"example.com/hapax/tour/internal/grid"
 	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/rules"
+	"example.com/hapax/tour/internal/search"
 )
 
 // A Space is the columns of a sweep under a cost model. It is not changed once built.
@@ -21,6 +23,7 @@ type Space struct {
 	Columns []*axis.Column
 	Groups  [][]int // the columns that move as one; nil if the points are listed
 	Model   *cost.Model
+	Rules   rules.Set
 	Unit    exact.Number // what a cost of 1 in the model stands for
 	Timed   bool         // costs are seconds
 	Effort  float64      // scales the search
@@ -45,6 +48,24 @@ func (sp *Space) With(model *cost.Model) *Space {
 	return &other
 }
 
+// WithColumn returns the same space with other values for a column that has no cost.
+func (sp *Space) WithColumn(i int, c *axis.Column) *Space {
+	other := *sp
+	other.Columns = slices.Clone(sp.Columns)
+	other.Columns[i] = c
+	return &other
+}
+
+// Labels returns the columns that rules have added.
+func (sp *Space) Labels() (labels []int) {
+	for i, c := range sp.Columns {
+		if c.Label {
+			labels = append(labels, i)
+		}
+	}
+	return labels
+}
+
 // Notches appends the notches of a point's values.
 func (sp *Space) Notches(notches []coord.Notch, point []coord.Value) []coord.Notch {
 	for i, value := range point {
@@ -53,9 +74,12 @@ func (sp *Space) Notches(notches []coord.Notch, point []coord.Value) []coord.Not
 	return notches
 }
 
-// Offset returns the signed number of notches between two values of a column.
+// Offset returns the signed number of notches between two values of a column. A label does not move.
 func (sp *Space) Offset(column int, from, to coord.Value) int {
 	c := sp.Columns[column]
+	if c.Label {
+		return 0
+	}
 	return int(sp.Model.Axes[column].Offset(c.Notch(from), c.Notch(to)))
 }
 
@@ -80,8 +104,17 @@ func (sp *Space) Describe(point []coord.Value) string {
 	return strings.Join(settings, ",")
 }
 
-// among returns the space in which one-way axes return to their lowest value among some points.
+// Among returns the space of a sweep that has some points. Its passes have the lines
+// that those form, and its one-way axes return to their lowest value among them.
 func (sp *Space) Among(ctx context.Context, points order.Order) *Space {
+	if sp.Rules.Passes != nil {
+		var listed *cost.Points
+		if _, isList := points.(order.Listed); isList || !sp.IsFull(points) && order.AtMost(points, search.MaxPoints) {
+			listed = new(sp.NotchesOf(sp.List(ctx, points)))
+		}
+		sp = sp.With(sp.Model)
+		sp.Rules = sp.Rules.Among(listed)
+	}
 	if !sp.Model.HasOneWay() {
 		return sp
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,11 +19,32 @@ import (
 
 // JSONLines writes an object for each point.
 func JSONLines(ctx context.Context, w io.Writer, p *planner.Plan) error {
+	return writeObjects(ctx, w, p, "{", "}\n")
+}
+
+// JSONArray writes one array of those objects. It is all on one line, since that is
+// what a step of a CI job can hand to the next.
+func JSONArray(ctx context.Context, w io.Writer, p *planner.Plan) error {
+	one := big.NewInt(1)
+	_, err := io.WriteString(w, "[")
+	if err == nil {
+		err = writeObjects(ctx, w, p.Slice(new(big.Int), one), "{", "}")
+	}
+	if err == nil {
+		err = writeObjects(ctx, w, p.Slice(one, nil), ",{", "}")
+	}
+	if err == nil {
+		_, err = io.WriteString(w, "]\n")
+	}
+	return err
+}
+
+func writeObjects(ctx context.Context, w io.Writer, p *planner.Plan, opening, closing string) error {
 	keys, bare := make([][]byte, len(p.Columns)), make([]bool, len(p.Columns))
 	for i, c := range p.Columns {
 		keys[i], bare[i] = append(appendString([]byte{','}, c.Name), ':'), isBare(c)
 	}
-	keys[0][0] = '{'
+	keys[0] = append([]byte(opening), keys[0][1:]...)
 	return writeRows(ctx, w, p, rowLayout{cell: func(row []byte, column int, value coord.Value) []byte {
 		if row = append(row, keys[column]...); bare[column] {
 			row = p.Columns[column].AppendText(row, value)
@@ -30,7 +52,7 @@ func JSONLines(ctx context.Context, w io.Writer, p *planner.Plan) error {
 			row = appendString(row, p.Columns[column].Text(value))
 		}
 		if column == len(keys)-1 {
-			row = append(row, "}\n"...)
+			row = append(row, closing...)
 		}
 		return row
 	}})

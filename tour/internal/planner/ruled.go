@@ -1,0 +1,140 @@
+package planner
+
+import (
+	"context"
+	"math/big"
+
+	"example.com/hapax/tour/internal/grid"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/tour/internal/axis"
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/rules"
+	"example.com/hapax/tour/internal/space"
+)
+
+// This file orders points under the rules of package rules, in three layers. The
+// axes that are not shuffled are ordered first, within their nestings and passes.
+// Then each of their settings becomes a shuffled block. Then the references go in.
+
+// arrangeRuled is arrange for a space that has rules. It leaves the references out.
+func arrangeRuled(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
+	if r := sp.Rules.Reference; r != nil {
+		model := sp.Model.Unanchored()
+		for i, notch := range sp.Notches(nil, r.Point) {
+			if !sp.Columns[i].Label {
+				model.Axes[i].StandAt(notch)
+			}
+		}
+		sp = sp.With(model)
+	}
+	if sp.Rules.Shuffled != nil {
+		return arrangeShuffled(ctx, sp, points)
+	}
+	return arrangeShaped(ctx, sp, points)
+}
+
+// arrangeShaped orders points within their nestings and passes, and a few of them exactly.
+func arrangeShaped(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
+	if sp.Rules.Shapes() {
+		best, note, err = orderShaped(ctx, sp, points)
+	} else {
+		best, note, err = arrange(ctx, sp, points, false)
+	}
+	if err != nil || !order.AtMost(best, rules.MaxExact) {
+		return best, note, err
+	}
+	exact := orderExactly(ctx, sp, best)
+	if exact == nil {
+		return best, note, ctx.Err()
+	}
+	found, err := tallyAll(ctx, sp, best)
+	if least, _ := tallyAll(ctx, sp, exact); least.Beats(found) {
+		return exact, note, err
+	}
+	return best, note, err
+}
+
+func orderShaped(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
+	if sp.IsFull(points) {
+		best = order.Routed{Route: ruledRoute(sp)}
+		tally, _ := sp.Tally(ctx, best)
+		if !searchable(sp, best) || tally.Allowed() && tally.Cost.Cmp(shapedBound(ctx, sp, points)) <= 0 {
+			return best, "", ctx.Err()
+		}
+	} else if !searchable(sp, points) {
+		if note = streamedNote(); sp.Groups != nil {
+			points, err = sp.Gather(ctx, points)
+			if subset, isSubset := points.(order.Filtered); isSubset || err != nil {
+				subset.Route = ruledRoute(sp)
+				return subset, note, err
+			}
+		}
+	}
+	list := sp.List(ctx, points)
+	numbers, err := interruptibly(ctx, func() ([]int32, error) {
+		return sp.Rules.Arrange(ctx, sp.Model, sp.NotchesOf(list), sp.Effort)
+	})
+	if err != nil || best == nil {
+		return list.Permuted(numbers), note, err
+	}
+	best, err = cheaper(ctx, sp, best, list.Permuted(numbers))
+	return best, note, err
+}
+
+func ruledRoute(sp *space.Space) grid.Route {
+	var passes []grid.Pass
+	for _, p := range sp.Rules.Passes {
+		passes = append(passes, grid.Pass{Axis: p.Axis, Falling: p.Falling, Half: p.Half})
+	}
+	return sp.Grid().Ruled(sp.Rules.Nest, passes)
+}
+
+// orderExactly returns the cheapest order of a few points, or nil if none keeps the rules.
+func orderExactly(ctx context.Context, sp *space.Space, points order.Order) order.Order {
+	list := sp.List(ctx, points)
+	var reference []coord.Notch
+	if r := sp.Rules.Reference; r != nil {
+		reference = sp.Notches(nil, r.Point)
+	}
+	model, _ := sp.Model.Coarse()
+	if numbers := sp.Rules.Exact(model, sp.NotchesOf(list), reference); numbers != nil {
+		return list.Permuted(numbers)
+	}
+	return nil
+}
+
+// withReferences puts the references into an order, if the space has any.
+func withReferences(sp *space.Space, o order.Order) order.Order {
+	if r := sp.Rules.Reference; r != nil {
+		return order.WithReference(o, r, sp.Labels())
+	}
+	return o
+}
+
+// countReferences returns the space in which the column of references has a value
+// for each visit among some points.
+func countReferences(sp *space.Space, points order.Order) (*space.Space, error) {
+	r := sp.Rules.Reference
+	if r == nil {
+		return sp, nil
+	}
+	if !order.AtMost(points, order.MaxGenerated/2) || r.Visits(points.Len().Int64()) >= axis.MaxValues {
+		return nil, diag.Errorf("%v: the sweep is too large; it may have %s points and %s references",
+			diag.Option{Field: "Reference"}, space.Commas(big.NewInt(order.MaxGenerated/2)), space.Commas(big.NewInt(axis.MaxValues-1)))
+	}
+	counted, err := axis.Typed(sp.Columns[r.Column].Declaration, axis.Count(0, int(r.Visits(points.Len().Int64()))+1))
+	return sp.WithColumn(r.Column, counted), err
+}
+
+// withoutReferences returns the other points of an order.
+func withoutReferences(ctx context.Context, sp *space.Space, o order.Order) (order.Order, error) {
+	r := sp.Rules.Reference
+	if r == nil {
+		return o, nil
+	}
+	if others, known := order.BetweenReferences(o); known {
+		return others, nil
+	}
+	return sp.Filter(ctx, o, func(point []coord.Value) (bool, error) { return point[r.Column] == 0, nil })
+}

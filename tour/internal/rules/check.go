@@ -1,0 +1,91 @@
+package rules
+
+import (
+	"slices"
+
+	"example.com/hapax/tour/internal/cost"
+)
+
+// Violations counts the steps of an order that break a rule: those that come back to
+// a block, go back along a line, or go back while a line is unfinished, and the
+// references that are out of place. Any order of a shuffled block will do.
+func (s *Set) Violations(points cost.Points) (count int) {
+	broken := make([]bool, points.Len())
+	order := upTo(points.Len())
+	if r := s.Reference; r != nil {
+		order = slices.DeleteFunc(order, func(i int32) bool { return points.At(i)[r.Column] != 0 })
+		for i := range broken {
+			visit := int64(points.At(int32(i))[r.Column])
+			broken[i] = visit != 0 && r.Rank(visit, int64(len(order))) != int64(i)
+		}
+	}
+	s.mark(points, order, broken)
+	for _, isBroken := range broken {
+		if isBroken {
+			count++
+		}
+	}
+	return count
+}
+
+// Visits returns how often the reference comes among so many other points.
+func (r *Reference) Visits(others int64) int64 {
+	switch {
+	case others == 0:
+		return 0
+	case r.Every == 0:
+		return 2
+	}
+	return (others-1)/r.Every + 2
+}
+
+// Rank returns the place of a visit, counted from 1, among so many other points.
+func (r *Reference) Rank(visit, others int64) int64 {
+	if visit >= r.Visits(others) {
+		return others + visit - 1
+	}
+	return (visit - 1) * (r.Every + 1)
+}
+
+// mark flags the points at which an order breaks a nesting or a pass.
+func (s *Set) mark(points cost.Points, order []int32, broken []bool) {
+	for _, columns := range s.Blocks() {
+		begun := make(map[string]bool)
+		for place, i := range order {
+			if place == 0 || !Agree(points.At(order[place-1]), points.At(i), columns) {
+				key := string(AppendKey(nil, points.At(i), columns))
+				broken[i], begun[key] = broken[i] || begun[key], true
+			}
+		}
+	}
+	for _, p := range s.Passes {
+		p.mark(points, order, broken)
+	}
+}
+
+// Blocks returns the sets of columns whose settings must each come in one stretch,
+// from the outermost in.
+func (s *Set) Blocks() (blocks [][]int) {
+	for depth := range s.Nest {
+		blocks = append(blocks, s.Nest[:depth+1])
+	}
+	if s.Shuffled != nil {
+		blocks = append(blocks, s.except(nil))
+	}
+	return blocks
+}
+
+func (p *Pass) mark(points cost.Points, order []int32, broken []bool) {
+	opens := make([]int, points.Len()) // what each point adds to the number of unfinished lines
+	for _, line := range Partition(points, order, p.Line) {
+		opens[line[0]]++
+		opens[line[len(line)-1]]--
+	}
+	unfinished := 0
+	for place, i := range order {
+		if unfinished > 0 && p.Phase(points.At(i)) < p.Phase(points.At(order[place-1])) {
+			broken[i] = true
+		}
+		unfinished += opens[i]
+	}
+}

@@ -1,0 +1,203 @@
+package tour
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/tour/internal/axis"
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/rules"
+	"example.com/hapax/tour/internal/space"
+)
+
+// This file resolves the rules that shape an order, and refuses those that contradict
+// each other. A label is a column that a rule adds to tell visits to one setting apart.
+// Rounds and directions are axes that cost nothing, so the points are crossed with them.
+
+const (
+	roundLabel     = "round"
+	referenceLabel = "reference"
+	directionLabel = "_direction" // after the name of the axis
+)
+
+// addLabels adds the columns that the rules need, after the sweep's own.
+func (r *resolver) addLabels() {
+	r.firstLabel = len(r.names)
+	add := func(field, name string, values axis.Values) {
+		if axis.FindName(r.names, name) >= 0 {
+			r.fail(field, "", fmt.Errorf("it adds a column %s, and the sweep has one already; rename that", name))
+		}
+		r.names, r.typed = append(r.names, name), append(r.typed, values)
+	}
+	for _, name := range slices.Clone(r.names) {
+		for given, direction := range r.Direction {
+			if i := axis.FindName(r.names[:r.firstLabel], given); i >= 0 && r.names[i] == name && direction == Both {
+				add("Direction", name+directionLabel, axis.List(string(Up), string(Down)))
+			}
+		}
+	}
+	if r.Repeat < 0 || r.Repeat > axis.MaxValues {
+		r.fail("Repeat", "", fmt.Errorf("it must be from 1 to %d", axis.MaxValues))
+	} else if r.Repeat > 0 {
+		add("Repeat", roundLabel, axis.Count(1, r.Repeat))
+	}
+	if len(r.Reference) > 0 {
+		add("Reference", referenceLabel, axis.Count(0, 1)) // the planner counts the visits
+	}
+}
+
+// ruleSet returns the rules. Groups are the sweep's axes, as they move together.
+func (r *resolver) ruleSet(columns []*axis.Column, groups [][]int) (set rules.Set) {
+	set.Groups, set.Seed = groups, r.Seed
+	groupOf := func(i int) []int {
+		return groups[max(0, slices.IndexFunc(groups, func(group []int) bool { return slices.Contains(group, i) }))]
+	}
+	if len(groups) == 0 {
+		return set
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Direction)) {
+		i := r.find("Direction", name)
+		if slices.ContainsFunc(set.Passes, func(p rules.Pass) bool { return slices.Contains(groupOf(i), p.Axis) }) {
+			r.fail("Direction", name, errors.New("it, or an axis that is zipped to it, has a direction already"))
+		}
+		set.Passes = append(set.Passes, r.pass(columns, groupOf(i), i, r.Direction[name]))
+	}
+	slices.SortFunc(set.Passes, func(a, b rules.Pass) int { return a.Axis - b.Axis })
+	r.nest(&set, groupOf)
+	for _, name := range r.Shuffle {
+		group := groupOf(r.find("Shuffle", name))
+		r.checkShuffled(&set, name, group)
+		set.Shuffled = append(set.Shuffled, group...)
+	}
+	slices.Sort(set.Shuffled)
+	set.Shuffled = slices.Compact(set.Shuffled)
+	if r.Seed != 0 && set.Shuffled == nil {
+		r.fail("Seed", "", diag.Errorf("nothing is random without %v", diag.Option{Field: "Shuffle"}))
+	}
+	return set
+}
+
+func (r *resolver) pass(columns []*axis.Column, group []int, i int, direction Direction) rules.Pass {
+	c, given := columns[i], r.names[i]+"="+string(direction)
+	rises := 1
+	if !c.Named() || !c.Numeric() {
+		rises = c.Direction()
+	}
+	pass := rules.Pass{Axis: i, Falling: (direction == Down) == (rises > 0), Half: rules.None}
+	if direction == Both {
+		pass.Half = slices.Index(r.names, r.names[i]+directionLabel)
+	}
+	switch oneWay := slices.IndexFunc(group, func(j int) bool { return r.terms[j].OneWay }); {
+	case !slices.Contains([]Direction{Up, Down, Both}, direction):
+		r.fail("Direction", given, errors.New("a direction is up, down or both"))
+	case rises == 0:
+		r.fail("Direction", given, errors.New("its values must be listed in rising or falling order"))
+	case oneWay >= 0 && (pass.Falling || direction == Both):
+		r.fail("Direction", given, diag.Errorf("that steps back, which %v forbids", diag.Option{Field: "OneWay", Value: r.names[group[oneWay]]}))
+	}
+	return pass
+}
+
+// nest lists the outermost columns. Rounds come first, unless they are named.
+func (r *resolver) nest(set *rules.Set, groupOf func(int) []int) {
+	round := rules.None
+	if r.Repeat > 0 {
+		round = r.firstLabel + slices.Index(r.names[r.firstLabel:], roundLabel)
+		set.Passes = append(set.Passes, rules.Pass{Axis: round, Half: rules.None})
+	}
+	var named []int
+	for _, name := range r.Nest {
+		i := round
+		if round == rules.None || axis.FindName(r.names, name) != round {
+			i = r.find("Nest", name)
+		}
+		if slices.Contains(named, i) {
+			r.fail("Nest", "", fmt.Errorf("%s is given twice", name))
+		}
+		named = append(named, i)
+		if slices.ContainsFunc(set.Nest, func(j int) bool { return slices.Contains(groupOf(i), j) }) {
+			continue
+		}
+		for _, p := range set.Passes {
+			if p.Half != rules.None && slices.Contains(groupOf(i), p.Axis) {
+				set.Nest = append(set.Nest, p.Half)
+			}
+		}
+		set.Nest = append(set.Nest, i)
+	}
+	if round != rules.None && !slices.Contains(set.Nest, round) {
+		set.Nest = slices.Insert(set.Nest, 0, round)
+	}
+}
+
+// checkShuffled refuses to shuffle a group of axes whose order another rule fixes.
+func (r *resolver) checkShuffled(set *rules.Set, name string, group []int) {
+	for _, i := range group {
+		contradiction := func(reason, field string) {
+			r.fail("Shuffle", name, diag.Errorf("%s, so it contradicts %v", reason, diag.Option{Field: field, Value: r.names[i]}))
+		}
+		switch {
+		case slices.Contains(set.Nest, i):
+			contradiction("a shuffled axis is innermost", "Nest")
+		case slices.ContainsFunc(set.Passes, func(p rules.Pass) bool { return p.Axis == i }):
+			contradiction("a shuffled axis goes up and down at random", "Direction")
+		case r.terms[i].OneWay:
+			contradiction("a shuffled axis goes up and down at random", "OneWay")
+		case r.Strict:
+			r.fail("Shuffle", name, diag.Errorf("a shuffled axis jumps, so it contradicts %v", diag.Option{Field: "Strict"}))
+		}
+	}
+}
+
+// reference finds the reference point, or returns nil if the sweep has none.
+func (r *resolver) reference(sp *space.Space, selection space.Selection) *rules.Reference {
+	switch {
+	case r.Every < 0:
+		r.fail("Every", "", errors.New("it must be 1 or more"))
+	case r.Every > 0 && len(r.Reference) == 0:
+		r.fail("Every", "", diag.Errorf("it says how often a point comes, so name one with %v", diag.Option{Field: "Reference"}))
+	case r.Strict && len(r.Reference) > 0:
+		r.fail("Reference", "", diag.Errorf("the way to a reference is a jump, so it contradicts %v", diag.Option{Field: "Strict"}))
+	}
+	if len(r.Reference) == 0 || r.err != nil {
+		return nil
+	}
+	point, err := findSettings(sp, r.Reference)
+	if err == nil && selection.List != nil {
+		completeFromList(sp, point, *selection.List)
+	}
+	for i := r.firstLabel; i < len(point); i++ {
+		point[i] = 0
+	}
+	if err == nil {
+		err = completePoint(sp, point)
+	}
+	if err != nil {
+		r.fail("Reference", "", err)
+	}
+	return &rules.Reference{Point: point.values(), Column: len(r.names) - 1, Every: int64(r.Every)}
+}
+
+// completeFromList gives a point the values that all listed points that match it share,
+// and the carried values of the first. So a sample's name is enough to say where it is.
+func completeFromList(sp *space.Space, point Point, list coord.List[coord.Value]) {
+	var shared Point
+	for row := range int32(list.Len()) {
+		listed, matches := list.At(row), true
+		for i, value := range point {
+			matches = matches && (value == Unknown || sp.Columns[i].Canonical(coord.Value(value)) == sp.Columns[i].Canonical(listed[i]))
+		}
+		if matches && shared == nil {
+			shared = coord.Append(shared, listed)
+		}
+		for i := 0; matches && i < len(shared); i++ {
+			if shared[i] != Unknown && sp.Columns[i].Notch(coord.Value(shared[i])) != sp.Columns[i].Notch(listed[i]) {
+				shared[i] = Unknown
+			}
+		}
+	}
+	copy(point, shared)
+}

@@ -170,7 +170,7 @@ func TestDoubtfulPointsAreRefusedWithTheCause(t *testing.T) {
 		"x\n1\nNaN\n":                `points.csv:3: column x: "NaN" is not a number`,
 		"x;y\n0,5;1.500\n":           "in a file with decimal commas",
 		"id,x\na,1\nb,2\nTotal,3\n":  "points.csv:4: this row is the total",
-		"[\n{\"x\":1},2]":              "points.csv:2: expected one array",
+		"[\n{\"x\":1},2]":            "points.csv:2: expected one array",
 		"k8s,os\n1.3,a\n1.30,a\n":    "points.csv:3: column k8s: 1.3 and 1.30 are one number",
 		"cpus\n\"0,1\"\n\"2,3\"\n":   "may or may not be a decimal mark",
 		"x,y\n0.5,1\n\"1,200\",1\n":  "points.csv:3: column x: \"1,200\" has marks between",

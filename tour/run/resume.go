@@ -131,11 +131,17 @@ func (h *history) add(point tour.Point, record *results.Record) {
 func (h *history) key(point tour.Point) string {
 	identity := slices.Clone(point)
 	for i, column := range h.columns {
-		if !column.Carried() {
-			identity[i] = column.Notch(point[i])
-		}
+		identity[i] = identify(column, point[i])
 	}
 	return fmt.Sprint(identity)
+}
+
+// identify returns a number that is the same for all spellings of a value.
+func identify(column tour.Column, value int) int {
+	if column.Carried() {
+		return value
+	}
+	return column.Notch(value)
 }
 
 // forgive strikes out one failure at a point, and tells whether there was one.

@@ -23,6 +23,7 @@ import (
 type Job struct {
 	Command []string // the program and its arguments, run at every point
 	Setters []Setter
+	OnFail  OnFail // what a Setter that fails leads to; empty means Stop
 	Finally string // run however the sweep ends; quoted like a Setter's, with no axes
 
 	// Results names the JSON Lines file that each point is added to. Points
@@ -44,15 +45,25 @@ type Job struct {
 	Progress func(Progress)
 }
 
+// OnFail is what a job does when a Setter fails.
+type OnFail string
+
+const (
+	// Stop ends the sweep with an error, since the rig's state is unknown.
+	Stop OnFail = "stop"
+	// Skip records the points that need that setting as failed, and goes on.
+	Skip OnFail = "skip"
+)
+
 // A Setter is a command that runs before the first point, and whenever its axis changes.
 type Setter struct {
-	Axis    string
+	Axis    string // or several, with commas between: it runs once when any of them changes
 	Command string // split into words by POSIX quoting, before values go in
 }
 
 // Run carries out the points of the plan that Results lacks. A point that fails
-// is not an error; the Summary counts it. A Setter that fails is, since the
-// rig's state is then unknown. If ctx ends, the command in flight is stopped,
+// is not an error; the Summary counts it. A Setter that fails is, unless
+// OnFail says otherwise. If ctx ends, the command in flight is stopped,
 // with its children. The Summary is nil only if the job was refused before
 // anything ran.
 func (j Job) Run(ctx context.Context, plan *tour.Plan) (*Summary, error) {
@@ -77,7 +88,7 @@ func (j Job) Run(ctx context.Context, plan *tour.Plan) (*Summary, error) {
 		return nil, err
 	}
 
-	w := walk{Job: j, commands: commands, journal: log, past: past, meter: newMeter(commands, plan, left)}
+	w := walk{Job: j, commands: commands, journal: log, past: past, meter: newMeter(commands, plan, left), unreachable: make(map[setting]*setterFailure)}
 	w.meter.note = cmp.Or(note, w.meter.note)
 	err = w.visitAll(ctx, left)
 	if parking := w.park(context.WithoutCancel(ctx)); parking != nil {

@@ -19,32 +19,26 @@ type walk struct {
 	journal  *journal
 	past     *history
 	meter    *meter
+
+	unreachable map[setting]*setterFailure
 }
 
 func (w *walk) visitAll(ctx context.Context, plan *tour.Plan) error {
 	w.report()
-	for step := range w.commands.steps(plan) {
-		values := plan.Values(step.point)
-		environment := w.commands.environment(values)
-		took := make([]time.Duration, len(values))
-		for _, s := range step.setters {
-			started := time.Now()
-			if err := w.mustRun(ctx, s.command.fill(values), environment); err != nil {
-				return explain(err, "stopped, with the rig's state unknown: setting %s to %s", w.commands.columns[s.column].Name(), values[s.column])
-			}
-			took[s.column] += time.Since(started)
-		}
-
-		if w.meter.countMoves(step, took); step.passing {
-			continue
-		}
-
-		started := time.Now()
-		record, err := w.measure(ctx, values, environment)
-		if err != nil {
+	rig := w.commands.newRig(plan)
+	for point := range plan.All() {
+		unset, err := w.reach(ctx, rig, point)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		record.Retry = w.RetryFailed && w.past.forgive(step.point)
+		started, values := time.Now(), plan.Values(point)
+		record := w.newRecord(values, started)
+		if unset != nil {
+			record.Status, record.Error = unset.status, unset.cause.Error()
+		} else if record, err = w.measure(ctx, values); err != nil {
+			return err
+		}
+		record.Retry = w.RetryFailed && w.past.forgive(point)
 		if err := w.journal.add(record); err != nil {
 			return err
 		}
@@ -66,25 +60,33 @@ func (w *walk) report() {
 	}
 }
 
-// measure runs the main command at a point, and returns the record of the last attempt.
-func (w *walk) measure(ctx context.Context, values, environment []string) (*results.Record, error) {
+func (w *walk) newRecord(values []string, started time.Time) *results.Record {
 	point := make(results.Point, len(values))
 	for i, column := range w.commands.columns {
 		point[i] = results.Setting{Name: column.Name(), Value: values[i]}
 	}
+	return &results.Record{Point: point, StartedAt: started, Command: w.Command, Shard: w.Shard}
+}
+
+// mistyped reports whether a command's program cannot start, whatever the point.
+func mistyped(command template, end ending) bool {
+	return end.status == cannotStart && end.cause != "" && len(command[0].columns) == 0
+}
+
+// measure runs the main command at a point, and returns the record of the last attempt.
+func (w *walk) measure(ctx context.Context, values []string) (*results.Record, error) {
+	environment := w.commands.environment(values)
 	for attempt := 1; ; attempt++ {
 		started := time.Now()
 		printed := w.journal.newCapture(started)
 		end, err := w.execute(ctx, w.commands.main.fill(values), environment, printed, w.Timeout)
 		// A mistyped program must not go on record, or the file would refuse the right one.
-		if err == nil && end.status == cannotStart && end.cause != "" && len(w.commands.main[0].columns) == 0 {
+		if err == nil && mistyped(w.commands.main, end) {
 			err = errors.New(end.cause)
 		}
-		record := &results.Record{
-			Point: point, Status: end.status, Error: end.cause, Attempts: attempt,
-			StartedAt: started, Seconds: float64(time.Since(started).Microseconds()) / 1e6,
-			Command: w.Command, Shard: w.Shard,
-		}
+		record := w.newRecord(values, started)
+		record.Status, record.Error, record.Attempts = end.status, end.cause, attempt
+		record.Seconds = float64(time.Since(started).Microseconds()) / 1e6
 		if err == nil && (!record.Failed() || attempt > w.Retries) {
 			return record, printed.store(record)
 		}
@@ -99,16 +101,12 @@ func (w *walk) park(ctx context.Context) error {
 	if w.commands.finally == nil {
 		return nil
 	}
-	return explain(w.mustRun(ctx, w.commands.finally.fill(nil), nil), "the rig may not be parked")
-}
-
-// mustRun runs a command whose failure is an error.
-func (w *walk) mustRun(ctx context.Context, words, environment []string) error {
-	end, err := w.execute(ctx, words, environment, w.Log, 0)
-	if err != nil || end.status == 0 {
-		return err
+	words := w.commands.finally.fill(nil)
+	end, err := w.execute(ctx, words, nil, w.Log, 0)
+	if err == nil && end.status != 0 {
+		err = failure(words, end.status, end.cause)
 	}
-	return failure(words, end.status, end.cause)
+	return explain(err, "the rig may not be parked")
 }
 
 func failure(words []string, status int, cause string) error {

@@ -20,8 +20,8 @@ func tourRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run SWEEP --results FILE [--on 'AXIS=COMMAND']... -- COMMAND [ARG]...",
 		Short: "Carry out a sweep, record the results, and resume after a kill",
-		Long: `Walk the planned order. At each point, run the --on command of each axis that
-changes, then COMMAND, and add a line of JSON to the results file.
+		Long: `Walk the planned order, or your own. At each point, run the --on command of each
+axis that changes, then COMMAND, and add a line of JSON to the results file.
 
 In a command, {axis} becomes the axis's value, and {{ and }} are braces. The
 value is also in the environment, as HAPAX_AXIS. No shell is involved: an --on
@@ -29,15 +29,17 @@ command is split into words, by POSIX quoting, before values go in.
 
 Run the same command again to resume: every axis is set afresh, and the points
 that the results file has are skipped. The exit status is 1 if a point failed,
-and 2 if an --on command did, which stops the sweep.` + sweepHelp,
+and 2 if an --on command did, which stops the sweep unless --on-fail is skip.` + sweepHelp,
 		Example: `  hapax tour run temp=20:40:10 gain=1,2 --on 'temp=echo heat to {temp}' --dry-run -- echo measure {gain}
   hapax tour run temp=20:40:10 gain=1,2 --on 'temp=echo heat to {temp}' --results run.jsonl -- echo measure {gain}`,
 	}
 	sweep, shard := addSweepFlags(cmd), addShardFlag(cmd)
+	orderFile := addOrderFlag(cmd)
 	job := run.Job{Log: os.Stderr}
 	flags := cmd.Flags()
 	flags.StringVar(&job.Results, "results", "", "add each point's result to `FILE`, and skip the points that it has")
-	setters := flags.StringArray("on", nil, "`AXIS=COMMAND`: run COMMAND whenever AXIS changes (repeatable)")
+	setters := flags.StringArray("on", nil, "`AXIS=COMMAND`: run COMMAND whenever AXIS changes, or any of the axes A,B (repeatable)")
+	flags.StringVar((*string)(&job.OnFail), "on-fail", string(run.Stop), "`ACTION` when an --on command fails: stop, or skip the points that need that value")
 	flags.StringVar(&job.Finally, "finally", "", "run `COMMAND` however the sweep ends, short of a kill")
 	timeout := flags.String("timeout", "0", "stop COMMAND after this `TIME`, such as 90 (seconds) or 1h30m; 0 for never")
 	flags.IntVar(&job.Retries, "retries", 0, "try a point that fails up to `N` more times")
@@ -61,7 +63,10 @@ and 2 if an --on command did, which stops the sweep.` + sweepHelp,
 			}
 			job.Setters = append(job.Setters, run.Setter{Axis: strings.TrimSpace(axis), Command: command})
 		}
-		plan, err := sweep.plan(cmd, args[:dash])
+		plan, mismatch, err := sweep.planOrFollow(cmd, args[:dash], *orderFile)
+		if err == nil && mismatch != nil {
+			err = checkOwnOrder(cmd.Context(), *orderFile, plan, mismatch)
+		}
 		if err != nil {
 			return err
 		}
@@ -78,6 +83,24 @@ and 2 if an --on command did, which stops the sweep.` + sweepHelp,
 		return concludeRun(cmd, summary, err)
 	}
 	return cmd
+}
+
+// checkOwnOrder refuses to run an order that is not one of the sweep.
+func checkOwnOrder(ctx context.Context, file string, plan *tour.Plan, m *tour.Mismatch) error {
+	const remedy = "'hapax tour score --order' names all faults; to run its rows as they are, give it with no axes"
+	switch {
+	case m.Foreign > 0:
+		return fmt.Errorf("%s: %s is not a point of the sweep; %s", file, m.ForeignPoints[0], remedy)
+	case m.Missing.Sign() > 0:
+		return fmt.Errorf("%s: the order is missing %s; %s", file, m.MissingPoints[0], remedy)
+	case m.Repeated > 0:
+		return fmt.Errorf("%s: the order repeats %s; %s", file, m.RepeatedPoints[0], remedy)
+	}
+	score, err := plan.Estimate(ctx)
+	if err == nil && score.Violations.Sign() > 0 {
+		return fmt.Errorf("%s: the order breaks the sweep's rules at %s of its steps; mend it, or drop the rule", file, bigComma(score.Violations))
+	}
+	return err
 }
 
 func parseTimeout(text string) (time.Duration, error) {

@@ -21,19 +21,23 @@ func tourScoreCommand() *cobra.Command {
 		Long: `Price the planned order, or your own, against a true lower bound and against
 plain nested loops. A list of points is also priced in its own order. The exit
 status is 1 if your order misses or repeats a point, has a foreign one, or breaks
---strict or --one-way.` + sweepHelp,
+a rule such as --strict, --nest or --direction.` + sweepHelp,
 		Example: `  hapax tour score firmware=a,b,c,d 5 6 --cost firmware=100
   hapax tour score -f lab.yaml --json
   hapax tour score --points wells.csv --carry sample --rate x=1 --rate y=1 --order wells.csv`,
 	}
 	sweep := addSweepFlags(cmd)
 	orderFile := addOrderFlag(cmd)
+	shard := addShardFlag(cmd)
 	asJSON := addJSONFlag(cmd)
 	addOutputFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, axes []string) error {
 		plan, mismatch, err := sweep.planOrFollow(cmd, axes, *orderFile)
 		if err != nil {
+			return err
+		}
+		if plan, err = shard.cut(plan); err != nil {
 			return err
 		}
 		stop := showBusy("bounding")

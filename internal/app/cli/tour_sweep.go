@@ -16,9 +16,11 @@ import (
 // sweepHelp ends the long help of every command that takes a SWEEP.
 const sweepHelp = `
 
-A SWEEP is axes and options, or the same in a YAML file (-f), or a CSV file of
-points (--points). An axis is one of:
+A SWEEP is axes and options, or the same in a YAML file (-f). A CSV file of points
+(--points) may stand beside the axes, or in their place. An axis is one of:
   temp=20:80:10      start, stop and step, in exact decimals
+  V=lin:0:1:11       so many values, evenly spaced, both ends included
+  f=log:1:1e5:26     likewise, in even ratios
   gain=1,2,5,10      numbers: neighbours in the list are one notch apart
   filter=red,green   words: any two are one notch apart
   12                 the values 0 to 11, named a1, a2, ... by position
@@ -112,6 +114,9 @@ func (f *sweepFlags) planOrFollow(cmd *cobra.Command, axes []string, orderFile s
 	rows, err := tour.OpenTable(cmd.Context(), orderFile)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(sweep.Axes) == 0 && sweep.Points == nil && len(sweep.Changeover) == 0 {
+		sweep.Points = rows // an order alone is its own sweep
 	}
 	return sweep.Follow(cmd.Context(), rows)
 }

@@ -5,6 +5,7 @@ import (
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/search"
 	"example.com/hapax/tour/internal/space"
 )
 
@@ -25,7 +26,7 @@ func checkRules(ctx context.Context, sp *space.Space, o order.Order) error {
 		o = shuffled.Generator.(order.Shuffle).Outer // no rule is about a shuffled axis
 	}
 	model := sp.Model
-	if sp.Rules.Reference != nil && model.HasForbiddenChanges() {
+	if sp.Rules.Reference != nil && (model.HasForbiddenChanges() || order.AtMost(whole, search.MaxPoints)) {
 		o = withReferences(sp, whole)
 	} else if sp.Rules.Reference != nil {
 		model = model.Unanchored() // the order begins and ends at the reference, and may always go there

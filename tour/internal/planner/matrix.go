@@ -4,9 +4,9 @@ import (
 	"context"
 	"math/big"
 
-	"example.com/hapax/tour/internal/rules"
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
+	"example.com/hapax/tour/internal/rules"
 	"example.com/hapax/tour/internal/search"
 	"example.com/hapax/tour/internal/space"
 )

@@ -4,10 +4,10 @@ import (
 	"context"
 	"math/big"
 
-	"example.com/hapax/tour/internal/grid"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/axis"
 	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/grid"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/rules"
 	"example.com/hapax/tour/internal/space"

@@ -6,9 +6,9 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/random"
 	"example.com/hapax/tour/internal/rules"

@@ -85,7 +85,7 @@ func (m *Matrix) add(line int, label string, cells []string) {
 func (m *Matrix) undoHabits(habits *Table) error {
 	numbers := slices.DeleteFunc(slices.Clone(m.Texts), func(text string) bool { return !habits.isNumber(text) && !grouped(text) })
 	habits.texts = [][]string{numbers}
-	if doubtful, cause := habits.doubtfulNumber(numbers); doubtful >= 0 {
+	if doubtful, cause := habits.doubtfulNumber(numbers, false); doubtful >= 0 {
 		return m.FaultAt(int(m.codes[numbers[doubtful]]), "it %s", cause)
 	}
 	for i, text := range m.Texts {

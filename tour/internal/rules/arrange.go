@@ -68,9 +68,9 @@ func (s *Set) try(ctx context.Context, model *cost.Model, points cost.Points, la
 // innermost, and outermost. Each stage has one group of axes, and the nested come first.
 func (s *Set) startingLayouts(model *cost.Model) [][]stage {
 	var nested, free, passes []stage
-	placed := slices.Clone(s.Shuffled)
+	unplaced := s.except(nil)
 	place := func(stages *[]stage, column int) {
-		if slices.Contains(placed, column) {
+		if !slices.Contains(unplaced, column) {
 			return
 		}
 		next := stage{columns: s.group(column)}
@@ -79,7 +79,7 @@ func (s *Set) startingLayouts(model *cost.Model) [][]stage {
 				stages = &passes
 			}
 		}
-		*stages, placed = append(*stages, next), append(placed, next.columns...)
+		*stages, unplaced = append(*stages, next), remove(unplaced, next.columns)
 	}
 	for _, column := range s.Nest {
 		place(&nested, column)

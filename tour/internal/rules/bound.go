@@ -124,6 +124,9 @@ func (b *bounder) without(moving []int, passes *big.Int, length int64) *big.Int 
 // unevenness returns what an axis pays beyond its cheapest changes, if it takes all its
 // notches in each of some blocks.
 func (b *bounder) unevenness(axis int, outer []int) *big.Int {
+	if p := b.wholePass(axis); p != nil {
+		outer = remove(outer, []int{p.Half}) // both halves are in the cost of a pass
+	}
 	if !b.model.Adds(axis) || slices.Contains(outer, axis) || !b.crossed(outer, []int{axis}) {
 		return new(big.Int)
 	}

@@ -114,15 +114,18 @@ func (s Set) Among(points *cost.Points) Set {
 	return s
 }
 
-// scatters reports whether most points are on lines that have just one value.
+// scatters reports whether the axis varies, but most points are on lines that have just one value.
 func (p *Pass) scatters(points cost.Points) bool {
-	alone := 0
-	for _, line := range Partition(points, upTo(points.Len()), p.Line) {
-		if !slices.ContainsFunc(line, func(i int32) bool { return points.At(i)[p.Axis] != points.At(line[0])[p.Axis] }) {
+	varies := func(some []int32) bool {
+		return slices.ContainsFunc(some, func(i int32) bool { return points.At(i)[p.Axis] != points.At(some[0])[p.Axis] })
+	}
+	all, alone := upTo(points.Len()), 0
+	for _, line := range Partition(points, all, p.Line) {
+		if !varies(line) {
 			alone += len(line)
 		}
 	}
-	return 2*alone > points.Len()
+	return 2*alone > len(all) && varies(all)
 }
 
 // Partition splits some of the points by their settings of some columns. The parts

@@ -67,14 +67,18 @@ func appendString(text []byte, s string) []byte {
 // or numbers if a reader would change none of them, or else strings.
 func isBare(c *axis.Column) bool {
 	switch {
-	case !c.Numeric():
-		return !slices.ContainsFunc(c.Texts, func(text string) bool { return text != "true" && text != "false" })
-	case c.Choice:
+	case c.Numeric() && c.Choice:
 		return false
 	case c.Range != nil:
 		return rangeSurvives(c.Range)
 	}
-	return !slices.ContainsFunc(c.Texts, func(text string) bool { return !survives(text) })
+	return NeedNoQuotes(c.Texts)
+}
+
+// NeedNoQuotes reports whether the values of a column are all booleans, or all numbers that survive.
+func NeedNoQuotes(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return text != "true" && text != "false" }) ||
+		!slices.ContainsFunc(texts, func(text string) bool { return !exact.IsNumber(text) || !survives(text) })
 }
 
 // maxSafeInteger is the largest whole number that a float64 tells from the next.

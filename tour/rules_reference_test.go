@@ -1,0 +1,250 @@
+package tour_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"pgregory.net/rapid"
+
+	"example.com/hapax/tour"
+)
+
+// A protocol is a plain second account of the rules that shape an order.
+type protocol struct {
+	rig
+	nest, shuffle []int
+	direction     []tour.Direction // for each axis; empty if it has none
+	repeat, every int
+	reference     []int // nil if there is none
+}
+
+// A visit is a point with its labels.
+type visit struct {
+	point            []int
+	back             []bool // for each axis, whether it is on the way down of a loop
+	round, reference int
+}
+
+// drawProtocol returns a sweep with any mix of costs and rules that do not plainly contradict each other.
+func drawProtocol(t *rapid.T) (*tour.Sweep, protocol) {
+	s, r := drawSweep(t)
+	p := protocol{rig: r, direction: make([]tour.Direction, len(r.axes))}
+	s.Direction = map[string]tour.Direction{}
+	for _, i := range rapid.Permutation(p.leaders()).Draw(t, "axes") {
+		name := r.names()[i]
+		switch rapid.IntRange(0, 6).Draw(t, "rule") {
+		case 1, 2:
+			p.nest, s.Nest = append(p.nest, i), append(s.Nest, name)
+		case 3:
+			p.shuffle, s.Shuffle = append(p.shuffle, p.group(i)...), append(s.Shuffle, name)
+			continue
+		}
+		if p.direction[i] = rapid.SampledFrom([]tour.Direction{"", tour.Up, "", tour.Down, tour.Both}).Draw(t, "direction"); p.direction[i] != "" {
+			s.Direction[name] = p.direction[i]
+		}
+	}
+	if sometimes(t, "repeat") {
+		p.repeat = rapid.IntRange(1, 3).Draw(t, "rounds")
+	}
+	if len(r.points) > 0 && sometimes(t, "reference") {
+		p.reference, p.every = rapid.SampledFrom(r.points).Draw(t, "point"), rapid.IntRange(0, 4).Draw(t, "every")
+		s.Reference = map[string]string{}
+		for i, value := range r.row(p.reference) {
+			s.Reference[r.names()[i]] = value
+		}
+	}
+	s.Repeat, s.Every, s.Effort = p.repeat, p.every, 0.1
+	return s, p
+}
+
+// leaders returns the first axis of each group that moves as one.
+func (p protocol) leaders() (axes []int) {
+	for i := range p.axes {
+		if !p.zipped || i != 1 {
+			axes = append(axes, i)
+		}
+	}
+	return axes
+}
+
+func (p protocol) group(i int) []int {
+	if p.zipped && i == 0 {
+		return []int{0, 1}
+	}
+	return []int{i}
+}
+
+// visits returns every visit that the sweep should make, but for the references.
+func (p protocol) visits() (all []visit) {
+	for round := range max(p.repeat, 1) {
+		for _, point := range p.points {
+			all = append(all, visit{point: point, back: make([]bool, len(point)), round: min(round+1, p.repeat)})
+		}
+	}
+	for i, direction := range p.direction {
+		for n := len(all) - 1; n >= 0 && direction == tour.Both; n-- {
+			v := all[n]
+			v.back = slices.Clone(v.back)
+			v.back[i] = true
+			all = append(all, v)
+		}
+	}
+	return all
+}
+
+// read returns the visit that has some values of some columns.
+func (p protocol) read(names, values []string) visit {
+	v := visit{back: make([]bool, len(p.axes))}
+	for i, name := range p.names() {
+		v.point = append(v.point, slices.Index(p.axes[i].values, must(strconv.ParseFloat(values[i], 64))))
+		if column := slices.Index(names, name+"_direction"); column >= 0 {
+			v.back[i] = values[column] == "down"
+		}
+	}
+	if column := slices.Index(names, "round"); column >= 0 {
+		v.round = must(strconv.Atoi(values[column]))
+	}
+	if column := slices.Index(names, "reference"); column >= 0 {
+		v.reference = must(strconv.Atoi(values[column]))
+	}
+	return v
+}
+
+func columnNames(plan *tour.Plan) (names []string) {
+	for _, column := range plan.Columns() {
+		names = append(names, column.Name())
+	}
+	return names
+}
+
+func (p protocol) planned(plan *tour.Plan) (order []visit) {
+	for point := range plan.All() {
+		order = append(order, p.read(columnNames(plan), plan.Values(point)))
+	}
+	return order
+}
+
+func withoutReferences(order []visit) []visit {
+	return slices.DeleteFunc(slices.Clone(order), func(v visit) bool { return v.reference > 0 })
+}
+
+// setting names the round of a visit, and its values of some axes.
+func (v visit) setting(axes []int) string {
+	key := []byte{byte(v.round)}
+	for _, i := range axes {
+		if key = append(key, byte(v.point[i])); v.back[i] {
+			key[len(key)-1] += 100
+		}
+	}
+	return string(key)
+}
+
+func (p protocol) unshuffled() []int {
+	return slices.DeleteFunc(p.leaders(), func(i int) bool { return slices.Contains(p.shuffle, i) })
+}
+
+// line returns the axes on which the visits of one line of a pass agree.
+func (p protocol) line(axis int, all []visit) []int {
+	if depth := slices.Index(p.nest, axis); depth >= 0 {
+		return p.nest[:depth]
+	}
+	others, alone := slices.DeleteFunc(p.unshuffled(), func(i int) bool { return i == axis }), 0
+	for _, v := range all {
+		if !slices.ContainsFunc(all, func(w visit) bool { return w.setting(others) == v.setting(others) && w.point[axis] != v.point[axis] }) {
+			alone++
+		}
+	}
+	if 2*alone > len(all) && slices.ContainsFunc(all, func(v visit) bool { return v.point[axis] != all[0].point[axis] }) {
+		return p.nest
+	}
+	return others
+}
+
+func (p protocol) phase(v visit, axis int) int {
+	switch {
+	case v.back[axis]:
+		return 100 - v.point[axis]
+	case p.direction[axis] == tour.Down:
+		return -v.point[axis]
+	}
+	return v.point[axis]
+}
+
+// judge returns a test of whether the n-th visit of an order of all may follow those before it.
+func (p protocol) judge(all []visit) func(order []visit, n int) bool {
+	lines := make([][]int, len(p.axes))
+	for i := range lines {
+		lines[i] = p.line(i, all)
+	}
+	return func(order []visit, n int) bool {
+		if n == 0 {
+			return true
+		}
+		from, to := order[n-1], order[n]
+		unfinished := func(axes []int) bool {
+			return slices.ContainsFunc(order[:n], func(before visit) bool {
+				return slices.ContainsFunc(order[n:], func(after visit) bool { return before.setting(axes) == after.setting(axes) })
+			})
+		}
+		var blocks [][]int
+		for depth := range len(p.nest) + 1 {
+			blocks = append(blocks, p.nest[:depth])
+		}
+		if p.shuffle != nil {
+			blocks = append(blocks, p.unshuffled())
+		}
+		for _, axes := range blocks {
+			if from.setting(axes) != to.setting(axes) && unfinished(axes) {
+				return false
+			}
+		}
+		for i, direction := range p.direction {
+			if direction != "" && p.phase(to, i) < p.phase(from, i) && unfinished(lines[i]) {
+				return false
+			}
+		}
+		return to.round >= from.round
+	}
+}
+
+// withReferences returns the points of an order, with the references put in.
+func (p protocol) withReferences(order []visit) (points [][]int) {
+	for n, v := range order {
+		if p.reference != nil && (n == 0 || p.every > 0 && n%p.every == 0) {
+			points = append(points, p.reference)
+		}
+		points = append(points, v.point)
+	}
+	if p.reference != nil {
+		points = append(points, p.reference)
+	}
+	return points
+}
+
+// optimum tries every order. It returns +Inf if none keeps the rules.
+func (p protocol) optimum(order []visit, fixed int, mayFollow func([]visit, int) bool) float64 {
+	best := math.Inf(1)
+	if fixed == len(order) {
+		if total, allowed := p.total(p.withReferences(order)); allowed {
+			best = total
+		}
+	}
+	for i := fixed; i < len(order); i++ {
+		if order[fixed], order[i] = order[i], order[fixed]; mayFollow(order, fixed) {
+			best = min(best, p.optimum(order, fixed+1, mayFollow))
+		}
+		order[fixed], order[i] = order[i], order[fixed]
+	}
+	return best
+}
+
+func inAnyOrder(visits []visit) string {
+	var texts []string
+	for _, v := range visits {
+		texts = append(texts, fmt.Sprint(v))
+	}
+	slices.Sort(texts)
+	return fmt.Sprint(texts)
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hapax/internal/base/phrase"
+	"example.com/hapax/tour"
 	"example.com/hapax/tour/run"
 )
 

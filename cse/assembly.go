@@ -35,5 +35,8 @@ func (p *Program) assembly(target emit.Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lowered.Assembly(assembly.File{Target: processors[Language(target.Language)], Name: target.Name, Inputs: p.inputs, Results: p.results})
+	return lowered.Assembly(assembly.File{
+		Target: processors[Language(target.Language)], Name: target.Name,
+		Inputs: p.inputs, Results: p.results, Remarks: p.layout.remarks(),
+	})
 }

@@ -111,10 +111,14 @@ func (b *Builder) Program() (*Program, error) {
 	if len(b.roots) == 0 {
 		return nil, diag.Errorf("the program has no results")
 	}
-	return newProgram(&parsedInput{Formulas: formula.Formulas{
+	formulas := formula.Formulas{
 		Graph: b.graph.Clone(), Names: slices.Clone(b.results), Roots: slices.Clone(b.roots),
 		Inputs: slices.Collect(maps.Keys(b.inputs)), Given: b.graph.Count(b.roots),
-	}}), nil
+	}
+	if err := b.composer.Expand(&formulas, solveInFormula); err != nil {
+		return nil, err
+	}
+	return newProgram(&parsedInput{Formulas: formulas}), nil
 }
 
 // fail notes an error, and returns something to go on with.
@@ -162,6 +166,9 @@ func (x Expr) Div(y Expr) Expr { return x.binary(graph.Div, y) }
 
 // Pow returns x to the power y.
 func (x Expr) Pow(y Expr) Expr { return x.binary(graph.Pow, y) }
+
+// Diff returns the derivative of x by an input, as diff does in formula text.
+func (x Expr) Diff(by Expr) Expr { return x.builder.Call("diff", x, by) }
 
 // Less returns the condition x < y.
 func (x Expr) Less(y Expr) Expr { return x.binary(graph.Less, y) }

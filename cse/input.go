@@ -46,6 +46,10 @@ type Input struct {
 	// named E and I. Symbols lists those that are inputs, and Constants the others.
 	Symbols, Constants []string
 
+	// Time, in formula text, names an input t such that every unknown function of it
+	// alone, q(t), is an input q. One that is differentiated is an input anyway.
+	Time string
+
 	foreign *foreignLanguage // set if only the name says what the text is, and that cannot be read
 }
 
@@ -88,6 +92,8 @@ func (in Input) checked() (Input, error) {
 	}
 	if !in.isSource() {
 		in.Text = bytes.TrimPrefix(in.Text, []byte(stream.BOM))
+	} else if in.Time != "" {
+		return in, diag.At(in.Name, 0, 0, "%v is for formula text, and this is a source file", diag.Option{Field: "Time"})
 	} else if len(in.Text) > maxSource {
 		return in, diag.At(in.Name, 0, 0, "larger than the limit of 64 MiB for a source file")
 	}
@@ -128,7 +134,7 @@ func (in Input) read(ctx context.Context) (*parsedInput, error) {
 	}
 	formulas, err := formula.Read(ctx, in.Text, formula.Options{
 		File: in.Name, Notation: formula.Notations()[string(in.Syntax)](), IsTemporary: in.isTemporary,
-		Symbols: in.Symbols, Constants: in.Constants,
+		Symbols: in.Symbols, Constants: in.Constants, Time: in.Time, Solver: solveInFormula,
 	})
 	if err != nil {
 		return nil, err

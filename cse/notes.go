@@ -34,6 +34,7 @@ func (p *parsedInput) notes() (notes []string) {
 		note("Kept as names, whether they are inputs or constants", slices.DeleteFunc([]string{"E", "I"}, func(name string) bool { return !isInput[name] }))
 	}
 	note("Read before they are assigned, and so inputs as well as results", assigned)
+	note("Functions of time and their derivatives, taken as inputs", p.FunctionsOfTime)
 	note("Unknown functions, taken to have no effects", unknownFunctions(p.Graph, p.Roots))
 	return notes
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/cse/internal/verify"
+	"example.com/hapax/internal/base/diag"
 )
 
 // ErrInternal means that a result failed verification, and so was withheld.
@@ -25,6 +26,9 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 		return nil, err
 	}
 	if in.isSource() && options.To == "" {
+		if !options.derivatives().isZero() {
+			return nil, diag.Errorf("a rewritten file has no place for derivatives; name a language to write, such as %v", diag.Option{Field: "To", Value: "c"})
+		}
 		return rewriteSource(ctx, in, options)
 	}
 	if err := options.check(); err != nil {
@@ -37,7 +41,7 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 	target := options.target()
 	asFormulas := Language(target.Language) == Formula
 	result, err := p.print(ctx, target)
-	if err == nil && asFormulas && in.Syntax == SymPy && !read.Renames && result.After.Total() > result.Before.Total() {
+	if err == nil && asFormulas && in.Syntax == SymPy && !read.Renames && !p.hasDerivatives && result.After.Total() > result.Before.Total() {
 		result.Text, result.After, result.ErrorAfter = bytes.Clone(in.Text), result.Before, result.ErrorBefore
 		result.Verified.Algebra = false
 		result.Notes = append(result.Notes, "Found nothing shorter, so the formulas stay as they are.")
@@ -62,6 +66,11 @@ func parseAndOptimize(ctx context.Context, in Input, options Options) (*Program,
 	p := newProgram(read)
 	if p.single = options.Float32; options.Inputs != nil {
 		if p, err = p.WithInputs(options.Inputs...); err != nil {
+			return nil, nil, err
+		}
+	}
+	if d := options.derivatives(); !d.isZero() {
+		if err := p.differentiate(ctx, d, options.search()); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -108,6 +108,10 @@ type Options struct {
 	Inputs  []string // see [Program.WithInputs]; by default in natural order, q2 before q10
 	Float32 bool     // see [Program.WithFloat32]
 
+	// These are as in [Derivatives]. A source file must then be given a language To write.
+	Jacobian, Hessian []string
+	Sparse            bool
+
 	// These are as in [Search], but for a source file an empty Math means Exact
 	// in a short block of assignments, and Safe in a long one.
 	Math     Math
@@ -120,6 +124,8 @@ type Options struct {
 	Name    string
 	Package string
 }
+
+func (o Options) derivatives() Derivatives { return Derivatives{o.Jacobian, o.Hessian, o.Sparse} }
 
 func (o Options) search() Search { return Search{o.Math, o.Effort, o.Threads, o.Progress} }
 

@@ -23,6 +23,7 @@ type Result struct {
 
 	Verified Verification
 	Source   *SourceReport // nil unless a source file was rewritten
+	Layout   *Layout       // nil unless there is a Jacobian or a Hessian
 	Notes    []string      // what a user should know of how the input was read, a sentence each
 }
 
@@ -34,11 +35,19 @@ type Verification struct {
 	// Text is set if the text was parsed again and compared with those formulas.
 	// Only a language that can be read allows that.
 	Text bool
+	// Derivatives is set if there are any. They were found equal to those that dual
+	// numbers give, in exact arithmetic at a random point.
+	Derivatives bool
 }
 
 // String says what was checked, and how.
 func (v Verification) String() string {
+	const derivatives = "Verified against the input: the derivatives and the algebra exactly at a random point"
 	switch {
+	case v.Derivatives && v.Text:
+		return derivatives + ", and the text by reading it back."
+	case v.Derivatives:
+		return derivatives + ". The text was not read back."
 	case v.Algebra && v.Text:
 		return "Verified against the input: the algebra exactly at a random point, and the text by reading it back."
 	case v.Algebra:
@@ -57,7 +66,7 @@ func (p *Program) Print(ctx context.Context, target Target) (*Result, error) {
 
 // print adds nodes to the graph, so no one else may hold the program.
 func (p *Program) print(ctx context.Context, target emit.Options) (*Result, error) {
-	result := &Result{Inputs: p.Inputs(), Results: p.Results(), Before: p.given, Notes: slices.Clone(p.notes)}
+	result := &Result{Inputs: p.Inputs(), Results: p.Results(), Before: p.given, Layout: p.Layout(), Notes: slices.Clone(p.notes)}
 	var measuring sync.WaitGroup
 	snapshot := p.graph.Snapshot()
 	measuring.Go(func() { result.noteErrors(snapshot, p.written, p.roots, p.single) })
@@ -76,12 +85,12 @@ func (p *Program) print(ctx context.Context, target emit.Options) (*Result, erro
 
 // write sets the text to the checked code for the roots.
 func (r *Result) write(ctx context.Context, p *Program, roots []graph.ID, target emit.Options) (err error) {
-	r.After, r.Verified = Counts(p.graph.Count(roots)), Verification{Algebra: !slices.Equal(roots, p.written)}
+	r.After, r.Verified = Counts(p.graph.Count(roots)), Verification{Algebra: !slices.Equal(roots, p.written), Derivatives: p.hasDerivatives}
 	if processors[Language(target.Language)] != nil {
 		r.Text, err = p.assembly(target)
 		return err
 	}
-	function := emit.Program{Graph: p.graph, Inputs: p.inputs, Names: p.results, Roots: roots}
+	function := emit.Program{Graph: p.graph, Inputs: p.inputs, Names: p.results, Roots: roots, Remarks: p.layout.remarks()}
 	if r.Text, err = emit.Function(function, target); err != nil {
 		return err
 	}

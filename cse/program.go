@@ -24,6 +24,9 @@ type Program struct {
 	written []graph.ID // the roots before any search
 	given   Counts     // and their operations as they were written
 	notes   []string
+
+	hasDerivatives bool    // some results come from derivatives, which were verified
+	layout         *Layout // nil unless Differentiate made it
 }
 
 // Parse reads formula text, or the formulas of a source file that is one plain function.
@@ -41,7 +44,7 @@ func Parse(ctx context.Context, in Input) (*Program, error) {
 func newProgram(read *parsedInput) *Program {
 	return &Program{
 		graph: read.Graph, roots: read.Roots, inputs: slices.SortedFunc(slices.Values(read.Inputs), compareNaturally), results: read.Names,
-		math: Exact, written: read.Roots, given: Counts(read.Given), notes: read.notes(),
+		math: Exact, written: read.Roots, given: Counts(read.Given), notes: read.notes(), hasDerivatives: read.HasDerivatives,
 	}
 }
 

@@ -18,6 +18,14 @@ type Program struct {
 	Inputs []string // in the order of the arguments; all that the roots need
 	Names  []string // of the results
 	Roots  []graph.ID
+
+	Remarks []Remark // for the end of the heading
+}
+
+// A Remark is a list with a label.
+type Remark struct {
+	Label string
+	Items []string
 }
 
 // Options say how a function is written.

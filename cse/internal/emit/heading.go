@@ -30,6 +30,9 @@ func (f *function) heading() string {
 	if slices.Sort(supplied); supplied != nil {
 		text += f.commentOn(suppliedLabel, supplied)
 	}
+	for _, remark := range f.Remarks {
+		text += f.commentOn(remark.Label, remark.Items)
+	}
 	return text
 }
 

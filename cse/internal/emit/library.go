@@ -182,7 +182,7 @@ func WithoutMatlabHelpers(code []byte) []byte {
 	code = bytes.ReplaceAll(code, []byte("\r\n"), []byte("\n"))
 	for op := range graph.OpCount {
 		spelling, differs := realMatlabFunction(op)
-		if !differs {
+		if !differs || op.Row().Names.Matlab == "" {
 			continue
 		}
 		definition := strings.ReplaceAll(spelling.helper, "\t", matlabLanguage().indentation())

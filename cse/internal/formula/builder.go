@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -35,10 +36,11 @@ type builder struct {
 	memory     memory
 	folded     map[graph.Node]graph.ID
 
-	lists     [][]syntax.Value    // a list's ID is its index here
-	listed    int                 // entries in all lists
-	ruleNames map[graph.ID]string // of the lists that are rules
-	calling   syntax.Span         // of the call that is being built
+	lists     [][]syntax.Value         // a list's ID is its index here
+	listed    int                      // entries in all lists
+	ruleNames map[graph.ID]string      // of the lists that are rules
+	calling   syntax.Span              // of the call that is being built
+	marks     map[graph.ID]syntax.Span // where each derivative is first written
 	subscripting
 
 	// These hold the statement's comparisons and its uses of ^ as "exclusive or".
@@ -55,7 +57,7 @@ func newBuilder(ctx context.Context, n *Notation, text []byte, g *graph.Graph) b
 		functions: n.functions(), words: newWords(bytes.Count(text, []byte("\n"))),
 		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
 		folded: map[graph.Node]graph.ID{}, comparisons: map[syntax.Span]chain{}, xors: map[syntax.Span]bool{},
-		firstSeen: map[string]int{}, subscripting: subscripting{indexes: map[string]bool{}},
+		marks: map[graph.ID]syntax.Span{}, firstSeen: map[string]int{}, subscripting: subscripting{indexes: map[string]bool{}},
 	}
 }
 
@@ -109,6 +111,8 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 			return b.caretXor(first, last, at)
 		}
 		return b.apply(o.Op, first, last), nil
+	case o.Precedence == sequence:
+		return b.sequence(first, last, at), nil
 	case o.Precedence == exclusion:
 		return xor().build(b, operands)
 	case o.Precedence == implication:
@@ -200,6 +204,12 @@ func (b *builder) function(name string) function {
 		if f, known := b.functions[spelling]; known {
 			return f
 		}
+	}
+	if b.WolframTokens && strings.ContainsAny(name, "['") || b.CompoundCallees && strings.Contains(name, "(") {
+		return b.compoundCallee(name)
+	}
+	if strings.HasSuffix(name, ".diff") {
+		return refused(name, "is a method; write diff(e, x)")
 	}
 	if b.unknownCall != nil {
 		return b.unknownCall(name)

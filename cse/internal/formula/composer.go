@@ -29,3 +29,11 @@ func (c *Composer) Call(name string, arguments []graph.ID) (graph.ID, error) {
 	value, err := c.builder.call(name, &f, values)
 	return value.ID, err
 }
+
+// Expand works out the derivatives that calls of diff have left in some formulas,
+// whose graph is a clone of the composer's.
+func (c *Composer) Expand(f *Formulas, solve Solver) error {
+	b := c.builder
+	b.g = f.Graph
+	return b.expand(f, "", solve)
+}

@@ -14,16 +14,16 @@ import (
 func maple() *Notation {
 	n := &Notation{
 		Dialect: syntax.Dialect{
-			Operators: append(commonOperators("=", "<>", doubleStar, exclamation,
+			Operators: append(commonOperators("=", "<>", doubleStar, exclamation, left(sequenceMark, sequence, graph.None),
 				left("xor", exclusion, graph.None), left("implies", implication, graph.None)), logicalKeyword...),
-			CallBracket: '(', IndexBracket: "[", IndexedCalls: true, ListBrackets: "[{", Tuples: true,
+			CallBracket: '(', IndexBracket: "[", IndexedCalls: true, CompoundCallees: true, ListBrackets: "[{", Tuples: true,
 			LineComment: "#", BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.IsSpace,
 		},
 		assignments: []string{":=", "="},
 		terminators: ";:,",
 		constants:   tableConstants(inMaple), functions: mapleFunctions,
 		formulas:   map[string]constant{"gamma": eulerGamma, "Catalan": catalan, "I": imaginaryUnit, "FAIL": noValue, "NULL": noValue},
-		cutsTokens: true, evaluatesLate: true, equationsAssign: true,
+		cutsTokens: true, evaluatesLate: true, equationsAssign: true, listsVariables: true,
 	}
 	n.unknownCall = func(name string) function { return indexedCall(n, name) }
 	return n
@@ -46,7 +46,9 @@ func mapleFunctions() vocabulary {
 	add(f, "Matrix matrix", mapleArray(2))
 	add(f, "Vector vector Vector[column] Vector[row]", mapleArray(1))
 	add(f, "Float HFloat evalf evalhf simplify expand factor normal", wrapper())
-	refuse(f, symbolic, `diff Diff D int Int sum Sum product Product add mul seq limit Limit series O eval subs RootOf solve fsolve
+	add(f, "diff Diff", differentiation())
+	f["Psi"] = overloaded(primitive(graph.Digamma), polygamma())
+	refuse(f, symbolic, `D int Int sum Sum product Product add mul seq limit Limit series O eval subs RootOf solve fsolve
 		sign coeff degree numer denom op Complex RealRange`)
 	refuse(f, complexValued, "HankelH1 HankelH2 SphericalY")
 	refuse(f, random, "rand")

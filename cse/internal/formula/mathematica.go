@@ -26,7 +26,7 @@ func mathematica() *Notation {
 	n := &Notation{
 		Dialect: syntax.Dialect{
 			Operators:   operators,
-			CallBracket: '[', IndexBracket: "[[", ListBrackets: "{", NameBytes: "$", WolframTokens: true,
+			CallBracket: '[', IndexBracket: "[[", ListBrackets: "{", NameBytes: "$", WolframTokens: true, CompoundCallees: true,
 			BlockComment: [2]string{"(*", "*)"}, Continuation: `\`, LineEnd: syntax.EndsIfComplete,
 		},
 		assignments: []string{":=", "="},
@@ -159,7 +159,8 @@ func mathematicaVocabulary() vocabulary {
 		return b.Index(x[0], x[1:], b.calling)
 	}})
 	add(f, "N Evaluate Simplify FullSimplify Expand Factor Together MatrixForm InputForm", wrapper())
-	refuse(f, symbolic, `O D Dt Derivative Integrate NIntegrate Sum NSum Product Limit Series SeriesData Residue Function Root RootSum
+	f["D"], f["PolyGamma"] = differentiation(), overloaded(primitive(graph.Digamma), polygamma())
+	refuse(f, symbolic, `O Dt Derivative Integrate NIntegrate Sum NSum Product Limit Series SeriesData Residue Function Root RootSum
 		Complex Interval Around Quantity Coefficient Exponent Numerator Denominator Solve NSolve FindRoot Reduce ReplaceAll
 		Module Block With Table Do Hold HoldForm Switch Element Total Det Tr Dot Cross Transpose Inverse IdentityMatrix Range Out`)
 	refuse(f, complexValued, "HankelH1 HankelH2 SphericalHankelH1 SphericalHankelH2 SphericalHarmonicY")

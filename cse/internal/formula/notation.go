@@ -28,6 +28,7 @@ type Notation struct {
 	evaluatesLate   bool // an earlier formula takes on the value that a name gets later
 	caretMayBeXor   bool // between conditions, ^ is "exclusive or"
 	equationsAssign bool // in a list, x = a gives x its value
+	listsVariables  bool // diff(e, [x, y]) is diff(e, x, y)
 	unequalMeansAll bool // a != b != c says that all three differ
 }
 
@@ -39,6 +40,7 @@ func Notations() map[string]func() *Notation {
 // Precedences that the notations share.
 const (
 	rule int8 = iota + 1
+	sequence
 	implication
 	exclusion
 	disjunction

@@ -71,3 +71,11 @@ func (n *Notation) portableFunction(name string) string {
 	}
 	return n.portable(name)
 }
+
+// FlatName returns a name that can be part of another: M_0_1 for M[0,1], and u_ip1 for u[i+1].
+func FlatName(name string) string { return flattener.Replace(name) }
+
+var flattener = strings.NewReplacer(
+	"[", "_", ",", "_", "]", "", "+", "p", "-", "m", "*", "x", "'", "p",
+	"{", "", "}", "", `\`, "", "^", "", ".", "_", "/", "_", "(", "_", ")", "",
+)

@@ -26,6 +26,9 @@ type Formulas struct {
 	Renames bool
 	// Ambiguity, if not nil, is about a name that may be a constant, and was taken as an input.
 	Ambiguity error
+
+	HasDerivatives  bool
+	FunctionsOfTime []string // the inputs that stand for q(t) or its derivatives
 }
 
 // Options say how to read a text.
@@ -37,6 +40,9 @@ type Options struct {
 	Symbols, Constants []string
 	// Graph, if not nil, gets the nodes in place of a new one.
 	Graph *graph.Graph
+
+	Solver Solver // needed if the text has derivatives
+	Time   string // if not empty, the unknown functions of this input are inputs
 }
 
 // A reader takes a text statement by statement. Statements run in order, so a
@@ -80,6 +86,9 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 	}
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given, Renames: r.renames || len(r.unnamed) > 0}
 	formulas.Inputs = r.inputNames()
+	if err := r.expand(formulas, options.Time, options.Solver); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
 	formulas.Ambiguity = r.ambiguity(formulas.Inputs)
 	if r.takesParts && slices.Contains(r.ambiguous, "I") && slices.Contains(formulas.Inputs, "I") {
 		return nil, formulas.Ambiguity

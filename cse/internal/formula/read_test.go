@@ -150,7 +150,7 @@ func TestErrors(t *testing.T) {
 		{"sympy", "y = Sin[x]", `f:1:9: this looks like a call in Mathematica's syntax; for that, give Syntax "mathematica"`},
 		{"sympy", "y = x > 0 & w > 0", "f:1:9: & takes conditions"},
 		{"sympy", "y = 2*Matrix([a])", "f:1:7: a list or matrix cannot be used"},
-		{"sympy", "y = Derivative(q(t), t)", "f:1:5: Derivative is not arithmetic"},
+		{"sympy", "y = Integral(q(t), t)", "f:1:5: Integral is not arithmetic"},
 		{"sympy", "y = Piecewise(a, b)", "f:1:15: each piece"},
 		{"sympy", "y = a\ny = b", "f:2:1: y is assigned twice"},
 		{"sympy", "f(x) = x", "f:1:6: only a name"},

@@ -71,7 +71,9 @@ func sympyFunctions() vocabulary {
 	add(f, "ITE np.where", ifThenElse())
 	add(f, "np.sinc scipy.special.sinc", sinc(true))
 	add(f, "S Integer Float UnevaluatedExpr Array array Matrix ImmutableMatrix ImmutableDenseMatrix MutableDenseMatrix SparseMatrix", wrapper())
-	refuse(f, symbolic, `Derivative diff Integral integrate Sum summation Product Subs Limit limit Lambda RootOf CRootOf ComplexRootOf RootSum
+	add(f, "diff Derivative", differentiation())
+	f["polygamma"] = polygamma()
+	refuse(f, symbolic, `Integral integrate Sum summation Product Subs Limit limit Lambda RootOf CRootOf ComplexRootOf RootSum
 		O Order Poly PurePoly AccumBounds exp_polar polar_lift Contains Interval Union Intersection Range ConditionSet ImageSet
 		LaplaceTransform InverseLaplaceTransform FourierTransform InverseFourierTransform Expectation Variance Probability
 		Trace Determinant Transpose Inverse Adjoint Identity ZeroMatrix`)

@@ -48,12 +48,15 @@ func flat(a, _, _ term) term { return a.number(0) }
 func powerByBase(a, b term) term {
 	g := a.g
 	if g.Op(b.id) != Number {
-		return b.with(Equal, b.number(0)).pick(b.number(0), b.times(a.with(Pow, b.minus(b.number(1)))))
+		zero := b.number(0)
+		return b.with(Equal, zero).with(And, a.with(Equal, zero)).pick(zero, b.times(a.with(Pow, b.minus(b.number(1)))))
+	}
+	if n, whole := g.SmallInteger(b.id); whole && (n == 0 || n == 1) {
+		return b
+	} else if whole && n == 2 {
+		return b.times(a)
 	}
 	exponent := g.Value(b.id)
-	if exponent.Exact.Sign() == 0 {
-		return b.number(0)
-	}
 	lowered := g.Number(new(big.Rat).Sub(exponent.Exact, big.NewRat(1, 1)), exponent.IsFloat)
 	return b.times(a.with(Pow, term{g, lowered}))
 }
@@ -69,18 +72,15 @@ func gaussian(a term) term {
 	return a.number(2).over(pi.then(Sqrt)).times(a.squared().then(Neg).then(Exp))
 }
 
-// digamma has no row, so it is an unknown function under SymPy's name.
-func digamma(a term) term { return term{a.g, a.g.Call("digamma", a.id)} }
-
 func overSquaredNorm(t, a, b term) term {
 	norm := a.with(Hypot, b)
 	return t.over(norm).over(norm)
 }
 
-// stepAbove is 1 if a is above b, a half if they are equal, and otherwise 0.
-func stepAbove(a, b term) term {
+// ifChosen is 1 if Min or Max took a as its result y, a half if b is equal too, and otherwise 0.
+func ifChosen(a, b, y term) term {
 	half := term{a.g, a.g.Number(big.NewRat(1, 2), false)}
-	return b.with(Less, a).pick(a.number(1), a.with(Equal, b).pick(half, a.number(0)))
+	return y.with(Equal, a).pick(a.with(Equal, b).pick(half, a.number(1)), a.number(0))
 }
 
 // quotient is the whole number of times that Mod took b from a, to leave y.

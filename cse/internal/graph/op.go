@@ -42,6 +42,8 @@ const (
 	Erfc
 	Gamma
 	LogGamma
+	Digamma
+	Trigamma
 	Abs
 	Sign
 	Floor
@@ -115,6 +117,7 @@ const (
 	condition                    // its value is true or false
 	traps                        // some operands raise a floating-point exception
 	decisive                     // it jumps, or has a branch point or a branch cut
+	step                         // it is constant between its jumps
 	variadic                     // formulas may give it any number of operands
 )
 
@@ -157,6 +160,9 @@ func (op Op) CanTrap() bool { return op.has(traps) }
 // IsDecisive reports whether the last digit of an operand, or the sign of a zero,
 // can change the value by much more than a digit. An unknown function's might.
 func (op Op) IsDecisive() bool { return op.has(decisive | condition) }
+
+// IsStep reports whether op is constant between its jumps.
+func (op Op) IsStep() bool { return op.has(step) }
 
 // IsVariadic reports whether formulas may apply op to any number of operands, from the left.
 func (op Op) IsVariadic() bool { return op.has(variadic) }

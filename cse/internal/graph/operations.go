@@ -13,6 +13,7 @@ var operations [OpCount]Row
 
 // The table is filled here because its derivatives build nodes, which consults it.
 func init() {
+	digamma, trigamma := newLowPolygamma(0), newLowPolygamma(1)
 	operations = [OpCount]Row{
 		None:     {Name: "none"},
 		Input:    {Name: "input"},
@@ -68,7 +69,7 @@ func init() {
 			Value: func(a, b, _ float64) float64 { return a / b },
 			Derivative: partials{
 				func(_, b, _ term) term { return b.inverse() },
-				func(_, b, y term) term { return y.over(b).then(Neg) },
+				func(_, b, y term) term { return y.times(b.inverse()).then(Neg) },
 			},
 			Names:   Spellings{Mathematica: "Divide Rational"},
 			Helpers: Spellings{Python: pythonOrElse("a / b", "a * math.copysign(math.inf, b)")},
@@ -272,7 +273,9 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 		},
 		Acosh: {
 			Name: "acosh", Arity: 1, Traits: function | traps | decisive, Domain: Domain{1, inf}, Cost: 50 * Addition, Value: unary(math.Acosh),
-			Derivative: partials{func(a, _, _ term) term { return a.oneMinusSquare().then(Neg).then(Sqrt).inverse() }},
+			Derivative: partials{func(a, _, _ term) term {
+				return a.minus(a.number(1)).then(Sqrt).times(a.plus(a.number(1)).then(Sqrt)).inverse()
+			}},
 			Names: Spellings{
 				SymPy: "acosh arccosh", Mathematica: "ArcCosh", Maple: "arccosh",
 				C: "acosh", Go: "Acosh", Fortran: "acosh", Python: "acosh", NumPy: "arccosh", Matlab: "acosh",
@@ -314,7 +317,7 @@ if a > 1e8 { a.ln() + std::@real::consts::LN_2 } else { (t + (t * (t + 2.0)).sqr
 		},
 		Gamma: {
 			Name: "gamma", Arity: 1, Traits: function | traps, Cost: 150 * Addition, Value: unary(math.Gamma),
-			Derivative: partials{func(a, _, y term) term { return y.times(digamma(a)) }},
+			Derivative: partials{func(a, _, y term) term { return y.times(a.then(Digamma)) }},
 			Names: Spellings{
 				SymPy: "gamma", Mathematica: "Gamma", Maple: "GAMMA",
 				C: "tgamma", Go: "Gamma", Fortran: "gamma", Python: "gamma", Matlab: "gamma",
@@ -328,7 +331,7 @@ y(a == 0) = 1./a(a == 0);`,
 		},
 		LogGamma: {
 			Name: "loggamma", Arity: 1, Traits: function | traps, Cost: 100 * Addition, Value: unary(logGamma),
-			Derivative: partials{func(a, _, _ term) term { return digamma(a) }},
+			Derivative: partials{func(a, _, _ term) term { return a.then(Digamma) }},
 			Names: Spellings{
 				SymPy: "loggamma lgamma gammaln", Mathematica: "LogGamma", Maple: "lnGAMMA",
 				C: "lgamma", Fortran: "log_gamma", Python: "lgamma", Matlab: "gammaln",
@@ -346,6 +349,16 @@ y(a < 0) = log(pi) - log(-x) - log(abs(sin(pi*(x - round(x))))) - y(a < 0);
 y(a <= 0 & a == floor(a)) = Inf;`,
 			},
 		},
+		Digamma: {
+			Name: "digamma", Arity: 1, Traits: function | traps, Cost: 50 * Addition, Value: digamma.value,
+			Derivative: partials{func(a, _, _ term) term { return a.then(Trigamma) }},
+			Names:      Spellings{SymPy: "digamma scipy.special.psi"}, Helpers: digamma.helpers(),
+		},
+		Trigamma: {
+			Name: "trigamma", Arity: 1, Traits: function | traps, Cost: 30 * Addition, Value: trigamma.value,
+			Derivative: partials{func(a, _, _ term) term { return term{a.g, a.g.Polygamma(2, a.id)} }},
+			Names:      Spellings{SymPy: "trigamma"}, Helpers: trigamma.helpers(),
+		},
 		Abs: {
 			Name: "Abs", Arity: 1, Traits: function, Symmetry: Even, Cost: Addition, Value: unary(math.Abs),
 			Derivative: partials{func(a, _, _ term) term { return a.then(Sign) }},
@@ -355,7 +368,7 @@ y(a <= 0 & a == floor(a)) = Inf;`,
 			},
 		},
 		Sign: {
-			Name: "sign", Arity: 1, Traits: function | decisive, Symmetry: Odd, Cost: 3 * Addition, Value: unary(sign),
+			Name: "sign", Arity: 1, Traits: function | decisive | step, Symmetry: Odd, Cost: 3 * Addition, Value: unary(sign),
 			Derivative: partials{flat},
 			Names: Spellings{
 				SymPy: "sign", Mathematica: "Sign RealSign", Maple: "signum csgn",
@@ -379,7 +392,7 @@ y(a == 0) = a(a == 0);`,
 		},
 		// Fortran's own floor and ceiling overflow an integer.
 		Floor: {
-			Name: "floor", Arity: 1, Traits: function | traps | decisive, Cost: 2 * Addition, Value: unary(math.Floor),
+			Name: "floor", Arity: 1, Traits: function | traps | decisive | step, Cost: 2 * Addition, Value: unary(math.Floor),
 			Derivative: partials{flat},
 			Names: Spellings{
 				SymPy: "floor", Mathematica: "Floor", Maple: "floor",
@@ -388,7 +401,7 @@ y(a == 0) = a(a == 0);`,
 			Helpers: Spellings{Python: "return math.copysign(math.floor(a), a) if math.isfinite(a) else a"},
 		},
 		Ceil: {
-			Name: "ceiling", Arity: 1, Traits: function | traps | decisive, Cost: 2 * Addition, Value: unary(math.Ceil),
+			Name: "ceiling", Arity: 1, Traits: function | traps | decisive | step, Cost: 2 * Addition, Value: unary(math.Ceil),
 			Derivative: partials{flat},
 			Names: Spellings{
 				SymPy: "ceiling ceil", Mathematica: "Ceiling", Maple: "ceil",
@@ -426,8 +439,8 @@ y(onAxis) = angle(onAxis);`,
 		Min: {
 			Name: "Min", Arity: 2, Traits: function | variadic, Cost: 2 * Addition, Value: binary(fmin),
 			Derivative: partials{
-				func(a, b, _ term) term { return stepAbove(b, a) },
-				func(a, b, _ term) term { return stepAbove(a, b) },
+				func(a, b, y term) term { return ifChosen(a, b, y) },
+				func(a, b, y term) term { return ifChosen(b, a, y) },
 			},
 			Names: Spellings{
 				SymPy: "Min min fmin", Mathematica: "Min", Maple: "min",
@@ -444,8 +457,8 @@ return b`,
 		Max: {
 			Name: "Max", Arity: 2, Traits: function | variadic, Cost: 2 * Addition, Value: binary(fmax),
 			Derivative: partials{
-				func(a, b, _ term) term { return stepAbove(a, b) },
-				func(a, b, _ term) term { return stepAbove(b, a) },
+				func(a, b, y term) term { return ifChosen(a, b, y) },
+				func(a, b, y term) term { return ifChosen(b, a, y) },
 			},
 			Names: Spellings{
 				SymPy: "Max max fmax", Mathematica: "Max", Maple: "max",

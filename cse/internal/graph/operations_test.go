@@ -48,20 +48,8 @@ func partialAt(g *Graph, op Op, operand int, second ID, a, b float64) (float64, 
 	inputB := g.Input("b")
 	values := make([]float64, g.Len())
 	values[n.A], values[inputB] = a, b
-	for _, id := range g.Needed([]ID{partial}) {
-		if g.Evaluate([]ID{id}, values); g.Op(id) == Call {
-			values[id] = digammaBySeries(a)
-		}
-	}
+	g.Evaluate(g.Needed([]ID{partial}), values)
 	return values[partial], true
-}
-
-// digammaBySeries climbs by the recurrence to where the asymptotic series is good.
-func digammaBySeries(x float64) (y float64) {
-	for ; x < 200; x++ {
-		y -= 1 / x
-	}
-	return y + math.Log(x) - 1/(2*x) - 1/(12*x*x)
 }
 
 func TestDerivativesMatchFiniteDifferences(t *testing.T) {

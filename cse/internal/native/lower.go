@@ -51,12 +51,7 @@ func lower(f Formulas) (*prim.Program, []rounding, error) {
 				return nil, nil, err
 			}
 		case graph.Call:
-			arguments, name := g.Arguments(id), g.Name(n.A)
-			routine, known := namedRoutines[name]
-			if !known || len(arguments) != 1 {
-				return nil, nil, diag.Errorf("machine code cannot call the unknown function %s", name)
-			}
-			l.values[id] = l.Call(routine, l.number(arguments[0]), 0)
+			return nil, nil, diag.Errorf("machine code cannot call the unknown function %s", g.Name(n.A))
 		default:
 			if l.values[id] = l.node(id, n); l.values[id] == 0 && n.Op.IsFunction() {
 				return nil, nil, diag.Errorf("machine code has no definition of %v", n.Op)

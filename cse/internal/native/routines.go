@@ -17,12 +17,10 @@ var routines = [graph.OpCount]*prim.Routine{
 	graph.Asinh: unary(elementary.Asinh), graph.Acosh: unary(elementary.Acosh), graph.Atanh: unary(elementary.Atanh),
 	graph.Erf: unary(elementary.Erf), graph.Erfc: unary(elementary.Erfc),
 	graph.Gamma: unary(elementary.Gamma), graph.LogGamma: unary(elementary.LogGamma), graph.Sign: unary(elementary.Sign),
+	graph.Digamma: unary(elementary.Digamma), graph.Trigamma: unary(elementary.Trigamma),
 	graph.Pow: {Body: elementary.Pow}, graph.Atan2: {Body: elementary.Atan2},
 	graph.Hypot: {Body: elementary.Hypot}, graph.Mod: {Body: elementary.Mod},
 }
-
-// namedRoutines are for functions that the graph knows only by name. Derivatives of gamma call them.
-var namedRoutines = map[string]*prim.Routine{"digamma": unary(elementary.Digamma), "trigamma": unary(elementary.Trigamma)}
 
 func unary(f func(*prim.Builder, prim.Value) prim.Value) *prim.Routine {
 	return &prim.Routine{Body: func(b *prim.Builder, x, _ prim.Value) prim.Value { return f(b, x) }}

@@ -59,13 +59,16 @@ func (p *Parser) openRound(i int) {
 
 // mayCall is a quick test of whether arguments may follow a name that ends at i.
 func (p *Parser) mayCall(i int) bool {
-	return p.at(i) == p.CallBracket || p.is(i, skippable) || p.IndexedCalls
+	return p.at(i) == p.CallBracket || p.is(i, skippable) || p.IndexedCalls || p.at(i) == '\''
 }
 
 // openCall opens the arguments after a name, if it has any.
 func (p *Parser) openCall(start, end int) bool {
 	if p.IndexedCalls && p.at(end) == '[' {
 		end = p.indexedNameEnd(end)
+	}
+	if p.CompoundCallees {
+		end = p.calleeEnd(end)
 	}
 	i := end
 	if p.is(i, skippable) && !(p.SpacedLists && p.inList()) {

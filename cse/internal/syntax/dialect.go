@@ -10,11 +10,12 @@ import "example.com/hapax/cse/internal/graph"
 type Dialect struct {
 	Operators []Operator
 
-	CallBracket  byte   // opens the arguments after a name
-	IndexBracket string // opens subscripts after any operand: "[", "[[" or none
-	ListBrackets string // each of these opens a list
-	IndexedCalls bool   // log[2](x) is a call of the name log[2]
-	Tuples       bool   // round brackets with a comma make a list
+	CallBracket     byte   // opens the arguments after a name
+	IndexBracket    string // opens subscripts after any operand: "[", "[[" or none
+	ListBrackets    string // each of these opens a list
+	IndexedCalls    bool   // log[2](x) is a call of the name log[2]
+	CompoundCallees bool   // q'[t] and D(q)(t) are calls, of the names q' and D(q)
+	Tuples          bool   // round brackets with a comma make a list
 	// SpacedLists is MATLAB's rule: in a list, spaces, semicolons and line ends
 	// separate items too, so [a -b] has two.
 	SpacedLists bool

@@ -155,7 +155,7 @@ func libraryError(op graph.Op, value, second float64) float64 {
 // isWide reports whether a function may turn between the ends of a range.
 func isWide(op graph.Op, x ball) bool {
 	switch op {
-	case graph.Sin, graph.Cos, graph.Tan, graph.Gamma, graph.Mod, graph.Call:
+	case graph.Sin, graph.Cos, graph.Tan, graph.Gamma, graph.Digamma, graph.Trigamma, graph.Mod, graph.Call:
 		return x.reach() > 0.1
 	}
 	return x.reach() > 0.1*max(1, math.Abs(x.high))

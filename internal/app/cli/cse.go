@@ -14,7 +14,7 @@ func cseCommand() *cobra.Command {
 
 // formulaFlags say how to read formula text and source files.
 type formulaFlags struct {
-	syntax                    string
+	syntax, time              string
 	temps, symbols, constants []string
 	promises                  cse.Promises
 }
@@ -25,6 +25,7 @@ func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
 	cmd.Flags().StringSliceVar(&f.temps, "temps", nil, "assigned names that match `GLOB` are temporaries, not results (repeatable)")
 	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "in SymPy's text, these `NAMES` are inputs: E, I or both")
 	cmd.Flags().StringSliceVar(&f.constants, "constants", nil, "in SymPy's text, this `NAME` is the constant: E for Euler's number")
+	cmd.Flags().StringVar(&f.time, "time", "", "unknown functions of the input `T`, such as q(T), are inputs even if they are not differentiated")
 	addPromiseFlags(cmd, &f.promises)
 	return f
 }
@@ -38,7 +39,7 @@ func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) 
 	in.KeepBOM()
 	text, err := in.ReadAll(cse.MaxText)
 	return cse.Input{
-		Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants,
+		Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants, Time: f.time,
 		Real: f.promises.Real, Pure: f.promises.Pure, NoOverlap: f.promises.NoOverlap,
 	}, err
 }

@@ -45,6 +45,7 @@ as the same file, rewritten. --math says what may change:
 	flags.StringVar(&options.Package, "package", "", "put a Go function in package `P` (default: formulas)")
 	inputs := flags.String("inputs", "", "the arguments in order, as `a,b` (default: natural order, q2 before q10)")
 	flags.BoolVar(&options.Float32, "float32", false, "compute in 32 bits")
+	addDerivativeFlags(cmd, &options)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Effort = cmp.Or(int(min(*effort, cse.MaxEffort+1)), cse.Greedy)
 		if *inputs != "" {

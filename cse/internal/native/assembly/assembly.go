@@ -15,6 +15,7 @@ import (
 	"text/template"
 	"unicode"
 
+	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/native/machine"
 	"example.com/hapax/cse/internal/native/prim"
 )
@@ -25,6 +26,7 @@ type File struct {
 	Format          prim.Format
 	Name            string // a C identifier that is not in Imports
 	Inputs, Results []string
+	Remarks         []emit.Remark
 	Call, Batch     machine.Code
 }
 

@@ -1,0 +1,190 @@
+package cse
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/hapax/cse/internal/derive"
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/verify"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
+)
+
+// Derivatives say what [Program.Differentiate] adds after the results. Each list has
+// names of inputs, patterns as for [path.Match], or arrays such as x for all of x[0], x[1].
+type Derivatives struct {
+	Jacobian []string // dy_dx for each result y and each of these inputs x, row by row
+	Hessian  []string // then d2y_da_db for each result: the upper triangle, row by row
+	Sparse   bool     // leave out the entries that are always zero
+}
+
+func (d Derivatives) isZero() bool { return len(d.Jacobian)+len(d.Hessian) == 0 && !d.Sparse }
+
+// Differentiate returns the program with derivatives as further results, which have
+// been verified against p. It takes p as it was before any [Program.Optimize], and
+// its own outcome should be optimised next, with the same search.
+func (p *Program) Differentiate(ctx context.Context, d Derivatives, s Search) (*Program, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	derived := p.detached()
+	if err := derived.differentiate(ctx, d, s); err != nil {
+		return nil, err
+	}
+	return derived, nil
+}
+
+// differentiate changes a program that no one else holds.
+func (p *Program) differentiate(ctx context.Context, d Derivatives, s Search) error {
+	if len(d.Jacobian)+len(d.Hessian) == 0 {
+		return diag.Errorf("name the inputs to differentiate by, with %v or %v", diag.Option{Field: "Jacobian"}, diag.Option{Field: "Hessian"})
+	}
+	layout, err := newLayout(p, d)
+	if err != nil {
+		return err
+	}
+	forms, err := p.formsToDifferentiate(ctx, s)
+	if err != nil {
+		return err
+	}
+	var candidates []candidate
+	for _, roots := range forms {
+		found, err := layout.candidates(ctx, p.graph, roots, derive.Options{Effort: searchLength(s.Effort), Threads: s.Threads})
+		if err != nil {
+			return err
+		}
+		candidates = append(candidates, found...)
+	}
+	best, err := p.cheapest(ctx, candidates, s)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(best.values, p.written) && p.math == Exact {
+		p.math = cmp.Or(s.Math, Safe)
+	}
+	if p.results, p.roots, err = layout.fill(p, best); err != nil {
+		return err
+	}
+	p.written, p.given, p.layout, p.hasDerivatives = p.roots, p.Count(), layout, true
+	return nil
+}
+
+// formsToDifferentiate returns the program as it was written and, within the effort,
+// as it is when optimised: a smaller formula often has smaller derivatives.
+func (p *Program) formsToDifferentiate(ctx context.Context, s Search) ([][]graph.ID, error) {
+	forms := [][]graph.ID{p.written}
+	// The optimiser may turn x**(3/2) into x*sqrt(x), whose derivative is NaN at zero.
+	isRoot := func(id graph.ID) bool {
+		n := p.graph.Node(id)
+		_, whole := p.graph.SmallInteger(n.B)
+		return n.Op == graph.Pow && !whole
+	}
+	if s.Effort == Greedy || slices.ContainsFunc(p.graph.Needed(p.written), isRoot) {
+		return forms, nil
+	}
+	optimized, err := search(ctx, p.graph, p.written, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Float32: p.single})
+	if !slices.Equal(optimized, p.written) {
+		forms = append(forms, optimized)
+	}
+	return forms, err
+}
+
+// A candidate is one way to compute the results and their derivatives.
+type candidate struct {
+	values []graph.ID
+	derive.Solution
+}
+
+func (c candidate) roots() []graph.ID {
+	roots := slices.Clone(c.values)
+	for _, entry := range slices.Concat(c.First, c.Second) {
+		roots = append(roots, entry.Value)
+	}
+	return roots
+}
+
+// candidates returns the derivatives of the roots, as several orders of elimination give them.
+func (l *Layout) candidates(ctx context.Context, g *graph.Graph, roots []graph.ID, o derive.Options) ([]candidate, error) {
+	var firsts, seconds []derive.Solution
+	var err error
+	if len(l.Hessian) > 0 {
+		if seconds, err = solve(ctx, g, problemIn(g, roots, l.Hessian, true), o); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case len(l.Jacobian) == 0:
+		firsts = make([]derive.Solution, 1)
+	case slices.Equal(l.Jacobian, l.Hessian):
+		firsts = seconds
+	default:
+		if firsts, err = solve(ctx, g, problemIn(g, roots, l.Jacobian, false), o); err != nil {
+			return nil, err
+		}
+	}
+	candidates := make([]candidate, max(len(firsts), len(seconds)))
+	for i := range candidates {
+		candidates[i] = candidate{roots, derive.Solution{First: firsts[i%len(firsts)].First}}
+		if seconds != nil {
+			candidates[i].Second = seconds[i%len(seconds)].Second
+		}
+	}
+	return candidates, nil
+}
+
+func problemIn(g *graph.Graph, roots []graph.ID, inputs []string, second bool) derive.Problem {
+	problem := derive.Problem{Roots: roots, Second: second}
+	for _, name := range inputs {
+		problem.Directions = append(problem.Directions, derive.Along(g, g.Input(name)))
+	}
+	return problem
+}
+
+// solve returns verified solutions.
+func solve(ctx context.Context, g *graph.Graph, problem derive.Problem, o derive.Options) ([]derive.Solution, error) {
+	solutions, err := derive.Solve(ctx, g, problem, o)
+	for _, solution := range solutions {
+		if err := verify.Derivatives(g, problem, solution); errors.Is(err, verify.ErrDivisionByZero) {
+			return nil, diag.Errorf("these formulas divide by something that is always zero, so they have no derivatives")
+		} else if err != nil {
+			return nil, fmt.Errorf("%w: %v", ErrInternal, err)
+		}
+	}
+	return solutions, err
+}
+
+// solveInFormula works out the derivatives that are written in formulas. Reading has no effort.
+func solveInFormula(ctx context.Context, g *graph.Graph, problem derive.Problem) ([]derive.Entry, error) {
+	solutions, err := solve(ctx, g, problem, derive.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return solutions[0].First, nil
+}
+
+// cheapest returns the candidate that the quick methods of the optimiser make the
+// most of, since the cost of an elimination says only roughly how far it will shrink.
+func (p *Program) cheapest(ctx context.Context, candidates []candidate, s Search) (candidate, error) {
+	if len(candidates) == 1 {
+		return candidates[0], nil
+	}
+	counts := make([]int64, len(candidates))
+	var group errgroup.Group
+	group.SetLimit(stream.Threads(s.Threads))
+	for i, c := range candidates {
+		group.Go(func() error {
+			g := graph.New()
+			roots, err := search(ctx, g, g.Import(p.graph, c.roots()), Options{Math: s.Math, Effort: Greedy, Threads: 1, Float32: p.single})
+			counts[i] = g.Count(roots).Total()
+			return err
+		})
+	}
+	err := group.Wait()
+	return candidates[slices.Index(counts, slices.Min(counts))], err
+}

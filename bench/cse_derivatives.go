@@ -142,12 +142,9 @@ func (r *derivativeRace) raceModel(m derivativeModel) {
 
 // wrapCasadi returns a file that has CasADi's code behind the timer's signature.
 func (r *derivativeRace) wrapCasadi(name string) string {
-	return r.scratchText(name+".c", fmt.Sprintf(`#define CASADI_CODEGEN_PREFIX
-#define CODEGEN_PREFIX %s_
-#define CASADI_SYMBOL_EXPORT static
-%s
-void %[1]s(const double *in, double *out) { model(&in, &out, 0, 0, 0); }
-`, name, bytes.TrimSpace(must(os.ReadFile(r.scratch("model.c"))))))
+	return r.scratchText(name+".c", fmt.Sprintf(`%s
+void %s(const double *in, double *out) { %[2]s_model(&in, &out, 0, 0, 0); }
+`, bytes.ReplaceAll(must(os.ReadFile(r.scratch("model.c"))), []byte("model"), []byte(name+"_model")), name))
 }
 
 // scaleDerivatives times a gradient and a banded Jacobian against optimising the function alone.

@@ -21,7 +21,9 @@ FUNCTIONS = ("sin", "cos", "tan", "atan", "exp", "log", "sqrt", "tanh")
 FREE = {ca.OP_INPUT, ca.OP_OUTPUT, ca.OP_CONST, ca.OP_NEG}
 
 
-def runge_kutta(slope: Callable[[Expression], Expression], state: Expression) -> Expression:
+def runge_kutta(
+    slope: Callable[[Expression], Expression], state: Expression
+) -> Expression:
     """Take one classical step."""
     step = 0.05
     k1 = slope(state)
@@ -35,7 +37,9 @@ def cart_pole(x: Expression) -> Expression:
 
     def slope(s: Expression) -> Expression:
         sin, cos = ca.sin(s[1]), ca.cos(s[1])
-        push = (x[4] + 0.23 * sin * (0.7 * s[3] ** 2 + 9.81 * cos)) / (1.1 + 0.23 * sin**2)
+        push = (x[4] + 0.23 * sin * (0.7 * s[3] ** 2 + 9.81 * cos)) / (
+            1.1 + 0.23 * sin**2
+        )
         return ca.vertcat(s[2], s[3], push, -(push * cos + 9.81 * sin) / 0.7)
 
     return runge_kutta(slope, x[:4])
@@ -46,7 +50,10 @@ def springs(x: Expression) -> Expression:
 
     def slope(s: Expression) -> Expression:
         points = [ca.DM.zeros(3), s[0:3], s[3:6], s[6:9], ca.DM([2, 0, 1])]
-        pulls = [4.3 * (1 - 0.31 / ca.norm_2(b - a)) * (b - a) for a, b in itertools.pairwise(points)]
+        pulls = [
+            4.3 * (1 - 0.31 / ca.norm_2(b - a)) * (b - a)
+            for a, b in itertools.pairwise(points)
+        ]
         return ca.vertcat(s[9:], *(b - a for a, b in itertools.pairwise(pulls)))
 
     return runge_kutta(slope, x)
@@ -56,7 +63,15 @@ def network(x: Expression) -> Expression:
     """A small neural network."""
     weights = random.Random(1)
     for width in (12, 12, 3):
-        x = ca.tanh(ca.DM([[round(weights.gauss(0, 0.5), 4) for _ in range(x.numel())] for _ in range(width)]) @ x)
+        x = ca.tanh(
+            ca.DM(
+                [
+                    [round(weights.gauss(0, 0.5), 4) for _ in range(x.numel())]
+                    for _ in range(width)
+                ]
+            )
+            @ x
+        )
     return x
 
 
@@ -84,17 +99,33 @@ def atoms(x: Expression) -> Expression:
     return ca.vec(forces)
 
 
-MODELS = {"cartpole": (cart_pole, 5), "springs": (springs, 18), "network": (network, 6), "arm": (arm, 8), "atoms": (atoms, 15)}
+MODELS = {
+    "cartpole": (cart_pole, 5),
+    "springs": (springs, 18),
+    "network": (network, 6),
+    "arm": (arm, 8),
+    "atoms": (atoms, 15),
+}
 
 
 def formula_lines(function: Expression) -> Iterator[str]:
     """Write a function an operation a line."""
-    forms = {ca.OP_ADD: "{} + {}", ca.OP_SUB: "{} - {}", ca.OP_MUL: "{}*{}", ca.OP_DIV: "{}/{}", ca.OP_NEG: "-{}"}
+    forms = {
+        ca.OP_ADD: "{} + {}",
+        ca.OP_SUB: "{} - {}",
+        ca.OP_MUL: "{}*{}",
+        ca.OP_DIV: "{}/{}",
+        ca.OP_NEG: "-{}",
+    }
     forms |= {ca.OP_SQ: "{0}*{0}", ca.OP_TWICE: "2*{}", ca.OP_INV: "1/{}"}
     forms |= {getattr(ca, "OP_" + name.upper()): name + "({})" for name in FUNCTIONS}
     slots: dict[int, str] = {}
     for k in range(function.n_instructions()):
-        op, reads, writes = function.instruction_id(k), function.instruction_input(k), function.instruction_output(k)
+        op, reads, writes = (
+            function.instruction_id(k),
+            function.instruction_input(k),
+            function.instruction_output(k),
+        )
         if op == ca.OP_OUTPUT:
             yield f"y{writes[1]} = {slots[reads[0]]}"
         elif op == ca.OP_INPUT:
@@ -109,20 +140,35 @@ def formula_lines(function: Expression) -> Iterator[str]:
 def derive(model: str, job: dict[str, Any], output: str) -> tuple[int, float]:
     """Generate the results, and then just the entries that the job has, in its order."""
     inputs = ca.SX.sym("x", len(job["Inputs"]))
-    names = {name: getattr(ca, name) for name in FUNCTIONS} | dict(zip(job["Inputs"], ca.vertsplit(inputs), strict=True))
+    names = {name: getattr(ca, name) for name in FUNCTIONS} | dict(
+        zip(job["Inputs"], ca.vertsplit(inputs), strict=True)
+    )
     exec(Path(model).read_text(encoding="utf-8"), names)  # noqa: S102 - such formula text is Python
     layout = job["Layout"]
     values = ca.vertcat(*(names[name] for name in job["Results"][: layout["Values"]]))
-    variables = ca.vertcat(*(names[name] for name in layout["Jacobian"] or layout["Hessian"]))
+    variables = ca.vertcat(
+        *(names[name] for name in layout["Jacobian"] or layout["Hessian"])
+    )
     began = time.process_time()
-    matrix = ca.jacobian(values, variables) if layout["Jacobian"] else ca.hessian(values, variables)[0]
-    entries = [matrix[entry["Row"], entry["Column"]] for entry in layout["JacobianEntries"] or layout["HessianEntries"]]
-    function = ca.Function("model", [inputs], [ca.densify(ca.cse(ca.vertcat(values, *entries)))])
+    matrix = (
+        ca.jacobian(values, variables)
+        if layout["Jacobian"]
+        else ca.hessian(values, variables)[0]
+    )
+    entries = [
+        matrix[entry["Row"], entry["Column"]]
+        for entry in layout["JacobianEntries"] or layout["HessianEntries"]
+    ]
+    function = ca.Function(
+        "model", [inputs], [ca.densify(ca.cse(ca.vertcat(values, *entries)))]
+    )
     generator = ca.CodeGenerator("model", {"with_export": False})
     generator.add(function)
     Path(output).write_text(generator.dump(), encoding="utf-8")
     seconds = time.process_time() - began
-    return sum(function.instruction_id(k) not in FREE for k in range(function.n_instructions())), seconds
+    return sum(
+        function.instruction_id(k) not in FREE for k in range(function.n_instructions())
+    ), seconds
 
 
 def main() -> None:
@@ -130,9 +176,19 @@ def main() -> None:
     if sys.argv[1] == "make":
         model, size = MODELS[sys.argv[2]]
         x = ca.SX.sym("x", size)
-        print("\n".join(formula_lines(ca.Function("model", [x], [ca.densify(ca.cse(model(x)))]))))
+        print(
+            "\n".join(
+                formula_lines(ca.Function("model", [x], [ca.densify(ca.cse(model(x)))]))
+            )
+        )
     else:
-        print(*derive(sys.argv[2], json.loads(Path(sys.argv[3]).read_text(encoding="utf-8")), sys.argv[4]))
+        print(
+            *derive(
+                sys.argv[2],
+                json.loads(Path(sys.argv[3]).read_text(encoding="utf-8")),
+                sys.argv[4],
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -113,13 +113,18 @@ func (r *nativeRace) raceCall(m *nativeModel) {
 	r.require("gcc", "clang")
 	r.run(r.rival("gcc", "-O2", "-c", r.write(m.optimized, cse.C, "by_gcc.c")))
 	r.run(r.rival("clang", "-O3", "-march=native", "-ffast-math", "-c", r.write(m.optimized, cse.C, "by_clang.c")))
+	times, values := r.timeCalls(m)
+	for i, peer := range []string{"gcc -O2", "clang"} {
+		r.reportRatio(m, peer, times[0], times[1+i], agreement(values[0], values[1+i], 1e-9))
+	}
+}
+
+// timeCalls returns the nanoseconds and the results of a call of our machine code, of by_gcc.o and of by_clang.o.
+func (r *nativeRace) timeCalls(m *nativeModel) (times []float64, values [][]float64) {
 	r.run(r.rival("gcc", "-O2", r.scratchText("timer.c", callTimer), r.write(m.optimized, m.processor(), "ours.S"), "by_gcc.o", "by_clang.o",
 		"-lm", "-o", "timer", fmt.Sprint("-DINPUTS=", len(m.given.Inputs())), fmt.Sprint("-DRESULTS=", len(m.given.Results()))))
 	numbers := r.numbersFrom(contender{name: "the timer", path: r.scratch("timer")})
-	values := slices.Collect(slices.Chunk(numbers[3:], len(numbers[3:])/3))
-	for i, peer := range []string{"gcc -O2", "clang"} {
-		r.reportRatio(m, peer, numbers[0], numbers[1+i], agreement(values[0], values[1+i], 1e-9))
-	}
+	return numbers[:3], slices.Collect(slices.Chunk(numbers[3:], len(numbers[3:])/3))
 }
 
 //go:embed cse_native_heyoka.py

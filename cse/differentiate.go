@@ -151,7 +151,7 @@ func solve(ctx context.Context, g *graph.Graph, problem derive.Problem, o derive
 	solutions, err := derive.Solve(ctx, g, problem, o)
 	for _, solution := range solutions {
 		if err := verify.Derivatives(g, problem, solution); errors.Is(err, verify.ErrDivisionByZero) {
-			return nil, diag.Errorf("these formulas divide by something that is always zero, so they have no derivatives")
+			return nil, diag.Errorf("these formulas divide by zero at every point that was tried, so their derivatives cannot be verified")
 		} else if err != nil {
 			return nil, fmt.Errorf("%w: %v", ErrInternal, err)
 		}

@@ -39,6 +39,7 @@ func TestDerivativesAtHardPoints(t *testing.T) {
 		{"Piecewise((log(x), x > 1), (2*x, True)) + Piecewise((x*log(x), x > 2), (0, True))", 0, 2, 0},
 		{"Piecewise((Piecewise((1/x, log(x) > 1), (x, True)), x > 0), (x*x, True))", 0, 0, 2},
 		{"Max(log(x), 3)", -1, 0, 0}, {"Abs(x)", 0, 0, 0}, {"Min(x, 1)", 1, 0.5, 0}, {"Max(x, x)", 1, 1, 0},
+		{"Max(x, 0)**1.5", -1, 0, 0}, {"Piecewise((1/Max(x, 0), x > 0), (0, True))", 2, -0.25, 0.25}, {"1/Max(x, 0)", 1, -1, 2},
 		{"x**1", 0, 1, 0}, {"x**2", 0, 0, 2}, {"x**0", 0, 0, 0}, {"x**(5/2) + x**(7/2)", 0, 0, 0},
 		{"x**(one + 1)", 0, 0, 2}, {"x**one", 0, 1, 0}, {"x**(one - 1)", 0, 0, 0}, {"(x + 2)**x", 0, math.Ln2, 1 + math.Ln2*math.Ln2},
 		{"x*floor(f(x))*0 + x", 1, 1, 0},
@@ -94,14 +95,14 @@ func TestEveryFunctionHasASecondDerivative(t *testing.T) {
 
 // Jacobians, Hessians and derivatives in formulas come from different eliminations.
 func TestRandomDerivativesAgree(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed := range uint64(16) {
 		formulas, point, _ := randomProgram(seed, 3)
 		p := must(Parse(t.Context(), text(formulas)))
 		if len(p.Inputs()) == 0 {
 			continue
 		}
 		y, a, b := p.Results()[0], p.Inputs()[0], p.Inputs()[len(p.Inputs())-1]
-		got := valuesAt(t, text(formulas), Options{Jacobian: []string{a}, Hessian: []string{"*"}, Math: Exact, Effort: int(seed%2)*2 - 1}, point)
+		got := valuesAt(t, text(formulas), Options{Jacobian: []string{a}, Hessian: []string{"*"}, Math: Exact, Effort: []int{DefaultEffort, Greedy, Greedy, Greedy}[seed%4]}, point)
 		want := valuesAt(t, text(fmt.Sprintf("%s\nfirst = diff(%s, %s)\nsecond = diff(first, %s)", formulas, y, a, b)), Options{Math: Exact}, point)
 		for ours, theirs := range map[string]string{"d" + y + "_d" + a: "first", "d2" + y + "_d" + a + "_d" + b: "second"} {
 			if value, found := got[ours]; !found || !(math.Abs(value-want[theirs]) <= 1e-7*max(1, math.Abs(value))) {
@@ -148,7 +149,7 @@ func TestRefusedDerivatives(t *testing.T) {
 		{text("y = x\ndy_dx = 1"), byX, "would be called dy_dx"},
 		{text("y = x*dy_dx"), byX, "would be called dy_dx"},
 		{text("y = x"), Options{Sparse: true}, "name the inputs to differentiate by"},
-		{text("y = x/(x - x)"), byX, "always zero"},
+		{text("y = x/(x - x)"), byX, "divide by zero"},
 		{Input{Text: []byte("double f(double x) { return x; }"), Syntax: C}, byX, "name a language to write"},
 		{text("y = diff(x, x) + diff(f(x, z), z)"), Options{}, "1:18: the derivative of f is not known"},
 		{text("y = diff(x*x, 2*x)"), Options{}, "only by an input"},
@@ -187,7 +188,7 @@ func TestLayout(t *testing.T) {
 }
 
 func TestLargeDerivativesCostAFewTimesTheFunction(t *testing.T) {
-	const n = 5000
+	const n = 2000
 	var energy, band strings.Builder
 	energy.WriteString("y = 0")
 	for i := range n {

@@ -28,22 +28,28 @@ func Derivatives(g *graph.Graph, p derive.Problem, s derive.Solution) error {
 	if slices.ContainsFunc(formulas, func(id graph.ID) bool { return choosesBranch(g.Op(id)) }) {
 		points = min(max(maxSeriesSteps/(len(formulas)+len(claimed)), 2), 32)
 	}
+	isChecked := make([]bool, len(p.Roots))
 	for seed := range uint64(points) {
-		point := seriesPoint{g: g, seed: seed, values: make([]series, g.Len())}
+		point := newSeriesPoint(g, seed)
 		point.evaluate(claimed, 1, nil)
 		got, speeds := point.alongRandomLine(p, s)
 		length := 2
 		if p.Second {
 			length++
 		}
-		if point.evaluate(formulas, length, speeds); point.dividesByZero {
-			return ErrDivisionByZero
-		}
+		point.evaluate(formulas, length, speeds)
 		for row, root := range p.Roots {
+			if point.undefined[root] {
+				continue
+			}
+			isChecked[row] = true
 			if want := point.values[root].terms; got[row] != [2]field.Residue{want[1], want[2].Add(want[2])} {
 				return fmt.Errorf("a derivative of result %d is wrong", row+1)
 			}
 		}
+	}
+	if slices.Contains(isChecked, false) {
+		return ErrDivisionByZero
 	}
 	return nil
 }

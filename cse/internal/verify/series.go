@@ -67,7 +67,12 @@ type seriesPoint struct {
 	g             *graph.Graph
 	seed          uint64
 	values        []series
-	dividesByZero bool
+	undefined     []bool // by ID: it comes from a division by zero, in a branch that is taken
+	dividesByZero bool   // in the latest operation
+}
+
+func newSeriesPoint(g *graph.Graph, seed uint64) *seriesPoint {
+	return &seriesPoint{g: g, seed: seed, values: make([]series, g.Len()), undefined: make([]bool, g.Len())}
 }
 
 func (p *seriesPoint) evaluate(needed []graph.ID, length int, speeds map[graph.ID]field.Residue) {
@@ -81,11 +86,13 @@ func (p *seriesPoint) evaluate(needed []graph.ID, length int, speeds map[graph.I
 		case n.Op.Arity() == 0:
 			p.values[id] = series{length: length}.constant(leaves.leaf(id))
 		case n.Op == graph.Select && p.values[n.A].terms[0] == 0:
-			p.values[id] = p.values[n.C]
+			p.values[id], p.undefined[id] = p.values[n.C], p.undefined[n.C]
 		case n.Op == graph.Select:
-			p.values[id] = p.values[n.B]
+			p.values[id], p.undefined[id] = p.values[n.B], p.undefined[n.B]
 		default:
+			p.dividesByZero = false
 			p.values[id] = p.apply(n.Op, p.values[n.A], p.values[n.B])
+			p.undefined[id] = p.dividesByZero || p.undefined[n.A] || p.undefined[n.B]
 		}
 	}
 }
@@ -135,7 +142,7 @@ func (p *seriesPoint) value(op graph.Op, a, b field.Residue) field.Residue {
 		p.dividesByZero = p.dividesByZero || b == 0
 		return a.Mul(b.Inverse())
 	case graph.Pow:
-		return p.power(a, b)
+		return wholePower(a, b)
 	case graph.Sin, graph.Cos, graph.Tan:
 		return circular(op, a)
 	case graph.Expm1:
@@ -163,13 +170,13 @@ func (p *seriesPoint) value(op graph.Op, a, b field.Residue) field.Residue {
 	return hash(op, a, b)
 }
 
-// power takes the exponent's residue as a whole number, so that a^(b-1) is a^b/a.
+// wholePower takes the exponent's residue as a whole number, so that a^(b-1) is a^b/a.
 // Residues past a bound that no simple fraction lies near are negative numbers.
-func (p *seriesPoint) power(a, b field.Residue) field.Residue {
+func wholePower(a, b field.Residue) field.Residue {
 	const bound = 0x30e1a4f3c95d72b7
 	exponent := uint64(b.Mul(1))
 	if exponent > bound {
-		a, exponent = p.value(graph.Div, field.One, a), uint64(b.Neg().Mul(1))
+		a, exponent = a.Inverse(), uint64(b.Neg().Mul(1))
 	}
 	return power(a, new(big.Int).SetUint64(exponent))
 }

@@ -82,7 +82,7 @@ func (p *seriesPoint) tetragamma(x series) series {
 	g := graph.New()
 	input := g.Input("x")
 	root := g.Polygamma(2, input)
-	inner := seriesPoint{g: g, values: make([]series, g.Len())}
+	inner := newSeriesPoint(g, 0)
 	inner.values[input] = x
 	inner.evaluate(g.Needed([]graph.ID{root})[1:], x.length, nil)
 	return inner.values[root]

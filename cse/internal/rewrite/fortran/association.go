@@ -2,6 +2,7 @@ package fortran
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -53,12 +54,18 @@ func (v *surveyor) usedModule(s *statement, name string) *scope {
 	return nil
 }
 
+// A commonBlock is one as a scope declares it.
+type commonBlock struct {
+	scope *scope
+	name  string
+}
+
 // common reads what follows COMMON. Its members are apart, but a block that a
 // host or a module has under other names may overlap them.
 func (v *surveyor) common(list string) {
-	for list != "" {
+	for block := ""; list != ""; {
 		if after, isBlockName := strings.CutPrefix(list, "/"); isBlockName {
-			_, list, _ = strings.Cut(after, "/")
+			block, list, _ = strings.Cut(after, "/")
 		}
 		name, rest := cutName(list)
 		if name == "" {
@@ -67,7 +74,9 @@ func (v *surveyor) common(list string) {
 		}
 		_, rest, isArray := cutBrackets(rest)
 		member := v.scope.own(name)
-		member.isArray, member.outlives, member.isInCommon = member.isArray || isArray, true, true
+		member.isArray, member.outlives = member.isArray || isArray, true
+		member.inCommon = fmt.Sprint(block, "/", v.commonLengths[commonBlock{v.scope, block}])
+		v.commonLengths[commonBlock{v.scope, block}]++
 		member.Storage = max(member.Storage, source.Global)
 		list = strings.TrimPrefix(rest, ",")
 	}

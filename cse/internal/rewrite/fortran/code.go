@@ -118,6 +118,14 @@ func isExponent(name string) bool {
 // isAssignment reports code of the form a(i)%b = c. Fortran reserves no word, so
 // this is asked first: do10i=1.5 is an assignment, and do10i=1,5 is not.
 func isAssignment(code string) bool {
+	value, found := strings.CutPrefix(afterDesignator(code), "=")
+	return found && value != "" && value[0] != '>' && indexOutside(value, ",") < 0
+}
+
+func isPointerAssignment(code string) bool { return strings.HasPrefix(afterDesignator(code), "=>") }
+
+// afterDesignator returns what follows the a(i)%b that starts some code, or "" if none does.
+func afterDesignator(code string) string {
 	name, rest := cutName(code)
 	for name != "" {
 		if _, after, found := cutBrackets(rest); found {
@@ -125,8 +133,8 @@ func isAssignment(code string) bool {
 		} else if after, found := strings.CutPrefix(rest, "%"); found {
 			name, rest = cutName(after)
 		} else {
-			return len(rest) > 1 && rest[0] == '=' && rest[1] != '>' && indexOutside(rest, ",") < 0
+			return rest
 		}
 	}
-	return false
+	return ""
 }

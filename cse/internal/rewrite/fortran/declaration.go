@@ -2,6 +2,7 @@ package fortran
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -113,7 +114,8 @@ func (v *surveyor) typeDeclaration(s *statement) bool {
 		return false
 	}
 	isPlain := t.isReal() && given == nil && !strings.ContainsAny(list, "(=/*[") && v.scope.keyword != "type" && !v.isConditional()
-	if isPlain && !s.sharesLine && !s.isIncluded && v.isPrunable(s) {
+	hasArgument := slices.ContainsFunc(items(list), func(name string) bool { return v.scope.symbols[name] == nil || v.scope.symbols[name].isDummy })
+	if isPlain && !hasArgument && !s.sharesLine && !s.isIncluded && v.isPrunable(s) {
 		s.role, s.declares = plainScalars, list
 	}
 	return true

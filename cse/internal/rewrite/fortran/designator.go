@@ -175,7 +175,9 @@ func (b *builder) located(n node, subscripts []syntax.Value, parts ...syntax.Val
 		}
 	}
 	n.arguments = slices.Clone(subscripts)
-	if areLiterals {
+	if n.symbol.isConstant {
+		n.op = verbatimOp
+	} else if areLiterals {
 		n.place = n.symbol.Element(text, nil, text)
 	} else {
 		n.place = n.symbol.Part(text)

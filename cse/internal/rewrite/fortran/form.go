@@ -74,7 +74,7 @@ func (s *scanner) fixedLine(start, end int) error {
 		if err := s.finish(); err != nil {
 			return err
 		}
-		s.label, s.isLineShared = strings.TrimLeft(strings.ReplaceAll(label, " ", ""), "0"), strings.TrimSpace(line[:body]) != ""
+		s.label = strings.TrimLeft(strings.ReplaceAll(label, " ", ""), "0")
 	}
 	hasComment, err := s.scanCode(start+body, codeEnd, end)
 	if rest := strings.TrimSpace(s.text[codeEnd:end]); rest != "" && !hasComment {
@@ -100,9 +100,7 @@ func isSequenceField(line string) bool {
 // freeLine reads a line of free form that is neither blank nor a comment.
 func (s *scanner) freeLine(start, end int) error {
 	first := end - len(strings.TrimLeft(s.text[start:end], " \t"))
-	if !s.isContinued {
-		s.isLineShared = false
-	} else if s.text[first] == '&' {
+	if s.isContinued && s.text[first] == '&' {
 		start = first + 1
 	}
 	s.isContinued = false

@@ -96,6 +96,8 @@ func TestStatements(t *testing.T) {
 		{text: "type t|real, pointer :: p|end type|type(t) b|y = b%p*a", want: specialStorage.Of("p")},
 		{text: "equivalence (a, n)|y = a*n", want: specialStorage.Of("n")},
 		{text: "do10i = 1.5*a", want: "32 mul(1.5 a)"},
+		{text: "data_loop: forall (i = 1:2)|y = a*a|end forall data_loop", want: underDirective},
+		{text: "real, pointer :: real_p|real_p => a|y = a*a", want: "32 mul(a a)"},
 		{text: "10 y = a*a", want: notAlone},
 		{text: "if (n > 0) y = a*a", want: notAlone},
 		{text: "REALTYPE a|y = a*a", want: unknownUnit.Of("REALTYPE")},
@@ -161,11 +163,13 @@ func TestDecisions(t *testing.T) {
 		"y = g(v)":                         true,
 		"do while (v < 1)|end do":          true,
 		"associate (w => v)|end associate": true,
-		"print *, v":                       false,
-		"x = x*v":                          false,
-		"if (n > 0) y = sin(v)":            false,
+		"print *, v > 0":                   true,
+		"end|subroutine s|common /c/ w|if (w > 0) stop": true,
+		"print *, v":            false,
+		"x = x*v":               false,
+		"if (n > 0) y = sin(v)": false,
 	} {
-		p, err := Free.Read(source.File{Text: lines("real x(3)|v = a*a|" + rest + "|end")})
+		p, err := Free.Read(source.File{Text: lines("real x(3)|common /c/ v|v = a*a|" + rest + "|end")})
 		if v := p.Assignments[0].Target.Variable; err != nil || (v.Decides > 0) != want || !v.Needed {
 			t.Errorf("%s: want %v; %v", rest, want, err)
 		}

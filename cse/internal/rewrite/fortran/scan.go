@@ -68,8 +68,7 @@ type scanner struct {
 	expectsValue bool
 	ignoredUntil int // the end of the last line that has text past its code
 
-	isContinued  bool // in free form, the last line ended with &
-	isLineShared bool
+	isContinued bool // in free form, the last line ended with &
 }
 
 // scan returns its scanner even with an error.
@@ -164,9 +163,8 @@ func (s *scanner) scanCode(from, to, lineEnd int) (hasComment bool, err error) {
 			if err := s.finish(); err != nil {
 				return false, err
 			}
-			s.isLineShared = true
 		case s.current == nil && s.form == Free && source.IsDigit(c):
-			s.label, s.isLineShared = strings.TrimLeft(s.label+string(c), "0"), true
+			s.label = strings.TrimLeft(s.label+string(c), "0")
 		case c == '\'' || c == '"':
 			s.add(i, '"')
 			s.quote = c
@@ -225,7 +223,9 @@ func hollerithLength(code []byte) int {
 // add appends a character to the statement, and starts one if there is none.
 func (s *scanner) add(i int, c byte) {
 	if s.current == nil {
-		s.current = &statement{Span: span(i, i), label: s.label, sharesLine: s.isLineShared, firstWord: leadingName(s.text[i:])}
+		s.current = &statement{Span: span(i, i), label: s.label, firstWord: leadingName(s.text[i:])}
+		before := strings.TrimRight(s.text[:i], " \t")
+		s.current.sharesLine = s.label != "" || before != "" && before != stream.BOM && !strings.ContainsAny(before[len(before)-1:], "\r\n")
 		s.statements = append(s.statements, s.current)
 	}
 	if s.expectsValue {

@@ -68,9 +68,9 @@ type symbol struct {
 	isSpecial      bool // it is volatile, or stands for something else, so no statement with it may change
 	isUnseen       bool // its declaration may be out of sight
 	isPointer      bool
-	isVariable     bool // a statement names it without arguments
-	isListed       bool // after ONLY, so it is no intrinsic
-	isInCommon     bool
+	isVariable     bool   // a statement names it without arguments
+	isListed       bool   // after ONLY, so it is no intrinsic
+	inCommon       string // its block, and its position there
 	isEquivalenced bool
 	outlives       bool // a call of its unit
 	isDummy        bool
@@ -94,7 +94,7 @@ func (s *symbol) origin() *symbol {
 // own returns the scope's own symbol of a name, which it makes if need be.
 func (s *scope) own(name string) *symbol {
 	if s.symbols[name] == nil {
-		s.symbols[name] = &symbol{name: name, owner: s}
+		s.symbols[name] = &symbol{name: name, owner: s, outlives: s.keyword == "module"}
 	}
 	return s.symbols[name]
 }
@@ -217,32 +217,4 @@ func (s *symbol) declaredType() dataType {
 		return integerType
 	}
 	return singleType
-}
-
-// settleVariables tells the rewriter what else can reach each variable, once all statements have been read.
-func (r *reader) settleVariables() {
-	for _, s := range r.scopes {
-		for name, v := range s.symbols {
-			isExposed := v.isUnseen || s.mayDeclare || r.outermost.mayImport
-			if isExposed && !r.file.Promises.IsTemporary(name) {
-				v.Needed = true
-			}
-			if v.isUnseen || s.mayDeclare && !v.isDummy {
-				v.Storage = source.Pointer
-			}
-			if v.isInCommon && (v.original != nil || s.unit.isPastContains) {
-				v.Storage = max(v.Storage, source.Parameter)
-			}
-			if v.Extent = source.Many; !v.isArray && !v.isUnseen && !s.mayDeclare {
-				v.Extent = source.One
-			}
-			if s.unit.unknown != "" || r.macros.mentioned[name] {
-				v.escape()
-			}
-			v.Needed = v.Needed || v.isDummy && !r.file.Promises.IsTemporary(name) || v.original != nil || s.keyword == "module" || s.keyword == "submodule" || v.Storage != source.Local && !isExposed
-			if v.Decides > 0 && (v.outlives || s.unit.savesAll) {
-				v.Decide(source.Anywhere)
-			}
-		}
-	}
 }

@@ -15,13 +15,14 @@ type surveyor struct {
 
 	conditionDepth int      // of #if
 	loops          []string // the first word of each DO, FORALL or WHERE that is open, and then its label
+	commonLengths  map[commonBlock]int
 	inWorkshare    bool
 	atomics        int // how many more statements a directive may govern
 }
 
 // survey gives each statement its scope and its role.
 func (r *reader) survey(statements []*statement) error {
-	v := &surveyor{reader: r, scope: r.outermost}
+	v := &surveyor{reader: r, scope: r.outermost, commonLengths: map[commonBlock]int{}}
 	for _, s := range statements {
 		v.statement(s)
 	}
@@ -59,7 +60,9 @@ func (v *surveyor) statement(s *statement) {
 		return
 	}
 	isMacro := v.macros.defined[strings.ToLower(s.firstWord)]
-	if !isAssignment(s.code) && !isMacro && (v.closes(s) || v.opensUnit(s)) {
+	// A variable's name, or a construct's, may start as any keyword does.
+	startsWithName := isAssignment(s.code) || isPointerAssignment(s.code) || withoutConstructName(s.code) != s.code
+	if !startsWithName && !isMacro && (v.closes(s) || v.opensUnit(s)) {
 		return
 	}
 	if v.scope == v.outermost {
@@ -78,11 +81,11 @@ func (v *surveyor) statement(s *statement) {
 	case isAssignment(s.code):
 		v.typeResult()
 		v.assignment(s)
-	case !isMacro && v.declaration(s):
-	case !isMacro && v.executable(s):
+	case !isMacro && !startsWithName && v.declaration(s):
+	case isPointerAssignment(s.code), !isMacro && v.executable(s):
 		u.isExecuting = true
 	default:
-		u.unknown = cmp.Or(u.unknown, s.firstWord, s.code[:1])
+		u.unknown, u.mayImport, u.mayDeclare = cmp.Or(u.unknown, s.firstWord, s.code[:1]), true, true
 	}
 	for s.label != "" && len(v.loops) > 0 && strings.HasSuffix(v.loops[len(v.loops)-1], " "+s.label) {
 		v.loops = v.loops[:len(v.loops)-1]
@@ -323,7 +326,7 @@ func (v *surveyor) executable(s *statement) bool {
 			v.loops = v.loops[:n-1]
 		}
 	case "":
-		return indexOutside(code, "=>") > 0
+		return false
 	}
 	return true
 }

@@ -33,7 +33,7 @@ func (r *reader) action(s *statement) {
 		for _, name := range names(rest) {
 			r.resolve(s.scope, name).Needed = true
 		}
-		if strings.Count(rest, "(") > 1 || keyword == "print" && strings.Contains(rest, "(") {
+		if strings.Count(rest, "(") > 1 || keyword == "print" && strings.Contains(rest, "(") || hasCondition(rest) {
 			r.decide(s, rest)
 		}
 	case "data", "namelist":
@@ -88,11 +88,11 @@ func (r *reader) mentionInBounds(s *statement) {
 // but passes the values of its variables on.
 func (r *reader) mention(s *statement, code string) {
 	var variables []*source.Variable
-	isSmooth := !strings.ContainsAny(code, "<>") && !strings.Contains(code, "==") && !strings.Contains(code, "/=") && !hasDottedWord(code)
+	isSmooth := !hasCondition(code)
 	subscriptEnd := 0
 	for at, name := range names(code) {
 		rest := code[at+len(name):]
-		if op, isIntrinsic := intrinsics()[name]; isIntrinsic && strings.HasPrefix(rest, "(") && r.declared(s.scope, name) == nil {
+		if op, isIntrinsic := intrinsics()[name]; isIntrinsic && strings.HasPrefix(rest, "(") && r.isFree(s.scope, name) {
 			isSmooth = isSmooth && op != graph.None && !op.IsDecisive() && !op.Row().Domain.IsBounded() && at >= subscriptEnd
 			continue
 		}
@@ -118,12 +118,12 @@ func (r *reader) mention(s *statement, code string) {
 	}
 }
 
-// hasDottedWord reports an operator such as .gt., or one that the program defines.
-func hasDottedWord(code string) bool {
+// hasCondition reports a comparison, or any operator between dots.
+func hasCondition(code string) bool {
 	for _, after, found := strings.Cut(code, "."); found; _, after, found = strings.Cut(after, ".") {
 		if word, rest := cutName(after); word != "" && strings.HasPrefix(rest, ".") {
 			return true
 		}
 	}
-	return false
+	return strings.ContainsAny(code, "<>") || strings.Contains(code, "==") || strings.Contains(code, "/=")
 }

@@ -210,6 +210,12 @@ func TestLargeDerivativesCostAFewTimesTheFunction(t *testing.T) {
 	}
 }
 
+func TestHighOrdersGrowSlowly(t *testing.T) {
+	if got := must(Parse(t.Context(), text("y = diff(exp(sin(x))/(1 + x**2), x, 20)"))).Count().Total(); got > 50_000 {
+		t.Errorf("it takes %d operations", got)
+	}
+}
+
 func ExampleProgram_Differentiate() {
 	b := NewBuilder()
 	x, z := b.Input("x"), b.Input("z")

@@ -8,8 +8,7 @@ import (
 // A heuristic ranks the vertices that are left. The lowest goes next, and of equals the latest.
 type heuristic func(e *elimination[sample], v vertex) int
 
-// No one of these is best for all models. Forward mode comes first to win ties,
-// since repeated derivatives then share the most.
+// No one of these is best for all models.
 var heuristics = []heuristic{forward, reverse, markowitz, leastFill, freeFirst(forward), freeFirst(reverse)}
 
 func forward(_ *elimination[sample], v vertex) int { return int(v) }

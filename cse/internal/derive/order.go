@@ -17,6 +17,11 @@ import (
 // patterns often leave the optimiser more to share.
 func (s *system) searchOrders(ctx context.Context, labels []sample, o Options) (orders [][]vertex, err error) {
 	const keptStarts, finalists = 3, 2
+	if s.columns == 1 && s.rows > 0 && o.Effort == 0 {
+		// Forward mode gives a node the same derivative each time, so that the cost of
+		// repeated derivatives grows as a power of their order, and not exponentially.
+		return [][]vertex{s.inner}, nil
+	}
 	schedules, err := s.greedySchedules(ctx, labels)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strings"
 )
 
@@ -76,12 +77,15 @@ func (p lowPolygamma) helpers() Spellings {
 	}
 	tail = strings.TrimSuffix(tail, " + ") + strings.Repeat(")", len(p.series))
 	// At a pole r is 0, and r/r makes digamma NaN.
-	formulas := strings.NewReplacer("ASYMPTOTIC", "@log(z) - 0.5*v - "+tail, "STEP", "y - u", "REFLECTED", "y - r/r*PI/@tan(PI*r)")
+	formulas := []string{"ASYMPTOTIC", "@log(z) - 0.5*v - " + tail, "STEP", "y - u", "REFLECTED", "y - r/r*PI/@tan(PI*r)"}
 	if p.order == 1 {
-		formulas = strings.NewReplacer("ASYMPTOTIC", "v*(1.0 + 0.5*v + "+tail+")", "STEP", "y + u*u", "REFLECTED", "PI*PI/@sin(PI*r)/@sin(PI*r) - y")
+		formulas = []string{"ASYMPTOTIC", "v*(1.0 + 0.5*v + " + tail + ")", "STEP", "y + u*u", "REFLECTED", "PI*PI/@sin(PI*r)/@sin(PI*r) - y"}
 	}
 	spell := func(template string, replacements ...string) string {
-		return strings.NewReplacer(replacements...).Replace(strings.ReplaceAll(formulas.Replace(template), "PI", "3.141592653589793e0"))
+		for pair := range slices.Chunk(slices.Concat(formulas, []string{"PI", "3.141592653589793e0"}, replacements), 2) {
+			template = strings.ReplaceAll(template, pair[0], pair[1])
+		}
+		return template
 	}
 	pole := [...]string{"math.nan if a < 0 else -math.copysign(math.inf, a)", "math.nan if a == -math.inf else math.inf"}[p.order]
 	return Spellings{
@@ -129,7 +133,7 @@ do k = 0, -9, -1
 	u = 1/(x - k)
 	y = STEP
 end do
-if (a < 0) y = real(REFLECTED, kind(y))`, "@real", "@real", "@", "", "e0", "d0", "e-0", "d-0", "e+0", "d+0", "v*v*(", "&\n\tv*v*("),
+if (a < 0) y = real(REFLECTED, kind(y))`, "@log", "log", "@tan", "tan", "@sin", "sin", "e0", "d0", "e-0", "d-0", "e+0", "d+0", "v*v*(", "&\n\tv*v*("),
 		Python: spell(`if a <= 0 and (a == -math.inf or a == math.floor(a)):
 	return `+pole+`
 x = 1 - a if a < 0 else a

@@ -16,13 +16,15 @@ type input struct {
 	fast, float32 bool
 
 	// By ID.
-	verbatim   []bool // computed exactly as written
-	sealed     []bool // sums computed whole
-	confined   []bool // products and powers whose operands' wide parts are computed whole
-	hidden     []bool // sums that go behind a barrier
-	narrow     []bool // never far from 1, unless they vanish
-	opaque     []bool // quotients that are atoms
-	multiplied []bool // denominators whose reciprocal the input computes once and multiplies by
+	verbatim      []bool // computed exactly as written
+	sealed        []bool // sums computed whole
+	pinned        []bool // operations applied as written, to operands that may be optimised
+	confined      []bool // products and powers whose operands' wide parts are computed whole
+	hidden        []bool // sums that go behind a barrier
+	narrow        []bool // never far from 1, unless they vanish
+	opaque        []bool // quotients that are atoms
+	invertedFirst []bool // negative powers that are computed from the reciprocal of their base
+	multiplied    []bool // denominators whose reciprocal the input computes once and multiplies by
 
 	guarded  bool             // some of it is computed only under a condition
 	radicals map[graph.ID]int // how many fractional powers each node has
@@ -37,7 +39,7 @@ func newInput(g *graph.Graph, roots []graph.ID, options Options) *input {
 	flags := func() []bool { return make([]bool, g.Len()) }
 	in := &input{
 		Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: options.Fast, float32: options.Float32,
-		verbatim: flags(), sealed: flags(), confined: flags(), hidden: flags(), narrow: flags(), opaque: flags(), multiplied: flags(),
+		verbatim: flags(), sealed: flags(), pinned: flags(), confined: flags(), hidden: flags(), narrow: flags(), opaque: flags(), invertedFirst: flags(), multiplied: flags(),
 		radicals: map[graph.ID]int{}, smallest: 0x1p-1022, largest: math.MaxFloat64,
 	}
 	if options.Float32 {

@@ -85,9 +85,9 @@ func isSum(op graph.Op) bool { return op == graph.Add || op == graph.Sub }
 func (in *input) innerSums() []bool {
 	inner := make([]bool, in.Len())
 	for _, id := range in.needed {
-		if n := in.Node(id); isSum(n.Op) && !in.verbatim[id] {
+		if n := in.Node(id); isSum(n.Op) && !in.verbatim[id] && !in.pinned[id] {
 			for _, term := range n.Operands() {
-				inner[term] = isSum(in.Op(term)) && in.uses[term] == 1 && !in.sealed[term] && !in.verbatim[term]
+				inner[term] = isSum(in.Op(term)) && in.uses[term] == 1 && !in.sealed[term] && !in.verbatim[term] && !in.pinned[term]
 			}
 		}
 	}
@@ -103,6 +103,7 @@ func (l *lowering) node(id graph.ID) circuit.Ref {
 		return l.refs[n.A].Neg()
 	case n.Op.Arity() == 0 || l.verbatim[id]:
 		return l.atom(atomKey{leaf: id})
+	case l.pinned[id]:
 	case isSum(n.Op):
 		return l.sum(id)
 	case n.Op == graph.Mul:
@@ -112,7 +113,7 @@ func (l *lowering) node(id graph.ID) circuit.Ref {
 		return l.quotient(l.operands(id))
 	case n.Op == graph.Pow:
 		base, _ := l.operands(id)
-		return l.power(base, l.refs[n.B], l.radicals[n.A] > 1)
+		return l.power(id, base)
 	}
 	return l.call(n.Op, graph.Pick(l.refs, n.Operands())...)
 }
@@ -193,7 +194,9 @@ const (
 
 // power writes a whole power as a product. If the base has other fractional
 // powers, it makes them share one root: x**(7/3) becomes x*x * x**(1/3).
-func (l *lowering) power(base, exponent circuit.Ref, shareRoot bool) circuit.Ref {
+func (l *lowering) power(id graph.ID, base circuit.Ref) circuit.Ref {
+	n := l.Node(id)
+	exponent, shareRoot := l.refs[n.B], l.radicals[n.A] > 1
 	if l.c.Node(exponent).Op != circuit.Const || base.IsZero() {
 		return l.call(graph.Pow, base, exponent)
 	}
@@ -212,7 +215,10 @@ func (l *lowering) power(base, exponent circuit.Ref, shareRoot bool) circuit.Ref
 	} else if denominator > 2 {
 		root = l.call(graph.Pow, base, l.c.Number(big.NewRat(1, int64(denominator))))
 	}
-	if numerator < 0 {
+	switch {
+	case l.invertedFirst[id]:
+		whole, root = l.call(graph.Div, circuit.One, l.refs[n.A]), l.reciprocal(root)
+	case numerator < 0:
 		whole, root = l.reciprocal(whole), l.reciprocal(root)
 	}
 	return l.c.Mul(l.c.Power(whole, count/denominator), l.c.Power(root, count%denominator))

@@ -198,8 +198,8 @@ func TestVerbatimNodesStay(t *testing.T) {
 }
 
 func TestKeptAsWritten(t *testing.T) {
-	f := read(t, "u = a*b + c; k = floor(u); v = x*x - w*w; y = a*x - w*b")
-	if got := graph.Pick(KeptAsWritten(f.Graph, f.Roots), f.Roots); !slices.Equal(got, []bool{true, true, true, false}) {
+	f := read(t, "u = a*b + c; k = floor(u); v = x*x - w*w; d = a*x - w*b; y = a*x + w*b; s = 1 - a*w + e; r = 1/s")
+	if got := graph.Pick(KeptAsWritten(f.Graph, f.Roots), f.Roots); !slices.Equal(got, []bool{true, true, true, true, false, true, false}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -146,6 +146,9 @@ func (r *raising) atom(symbol *circuit.Symbol) form {
 		}
 		return f
 	}
+	if op := graph.Op(symbol.Label); isSum(op) {
+		return r.pinnedSum(op, r.upright(r.form(symbol.Args[0])), r.upright(r.form(symbol.Args[1])))
+	}
 	var operands [3]graph.ID
 	for i, arg := range symbol.Args {
 		operands[i] = r.plain(r.form(arg))
@@ -161,6 +164,14 @@ func (r *raising) sum(a, b form) form {
 		a, b = b, a
 	}
 	return form{id: r.Binary(graph.Sub, a.id, b.id)}
+}
+
+// pinnedSum holds back no sign, since -(a + b) and -a - b are different zeros.
+func (r *raising) pinnedSum(op graph.Op, a, b form) form {
+	if b.negated = b.negated != (op == graph.Sub); a.negated && b.negated {
+		a = form{id: r.plain(a)}
+	}
+	return r.sum(a, b)
 }
 
 // product puts a denominator last, and otherwise a number first.

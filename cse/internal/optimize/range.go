@@ -42,7 +42,9 @@ type rangeAnalysis struct {
 func (in *input) confineProducts() {
 	a := &rangeAnalysis{input: in, growths: make([]growth, in.Len()), allowed: make([]allowance, in.Len())}
 	a.run(newWideValues(in))
+	inputs := make([]uint8, in.Len())
 	for _, id := range in.needed {
+		a.keepHeadroom(id, inputs)
 		g := a.growths[id]
 		in.narrow[id] = !g.isWide() && !g.ordinary
 		// A sealed sum counts as a unit, but a seal alone would let it be factored.
@@ -117,7 +119,7 @@ func (a *rangeAnalysis) growth(id graph.ID) growth {
 	if g, ok := a.model.seed(id); ok {
 		return g
 	}
-	if a.verbatim[id] || a.sealed[id] || a.opaque[id] {
+	if a.verbatim[id] || a.sealed[id] || a.pinned[id] || a.opaque[id] {
 		return a.operation(id).whole()
 	}
 	return a.operation(id)

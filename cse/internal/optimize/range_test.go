@@ -109,7 +109,7 @@ func TestRangeOfRandomPrograms(t *testing.T) {
 				}
 			}
 		}
-		if compared < 10_000 || gains < 200 {
+		if compared < 10_000 || gains < 150 {
 			t.Errorf("%s: only %d comparisons, and %d programs that gained", c.name, compared, gains)
 		}
 	}

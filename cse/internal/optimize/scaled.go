@@ -30,7 +30,7 @@ const ordinaryDegree = 8
 // inputs get large or small together.
 func degree(g *graph.Graph, roots []graph.ID) (highest order) {
 	none := make([]bool, g.Len())
-	in := &input{Graph: g, verbatim: none, sealed: none, confined: none, opaque: none}
+	in := &input{Graph: g, verbatim: none, sealed: none, pinned: none, confined: none, opaque: none}
 	a := &rangeAnalysis{input: in, model: scaledInputs{g}, growths: make([]growth, g.Len())}
 	for _, id := range g.Needed(roots) {
 		a.growths[id] = a.growth(id)

@@ -13,7 +13,9 @@ func (in *input) restrictRounding() {
 	s := sealer{in, make([]sumFacts, in.Len())}
 	for _, id := range in.needed {
 		s.facts[id] = s.examine(id)
+		s.facts[id].term = s.describe(id)
 	}
+	s.keepOrders()
 	for _, id := range in.needed {
 		s.markDecisive(id)
 	}
@@ -28,13 +30,15 @@ type sealer struct {
 }
 
 type sumFacts struct {
-	unrounded bool     // it is an input or a constant, up to a sign and a power of two
-	pure      bool     // it is unrounded, or a sum of such terms
-	negative  bool     // it is written with a minus
-	mayCancel bool     // it is a sum with a difference in it, or has such a factor
-	divides   bool     // it has been seen as a factor of a denominator
-	openSum   graph.ID // the one sum among its factors that may be opened
-	size      int32    // its length as written, roughly
+	term
+	isDifference bool     // it is a sum whose two operands are written with opposite signs
+	unrounded    bool     // it is an input or a constant, up to a sign and a power of two
+	pure         bool     // it is unrounded, or a sum of such terms
+	negative     bool     // it is written with a minus
+	mayCancel    bool     // it is a sum with a difference in it, or has such a factor
+	divides      bool     // it has been seen as a factor of a denominator
+	openSum      graph.ID // the one sum among its factors that may be opened
+	size         int32    // its length as written, roughly
 }
 
 func (s *sealer) examine(id graph.ID) sumFacts {
@@ -50,9 +54,9 @@ func (s *sealer) examine(id graph.ID) sumFacts {
 		return a
 	case graph.Add, graph.Sub:
 		facts.pure, facts.openSum = a.pure && b.pure, id
-		isDifference := (n.Op == graph.Sub) != (a.negative != b.negative)
-		facts.mayCancel = isDifference || a.mayCancel && isSum(s.Op(n.A)) || b.mayCancel && isSum(s.Op(n.B))
-		s.sealed[id] = isDifference && (a.unrounded && b.unrounded || s.areTwins(n.A, n.B))
+		facts.isDifference = (n.Op == graph.Sub) != (a.negative != b.negative)
+		facts.mayCancel = facts.isDifference || a.mayCancel && isSum(s.Op(n.A)) || b.mayCancel && isSum(s.Op(n.B))
+		s.sealed[id] = facts.isDifference && (a.unrounded && b.unrounded || s.areTwins(n.A, n.B))
 	case graph.Mul:
 		facts.unrounded = a.unrounded && s.scalesExactly(n.B) || b.unrounded && s.scalesExactly(n.A)
 		facts.pure, facts.openSum = facts.unrounded, s.chooseOpen(s.asFactor(n.A), s.asFactor(n.B))

@@ -11,26 +11,28 @@ import (
 // is all that it depends on.
 
 // KeptAsWritten marks, by ID, the nodes that safe arithmetic computes exactly as
-// written, and the differences such as x*x - y*y whose terms must round alike.
+// written, the pinned sums, and the differences such as a*b - c*d whose terms must round alike.
 // A back end must not fuse them, or move a sign across them.
 func KeptAsWritten(g *graph.Graph, roots []graph.ID) []bool {
-	in := &input{Graph: g, needed: g.Needed(roots), verbatim: make([]bool, g.Len()), sealed: make([]bool, g.Len())}
+	flags := func() []bool { return make([]bool, g.Len()) }
+	in := &input{Graph: g, roots: roots, needed: g.Needed(roots), verbatim: flags(), sealed: flags(), pinned: flags()}
 	in.restrictRounding()
 	in.spreadVerbatim()
 	for _, id := range in.needed {
-		if n := g.Node(id); in.sealed[id] && isSum(n.Op) && isPower(g, n.A) && isPower(g, n.B) {
+		if n := g.Node(id); in.pinned[id] || in.sealed[id] && isSum(n.Op) && roundsOnce(g, n.A) && roundsOnce(g, n.B) {
 			in.verbatim[id] = true
 		}
 	}
 	return in.verbatim
 }
 
-func isPower(g *graph.Graph, id graph.ID) bool {
+// roundsOnce reports whether a node is a power, or a product of two inputs or constants.
+func roundsOnce(g *graph.Graph, id graph.ID) bool {
 	n := g.Node(id)
 	if n.Op == graph.Neg {
 		n = g.Node(n.A)
 	}
-	return n.Op == graph.Pow || n.Op == graph.Mul && n.A == n.B
+	return n.Op == graph.Pow || n.Op == graph.Mul && (n.A == n.B || g.Op(n.A).Arity()+g.Op(n.B).Arity() == 0)
 }
 
 // markDecisive marks a node, or those of its operands whose bits decide its value.
@@ -39,6 +41,8 @@ func (s *sealer) markDecisive(id graph.ID) {
 	switch exponent := s.exponent(id); {
 	case n.Op.IsDecisive():
 		s.verbatim[id] = true
+	case n.Op == graph.Min, n.Op == graph.Max:
+		s.verbatim[id] = true // they skip a NaN, so none may vanish or appear
 	case n.Op == graph.Div:
 		s.markDenominator(n.B)
 	case n.Op == graph.Atan && s.Op(n.A) == graph.Div:

@@ -1,0 +1,213 @@
+package optimize
+
+import (
+	"math"
+	"slices"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// Reordering a sum changes it by a rounding error of its largest term. Where the
+// terms cancel exactly, as 1 - cos(x) does at 0, that error is all that is left,
+// and it swallows a guard such as the 1e-20 in 1/(1 - cos(x) + 1e-20). This file
+// finds the sums whose order must be kept for that reason.
+//
+// A value is sensitive if it reaches an operation that is ill-conditioned at zero:
+// a division by it, a root or a logarithm. A pinned operation is applied as written
+// to its own two operands, each of which is optimised like a result.
+
+const (
+	// fewTerms and shortLength bound the sums that can be expected to cancel exactly.
+	// Longer ones come from algebra systems, in an order that means nothing.
+	fewTerms    = 4
+	shortLength = 48
+
+	// farApart is the ratio from which one constant loses digits beside another.
+	farApart = 1 << 10
+	// A constant below tiny is taken for a guard, and one above 1/tiny for an offset that rounds.
+	tiny = 1.0 / (1 << 16)
+)
+
+// A term describes a node as an operand of a sum.
+type term struct {
+	constant float64 // its constant term, or 0
+	angles   uint32  // the sum of a hash for each sine or cosine among its factors
+	terms    uint8   // as written, up to a limit
+	factors  uint8   // as written, up to a limit
+	sign     int8    // if it is the same for all inputs, and otherwise 0
+
+	cancels   bool // it, or something that it depends on, is a sum whose terms may differ in sign
+	unbounded bool // it is not made of constants, sines and cosines alone
+
+	// What its users make of it.
+	meetsUnbounded bool // it, or a multiple of it, is added to an unbounded term
+	sensitive      bool
+	standsOut      bool // it is not just a stretch of a long sum
+}
+
+// describe works out what a node is as a term.
+func (s *sealer) describe(id graph.ID) term {
+	const limit = 100
+	n, t := s.Node(id), term{terms: 1, factors: 1}
+	if n.Op == graph.Number {
+		t.constant = s.Value(id).Float
+		t.sign = int8(math.Copysign(1, t.constant))
+	}
+	if n.Op.Arity() == 0 {
+		t.unbounded = n.Op == graph.Input
+		return t
+	}
+	a, b := s.addends(n)
+	t.cancels, t.unbounded = a.cancels || b.cancels, a.unbounded || b.unbounded
+	switch n.Op {
+	case graph.Neg:
+		return a.negated()
+	case graph.Add, graph.Sub:
+		t.constant, t.terms = a.constant+b.constant, min(a.terms+b.terms, limit)
+		if a.angles != 0 || b.angles != 0 {
+			t.angles = a.angles*3 + b.angles*5 | 1
+		}
+		if a.sign == b.sign {
+			t.sign = a.sign
+		}
+		t.cancels = t.cancels || t.sign == 0
+	case graph.Mul, graph.Div:
+		t.sign, t.factors, t.angles = a.sign*b.sign, min(a.factors+b.factors, limit), a.angles+b.angles
+		if n.A == n.B {
+			t.sign = 1
+		}
+		if s.Op(n.B) == graph.Number || n.Op == graph.Mul && s.Op(n.A) == graph.Number {
+			t.constant = n.Op.Float(a.constant, b.constant, 0)
+		}
+	case graph.Pow:
+		if t.angles = a.angles * 7; a.sign > 0 || math.Mod(s.exponent(id), 2) != math.Copysign(1, s.exponent(id)) {
+			t.sign = 1
+		}
+	case graph.Sin, graph.Cos:
+		t.angles, t.unbounded = uint32(id)*0x9e3779b1>>8|1, false
+	case graph.Abs, graph.Sqrt, graph.Exp, graph.Cosh, graph.Hypot:
+		t.sign = 1
+	}
+	return t
+}
+
+func (t term) negated() term {
+	t.constant, t.sign = -t.constant, -t.sign
+	return t
+}
+
+// addends returns a node's operands, with the sign that a subtraction gives the second.
+func (s *sealer) addends(n graph.Node) (a, b term) {
+	if a, b = s.facts[n.A].term, s.facts[n.B].term; n.Op == graph.Sub {
+		b = b.negated()
+	}
+	return a, b
+}
+
+// keepOrders goes from the results to the inputs, and restricts each sum by what its value reaches.
+func (s *sealer) keepOrders() {
+	for _, root := range s.roots {
+		s.facts[root].standsOut = true
+	}
+	for _, id := range slices.Backward(s.needed) {
+		n, own := s.Node(id), &s.facts[id]
+		if isSum(n.Op) {
+			s.keepOrder(id)
+		}
+		for i, operand := range n.Operands() {
+			facts := &s.facts[operand]
+			facts.sensitive = facts.sensitive || own.sensitive || s.isIllConditioned(id, i)
+			if isSum(n.Op) {
+				facts.meetsUnbounded = facts.meetsUnbounded || own.unbounded
+			} else {
+				facts.meetsUnbounded = facts.meetsUnbounded || own.meetsUnbounded
+			}
+			switch {
+			case n.Op == graph.Neg:
+				facts.standsOut = facts.standsOut || own.standsOut
+			case !isSum(n.Op), own.standsOut && own.terms <= fewTerms, s.facts[n.A].terms > 1 && s.facts[n.B].terms > 1:
+				facts.standsOut = true
+			}
+		}
+	}
+}
+
+// isIllConditioned reports whether a node has a pole, or an end of its domain, in one of its operands.
+func (s *sealer) isIllConditioned(id graph.ID, operand int) bool {
+	switch n := s.Node(id); n.Op {
+	case graph.Div:
+		return operand == 1
+	case graph.Pow:
+		exponent, whole := s.SmallInteger(n.B)
+		return operand == 0 && (!whole || exponent < 0)
+	case graph.Cbrt, graph.Gamma, graph.LogGamma:
+		return true
+	default:
+		return n.Op.Row().Domain.IsBounded()
+	}
+}
+
+// keepOrder restricts one addition or subtraction.
+func (s *sealer) keepOrder(id graph.ID) {
+	n, own := s.Node(id), &s.facts[id]
+	a, b := s.addends(n)
+	isFew := own.standsOut && own.terms <= fewTerms
+	switch {
+	case losesConstant(a.constant, b.constant), own.sensitive && (s.isGuard(n.A, n.B) || s.isGuard(n.B, n.A)):
+		s.verbatim[id] = true
+	case own.sign != 0: // nothing can cancel
+	case own.sensitive:
+		if isFew || min(a.weight(), b.weight()) <= 2 {
+			s.pin(id)
+		}
+	case s.isExtreme(n.A), s.isExtreme(n.B):
+		s.pin(id)
+	case isFew && own.isDifference && min(s.facts[n.A].size, s.facts[n.B].size) <= shortLength:
+		// Products of rotations are made of differences, and shrink only if those are opened.
+		areRotated := a.angles != 0 && b.angles != 0 && a.angles != b.angles
+		isInRotation := !own.unbounded && !own.meetsUnbounded
+		s.sealed[id] = s.sealed[id] || !areRotated && !isInRotation
+	}
+}
+
+// weight is the number of factors of a single term. A guard has one or two, as eps*norm has.
+func (t term) weight() uint8 {
+	if t.terms > 1 {
+		return math.MaxUint8
+	}
+	return t.factors
+}
+
+// losesConstant reports whether adding two constants loses digits of one, or lays bare their rounding.
+func losesConstant(a, b float64) bool {
+	large := max(math.Abs(a), math.Abs(b))
+	return a != 0 && b != 0 && (large > farApart*min(math.Abs(a), math.Abs(b)) || large > farApart && large > farApart*math.Abs(a+b))
+}
+
+// isGuard reports whether a term looks meant for the case that a sum is exactly zero.
+// The sum's last digit then decides whether it is.
+func (s *sealer) isGuard(guard, sum graph.ID) bool {
+	own, rest := &s.facts[guard], &s.facts[sum]
+	switch {
+	case !rest.cancels:
+		return false
+	case s.isExtreme(guard):
+		return true
+	case rest.terms == 1:
+		return own.unrounded && s.Op(guard) != graph.Number && rest.size <= shortLength
+	}
+	return rest.terms < fewTerms && own.unrounded
+}
+
+func (s *sealer) isExtreme(id graph.ID) bool {
+	size := math.Abs(s.facts[id].constant)
+	return s.Op(id) == graph.Number && size != 0 && (size < tiny || size > 1/tiny)
+}
+
+// pin keeps an operation, and the digits of its literals.
+func (s *sealer) pin(id graph.ID) {
+	s.pinned[id] = true
+	for _, operand := range s.Node(id).Operands() {
+		s.verbatim[operand] = s.verbatim[operand] || s.Op(operand) == graph.Number
+	}
+}

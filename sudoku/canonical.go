@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"sync"
 
+	"example.com/hapax/sudoku/internal/cells"
 	"example.com/hapax/sudoku/internal/minlex"
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // A Form is a rule that picks one grid from each class of equivalents. In all
@@ -52,19 +54,32 @@ func Canonical(g Grid, form Form) (canonical Grid, t Transform, err error) {
 // those from [Parse] do. The zero value is ready for use by one goroutine.
 type Canonicalizer struct {
 	search     minlex.Search
+	small      small.Search
 	alignments []Transform
 }
 
 // Minlex returns the [MinlexForm] of g, and a transform that makes it.
 func (c *Canonicalizer) Minlex(g *Grid) (form Grid, t Transform) {
+	if g.isSmall() {
+		return arrange(g, c.small.Minlex(g.array()))
+	}
 	t.setLayout(c.search.Minlex(form.array(), g.array()))
 	return form, t
 }
 
 // Pattern returns the [PatternForm] of g, and a transform that makes it.
 func (c *Canonicalizer) Pattern(g *Grid) (form Grid, t Transform) {
+	if g.isSmall() {
+		return arrange(g, c.small.Pattern(g.array()))
+	}
 	t.setLayout(c.search.Pattern(form.array(), g.array()))
 	return form, t
+}
+
+// arrange applies the first of the layouts that make a form.
+func arrange(g *Grid, layouts []cells.Layout) (form Grid, t Transform) {
+	t.setLayout(&layouts[0])
+	return t.Apply(*g), t
 }
 
 // Solution returns the [SolutionForm] of a puzzle, given its one solution, and
@@ -83,6 +98,9 @@ func (c *Canonicalizer) Solution(puzzle, solution *Grid) (form Grid, t Transform
 // the same key if and only if they are equivalent. It is the quickest way to
 // find duplicates, but not for storing: another release may give another key.
 func (c *Canonicalizer) Key(g *Grid) (key Grid, t Transform) {
+	if g.isSmall() {
+		return c.Minlex(g)
+	}
 	t.setLayout(c.search.Key(key.array(), g.array()))
 	return key, t
 }
@@ -92,6 +110,13 @@ func (c *Canonicalizer) Key(g *Grid) (key Grid, t Transform) {
 // most 648. The slice is valid until the next call.
 func (c *Canonicalizer) Alignments(solution *Grid) (form Grid, transforms []Transform) {
 	c.alignments = c.alignments[:0]
+	if solution.isSmall() {
+		for i, layout := range c.small.Minlex(solution.array()) {
+			c.alignments = append(c.alignments, Transform{})
+			c.alignments[i].setLayout(&layout)
+		}
+		return c.alignments[0].Apply(*solution), c.alignments
+	}
 	for i := range c.search.Alignments(form.array(), solution.array()) {
 		c.alignments = append(c.alignments, Transform{})
 		c.alignments[i].setLayout(c.search.Alignment(i))
@@ -99,6 +124,12 @@ func (c *Canonicalizer) Alignments(solution *Grid) (form Grid, transforms []Tran
 	return form, c.alignments
 }
 
-// Symmetries returns the number of g's automorphisms: how many of the 3,359,232
-// cell maps leave it as it is, once its digits are relabelled. It is at least 1.
-func (c *Canonicalizer) Symmetries(g *Grid) int { return c.search.Symmetries(g.array()) }
+// Symmetries returns the number of g's automorphisms: how many of the cell maps leave
+// it as it is, once its digits are relabelled. It is at least 1. There are 3,359,232
+// cell maps of a 9×9 grid, 3,456 of a 6×6 one and 128 of a 4×4 one.
+func (c *Canonicalizer) Symmetries(g *Grid) int {
+	if g.isSmall() {
+		return len(c.small.Minlex(g.array()))
+	}
+	return c.search.Symmetries(g.array())
+}

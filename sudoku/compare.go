@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hapax/sudoku/internal/cells"
+	"example.com/hapax/sudoku/internal/small"
 	"example.com/hapax/sudoku/internal/subset"
 )
 
@@ -14,12 +16,17 @@ type Comparison struct {
 	Relation Relation
 	// Transform takes A toward B. If they are unrelated, it is the identity.
 	Transform Transform
-	// Only puzzles with one solution each can be near-copies or have the same solution.
+	// Only puzzles with one solution each, or a stated one, can be near-copies or have the same solution.
 	SolvabilityA, SolvabilityB Solvability
 }
 
 // Compare finds the closest relation of a to b. It refuses a grid that is not valid.
-func Compare(a, b Grid) (Comparison, error) {
+// Puzzles of different sizes are unrelated.
+func Compare(a, b Grid) (Comparison, error) { return CompareStated(a, b, Grid{}, Grid{}) }
+
+// CompareStated is Compare for puzzles that come with solutions. A puzzle with several
+// is also related through the stated one. A grid that does not solve its puzzle is ignored.
+func CompareStated(a, b, statedA, statedB Grid) (Comparison, error) {
 	if err := a.Validate(); err != nil {
 		return Comparison{}, fmt.Errorf("first puzzle: %w", err)
 	}
@@ -34,6 +41,7 @@ func Compare(a, b Grid) (Comparison, error) {
 	solutionA, c.SolvabilityA = Solve(a)
 	solutionB, c.SolvabilityB = Solve(b)
 	switch {
+	case a.Size() != b.Size():
 	case a == b:
 		c.Relation = Identical
 	case c.SolvabilityA == Unique && c.SolvabilityB == Unique:
@@ -52,7 +60,22 @@ func Compare(a, b Grid) (Comparison, error) {
 			c.Relation, c.Transform = Superset, t.Inverse()
 		}
 	}
+	if c.Relation == Unrelated && (c.SolvabilityA == Ambiguous || c.SolvabilityB == Ambiguous) {
+		if statedA.solves(&a) {
+			solutionA = statedA
+		}
+		if statedB.solves(&b) {
+			solutionB = statedB
+		}
+		if solutionA != (Grid{}) && solutionB != (Grid{}) {
+			c.relateBySolutions(canon, &solutionA, &solutionB)
+		}
+	}
 	return c, nil
+}
+
+func (g *Grid) solves(puzzle *Grid) bool {
+	return !slices.Contains(g[:], 0) && g.Size() == puzzle.Size() && g.Validate() == nil && cells.Within(puzzle.array(), g.array())
 }
 
 // relateBySolutions tries each transform that turns A's solution into B's. Every
@@ -76,11 +99,15 @@ func (c *Comparison) relateBySolutions(canon *Canonicalizer, solutionA, solution
 
 // fitWithin finds a transform that puts the clues of one grid within another,
 // and prefers the identity.
-func fitWithin(small, large *Grid) (t Transform, ok bool) {
-	if outside, _ := differences(*small, *large); outside == nil {
+func fitWithin(part, whole *Grid) (t Transform, ok bool) {
+	if outside, _ := differences(*part, *whole); outside == nil {
 		return Identity(), true
 	}
-	layout, ok := subset.Find(small.array(), large.array())
+	find := subset.Find
+	if part.isSmall() {
+		find = small.FindSubset
+	}
+	layout, ok := find(part.array(), whole.array())
 	if ok {
 		t.setLayout(&layout)
 	}
@@ -121,15 +148,15 @@ func (c Comparison) Steps() []string {
 	}
 	moved := c.Transform.Apply(c.A)
 	onlyA, onlyB := differences(moved, c.B)
-	return slices.Concat(c.Transform.Steps(), clueStep("remove", &moved, onlyA), clueStep("add", &c.B, onlyB))
+	return slices.Concat(c.Transform.steps(c.A.Size()), clueStep("remove", &moved, onlyA), clueStep("add", &c.B, onlyB))
 }
 
 // clueStep returns a step such as "add r2c7=5", or none if there are no cells.
-func clueStep(verb string, g *Grid, cells []int) []string {
-	if len(cells) == 0 {
+func clueStep(verb string, g *Grid, clues []int) []string {
+	if len(clues) == 0 {
 		return nil
 	}
-	for _, cell := range cells {
+	for _, cell := range clues {
 		verb += fmt.Sprintf(" %s=%d", cellName(cell), g[cell])
 	}
 	return []string{verb}

@@ -13,16 +13,16 @@ func padded(start string) string { return start + strings.Repeat(".", 81-len([]r
 
 func TestParseErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                        "found 0 cells, expected 81",
-		strings.Repeat(".", 80):   "found 80 cells, expected 81",
-		strings.Repeat("0", 82):   "found 82 cells, expected 81",
-		strings.Repeat("A", 256):  "only 9×9 is supported",
-		strings.Repeat(".", 36):   "only 9×9 is supported",
-		padded("12x"):             "'x' is not a cell",
-		padded("1·"):              "'·' is not a cell",
-		padded(".5....5"):         "two 5s in row 1: at r1c2 and r1c7",
-		padded("4........4"):      "two 4s in column 1: at r1c1 and r2c1",
-		padded("....9.......9.."): "two 9s in box 2: at r1c5 and r2c4",
+		"":                                  "found 0 cells, expected 81",
+		strings.Repeat(".", 80):             "found 80 cells, expected 81",
+		strings.Repeat("0", 82):             "found 82 cells, expected 81",
+		strings.Repeat("A", 256):            "16×16 puzzle; only 4×4, 6×6 and 9×9",
+		"1234567" + strings.Repeat(".", 29): "in a 6×6 puzzle, '7' is not a cell",
+		padded("12x"):                       "'x' is not a cell",
+		padded("1·"):                        "'·' is not a cell",
+		padded(".5....5"):                   "two 5s in row 1: at r1c2 and r1c7",
+		padded("4........4"):                "two 4s in column 1: at r1c1 and r2c1",
+		padded("....9.......9.."):           "two 9s in box 2: at r1c5 and r2c4",
 	} {
 		if _, err := sudoku.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Parse(%q): got %v, want %q", text, err, want)

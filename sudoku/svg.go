@@ -6,6 +6,8 @@ import (
 	"html"
 	"io"
 	"strings"
+
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // The picture's measures, in pixels.
@@ -34,7 +36,8 @@ func (c Comparison) WriteSVG(w io.Writer) error {
 	var p picture
 	p.text(margin, 40, `font-size="20" font-weight="bold"`, fmt.Sprintf("%v: %s", c.Relation, c.Summary()))
 	left := func(panel int) int { return margin + panel*(gridSize+gridGap) }
-	bottom := gridTop + gridSize + lineHeight
+	height := max(c.A.Size(), c.B.Size()) * cellSize
+	bottom := gridTop + height + lineHeight
 
 	if c.Relation == Identical || c.Relation == Unrelated {
 		p.grid(left(0), "A", c.A, Identity())
@@ -52,7 +55,7 @@ func (c Comparison) WriteSVG(w io.Writer) error {
 		p.grid(left(0), "A", c.A, Identity())
 		p.grid(left(1), "A, transformed", moved, c.Transform)
 		p.grid(left(2), "B", c.B, Identity())
-		p.text(left(1)-gridGap*2/3, gridTop+gridSize/2+8, `font-size="24" text-anchor="middle"`, "→")
+		p.text(left(1)-gridGap*2/3, gridTop+height/2+8, `font-size="24" text-anchor="middle"`, "→")
 		p.legend(left(1), bottom, onlyA, onlyInAColour, "only in A")
 		p.legend(left(2), bottom, onlyB, onlyInBColour, "only in B")
 		bottom = p.steps(bottom+lineHeight, c.Steps())
@@ -66,7 +69,7 @@ func (c Comparison) WriteSVG(w io.Writer) error {
 }
 
 func cluesOf(g Grid) []int {
-	clues, _ := differences(g, Grid{})
+	clues, _ := differences(g, small.Blank(g.Size()))
 	return clues
 }
 
@@ -90,27 +93,33 @@ func (p *picture) shade(left int, cells []int, colour string) {
 // grid draws g, and names each line by the one that origin took it from.
 func (p *picture) grid(left int, title string, g Grid, origin Transform) {
 	p.text(left, gridTop-28, `font-weight="bold"`, title)
-	for i := range 10 {
-		width := 0.5
-		if i%3 == 0 {
-			width = 2
-		}
-		fmt.Fprintf(p, "<path d=\"M%d %dh%dM%d %dv%[3]d\" stroke=\"%[6]s\" stroke-width=\"%g\" stroke-linecap=\"square\"/>\n",
-			left, gridTop+i*cellSize, gridSize, left+i*cellSize, gridTop, inkColour, width)
+	size := g.Size()
+	for i := range size + 1 {
+		const line = "<path d=\"M%d %d%c%d\" stroke=\"" + inkColour + "\" stroke-width=\"%g\" stroke-linecap=\"square\"/>\n"
+		fmt.Fprintf(p, line, left, gridTop+i*cellSize, 'h', size*cellSize, lineWidth(i, small.BoxHeight(size)))
+		fmt.Fprintf(p, line, left+i*cellSize, gridTop, 'v', size*cellSize, lineWidth(i, size/small.BoxHeight(size)))
 	}
 	rowKind, columnKind := "r", "c"
 	if origin.Transpose {
 		rowKind, columnKind = columnKind, rowKind
 	}
-	const small = `font-size="11" text-anchor="middle" fill="` + faintColour + `"`
-	for i := range 9 {
+	const label = `font-size="11" text-anchor="middle" fill="` + faintColour + `"`
+	for i := range size {
 		middle := i*cellSize + cellSize/2
-		p.text(left-13, gridTop+middle+4, small, fmt.Sprint(rowKind, origin.Rows[i]))
-		p.text(left+middle, gridTop-7, small, fmt.Sprint(columnKind, origin.Columns[i]))
+		p.text(left-13, gridTop+middle+4, label, fmt.Sprint(rowKind, origin.Rows[i]))
+		p.text(left+middle, gridTop-7, label, fmt.Sprint(columnKind, origin.Columns[i]))
 	}
 	for _, cell := range cluesOf(g) {
 		p.text(left+cell%9*cellSize+cellSize/2, gridTop+cell/9*cellSize+cellSize/2+7, `font-size="19" text-anchor="middle"`, fmt.Sprint(g[cell]))
 	}
+}
+
+// lineWidth is greater between boxes.
+func lineWidth(line, perBox int) float64 {
+	if line%perBox == 0 {
+		return 2
+	}
+	return 0.5
 }
 
 func (p *picture) legend(left, baseline int, cells []int, colour, meaning string) {

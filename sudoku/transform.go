@@ -7,11 +7,14 @@ import (
 	"slices"
 
 	"example.com/hapax/sudoku/internal/cells"
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // A Transform is a disguise that keeps the rules of Sudoku. The grid is first
 // transposed, if Transpose is set. Then, counting everything from 1, new row i
 // is old row Rows[i-1], likewise for columns, and digit d becomes Digits[d-1].
+//
+// For a 4×4 or 6×6 grid, the numbers past its size stay in their places.
 //
 // The zero Transform is not valid; the one that changes nothing is [Identity].
 type Transform struct {
@@ -29,7 +32,7 @@ var inOrder = permutation{1, 2, 3, 4, 5, 6, 7, 8, 9}
 // Identity returns the transform that changes nothing.
 func Identity() Transform { return Transform{Rows: inOrder, Columns: inOrder, Digits: inOrder} }
 
-// RandomTransform draws a transform, each with the same chance.
+// RandomTransform draws a transform for 9×9 grids, each with the same chance.
 func RandomTransform(random *rand.Rand) Transform {
 	const orders, relabellings = cells.LineOrders, 9 * 8 * 7 * 6 * 5 * 4 * 3 * 2
 	cellMap := random.IntN(2 * orders * orders)
@@ -45,6 +48,17 @@ func RandomTransform(random *rand.Rand) Transform {
 	return t
 }
 
+// RandomTransformOfSize draws a transform for grids of a size, which must be 4, 6 or 9.
+func RandomTransformOfSize(random *rand.Rand, size int) (t Transform) {
+	if size == 9 {
+		return RandomTransform(random)
+	}
+	maps, labels := small.CellMaps(size), cells.InOrder
+	random.Shuffle(size, func(i, j int) { labels[1+i], labels[1+j] = labels[1+j], labels[1+i] })
+	t.setLayout(new(maps[random.IntN(len(maps))].Layout(labels)))
+	return t
+}
+
 // Apply returns g in the disguise t, which must be valid.
 func (t Transform) Apply(g Grid) (result Grid) {
 	var layout cells.Layout
@@ -56,6 +70,7 @@ func (t Transform) Apply(g Grid) (result Grid) {
 	}
 	cells.AddToEach(layout.Columns[:], t.Columns[:], -1)
 	copy(layout.Labels[1:], t.Digits[:])
+	layout.Labels[Outside] = Outside
 
 	var lines cells.Lines
 	lines.Load(g.array())
@@ -107,20 +122,35 @@ func invert(p permutation) (inverse permutation) {
 	return inverse
 }
 
-// Validate reports a transform that would lose cells or break the rules of Sudoku.
+// Validate reports a transform that would lose cells, or break the rules of Sudoku at every size.
 func (t Transform) Validate() error {
 	for i, p := range []permutation{t.Rows, t.Columns, t.Digits} {
 		name := []string{"rows", "columns", "digits"}[i]
 		if !slices.Equal(slices.Sorted(slices.Values(p[:])), inOrder[:]) {
 			return fmt.Errorf("a transform's %s must be 1 to 9, each once, not %v", name, p)
 		}
-		for j, line := range p {
-			if name != "digits" && (line-1)/3 != (p[j/3*3]-1)/3 {
-				return fmt.Errorf("a transform's %s %v break up a box", name, p)
-			}
+		if name != "digits" && !keepsBoxes(p, 9, 3) && !t.fitsSmallGrid() {
+			return fmt.Errorf("a transform's %s %v break up a box", name, p)
 		}
 	}
 	return nil
+}
+
+func (t Transform) fitsSmallGrid() bool {
+	return slices.ContainsFunc([]uint8{4, 6}, func(size uint8) bool {
+		return keepsBoxes(t.Rows, size, 2) && keepsBoxes(t.Columns, size, size/2) &&
+			keepsBoxes(t.Digits, size, size) && (size == 4 || !t.Transpose)
+	})
+}
+
+// keepsBoxes reports whether p moves only so many lines, and keeps those of each box together.
+func keepsBoxes(p permutation, size, perBox uint8) bool {
+	for i := range size {
+		if (p[i]-1)/perBox != (p[i/perBox*perBox]-1)/perBox {
+			return false
+		}
+	}
+	return slices.Equal(p[size:], inOrder[size:])
 }
 
 // UnmarshalJSON reads a transform, and refuses one that is not valid.

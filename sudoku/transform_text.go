@@ -2,12 +2,18 @@ package sudoku
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // String returns t on one line, such as
 // "transpose rows=213456789 columns=123456789 digits=987654321".
-func (t Transform) String() string {
+func (t Transform) String() string { return t.StringOfSize(9) }
+
+// StringOfSize is String with only the numbers that a grid of a size has.
+func (t Transform) StringOfSize(size int) string {
 	text := make([]byte, 0, 64)
 	if t.Transpose {
 		text = append(text, "transpose "...)
@@ -15,6 +21,9 @@ func (t Transform) String() string {
 	for i, name := range [...]string{"rows=", " columns=", " digits="} {
 		text = append(text, name...)
 		for _, number := range [...]permutation{t.Rows, t.Columns, t.Digits}[i] {
+			if int(number) > size {
+				break
+			}
 			text = append(text, '0'+number)
 		}
 	}
@@ -23,19 +32,22 @@ func (t Transform) String() string {
 
 // Steps returns t as instructions for a person to follow in order, such as
 // "swap rows 1 and 3". There are none for the identity.
-func (t Transform) Steps() []string {
-	var steps []string
+func (t Transform) Steps() []string { return t.steps(9) }
+
+func (t Transform) steps(size int) (steps []string) {
+	boxHeight := small.BoxHeight(size)
 	if t.Transpose {
 		steps = append(steps, "transpose: rows become columns")
 	}
 	for _, side := range []struct {
-		name  string
-		order permutation
-	}{{"rows", t.Rows}, {"columns", t.Columns}} {
+		name   string
+		order  permutation
+		perBox int
+	}{{"rows", t.Rows, boxHeight}, {"columns", t.Columns, size / boxHeight}} {
 		if changed := moved(side.order); len(changed) == 2 {
 			steps = append(steps, fmt.Sprintf("swap %s %d and %d", side.name, changed[0], changed[1]))
 		} else if len(changed) > 0 {
-			steps = append(steps, fmt.Sprintf("put the %s in the order %s", side.name, inThrees(side.order)))
+			steps = append(steps, fmt.Sprintf("put the %s in the order %s", side.name, inGroups(side.order[:size], side.perBox)))
 		}
 	}
 	if changed := moved(t.Digits); len(changed) == 2 {
@@ -60,8 +72,12 @@ func moved(p permutation) (places []uint8) {
 	return places
 }
 
-func inThrees(p permutation) string {
-	return fmt.Sprintf("%d %d %d, %d %d %d, %d %d %d", p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[8])
+func inGroups(numbers []uint8, perGroup int) string {
+	var groups []string
+	for group := range slices.Chunk(numbers, perGroup) {
+		groups = append(groups, strings.Trim(fmt.Sprint(group), "[]"))
+	}
+	return strings.Join(groups, ", ")
 }
 
 // effort is a measure of how much a person has to do to follow t.

@@ -15,6 +15,8 @@ import (
 func main() {
 	ConstraintExpr("amd64,!purego")
 	decode()
+	decodePuzzle()
+	decodeSolution()
 	encode()
 	clues()
 	consistent()
@@ -27,23 +29,94 @@ func main() {
 // thirds are where three vectors start that cover the grid. The last overlaps.
 var thirds = []int{0, 32, 81 - 32}
 
-func decode() {
-	TEXT("decodeAVX2", NOSPLIT, "func(grid *[81]uint8, text *[81]byte) bool")
-	grid, text := Argument("grid"), Argument("text")
-	var highest reg.VecVirtual
-	for _, at := range thirds {
-		chars := Y(VMOVDQU, text.Offset(at))
-		digits := Y(VPANDN, Y(VPSUBB, Splat('0'), chars), Y(VPCMPEQB, Splat('.'), chars))
-		VMOVDQU(digits, grid.Offset(at))
-		if highest != nil {
-			digits = Y(VPMAXUB, digits, highest)
-		}
-		highest = digits
-	}
-	excess := Y(VPSUBUSB, Splat(9), highest)
-	VPTEST(excess, excess)
+// join combines the vectors for the thirds of a grid by one instruction.
+func join(instruction any, of func(third int) reg.VecVirtual) reg.VecVirtual {
+	return Y(instruction, of(2), Y(instruction, of(1), of(0)))
+}
+
+// storeDigits decodes text into grid. It returns the characters, a mask of the
+// dots among them, and a vector that is zero if all the characters are cells.
+func storeDigits(grid, text Mem) (chars, dots [3]reg.VecVirtual, excess reg.VecVirtual) {
+	highest := join(VPMAXUB, func(i int) reg.VecVirtual {
+		chars[i] = Y(VMOVDQU, text.Offset(thirds[i]))
+		dots[i] = Y(VPCMPEQB, Splat('.'), chars[i])
+		digits := Y(VPANDN, Y(VPSUBB, Splat('0'), chars[i]), dots[i])
+		VMOVDQU(digits, grid.Offset(thirds[i]))
+		return digits
+	})
+	return chars, dots, Y(VPSUBUSB, Splat(9), highest)
+}
+
+func returnIsZero(v reg.VecVirtual) {
+	VPTEST(v, v)
 	ReturnZeroFlag(ReturnIndex(0))
 }
+
+func decode() {
+	TEXT("decodeAVX2", NOSPLIT, "func(grid *[81]uint8, text *[81]byte) bool")
+	_, _, excess := storeDigits(Argument("grid"), Argument("text"))
+	returnIsZero(excess)
+}
+
+func decodePuzzle() {
+	TEXT("decodePuzzleAVX2", NOSPLIT, "func(grid *[81]uint8, text *[81]byte) bool")
+	grid := Argument("grid")
+	chars, dots, excess := storeDigits(grid, Argument("text"))
+	anyDots := R(VPMOVMSKB, join(VPOR, func(i int) reg.VecVirtual { return dots[i] }))
+	anyZeros := R(VPMOVMSKB, join(VPOR, func(i int) reg.VecVirtual { return Y(VPCMPEQB, Splat('0'), chars[i]) }))
+	IMULQ(anyDots, anyZeros) // zero unless there are both
+	VPOR(X(VMOVQ, anyZeros).AsY(), excess, excess)
+	returnIsZero(Y(VPOR, excess, findClashes(grid)))
+}
+
+// decodeSolution needs no search for clashes: nine cells are all different if
+// they have each of the digits 1 to 9. With a bit for each of 1 to 8 in the low half
+// of a vector, and all bits for 9 in the high half, they then give a byte of ones in both.
+func decodeSolution() {
+	TEXT("decodeSolutionAVX2", NOSPLIT, "func(grid *[81]uint8, text *[81]byte, puzzle *[81]uint8) bool")
+	grid, text, puzzle := Argument("grid"), Argument("text"), Argument("puzzle")
+	faults := join(VPOR, func(i int) reg.VecVirtual {
+		digits, clues := Y(VPSUBB, Splat('0'), Y(VMOVDQU, text.Offset(thirds[i]))), Y(VMOVDQU, puzzle.Offset(thirds[i]))
+		VMOVDQU(digits, grid.Offset(thirds[i]))
+		return Y(VPOR, Y(VPSUBUSB, Splat(9), digits), Y(VPMINUB, clues, Y(VPXOR, clues, digits)))
+	})
+	digitBits := Y(VMOVDQU, Bytes(func(i int) int {
+		if i == 16+9 {
+			return 0xff
+		}
+		return 1 << i >> 1 & 0xff
+	}))
+	// withAhead joins each cell with those that are one and two steps ahead of it.
+	withAhead := func(row reg.VecVirtual, step int) reg.VecVirtual {
+		return join(VPOR, func(i int) reg.VecVirtual {
+			if i == 0 {
+				return row
+			}
+			return Y(VPSHUFB, Bytes(func(cell int) int { return (cell%16 + i*step) % 9 }), row)
+		})
+	}
+	firstOfBox := Mask(func(i int) bool { return i%16 < 9 && i%16%3 == 0 })
+	var inAll reg.VecVirtual // the digits that every row and box has
+	require := func(digits reg.VecVirtual) {
+		if inAll != nil {
+			digits = Y(VPAND, digits, inAll)
+		}
+		inAll = digits
+	}
+	columns := join(VPOR, func(band int) reg.VecVirtual {
+		boxColumns := join(VPOR, func(i int) reg.VecVirtual {
+			row := Y(VPSHUFB, wholeRow(grid, 3*band+i), digitBits)
+			require(withAhead(withAhead(row, 1), 3))
+			return row
+		})
+		require(withAhead(boxColumns, 1))
+		return boxColumns
+	})
+	VPOR(Y(VPANDN, firstOfBox, inAll), faults, faults)
+	returnIsZero(Y(VPOR, Y(VPANDN, inRow(), columns), faults))
+}
+
+func inRow() Mem { return Mask(func(i int) bool { return i%16 < 9 }) }
 
 func encode() {
 	TEXT("encodeAVX2", NOSPLIT, "func(text *[81]byte, grid *[81]uint8)")
@@ -76,12 +149,15 @@ func clues() {
 	RET()
 }
 
-// consistent gives each cell one bit for its digit: digits 1 to 8 in the low
-// half of a vector that holds a row, and 9 in the high half. Two cells clash if
-// they share a bit.
 func consistent() {
 	TEXT("consistentAVX2", NOSPLIT, "func(grid *[81]uint8) bool")
-	grid := Argument("grid")
+	returnIsZero(findClashes(Argument("grid")))
+}
+
+// findClashes gives each cell one bit for its digit: digits 1 to 8 in the low
+// half of a vector that holds a row, and 9 in the high half. Two cells clash if
+// they share a bit. The result is zero if none do.
+func findClashes(grid Mem) reg.VecVirtual {
 	digitBits := Y(VMOVDQU, Bytes(func(i int) int { return 1 << (i % 16) >> 1 >> (i / 16 * 8) }))
 	ahead := func(cells int) reg.VecVirtual {
 		return Y(VMOVDQU, Bytes(func(i int) int { return (i%16 + cells) % 9 }))
@@ -111,8 +187,7 @@ func consistent() {
 		clash(boxColumns, Y(VPSHUFB, Shuffle(1, 2, 0, 4, 5, 3, 7, 8, 6), boxColumns))
 		columns = merge(columns, boxColumns)
 	}
-	VPTEST(Mask(func(i int) bool { return i%16 < 9 }), clashes)
-	ReturnZeroFlag(ReturnIndex(0))
+	return Y(VPAND, inRow(), clashes)
 }
 
 // wholeRow loads a row into both halves of a vector, without reading past the grid.

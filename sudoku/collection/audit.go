@@ -17,6 +17,8 @@ type AuditOptions struct {
 	Against Input
 	// Pairs, if not nil, is called for each related record, in input order.
 	Pairs func(Pair) error
+	// Known, if not nil, is called at the end for each of the Files of Against.
+	Known func(KnownReport)
 	Budget
 }
 
@@ -33,16 +35,37 @@ type AuditReport struct {
 	Improper
 
 	Against         Tally    `json:"-"`
-	AgainstImproper Improper `json:"-"`
+	AgainstImproper Improper `json:"-"` // of those that state no solution; the others are not solved
 	SpilledBytes    int64    `json:"-"`
 }
 
 // Related returns the number of records that have any relation.
-func (r AuditReport) Related() int64 {
+func (r AuditReport) Related() int64 { return r.Relations().Total() }
+
+// Relations returns the report's counts of related records.
+func (r AuditReport) Relations() Relations {
+	return Relations{r.Identical, r.Equivalent, r.Subset, r.NearCopy, r.SameSolution}
+}
+
+func (r *AuditReport) setRelations(c Relations) {
+	r.Identical, r.Equivalent, r.Subset, r.NearCopy, r.SameSolution = c.Identical, c.Equivalent, c.Subset, c.NearCopy, c.SameSolution
+}
+
+// Relations count records by their closest relation.
+type Relations struct {
+	Identical    int64 `json:"identical"`
+	Equivalent   int64 `json:"equivalent"`
+	Subset       int64 `json:"subset"` // either way round
+	NearCopy     int64 `json:"near_copy"`
+	SameSolution int64 `json:"same_solution"`
+}
+
+// Total returns the number of records that have any relation.
+func (r Relations) Total() int64 {
 	return r.Identical + r.Equivalent + r.Subset + r.NearCopy + r.SameSolution
 }
 
-func (r *AuditReport) count(relation sudoku.Relation) {
+func (r *Relations) count(relation sudoku.Relation) {
 	*[...]*int64{
 		sudoku.Identical: &r.Identical, sudoku.Equivalent: &r.Equivalent, sudoku.Subset: &r.Subset,
 		sudoku.Superset: &r.Subset, sudoku.NearCopy: &r.NearCopy, sudoku.SameSolution: &r.SameSolution,
@@ -55,6 +78,7 @@ type Pair struct {
 	A, B      Place
 	Relation  sudoku.Relation  // of A to B
 	Transform sudoku.Transform // takes A toward B
+	Size      int              // of both puzzles
 }
 
 // A Place is where a record is.
@@ -77,13 +101,17 @@ func Audit(ctx context.Context, in Input, options AuditOptions) (AuditReport, er
 
 // An auditor groups the records by solution, relates those of each group, and
 // puts the findings back in input order.
+//
+// It reads the input first. Known records are then kept only if their class may
+// be one of the input's, and one that states its solution need not be solved.
 type auditor struct {
 	AuditOptions
-	store  *spill.Store
-	groups *spill.Groups[member]
-	count  int64 // the records read, of Against and then the input
-	files  []fileStart
-	report AuditReport
+	store   *spill.Store
+	groups  *spill.Groups[member]
+	classes *keyFilter // of the input; nil if it is against nothing
+	count   int64      // the records read, of the input and then Against
+	files   []fileStart
+	report  AuditReport
 }
 
 type fileStart struct {
@@ -92,38 +120,60 @@ type fileStart struct {
 }
 
 func (a *auditor) run(ctx context.Context, in Input, memory int64) (err error) {
-	if a.report.Against, err = a.read(ctx, a.Against, &a.report.AgainstImproper); err != nil {
-		return err
-	}
-	if a.report.Tally, err = a.read(ctx, in, &a.report.Improper); err != nil {
-		return err
-	}
-	references := a.count
 	if len(a.Against.Files) > 0 {
-		references = a.report.Against.Records
+		a.classes = new(keyFilter)
 	}
-	findings := spill.NewScatter[finding](a.store, a.count)
+	if a.report.Tally, err = a.read(ctx, in, false); err != nil {
+		return err
+	}
+	inputFiles := len(a.files)
+	if a.report.Against, err = a.read(ctx, a.Against, true); err != nil {
+		return err
+	}
+	var starts []int64 // of each known collection, and then the end
+	for i, f := range a.files[inputFiles:] {
+		if i == 0 || f.file.Origin != a.files[inputFiles+i-1].file.Origin {
+			starts = append(starts, f.number)
+		}
+	}
+	var known *knownTallies
+	if starts != nil {
+		if starts = append(starts, a.count); a.Known != nil {
+			known = &knownTallies{related: make([][sudoku.Unrelated]bitset, len(starts)-1)}
+		}
+	}
+	findings := spill.NewScatter[finding](a.store, a.report.Records)
 	relaters := make([]func(*spill.Group[member]), groupThreads(in))
 	for i := range relaters {
 		relaters[i] = (&relater{
 			ctx: ctx, threads: in.Threads, slabLength: int(max(memory/int64(len(relaters)*bytesPerMember), shortSlab)),
-			references: references, audited: a.report.Against.Records,
-			findings: findings.Putter(), withTransforms: a.Pairs != nil,
+			knownStarts: starts, known: known, findings: findings.Putter(), withTransforms: a.Pairs != nil,
 		}).relate
 	}
 	if err := a.groups.Drain(relaters...); err != nil {
 		return err
 	}
-	return findings.Drain((*finding).beats, func(number int64, found *finding) error {
-		if a.report.count(found.relation); a.Pairs == nil {
+	for i := 0; known != nil && i < len(known.related); i++ {
+		a.Known(KnownReport{a.Against.Files[i].Name, starts[i+1] - starts[i], known.count(i, a.report.Records)})
+	}
+	return a.tell(findings)
+}
+
+func (a *auditor) tell(findings *spill.Scatter[finding]) error {
+	var counts Relations
+	err := findings.Drain((*finding).beats, func(number int64, found *finding) error {
+		if counts.count(found.relation); a.Pairs == nil {
 			return nil
 		}
-		return a.Pairs(Pair{a.place(found.other, found.otherLine), a.place(number, found.line), found.relation, found.transform})
+		return a.Pairs(Pair{a.place(found.other, found.otherLine), a.place(number, found.line), found.relation, found.transform, a.fileOf(number).file.Size()})
 	})
+	a.report.setRelations(counts)
+	return err
 }
 
 type auditScratch struct {
 	solveScratch
+	wanted  *keyFilter // nil if every class is
 	keys    []keyset.Key
 	members []member
 	lines   []int64
@@ -131,22 +181,39 @@ type auditScratch struct {
 
 // add makes record i a member of a solution's class or, given none, of its puzzle's.
 func (s *auditScratch) add(b *records.Batch, i int, solution *sudoku.Grid) {
-	last := len(s.members)
-	s.keys, s.members = append(s.keys, keyset.Key{}), append(s.members, member{number: int64(i), line: s.lines[i]})
-	s.members[last].align(&s.canon, &s.keys[last], &b.Puzzles[i], solution)
+	var key keyset.Key
+	m := member{number: int64(i), line: s.lines[i]}
+	if m.align(&s.canon, &key, &b.Puzzles[i], solution, s.wanted) {
+		s.keys, s.members = append(s.keys, key), append(s.members, m)
+	}
 }
 
-func (a *auditor) read(ctx context.Context, in Input, improper *Improper) (Tally, error) {
+func (a *auditor) read(ctx context.Context, in Input, isKnown bool) (Tally, error) {
+	improper := &a.report.Improper
+	if isKnown {
+		improper = &a.report.AgainstImproper
+	}
+	// A puzzle that was not solved may be ambiguous, and so equivalent to one with
+	// another stated solution, or none. That matters only if the input has such puzzles.
+	mayBeAmbiguous := a.report.Ambiguous > 0
 	return stages[auditScratch]{
 		work: func(b *records.Batch, s *auditScratch) error {
-			s.solve(b.Puzzles)
+			if isKnown {
+				s.wanted = a.classes
+				s.solveUnstated(b)
+			} else {
+				s.solve(b.Puzzles)
+			}
 			s.keys, s.members, s.lines = s.keys[:0], s.members[:0], b.AppendLines(s.lines[:0])
 			for i, solvability := range s.solvability {
 				if solvability == sudoku.Unique {
 					s.add(b, i, &s.solutions[i])
 					continue
 				}
-				if s.add(b, i, nil); b.Stated(i) != nil {
+				if solvability != unproved || mayBeAmbiguous {
+					s.add(b, i, nil)
+				}
+				if b.Stated(i) != nil {
 					s.add(b, i, b.Stated(i))
 				}
 			}
@@ -159,7 +226,9 @@ func (a *auditor) read(ctx context.Context, in Input, improper *Improper) (Tally
 			improper.count(s.solvability)
 			for i := range s.members {
 				s.members[i].number += a.count
-				a.groups.Add(&s.keys[i], s.members[i])
+				if a.groups.Add(&s.keys[i], s.members[i]); a.classes != nil && !isKnown {
+					a.classes.add(s.keys[i].Hash())
+				}
 			}
 			a.count += int64(len(b.Puzzles))
 			return a.store.Err()
@@ -167,7 +236,11 @@ func (a *auditor) read(ctx context.Context, in Input, improper *Improper) (Tally
 	}.run(ctx, in)
 }
 
+func (a *auditor) fileOf(number int64) fileStart {
+	return a.files[sort.Search(len(a.files), func(i int) bool { return a.files[i].number > number })-1]
+}
+
 func (a *auditor) place(number, line int64) Place {
-	start := a.files[sort.Search(len(a.files), func(i int) bool { return a.files[i].number > number })-1]
+	start := a.fileOf(number)
 	return Place{start.file.Name, line, number - start.number + 1}
 }

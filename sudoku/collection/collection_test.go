@@ -115,7 +115,7 @@ func TestDedupeMatchesMaps(t *testing.T) {
 			})
 			for i, budget := range budgets(t) {
 				var got strings.Builder
-				r := must(Dedupe(t.Context(), &got, input("a", puzzles), DedupeOptions{bySolution, input("b", against), budget}))
+				r := must(Dedupe(t.Context(), &got, input("a", puzzles), DedupeOptions{BySolution: bySolution, Against: input("b", against), Budget: budget}))
 				if got.String() != want || int(r.Kept) != len(seen) || int(r.Leaked) != leaks || r.Kept+r.Copies+r.Leaked != r.Records || i == 0 && r.SpilledBytes == 0 {
 					t.Errorf("by solution %v, against %d, in %d bytes: got %+v, want %d kept and %d leaks", bySolution, len(against), budget.Memory, r, len(seen), leaks)
 				}
@@ -169,7 +169,9 @@ func TestAuditMatchesCompare(t *testing.T) {
 			if relation == sudoku.Unrelated {
 				continue
 			}
-			want.count(relation)
+			counts := want.Relations()
+			counts.count(relation)
+			want.setRelations(counts)
 			p := pairs[0]
 			if pairs = pairs[1:]; p.Relation != relation || p.B != (Place{"b", int64(i + 2), int64(i + 1)}) || p.A.Line != int64(number+2) {
 				t.Fatalf("record %d: got %+v, want %v of %d", i+1, p, relation, number+1)
@@ -217,7 +219,7 @@ func TestSplitKeepsClassesTogether(t *testing.T) {
 	puzzles := tangle(6, 5000, puzzlegen.Solutions(6, 1500))
 	split := func(seed uint64, budget Budget) (train, test string) {
 		var trainOut, testOut strings.Builder
-		r := must(Split(t.Context(), &trainOut, &testOut, input("a", puzzles), SplitOptions{0.2, seed, budget}))
+		r := must(Split(t.Context(), &trainOut, &testOut, input("a", puzzles), SplitOptions{TestShare: 0.2, Seed: seed, Budget: budget}))
 		if r.Test != 1000 || r.Train != 4000 {
 			t.Errorf("got %+v", r)
 		}

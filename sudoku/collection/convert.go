@@ -11,123 +11,176 @@ import (
 	"example.com/hapax/internal/base/sheet"
 	"example.com/hapax/internal/base/table"
 	"example.com/hapax/sudoku/collection/internal/records"
+	"example.com/hapax/sudoku/collection/internal/spill"
 )
 
-// A Format is a kind of file that [Convert] writes.
-type Format string
-
-const (
-	Lines Format = "line"  // 81 cells a line
-	Grids Format = "grid"  // each puzzle drawn in a frame
-	CSV   Format = "csv"   // a "puzzle" column, then the record's other fields
-	JSONL Format = "jsonl" // an object a line: "puzzle", then the record's other fields
-)
-
-// Convert writes the puzzles in another format. CSV and JSONL keep the other
-// columns, keys or attributes of records that have them.
+// Convert writes the puzzles in another format. CSV, JSONL and Parquet keep the
+// other columns, keys or attributes of records that have them.
 func Convert(ctx context.Context, w io.Writer, in Input, to Format) (Tally, error) {
-	var add func(b *records.Batch, i int, s *textScratch)
-	switch to {
-	case Lines:
-		add = func(b *records.Batch, i int, s *textScratch) { s.addLine(&b.Puzzles[i]) }
-	case Grids:
-		add = func(b *records.Batch, i int, s *textScratch) { s.text = records.AppendGrid(s.text, &b.Puzzles[i]) }
-	case JSONL:
-		add = addObject
-	case CSV:
-		return convertToCSV(ctx, w, in)
-	default:
-		return Tally{}, fmt.Errorf("unknown format %q: expected line, grid, csv or jsonl", to)
+	if err := to.validate(); err != nil {
+		return Tally{}, err
 	}
-	return toText(w, func(b *records.Batch, s *textScratch) error {
-		for i := range b.Puzzles {
-			add(b, i, s)
-		}
+	var out batchWriter = &parquetWriter{w: w, fieldsOf: puzzleAndFields}
+	if to == NumPy {
+		store := spill.NewStore(ctx, "", Budget{}.usable(in))
+		defer store.Close()
+		out = &arrayWriter{w: w, store: store}
+	} else if to != Parquet {
+		c := &converter{w: w, to: to}
+		return stages[converted]{drain: c.write, work: func(b *records.Batch, s *converted) error {
+			c.convert(b, s, nil)
+			return nil
+		}}.run(ctx, in)
+	}
+	tally, err := stages[[]bool]{drain: func(b *records.Batch, keep *[]bool) error { return out.Write(b, *keep) }, work: func(b *records.Batch, keep *[]bool) error {
+		*keep = keepAll(*keep, len(b.Puzzles))
 		return nil
-	}).run(ctx, in)
+	}}.run(ctx, in)
+	if err == nil {
+		err = out.Close()
+	}
+	return tally, err
 }
 
 const puzzleField = "puzzle"
 
-// otherFields returns a record's fields under names that differ from each
-// other's and the puzzle's.
+// puzzleAndFields returns a record's puzzle as plain cells, and then its other fields.
+func puzzleAndFields(b *records.Batch, i int) []records.Field {
+	return slices.Insert(otherFields(b, i), 0, records.Field{Name: puzzleField, Value: b.Puzzles[i].String()})
+}
+
+// otherFields returns a record's fields under names that differ from each other's and the puzzle's.
 func otherFields(b *records.Batch, i int) []records.Field {
 	fields := b.Fields(i)
 	for i := range fields {
-		taken := func(earlier records.Field) bool { return earlier.Name == fields[i].Name }
-		for strings.EqualFold(fields[i].Name, puzzleField) || slices.ContainsFunc(fields[:i], taken) {
+		if strings.EqualFold(fields[i].Name, puzzleField) {
+			fields[i].Name += "_"
+		}
+	}
+	return distinctNames(fields)
+}
+
+func distinctNames(fields []records.Field) []records.Field {
+	for i := range fields {
+		for slices.ContainsFunc(fields[:i], func(earlier records.Field) bool { return earlier.Name == fields[i].Name }) {
 			fields[i].Name += "_"
 		}
 	}
 	return fields
 }
 
-func addObject(b *records.Batch, i int, s *textScratch) {
-	s.text, _ = b.Puzzles[i].AppendText(append(s.text, `{"`+puzzleField+`":"`...))
-	s.text = append(s.text, '"')
-	for _, field := range otherFields(b, i) {
+// A converter writes records as text of another format.
+type converter struct {
+	w        io.Writer
+	to       Format
+	keepsAll bool // the puzzle's column keeps its name, place and text
+
+	table   csvTable
+	scratch converted
+}
+
+// converted is a batch's text or, for CSV, its rows: their columns are known only in order.
+type converted struct {
+	textScratch
+	rows [][]records.Field // nil for a record that is not kept
+}
+
+func (c *converter) Write(b *records.Batch, keep []bool) error {
+	c.convert(b, &c.scratch, keep)
+	return c.write(b, &c.scratch)
+}
+
+func (c *converter) Close() error { return nil }
+
+// convert takes every record if keep is nil. It may run on several batches at once.
+func (c *converter) convert(b *records.Batch, s *converted, keep []bool) {
+	s.text, s.rows = slices.Grow(s.text[:0], len(b.Puzzles)*lineBytes), s.rows[:0]
+	var add func(i int)
+	switch {
+	case c.to == Lines:
+		add = func(i int) { s.addLine(&b.Puzzles[i]) }
+	case c.to == Grids:
+		add = func(i int) { s.text = records.AppendGrid(s.text, &b.Puzzles[i]) }
+	case c.to == JSONL && c.keepsAll:
+		add = func(i int) { s.text = appendMembers(append(s.text, '{'), distinctNames(b.AllFields(i))) }
+	case c.to == JSONL:
+		add = func(i int) {
+			s.text, _ = b.Puzzles[i].AppendText(append(s.text, `{"`+puzzleField+`":"`...))
+			s.text = appendMembers(append(s.text, '"'), otherFields(b, i))
+		}
+	default:
+		s.rows = resize(s.rows, len(b.Puzzles))
+		clear(s.rows)
+		add = func(i int) { s.rows[i] = puzzleAndFields(b, i) }
+		if c.keepsAll {
+			add = func(i int) { s.rows[i] = distinctNames(b.AllFields(i)) }
+		}
+	}
+	for i := range b.Puzzles {
+		if keep == nil || keep[i] {
+			add(i)
+		}
+	}
+}
+
+func (c *converter) write(b *records.Batch, s *converted) error {
+	for i, fields := range s.rows {
+		var extra *records.Field
+		if s.text, extra = c.table.appendRow(s.text, fields, b.File.Table != nil); extra != nil {
+			return b.ErrorAt(i, fmt.Sprintf("the first record has no %q, so the CSV has no column for it; convert to jsonl, or to line first", extra.Name))
+		}
+	}
+	_, err := c.w.Write(s.text)
+	return err
+}
+
+// appendMembers adds to a JSON object, and ends it and its line.
+func appendMembers(text []byte, fields []records.Field) []byte {
+	for _, field := range fields {
 		var value any = field.Value
 		if field.IsJSON {
 			value = json.RawMessage(field.Value)
 		}
+		if text[len(text)-1] != '{' {
+			text = append(text, ',')
+		}
 		// Neither can fail: the reader has checked the JSON.
 		name, _ := json.Marshal(field.Name)
 		encoded, _ := json.Marshal(value)
-		s.text = fmt.Appendf(s.text, ",%s:%s", name, encoded)
+		text = fmt.Appendf(text, "%s:%s", name, encoded)
 	}
-	s.text = append(s.text, "}\n"...)
+	return append(text, "}\n"...)
 }
 
-// convertToCSV takes the columns from the first record.
-func convertToCSV(ctx context.Context, w io.Writer, in Input) (Tally, error) {
-	out := csvTable{format: table.Format{Separator: ','}}
-	return stages[[][]records.Field]{
-		work: func(b *records.Batch, fields *[][]records.Field) error {
-			*fields = resize(*fields, len(b.Puzzles))
-			for i := range b.Puzzles {
-				(*fields)[i] = otherFields(b, i)
-			}
-			return nil
-		},
-		drain: func(b *records.Batch, fields *[][]records.Field) error {
-			for i, puzzle := range b.Puzzles {
-				if extra := out.add(puzzle.String(), (*fields)[i]); extra != nil {
-					return b.ErrorAt(i, fmt.Sprintf("the first record has no %q, so the CSV has no column for it; convert to jsonl, or to line first", extra.Name))
-				}
-			}
-			_, err := w.Write(out.text)
-			out.text = out.text[:0]
-			return err
-		},
-	}.run(ctx, in)
-}
-
+// A csvTable takes its columns from the first row.
 type csvTable struct {
 	format     table.Format
 	names, row []string // the format's names are these, defused
-	text       []byte
 }
 
-// add appends a row, unless it returns a field for which there is no column.
-func (t *csvTable) add(puzzle string, fields []records.Field) *records.Field {
+// appendRow appends nothing for no fields. It may return a field for which there is no column.
+func (t *csvTable) appendRow(text []byte, fields []records.Field, nullIsEmpty bool) ([]byte, *records.Field) {
+	if fields == nil {
+		return text, nil
+	}
 	if t.names == nil {
-		t.names, t.format.Names = []string{puzzleField}, []string{puzzleField}
 		for _, field := range fields {
 			t.names, t.format.Names = append(t.names, field.Name), append(t.format.Names, sheet.Defuse(field.Name))
 		}
-		t.text, t.row = t.format.AppendHeader(t.text), make([]string, len(t.names))
+		t.format.Separator, t.row = ',', make([]string, len(t.names))
+		text = t.format.AppendHeader(text)
 	}
 	clear(t.row)
-	t.row[0] = puzzle
 	for i, field := range fields {
 		column := slices.Index(t.names, field.Name)
 		if column < 0 {
-			return &fields[i]
+			return text, &fields[i]
+		} else if !nullIsEmpty || !field.IsNull() {
+			t.row[column] = sheet.Defuse(field.Value)
 		}
-		t.row[column] = sheet.Defuse(field.Value)
 	}
 	for column, value := range t.row {
-		t.text = t.format.AppendField(t.text, column, value)
+		text = t.format.AppendField(text, column, value)
 	}
-	return nil
+	return text, nil
 }

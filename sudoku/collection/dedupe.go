@@ -17,6 +17,7 @@ type DedupeOptions struct {
 	// Against holds puzzles that must not leak into the result: a puzzle is
 	// dropped if it, or its solution, is equivalent to one of theirs.
 	Against Input
+	To      Format // of the result; see [Format]
 	Budget
 }
 
@@ -35,7 +36,7 @@ func Dedupe(ctx context.Context, w io.Writer, in Input, options DedupeOptions) (
 	store := spill.NewStore(ctx, options.TempDir, memory/4)
 	defer store.Close()
 	d := deduper{
-		DedupeOptions: options, out: records.NewWriter(w),
+		DedupeOptions: options, out: &recordWriter{w: w, to: options.To, store: store},
 		seen: keyset.New(memory - memory/4), store: store, undecided: spill.NewGroups[int64](store),
 	}
 	err := d.run(ctx, in)
@@ -48,7 +49,7 @@ func Dedupe(ctx context.Context, w io.Writer, in Input, options DedupeOptions) (
 // not hold. At the end it groups those, and writes from the spool.
 type deduper struct {
 	DedupeOptions
-	out    *records.Writer
+	out    *recordWriter
 	seen   *keyset.Set
 	report DedupeReport
 
@@ -77,7 +78,9 @@ const (
 
 func (d *deduper) run(ctx context.Context, in Input) (err error) {
 	banning := stages[keyScratch]{drain: d.ban, work: func(b *records.Batch, s *keyScratch) error {
+		s.solveUnstated(b)
 		s.keySolutions(b)
+		s.keyAmbiguous(b)
 		return nil
 	}}
 	if d.report.Against, err = banning.run(ctx, d.Against); err != nil {
@@ -98,7 +101,11 @@ func (d *deduper) hasBans() bool { return d.report.Against.Records > 0 }
 
 func (d *deduper) findKeys(b *records.Batch, s *keyScratch) error {
 	if d.BySolution || d.hasBans() {
+		s.solveUnstated(b)
 		s.keySolutions(b)
+	}
+	if d.hasBans() {
+		s.keyAmbiguous(b)
 	}
 	if !d.BySolution {
 		s.keyPuzzles(b)
@@ -184,7 +191,7 @@ func (d *deduper) postpone(b *records.Batch, s *keyScratch) error {
 	if err := d.out.Admit(b); err != nil {
 		return err
 	}
-	return d.spool.Add(b)
+	return d.spool.Add(b, d.out.needsPuzzles())
 }
 
 func (d *deduper) writeSpool() error {

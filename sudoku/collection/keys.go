@@ -16,12 +16,53 @@ type keys struct {
 	hashes []uint32
 }
 
+// A solveScratch is what one core needs to solve and canonicalize batches.
+type solveScratch struct {
+	canon       sudoku.Canonicalizer
+	solutions   []sudoku.Grid
+	solvability []sudoku.Solvability
+	unsolved    []sudoku.Grid
+}
+
+func (s *solveScratch) solve(puzzles []sudoku.Grid) {
+	s.solutions, s.solvability = resize(s.solutions, len(puzzles)), resize(s.solvability, len(puzzles))
+	sudoku.SolveAll(puzzles, s.solutions, s.solvability)
+}
+
+// unproved is the solvability of a puzzle that states a solution, and was not solved.
+// The reader has checked that solution, so all that is not known is whether there are others.
+const unproved = sudoku.Ambiguous + 1
+
+// solveUnstated solves only the puzzles whose records state no solution.
+func (s *solveScratch) solveUnstated(b *records.Batch) {
+	if !b.StatesAny() {
+		s.solve(b.Puzzles)
+		return
+	}
+	s.unsolved = s.unsolved[:0]
+	for i := range b.Puzzles {
+		if b.Stated(i) == nil {
+			s.unsolved = append(s.unsolved, b.Puzzles[i])
+		}
+	}
+	s.solutions, s.solvability = resize(s.solutions, len(b.Puzzles)), resize(s.solvability, len(b.Puzzles))
+	sudoku.SolveAll(s.unsolved, s.unsolved, s.solvability)
+	for i, last := len(b.Puzzles)-1, len(s.unsolved)-1; i >= 0; i-- { // backwards, since results move up in place
+		if stated := b.Stated(i); stated != nil {
+			s.solutions[i], s.solvability[i] = *stated, unproved
+		} else {
+			s.solutions[i], s.solvability[i], last = s.unsolved[last], s.solvability[last], last-1
+		}
+	}
+}
+
 // keyScratch finds two kinds of class for each puzzle.
 type keyScratch struct {
 	solveScratch
 	byPuzzle, bySolution keys
 
 	// An ambiguous puzzle is related to its equivalents, whatever solutions they state.
+	// So is one that may be: if it is not, its equivalents share its solution anyway.
 	ambiguous        []int // places in the batch
 	ambiguousPuzzles []sudoku.Grid
 	byAmbiguous      keys
@@ -36,20 +77,25 @@ func (s *keyScratch) keyPuzzles(b *records.Batch) {
 	s.fill(&s.byPuzzle, b.Puzzles, 0)
 }
 
-// keySolutions takes the stated solution of a puzzle that has several. Any other
-// puzzle without exactly one solution stands for itself.
+// keySolutions follows solving. It takes the stated solution of a puzzle that has
+// several. Any other puzzle without exactly one solution stands for itself.
 func (s *keyScratch) keySolutions(b *records.Batch) {
-	s.solve(b.Puzzles)
-	s.ambiguous, s.ambiguousPuzzles = s.ambiguous[:0], s.ambiguousPuzzles[:0]
 	for i, solvability := range s.solvability {
-		if solvability == sudoku.Unique {
-			continue
-		}
-		if s.solutions[i] = *cmp.Or(b.Stated(i), &b.Puzzles[i]); solvability == sudoku.Ambiguous {
-			s.ambiguous, s.ambiguousPuzzles = append(s.ambiguous, i), append(s.ambiguousPuzzles, b.Puzzles[i])
+		if solvability != sudoku.Unique && solvability != unproved {
+			s.solutions[i] = *cmp.Or(b.Stated(i), &b.Puzzles[i])
 		}
 	}
 	s.fill(&s.bySolution, s.solutions, solutionMark)
+}
+
+// keyAmbiguous follows solving.
+func (s *keyScratch) keyAmbiguous(b *records.Batch) {
+	s.ambiguous, s.ambiguousPuzzles = s.ambiguous[:0], s.ambiguousPuzzles[:0]
+	for i, solvability := range s.solvability {
+		if solvability >= sudoku.Ambiguous {
+			s.ambiguous, s.ambiguousPuzzles = append(s.ambiguous, i), append(s.ambiguousPuzzles, b.Puzzles[i])
+		}
+	}
 	s.fill(&s.byAmbiguous, s.ambiguousPuzzles, solutionMark)
 }
 

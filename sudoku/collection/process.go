@@ -21,7 +21,10 @@ func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
 		batch   records.Batch
 		scratch Scratch
 	}
-	files := fileSequence{ctx: ctx, Input: in}
+	if in.Size != 0 && in.Size != 4 && in.Size != 6 && in.Size != 9 {
+		return Tally{}, diag.Errorf("%v must be 4, 6 or 9", diag.Option{Field: "Size"})
+	}
+	files := newFileSequence(ctx, in)
 	defer files.close()
 	fill := func(j *job) (bool, error) {
 		more, err := files.fill(&j.batch)
@@ -40,13 +43,17 @@ func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
 	err := stream.Ordered(ctx, in.Threads, fill, work, func(j *job) error {
 		tally.count(&j.batch)
 		if ofFile.count(&j.batch); j.batch.Last {
-			if ofFile.Records == 0 {
+			if ofFile.Records+ofFile.OtherSizes == 0 {
 				return cmp.Or[error](ofFile.FirstSkipped, in.noPuzzles(j.batch.File.Name))
 			}
 			ofFile = Tally{}
 		}
 		return s.drain(&j.batch, &j.scratch)
 	})
+	tally.PassedOver, tally.FirstPassedOver = files.passedOver, files.firstPassedOver
+	if err == nil && tally.Records == 0 && tally.OtherSizes > 0 {
+		err = diag.At(in.Files[0].Name, 0, 0, "found no %d×%[1]d puzzles, but only other sizes", in.Size)
+	}
 	return tally, err
 }
 
@@ -54,7 +61,7 @@ func (in Input) noPuzzles(file string) error {
 	if in.Column != "" {
 		return diag.At(file, 0, 0, "found no puzzles with %v", diag.Option{Field: "Column", Value: in.Column})
 	}
-	return diag.At(file, 0, 0, "found no puzzles: expected lines of 81 cells, 9×9 grids, a table, JSON, YAML, lists in source code, or OpenSudoku's XML")
+	return diag.At(file, 0, 0, "found no puzzles: expected lines of cells, drawn grids, a table, JSON, YAML, lists in source code, or OpenSudoku's XML")
 }
 
 // resize returns a slice of length n, in the same array if that has room.
@@ -63,59 +70,4 @@ func resize[T any](slice []T, n int) []T {
 		return make([]T, n, n+n/16)
 	}
 	return slice[:n]
-}
-
-// A fileSequence reads one file after another.
-type fileSequence struct {
-	ctx context.Context
-	Input
-	reader   *records.Reader
-	opened   *stream.Input // nil if the caller gave the text
-	reported int64
-}
-
-func (s *fileSequence) fill(b *records.Batch) (bool, error) {
-	for {
-		if s.reader != nil {
-			if more, err := s.reader.Fill(b); more || err != nil {
-				s.reportProgress()
-				return more, err
-			}
-		}
-		if s.close(); len(s.Files) == 0 {
-			return false, nil
-		}
-		if err := s.open(s.Files[0]); err != nil {
-			return false, err
-		}
-		s.Files = s.Files[1:]
-	}
-}
-
-func (s *fileSequence) open(file File) (err error) {
-	if file.Text != nil {
-		file.Text = stream.TextWithBOM(file.Text)
-	} else if s.opened, err = stream.Open(s.ctx, file.Name); err == nil {
-		s.opened.KeepBOM()
-		file = File{s.opened.Name, s.opened}
-	} else {
-		return err
-	}
-	s.reader, err = records.NewReader(file.Name, file.Text, records.Options{Column: s.Column, AllGrids: s.AllGrids, SkipInvalid: s.SkipInvalid})
-	return err
-}
-
-func (s *fileSequence) close() {
-	if s.opened != nil {
-		s.opened.Close()
-	}
-	s.reader, s.opened, s.reported = nil, nil, 0
-}
-
-func (s *fileSequence) reportProgress() {
-	if s.Progress != nil && s.opened != nil {
-		position := s.opened.Position()
-		s.Progress.Add(position - s.reported)
-		s.reported = position
-	}
 }

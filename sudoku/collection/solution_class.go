@@ -31,23 +31,29 @@ type image struct {
 	toForm sudoku.Transform
 }
 
-// align sets the member's image, and the key of its class. Without a
-// solution, the class is the puzzle's equivalents, and the clues stay empty.
-func (m *member) align(canon *sudoku.Canonicalizer, key *keyset.Key, puzzle, solution *sudoku.Grid) {
+// align sets the member's image and the key of its class, unless a filter shows that class
+// is not wanted. Without a solution, the class is the puzzle's equivalents, and the clues stay empty.
+func (m *member) align(canon *sudoku.Canonicalizer, key *keyset.Key, puzzle, solution *sudoku.Grid, wanted *keyFilter) bool {
 	var form sudoku.Grid
+	var alignments []sudoku.Transform
 	if solution == nil {
 		form, m.toForm = canon.Key(puzzle)
 		pack(key, &form)
-		return
+	} else {
+		form, alignments = canon.Alignments(solution)
+		pack(key, &form)
+		key[markedByte] |= solutionMark
 	}
-	form, alignments := canon.Alignments(solution)
-	pack(key, &form)
+	if wanted != nil && !wanted.mayHave(key.Hash()) {
+		return false
+	}
 	m.symmetric = len(alignments) > 1
 	for i, t := range alignments {
 		if clues := cluesAfter(t, puzzle); i == 0 || slices.Compare(clues[:], m.clues[:]) < 0 {
 			m.image = image{clues, t}
 		}
 	}
+	return true
 }
 
 func cluesAfter(t sudoku.Transform, g *sudoku.Grid) cells.Set {
@@ -72,8 +78,12 @@ type relater struct {
 	ctx        context.Context
 	threads    int
 	slabLength int
-	references int64 // the records below this number are looked for
-	audited    int64 // among those from this number on
+
+	// knownStarts are the first record of each known collection, and then the end.
+	// If there are none, records are related to the earlier ones.
+	knownStarts []int64
+	known       *knownTallies // nil if they are not asked for
+	collection  int           // of the slab
 
 	findings       *spill.Putter[finding]
 	withTransforms bool
@@ -106,10 +116,14 @@ func (r *relater) relate(class *spill.Group[member]) {
 	if class.Len == 1 {
 		return
 	}
-	r.automorphisms = nil
+	r.automorphisms, r.collection = nil, 0
 	for m := range class.Values {
-		if m.number >= r.references {
-			break
+		if r.knownStarts != nil && m.number < r.knownStarts[0] {
+			continue
+		}
+		for r.known != nil && m.number >= r.knownStarts[r.collection+1] {
+			r.searchSlab(class)
+			r.collection++
 		}
 		if m.symmetric && r.automorphisms == nil {
 			r.solution = unpack(class.Key)
@@ -119,13 +133,14 @@ func (r *relater) relate(class *spill.Group[member]) {
 			r.searchSlab(class)
 		}
 	}
-	if len(r.slab) > 0 {
-		r.searchSlab(class)
-	}
+	r.searchSlab(class)
 }
 
-// searchSlab relates the class's later members to those of the slab, and empties it.
+// searchSlab relates the class's audited members to those of the slab, and empties it.
 func (r *relater) searchSlab(class *spill.Group[member]) {
+	if len(r.slab) == 0 {
+		return
+	}
 	r.sets, r.first = r.sets[:0], nil
 	for i := range r.slab {
 		r.sets = append(r.sets, r.slab[i].clues)
@@ -140,10 +155,13 @@ func (r *relater) searchSlab(class *spill.Group[member]) {
 
 	earlier := 0
 	for m := range class.Values {
-		for earlier < len(r.slab) && r.slab[earlier].number < m.number {
+		if r.knownStarts != nil && m.number >= r.knownStarts[0] {
+			break
+		}
+		for earlier < len(r.slab) && (r.knownStarts != nil || r.slab[earlier].number < m.number) {
 			earlier++
 		}
-		if earlier > 0 && m.number >= r.audited {
+		if earlier > 0 {
 			if r.queries = append(r.queries, query{member: *m, earlier: earlier}); len(r.queries) == queriesAtOnce {
 				r.answerQueries()
 			}
@@ -168,6 +186,9 @@ func (r *relater) answerQueries() {
 	}
 	for i := range r.queries {
 		r.findings.Put(r.queries[i].number, r.queries[i].found)
+	}
+	if r.known != nil {
+		r.known.note(r.collection, r.queries)
 	}
 	r.queries = r.queries[:0]
 }

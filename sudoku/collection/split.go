@@ -16,6 +16,7 @@ import (
 type SplitOptions struct {
 	TestShare float64 // of the records, from 0 to 1
 	Seed      uint64
+	To        Format // of both results; see [Format]
 	Budget
 }
 
@@ -38,7 +39,7 @@ func Split(ctx context.Context, train, test io.Writer, in Input, options SplitOp
 	store := spill.NewStore(ctx, options.TempDir, options.usable(in))
 	defer store.Close()
 	s := splitter{
-		SplitOptions: options, train: records.NewWriter(train), test: records.NewWriter(test),
+		SplitOptions: options, train: &recordWriter{w: train, to: options.To, store: store}, test: &recordWriter{w: test, to: options.To, store: store},
 		store: store, spool: records.NewSpool(store), groups: spill.NewGroups[int64](store),
 		ambiguous: spill.NewGroups[keyset.Key](store),
 	}
@@ -55,7 +56,7 @@ func Split(ctx context.Context, train, test io.Writer, in Input, options SplitOp
 
 type splitter struct {
 	SplitOptions
-	train, test *records.Writer
+	train, test *recordWriter
 	store       *spill.Store
 	spool       *records.Spool
 	groups      *spill.Groups[int64]      // the numbers of the records, by solution
@@ -68,7 +69,9 @@ func (s *splitter) read(ctx context.Context, in Input) (err error) {
 	var record int64
 	s.report.Tally, err = stages[keyScratch]{
 		work: func(b *records.Batch, scratch *keyScratch) error {
+			scratch.solve(b.Puzzles) // a key for each stated puzzle would cost more memory
 			scratch.keySolutions(b)
+			scratch.keyAmbiguous(b)
 			return nil
 		},
 		drain: func(b *records.Batch, scratch *keyScratch) error {
@@ -82,7 +85,7 @@ func (s *splitter) read(ctx context.Context, in Input) (err error) {
 			if err := s.train.Admit(b); err != nil {
 				return err
 			}
-			return s.spool.Add(b)
+			return s.spool.Add(b, s.train.needsPuzzles())
 		},
 	}.run(ctx, in)
 	return err

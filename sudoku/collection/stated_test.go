@@ -37,7 +37,7 @@ func TestAmbiguousPuzzlesAreRelatedByPuzzleAndByStatedSolution(t *testing.T) {
 			t.Errorf("dedupe: %+v", dedupe)
 		}
 		all := file(first(30, 0), first(31, 2), first(9, 1), unstated, first(9, 0), first(32, 1))
-		split := must(Split(t.Context(), io.Discard, io.Discard, all, SplitOptions{0.2, 1, budget}))
+		split := must(Split(t.Context(), io.Discard, io.Discard, all, SplitOptions{TestShare: 0.2, Seed: 1, Budget: budget}))
 		if split.Groups != 2 || split.LargestGroup != 5 || split.Test != 1 {
 			t.Errorf("split: %+v", split)
 		}

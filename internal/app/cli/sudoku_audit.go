@@ -18,31 +18,43 @@ import (
 
 func sudokuAuditCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "audit A [B]",
+		Use:   "audit [A] B | audit --against KNOWN... FILE...",
 		Short: "Count the copies within a collection, or the leaks between two",
 		Long: `Relate each record of B to those of A or, given one file, each record to the
 earlier ones. A record counts once, under its closest relation: identical,
 equivalent, subset (either way round), near-copy or same-solution.
 
+With --against, relate the records of all the files to each known file or
+folder, and count for each.
+
 The exit status is 1 if any record is related, and 0 if none is.`,
 		Example: `  hapax sudoku audit bank.csv --json
-  hapax sudoku audit train.csv test.csv --pairs leaks.csv`,
-		Args: cobra.MaximumNArgs(2),
+  hapax sudoku audit train.csv test.csv --pairs leaks.csv
+  hapax sudoku audit --against classics/ --against bank.csv finds.txt`,
 	}
 	var options collection.AuditOptions
 	asJSON := addJSONFlag(cmd)
 	pairsName := cmd.Flags().String("pairs", "", "write a CSV `FILE` with a row for each related record")
+	against := cmd.Flags().StringArray("against", nil, "look for the records in this `KNOWN` file or folder (repeatable)")
 	addBudgetFlags(cmd, &options.Budget)
 	addOutputFlag(cmd)
 	flags := addPuzzleFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		names := inputNames(args)
-		options.Against = flags.input(names[:len(names)-1]...)
-		in := flags.input(names[len(names)-1])
-		var report collection.AuditReport
+		names := auditNames{*against, inputNames(args)}
+		var report auditReport
+		switch {
+		case len(*against) > 0:
+			options.Known = func(known collection.KnownReport) { report.Known = append(report.Known, known) }
+		case len(args) == 2:
+			names = auditNames{args[:1], args[1:]}
+		case len(args) > 2:
+			return fmt.Errorf("expected one or two collections, found %d; name several known ones with --against", len(args))
+		}
+		options.Against = flags.input(names.known...)
+		in := flags.input(names.audited...)
 		audit := func() (err error) {
-			report, err = collection.Audit(cmd.Context(), in, options)
+			report.AuditReport, err = collection.Audit(cmd.Context(), in, options)
 			return err
 		}
 		err := writeOutput(cmd, func(w io.Writer) error {
@@ -59,13 +71,20 @@ The exit status is 1 if any record is related, and 0 if none is.`,
 		if err != nil {
 			return err
 		}
-		summarizeAudit(cmd, report, names, *asJSON)
+		summarizeAudit(cmd, report.AuditReport, names, *asJSON)
 		if report.Related() > 0 {
 			return errNo
 		}
 		return nil
 	}
 	return cmd
+}
+
+type auditNames struct{ known, audited []string }
+
+type auditReport struct {
+	collection.AuditReport
+	Known []collection.KnownReport `json:"against,omitempty"`
 }
 
 // withPairs runs an audit that writes its pairs to the named file, if there is one.
@@ -80,7 +99,7 @@ func withPairs(cmd *cobra.Command, name string, options *collection.AuditOptions
 			number := func(n int64) string { return strconv.FormatInt(n, 10) }
 			return table.Write([]string{
 				inertPath(p.A.File), number(p.A.Line), inertPath(p.B.File), number(p.B.Line),
-				p.Relation.String(), p.Transform.String(), number(p.A.Record), number(p.B.Record),
+				p.Relation.String(), p.Transform.StringOfSize(p.Size), number(p.A.Record), number(p.B.Record),
 			})
 		}
 		if err := audit(); err != nil {
@@ -99,13 +118,13 @@ func inertPath(name string) string {
 	return name
 }
 
-func describeAudit(report collection.AuditReport, names []string) string {
+func describeAudit(report auditReport, names auditNames) string {
 	var text strings.Builder
 	others := "an earlier one"
-	if len(names) == 2 {
-		others = fmt.Sprintf("one of the %s in %s", humanize.Comma(report.Against.Records), fileLabel(names[0]))
+	if len(names.known) > 0 {
+		others = fmt.Sprintf("one of the %s in %s", humanize.Comma(report.Against.Records), fileLabel(names.known))
 	}
-	fmt.Fprintf(&text, "%s: %s, %s (%.1f%%) related to %s\n", fileLabel(names[len(names)-1]), phrase.Counted(report.Records, "puzzle"),
+	fmt.Fprintf(&text, "%s: %s, %s (%.1f%%) related to %s\n", fileLabel(names.audited), phrase.Counted(report.Records, "puzzle"),
 		humanize.Comma(report.Related()), 100*float64(report.Related())/float64(max(report.Records, 1)), others)
 	width := len(humanize.Comma(report.Related()))
 	for _, row := range []struct {
@@ -120,6 +139,10 @@ func describeAudit(report collection.AuditReport, names []string) string {
 	} {
 		fmt.Fprintf(&text, "  %*s  %-14s %s\n", width, humanize.Comma(row.count), row.relation, row.detail)
 	}
+	for _, known := range report.Known {
+		fmt.Fprintf(&text, "%s related to one of the %s in %s, %s of them identical or equivalent\n", humanize.Comma(known.Total()),
+			humanize.Comma(known.Records), fileLabel([]string{known.Name}), humanize.Comma(known.Identical+known.Equivalent))
+	}
 	if report.Improper != (collection.Improper{}) {
 		text.WriteString(describeUntested(report.Improper) + "\n")
 	}
@@ -130,20 +153,23 @@ func describeUntested(count collection.Improper) string {
 	return describeImproper(count) + ": tested only for being identical or equivalent, unless a solution is stated"
 }
 
-func summarizeAudit(cmd *cobra.Command, report collection.AuditReport, names []string, asJSON bool) {
+func summarizeAudit(cmd *cobra.Command, report collection.AuditReport, names auditNames, asJSON bool) {
 	summarizeTally(cmd, report.Against, report.Tally)
 	summarizeSpill(cmd, report.SpilledBytes)
 	if report.AgainstImproper != (collection.Improper{}) {
-		summarize(cmd, "%s has %s", fileLabel(names[0]), describeUntested(report.AgainstImproper))
+		summarize(cmd, "%s has %s", fileLabel(names.known), describeUntested(report.AgainstImproper))
 	}
 	if asJSON && report.Improper != (collection.Improper{}) {
-		summarize(cmd, "%s has %s", fileLabel(names[len(names)-1]), describeUntested(report.Improper))
+		summarize(cmd, "%s has %s", fileLabel(names.audited), describeUntested(report.Improper))
 	}
 }
 
-func fileLabel(name string) string {
-	if name == stream.Standard {
+func fileLabel(names []string) string {
+	switch {
+	case len(names) > 1:
+		return phrase.Counted(len(names), "collection")
+	case names[0] == stream.Standard:
 		return "standard input"
 	}
-	return name
+	return names[0]
 }

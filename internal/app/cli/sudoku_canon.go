@@ -26,12 +26,14 @@ A blank sorts before every digit. The forms are:
 		Annotations: map[string]string{writesPuzzles: "yes"},
 	}
 	name := cmd.Flags().String("form", "minlex", "the `FORM`: minlex, pattern or solution")
-	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {
+	addKeepFlag(cmd, "write each record, with its form as one more column")
+	return puzzleFilter(cmd, func(w io.Writer, in collection.Input, out collection.Output) (collection.Tally, error) {
 		forms := map[string]sudoku.Form{"minlex": sudoku.MinlexForm, "pattern": sudoku.PatternForm, "solution": sudoku.SolutionForm}
 		form, known := forms[*name]
 		if !known {
 			return collection.Tally{}, fmt.Errorf("--form must be minlex, pattern or solution, not %q", *name)
 		}
-		return collection.Canon(cmd.Context(), w, in, form)
+		report, err := collection.Answer(cmd.Context(), w, in, collection.CanonicalForm(form), out)
+		return report.Tally, err
 	})
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +17,7 @@ func sudokuCompareCommand() *cobra.Command {
 		Use:   "compare A B",
 		Short: "Say whether one puzzle is a disguised copy of another, and how",
 		Long: `Say whether one puzzle is a disguised copy of another, and how. A and B are each
-81 cells, or a file that holds one puzzle. The relations, closest first:
+a puzzle's cells, or a file that holds one puzzle. The relations, closest first:
 
   identical      the same cells
   equivalent     a transform turns A into B
@@ -45,14 +43,7 @@ func sudokuCompareCommand() *cobra.Command {
 		if args[0] == stream.Standard && args[1] == stream.Standard {
 			return errors.New("standard input can be read only once")
 		}
-		var puzzles [2]sudoku.Grid
-		for i, name := range []string{"A", "B"} {
-			var err error
-			if puzzles[i], err = collection.ReadOne(cmd.Context(), puzzleArgument(flags, name, args[i])); err != nil {
-				return err
-			}
-		}
-		comparison, err := sudoku.Compare(puzzles[0], puzzles[1])
+		comparison, err := collection.Compare(cmd.Context(), sideOfComparison(flags, "A", args[0]), sideOfComparison(flags, "B", args[1]))
 		if err != nil {
 			return err
 		}
@@ -76,33 +67,41 @@ func sudokuCompareCommand() *cobra.Command {
 	return cmd
 }
 
-// puzzleArgument takes an argument for cells if it names no file and looks like
-// them, so that a miscounted puzzle is not reported as a missing file.
-func puzzleArgument(flags *puzzleFlags, name, argument string) collection.Input {
-	const fewestCells = 16
-	_, err := os.Stat(argument)
-	cells := 0
-	for _, char := range "0123456789._*-" {
-		cells += strings.Count(argument, string(char))
+// sideOfComparison lets messages tell two puzzles given as arguments apart.
+func sideOfComparison(flags *puzzleFlags, side, argument string) collection.Input {
+	in := flags.input(argument)
+	if in.Files[0].Text != nil {
+		in.Files[0].Name = "puzzle " + side
 	}
-	if err != nil && cells >= fewestCells && 2*cells > len(strings.Join(strings.Fields(argument), "")) && !strings.ContainsAny(argument, `/\`) {
-		return collection.Input{Files: []collection.File{{Name: "puzzle " + name, Text: strings.NewReader(argument)}}}
-	}
-	return flags.input(argument)
+	return in
 }
 
 type comparisonReport struct {
-	Relation     sudoku.Relation   `json:"relation"`
-	Transform    *sudoku.Transform `json:"transform,omitempty"`
-	Steps        []string          `json:"steps,omitempty"`
-	SolvabilityA string            `json:"solvability_a"`
-	SolvabilityB string            `json:"solvability_b"`
+	Relation     sudoku.Relation  `json:"relation"`
+	Transform    *transformReport `json:"transform,omitempty"`
+	Steps        []string         `json:"steps,omitempty"`
+	SolvabilityA string           `json:"solvability_a"`
+	SolvabilityB string           `json:"solvability_b"`
+}
+
+// A transformReport has only as many numbers as the puzzles have rows.
+type transformReport struct {
+	Transpose bool  `json:"transpose"`
+	Rows      []int `json:"rows"`
+	Columns   []int `json:"columns"`
+	Digits    []int `json:"digits"`
 }
 
 func newComparisonReport(c sudoku.Comparison) comparisonReport {
-	report := comparisonReport{c.Relation, &c.Transform, c.Steps(), c.SolvabilityA.String(), c.SolvabilityB.String()}
-	if c.Relation == sudoku.Unrelated {
-		report.Transform = nil
+	report := comparisonReport{c.Relation, nil, c.Steps(), c.SolvabilityA.String(), c.SolvabilityB.String()}
+	numbers := func(order [9]uint8) (all []int) {
+		for _, number := range order[:c.A.Size()] {
+			all = append(all, int(number))
+		}
+		return all
+	}
+	if t := c.Transform; c.Relation != sudoku.Unrelated {
+		report.Transform = &transformReport{t.Transpose, numbers(t.Rows), numbers(t.Columns), numbers(t.Digits)}
 	}
 	return report
 }
@@ -117,7 +116,7 @@ func describeComparison(c sudoku.Comparison) string {
 	}
 	for i, solvability := range []sudoku.Solvability{c.SolvabilityA, c.SolvabilityB} {
 		if solvability != sudoku.Unique && c.Relation == sudoku.Unrelated {
-			text += fmt.Sprintf("%c is %v, so their solutions were not compared.\n", 'A'+i, solvability)
+			text += fmt.Sprintf("%c is %v, so their solutions were not compared, unless stated.\n", 'A'+i, solvability)
 		}
 	}
 	return text

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku/collection"
 )
 
@@ -16,18 +15,18 @@ func sudokuConvertCommand() *cobra.Command {
 		Short: "Write puzzles in another format",
 		Long: `Write the puzzles of any readable file in one of these formats:
 
-  line   81 cells a line, with '.' for a blank
-  grid   each puzzle drawn in a frame
-  csv    a "puzzle" column, then the input's other columns or keys
-  jsonl  an object a line: "puzzle", then the input's other columns or keys`,
+  line     a puzzle's cells on each line, with '.' for a blank
+  grid     each puzzle drawn in a frame
+  csv      a "puzzle" column, then the input's other columns or keys
+  jsonl    an object a line: "puzzle", then the input's other columns or keys
+  parquet  the same columns; those of a Parquet file stay as they are
+  npy      a NumPy array of the puzzles, with 0 for a blank`,
 		Example: `  hapax sudoku convert --to grid puzzles.txt
   hapax sudoku convert --to jsonl bank.csv -o bank.jsonl.gz`,
 		Annotations: map[string]string{writesPuzzles: "yes"},
 	}
-	to := cmd.Flags().String("to", "", "the `FORMAT`: line, grid, csv or jsonl (default: line, unless -o ends in .csv or .jsonl)")
-	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {
-		byExtension := map[string]collection.Format{".csv": collection.CSV, ".jsonl": collection.JSONL}
-		format := cmp.Or(collection.Format(*to), byExtension[stream.Extension(cmd.Flag("output").Value.String())], collection.Lines)
-		return collection.Convert(cmd.Context(), w, in, format)
+	to := cmd.Flags().String("to", "", "the `FORMAT`: line, grid, csv, jsonl, parquet or npy (default: the one that -o ends in, or line)")
+	return puzzleFilter(cmd, func(w io.Writer, in collection.Input, out collection.Output) (collection.Tally, error) {
+		return collection.Convert(cmd.Context(), w, in, cmp.Or(collection.Format(*to), out.To, collection.Lines))
 	})
 }

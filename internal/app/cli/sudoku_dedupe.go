@@ -27,12 +27,15 @@ in that file, or whose solution is.`,
 	}
 	var options collection.DedupeOptions
 	by := cmd.Flags().String("by", "puzzle", "keep one record for each `CLASS`: puzzle or solution")
-	against := cmd.Flags().StringArray("against", nil, "also drop what would leak from this `FILE` (repeatable)")
+	against := cmd.Flags().StringArray("against", nil, "also drop what would leak from this `FILE` or folder (repeatable)")
 	addBudgetFlags(cmd, &options.Budget)
 	addOutputFlag(cmd)
 	flags := addPuzzleFlags(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if options.To, err = formatOf(cmd.Flag("output").Value.String()); err != nil {
+			return err
+		}
 		if options.BySolution = *by == "solution"; !options.BySolution && *by != "puzzle" {
 			return fmt.Errorf("--by must be puzzle or solution, not %q", *by)
 		}
@@ -40,7 +43,7 @@ in that file, or whose solution is.`,
 		in := flags.input(inputNames(args)...)
 		stream.AllowReplacing(cmd.Context(), inputNames(args)...)
 		var report collection.DedupeReport
-		err := flags.writeOutput(cmd, func(w io.Writer) (err error) {
+		err = flags.writeOutput(cmd, func(w io.Writer) (err error) {
 			report, err = collection.Dedupe(cmd.Context(), w, in, options)
 			return err
 		})

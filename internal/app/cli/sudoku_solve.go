@@ -17,15 +17,23 @@ func sudokuSolveCommand() *cobra.Command {
 		Short: "Solve each puzzle, and prove its solution unique",
 		Long: `Print a line for each puzzle: its solution, "unsolvable" if it has none, or
 "ambiguous" if it has several.`,
-		Example: "  hapax sudoku solve puzzles.txt",
+		Example: `  hapax sudoku solve puzzles.txt
+  hapax sudoku solve --keep bank.csv -o bank.csv
+  hapax sudoku solve --count 1000 puzzles.txt`,
 		PostRun: func(cmd *cobra.Command, _ []string) {
 			if report.Improper != (collection.Improper{}) {
 				summarize(cmd, "%s: %s", phrase.Counted(report.Records, "puzzle"), describeImproper(report.Improper))
 			}
 		},
 	}
-	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (_ collection.Tally, err error) {
-		report, err = collection.Solve(cmd.Context(), w, in)
+	limit := cmd.Flags().Int("count", 0, "give the number of solutions instead, up to `N`")
+	addKeepFlag(cmd, "write each record, with its answer as one more column")
+	return puzzleFilter(cmd, func(w io.Writer, in collection.Input, out collection.Output) (_ collection.Tally, err error) {
+		question := collection.Solution()
+		if cmd.Flags().Changed("count") {
+			question = collection.SolutionCount(*limit)
+		}
+		report, err = collection.Answer(cmd.Context(), w, in, question, out)
 		return report.Tally, err
 	})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -37,6 +38,9 @@ the header. The same input and seed give the same split.`,
 		if options.TestShare, err = parseShare(*share); err != nil {
 			return err
 		}
+		if options.To, err = commonFormat(*trainName, *testName); err != nil {
+			return err
+		}
 		stream.AllowReplacing(cmd.Context(), inputNames(args)...)
 		train, err := stream.Create(cmd.Context(), *trainName)
 		if err != nil {
@@ -64,6 +68,17 @@ the header. The same input and seed give the same split.`,
 		return err
 	}
 	return cmd
+}
+
+// commonFormat returns the format that the names of both results ask for. Text may go under any name.
+func commonFormat(train, test string) (collection.Format, error) {
+	ofTrain, trainErr := formatOf(train)
+	ofTest, testErr := formatOf(test)
+	isBinary := func(f collection.Format) bool { return f == collection.Parquet || f == collection.NumPy }
+	if ofTrain != ofTest && (isBinary(ofTrain) || isBinary(ofTest)) {
+		return "", fmt.Errorf("%s and %s must be of one format", train, test)
+	}
+	return cmp.Or(ofTrain, ofTest), cmp.Or(trainErr, testErr)
 }
 
 func parseShare(text string) (float64, error) {

@@ -12,12 +12,14 @@ func sudokuSymmetriesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "symmetries [FILE]...",
 		Short: "Count each puzzle's symmetries",
-		Long: `Print each puzzle's number of automorphisms: how many of the 3,359,232 ways to
-move its cells leave it the same, once its digits are relabelled. Most puzzles
-have 1, the move that changes nothing.`,
+		Long: `Print each puzzle's number of automorphisms: how many of the ways to move its
+cells leave it the same, once its digits are relabelled. A 9×9 puzzle has
+3,359,232 such ways. Most puzzles count 1, the move that changes nothing.`,
 		Example: "  hapax sudoku symmetries puzzles.txt",
 	}
-	return puzzleFilter(cmd, func(w io.Writer, in collection.Input) (collection.Tally, error) {
-		return collection.Symmetries(cmd.Context(), w, in)
+	addKeepFlag(cmd, "write each record, with its count as one more column")
+	return puzzleFilter(cmd, func(w io.Writer, in collection.Input, out collection.Output) (collection.Tally, error) {
+		report, err := collection.Answer(cmd.Context(), w, in, collection.SymmetryCount(), out)
+		return report.Tally, err
 	})
 }

@@ -4,6 +4,7 @@ package stream
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -41,7 +43,7 @@ type Input struct {
 }
 
 // Open opens a file, or standard input, and unpacks it if its name ends in
-// .gz or .zst. Reading fails once ctx is done.
+// .gz, .zst, .xz or .bz2. Reading fails once ctx is done.
 func Open(ctx context.Context, name string) (*Input, error) {
 	in := &Input{Name: "standard input", ctx: ctx}
 	file := os.Stdin
@@ -71,11 +73,15 @@ func (in *Input) attach(file *os.File, packing string) error {
 	case info.IsDir():
 		return errors.New("this is a folder, not a file")
 	case info.Mode().IsRegular():
-		in.Size, in.stored.source = info.Size(), file
+		in.Size, in.stored.source, in.stored.seekable = info.Size(), file, file
 	default:
 		pipe := interruptible(in.ctx, file)
 		in.stored.source, in.closers = pipe, append(in.closers, pipe)
 	}
+	return in.unpack(packing)
+}
+
+func (in *Input) unpack(packing string) (err error) {
 	unpacked := io.Reader(&in.stored)
 	switch packing {
 	case "":
@@ -86,6 +92,12 @@ func (in *Input) attach(file *os.File, packing string) error {
 			return fmt.Errorf("cannot unpack as gzip: %w", err)
 		}
 		unpacked = &members
+	case ".xz":
+		if unpacked, err = xz.NewReader(bufio.NewReaderSize(unpacked, bufferSize)); err != nil {
+			return fmt.Errorf("cannot unpack as xz: %w", err)
+		}
+	case ".bz2":
+		unpacked = bzip2.NewReader(unpacked)
 	case ".zst":
 		packed, header := bufio.NewReader(unpacked), zstd.Header{}
 		if start, err := packed.Peek(zstd.HeaderMaxSize); len(start) == 0 && err == io.EOF {
@@ -165,9 +177,9 @@ func (in *Input) ReadAll(limit int64) ([]byte, error) {
 	return append(text, rest...), err
 }
 
-// packing returns ".gz", ".zst" or "", by the name's extension.
+// packing returns the name's extension if that is a packer's, and otherwise "".
 func packing(name string) string {
-	if ext := strings.ToLower(filepath.Ext(name)); ext == ".gz" || ext == ".zst" {
+	if ext := strings.ToLower(filepath.Ext(name)); ext == ".gz" || ext == ".zst" || ext == ".xz" || ext == ".bz2" {
 		return ext
 	}
 	return ""
@@ -181,12 +193,19 @@ func Extension(name string) string {
 
 // counter counts the bytes that pass through it.
 type counter struct {
-	source io.Reader
-	count  atomic.Int64
+	source   io.Reader
+	seekable io.ReaderAt // the source, if it is a regular file
+	count    atomic.Int64
 }
 
 func (c *counter) Read(p []byte) (int, error) {
 	n, err := c.source.Read(p)
+	c.count.Add(int64(n))
+	return n, err
+}
+
+func (c *counter) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := c.seekable.ReadAt(p, offset)
 	c.count.Add(int64(n))
 	return n, err
 }

@@ -18,8 +18,8 @@ import (
 // standardOutput is what messages call the output named Standard.
 const standardOutput = "standard output"
 
-// Output is a buffered destination that is packed if its name ends in .gz or
-// .zst. A regular file is written under a temporary name beside it, and takes
+// Output is a buffered destination that is packed if its name ends in .gz, .zst
+// or .xz. A regular file is written under a temporary name beside it, and takes
 // its place on Commit. Standard output, a device or a pipe is written directly.
 type Output struct {
 	*bufio.Writer
@@ -36,12 +36,17 @@ type Output struct {
 // the result is complete.
 func Create(ctx context.Context, name string) (*Output, error) {
 	out := &Output{name: name}
+	if packing(name) == ".bz2" {
+		return nil, fmt.Errorf("cannot write %s: bzip2 is only read; pack it as .gz, .zst or .xz", name)
+	}
 	if err := out.open(); err != nil {
 		return nil, out.explain(err)
 	}
 	switch packing(name) {
 	case ".gz":
 		out.packer = gzip.NewWriter(out.file)
+	case ".xz":
+		out.packer = newXZWriter(out.file)
 	case ".zst":
 		out.packer, _ = zstd.NewWriter(out.file) // only options can make it fail
 	}

@@ -29,7 +29,12 @@ type Reader struct {
 }
 
 // NewReader reads enough of text to know its layout. The name is for messages.
+// It also takes the bytes of a Parquet file, or of a workbook with one sheet.
 func NewReader(name string, text io.Reader, hints Hints) (*Reader, error) {
+	text, err := asText(text)
+	if err != nil {
+		return nil, diag.At(name, 0, 0, "%v", strings.TrimPrefix(err.Error(), name+": "))
+	}
 	r := &Reader{name: name, chunks: stream.Chunks{Source: text}}
 	for r.err == nil && r.Width == 0 && !r.chunks.Ended {
 		if r.extend(); r.err == nil {

@@ -5,6 +5,10 @@ package cells
 
 import "math/bits"
 
+// Outside fills the cells that a 4×4 or 6×6 grid does not use. Only Clues, Within,
+// Pack and the methods of Lines take such a grid, and to them it is one more digit.
+const Outside = 15
+
 // A Set has a bit for each cell: cell i is bit i%64 of word i/64.
 type Set [2]uint64
 
@@ -21,6 +25,23 @@ func Decode(grid *[81]uint8, text *[81]byte) bool {
 		return decodeAVX2(grid, text)
 	}
 	return decodePortable(grid, text)
+}
+
+// DecodePuzzle is Decode and Consistent in one, for text with one kind of blank.
+// It reports whether the text is such a puzzle.
+func DecodePuzzle(grid *[81]uint8, text *[81]byte) bool {
+	if UseAVX2 {
+		return decodePuzzleAVX2(grid, text)
+	}
+	return decodePuzzlePortable(grid, text)
+}
+
+// DecodeSolution reads digits, and reports whether they solve the puzzle.
+func DecodeSolution(grid *[81]uint8, text *[81]byte, puzzle *[81]uint8) bool {
+	if UseAVX2 {
+		return decodeSolutionAVX2(grid, text, puzzle)
+	}
+	return decodeSolutionPortable(grid, text, puzzle)
 }
 
 // Encode writes digits, with '.' for a blank.

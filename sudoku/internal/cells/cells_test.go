@@ -132,3 +132,50 @@ func TestWithinLooksAtEveryCell(t *testing.T) {
 		}
 	}
 }
+
+// Each trial changes a few characters of a solution and of its puzzle.
+func TestFusedKernelsAgreeWithTheirParts(t *testing.T) {
+	withEachKernel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(3, 4))
+		var accepted [2]int
+		for range 20_000 {
+			var solved, sparse [81]byte
+			for cell := range solved {
+				solved[cell] = byte('1' + (cell/9*3+cell/27+cell)%9)
+				sparse[cell] = []byte{solved[cell], '.', '.'}[random.IntN(3)]
+			}
+			a, b := random.IntN(81), random.IntN(81)
+			switch char := "0123456789.:/\xb1"[random.IntN(14)]; random.IntN(5) {
+			case 0:
+				solved[a] = char
+			case 1:
+				sparse[a] = char
+			case 2: // only rows, columns or boxes are broken
+				b = []int{a/9*9 + b%9, b/9*9 + a%9}[b%2]
+				solved[a], solved[b], sparse[a], sparse[b] = solved[b], solved[a], '.', '.'
+			case 3:
+				for i := range 9 {
+					a, b := a/9*9+i, b/9*9+i
+					solved[a], solved[b], sparse[a], sparse[b] = solved[b], solved[a], '.', '.'
+				}
+			}
+			var puzzle, solution, got [81]uint8
+			want := decodePortable(&puzzle, &sparse) && consistentPortable(&puzzle) && !slices.Contains(sparse[:], '0')
+			if DecodePuzzle(&got, &sparse) != want || want && got != puzzle {
+				t.Fatalf("puzzle %s: want %v", sparse, want)
+			} else if !want {
+				continue
+			}
+			accepted[0]++
+			want = decodePortable(&solution, &solved) && consistentPortable(&solution) && Clues(&solution).Len() == 81 && Within(&puzzle, &solution)
+			if DecodeSolution(&got, &solved, &puzzle) != want || want && got != solution {
+				t.Fatalf("solution %s of %s: want %v", solved, sparse, want)
+			} else if want {
+				accepted[1]++
+			}
+		}
+		if accepted[1] < 1000 || accepted[0]-accepted[1] < 1000 {
+			t.Fatalf("accepted %v", accepted)
+		}
+	})
+}

@@ -11,6 +11,12 @@ var UseAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1
 func decodeAVX2(grid *[81]uint8, text *[81]byte) bool
 
 //go:noescape
+func decodePuzzleAVX2(grid *[81]uint8, text *[81]byte) bool
+
+//go:noescape
+func decodeSolutionAVX2(grid *[81]uint8, text *[81]byte, puzzle *[81]uint8) bool
+
+//go:noescape
 func encodeAVX2(text *[81]byte, grid *[81]uint8)
 
 //go:noescape

@@ -9,23 +9,23 @@
 TEXT ·decodeAVX2(SB), NOSPLIT, $0-17
 	MOVQ     grid+0(FP), AX
 	MOVQ     text+8(FP), CX
-	VMOVDQU  (CX), Y0
-	VPSUBB   constant0<>+0(SB), Y0, Y1
-	VPCMPEQB constant1<>+0(SB), Y0, Y0
-	VPANDN   Y1, Y0, Y0
-	VMOVDQU  Y0, (AX)
+	VMOVDQU  49(CX), Y0
+	VPCMPEQB constant0<>+0(SB), Y0, Y1
+	VPSUBB   constant1<>+0(SB), Y0, Y0
+	VPANDN   Y0, Y1, Y0
+	VMOVDQU  Y0, 49(AX)
 	VMOVDQU  32(CX), Y1
-	VPSUBB   constant0<>+0(SB), Y1, Y2
-	VPCMPEQB constant1<>+0(SB), Y1, Y1
-	VPANDN   Y2, Y1, Y1
+	VPCMPEQB constant0<>+0(SB), Y1, Y2
+	VPSUBB   constant1<>+0(SB), Y1, Y1
+	VPANDN   Y1, Y2, Y1
 	VMOVDQU  Y1, 32(AX)
-	VPMAXUB  Y1, Y0, Y0
-	VMOVDQU  49(CX), Y1
-	VPSUBB   constant0<>+0(SB), Y1, Y2
-	VPCMPEQB constant1<>+0(SB), Y1, Y1
-	VPANDN   Y2, Y1, Y1
-	VMOVDQU  Y1, 49(AX)
-	VPMAXUB  Y1, Y0, Y0
+	VMOVDQU  (CX), Y2
+	VPCMPEQB constant0<>+0(SB), Y2, Y3
+	VPSUBB   constant1<>+0(SB), Y2, Y2
+	VPANDN   Y2, Y3, Y2
+	VMOVDQU  Y2, (AX)
+	VPMAXUB  Y1, Y2, Y1
+	VPMAXUB  Y0, Y1, Y0
 	VPSUBUSB constant2<>+0(SB), Y0, Y0
 	VPTEST   Y0, Y0
 	SETEQ    AL
@@ -33,21 +33,375 @@ TEXT ·decodeAVX2(SB), NOSPLIT, $0-17
 	VZEROUPPER
 	RET
 
-DATA constant0<>+0(SB)/32, $"00000000000000000000000000000000"
+DATA constant0<>+0(SB)/32, $"................................"
 GLOBL constant0<>(SB), RODATA|NOPTR, $32
 
-DATA constant1<>+0(SB)/32, $"................................"
+DATA constant1<>+0(SB)/32, $"00000000000000000000000000000000"
 GLOBL constant1<>(SB), RODATA|NOPTR, $32
 
 DATA constant2<>+0(SB)/32, $"\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t"
 GLOBL constant2<>(SB), RODATA|NOPTR, $32
+
+// func decodePuzzleAVX2(grid *[81]uint8, text *[81]byte) bool
+// Requires: AVX, AVX2
+TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
+	MOVQ           grid+0(FP), AX
+	MOVQ           text+8(FP), CX
+	VMOVDQU        49(CX), Y0
+	VPCMPEQB       constant0<>+0(SB), Y0, Y1
+	VPSUBB         constant1<>+0(SB), Y0, Y2
+	VPANDN         Y2, Y1, Y2
+	VMOVDQU        Y2, 49(AX)
+	VMOVDQU        32(CX), Y4
+	VPCMPEQB       constant0<>+0(SB), Y4, Y5
+	VPSUBB         constant1<>+0(SB), Y4, Y6
+	VPANDN         Y6, Y5, Y6
+	VMOVDQU        Y6, 32(AX)
+	VMOVDQU        (CX), Y7
+	VPCMPEQB       constant0<>+0(SB), Y7, Y8
+	VPSUBB         constant1<>+0(SB), Y7, Y9
+	VPANDN         Y9, Y8, Y9
+	VMOVDQU        Y9, (AX)
+	VPMAXUB        Y6, Y9, Y6
+	VPMAXUB        Y2, Y6, Y2
+	VPSUBUSB       constant2<>+0(SB), Y2, Y2
+	VPOR           Y5, Y8, Y5
+	VPOR           Y1, Y5, Y1
+	VPMOVMSKB      Y1, CX
+	VPCMPEQB       constant1<>+0(SB), Y0, Y0
+	VPCMPEQB       constant1<>+0(SB), Y4, Y1
+	VPCMPEQB       constant1<>+0(SB), Y7, Y4
+	VPOR           Y1, Y4, Y1
+	VPOR           Y0, Y1, Y0
+	VPMOVMSKB      Y0, DX
+	IMULQ          CX, DX
+	VMOVQ          DX, X3
+	VPOR           Y3, Y2, Y2
+	VMOVDQU        constant3<>+0(SB), Y0
+	VMOVDQU        constant4<>+0(SB), Y1
+	VMOVDQU        constant5<>+0(SB), Y3
+	VPXOR          Y0, Y0, Y4
+	VBROADCASTI128 (AX), Y5
+	VPSHUFB        Y5, Y0, Y5
+	VPSHUFB        Y1, Y5, Y6
+	VPOR           Y5, Y6, Y6
+	VPSHUFB        Y3, Y6, Y7
+	VPOR           Y6, Y7, Y6
+	VPSHUFB        Y1, Y6, Y6
+	VPAND          Y5, Y6, Y6
+	VPOR           Y6, Y4, Y4
+	VBROADCASTI128 9(AX), Y6
+	VPSHUFB        Y6, Y0, Y6
+	VPSHUFB        Y1, Y6, Y7
+	VPOR           Y6, Y7, Y7
+	VPSHUFB        Y3, Y7, Y8
+	VPOR           Y7, Y8, Y7
+	VPSHUFB        Y1, Y7, Y7
+	VPAND          Y6, Y7, Y7
+	VPOR           Y7, Y4, Y4
+	VPAND          Y5, Y6, Y7
+	VPOR           Y7, Y4, Y4
+	VPOR           Y5, Y6, Y5
+	VBROADCASTI128 18(AX), Y6
+	VPSHUFB        Y6, Y0, Y6
+	VPSHUFB        Y1, Y6, Y7
+	VPOR           Y6, Y7, Y7
+	VPSHUFB        Y3, Y7, Y8
+	VPOR           Y7, Y8, Y7
+	VPSHUFB        Y1, Y7, Y7
+	VPAND          Y6, Y7, Y7
+	VPOR           Y7, Y4, Y4
+	VPAND          Y5, Y6, Y7
+	VPOR           Y7, Y4, Y4
+	VPOR           Y5, Y6, Y5
+	VPSHUFB        constant6<>+0(SB), Y5, Y6
+	VPAND          Y5, Y6, Y6
+	VPOR           Y6, Y4, Y4
+	VBROADCASTI128 27(AX), Y6
+	VPSHUFB        Y6, Y0, Y6
+	VPSHUFB        Y1, Y6, Y7
+	VPOR           Y6, Y7, Y7
+	VPSHUFB        Y3, Y7, Y8
+	VPOR           Y7, Y8, Y7
+	VPSHUFB        Y1, Y7, Y7
+	VPAND          Y6, Y7, Y7
+	VPOR           Y7, Y4, Y4
+	VBROADCASTI128 36(AX), Y7
+	VPSHUFB        Y7, Y0, Y7
+	VPSHUFB        Y1, Y7, Y8
+	VPOR           Y7, Y8, Y8
+	VPSHUFB        Y3, Y8, Y9
+	VPOR           Y8, Y9, Y8
+	VPSHUFB        Y1, Y8, Y8
+	VPAND          Y7, Y8, Y8
+	VPOR           Y8, Y4, Y4
+	VPAND          Y6, Y7, Y8
+	VPOR           Y8, Y4, Y4
+	VPOR           Y6, Y7, Y6
+	VBROADCASTI128 45(AX), Y7
+	VPSHUFB        Y7, Y0, Y7
+	VPSHUFB        Y1, Y7, Y8
+	VPOR           Y7, Y8, Y8
+	VPSHUFB        Y3, Y8, Y9
+	VPOR           Y8, Y9, Y8
+	VPSHUFB        Y1, Y8, Y8
+	VPAND          Y7, Y8, Y8
+	VPOR           Y8, Y4, Y4
+	VPAND          Y6, Y7, Y8
+	VPOR           Y8, Y4, Y4
+	VPOR           Y6, Y7, Y6
+	VPSHUFB        constant6<>+0(SB), Y6, Y7
+	VPAND          Y6, Y7, Y7
+	VPOR           Y7, Y4, Y4
+	VPAND          Y5, Y6, Y7
+	VPOR           Y7, Y4, Y4
+	VPOR           Y5, Y6, Y5
+	VBROADCASTI128 54(AX), Y6
+	VPSHUFB        Y6, Y0, Y6
+	VPSHUFB        Y1, Y6, Y7
+	VPOR           Y6, Y7, Y7
+	VPSHUFB        Y3, Y7, Y8
+	VPOR           Y7, Y8, Y7
+	VPSHUFB        Y1, Y7, Y7
+	VPAND          Y6, Y7, Y7
+	VPOR           Y7, Y4, Y4
+	VBROADCASTI128 63(AX), Y7
+	VPSHUFB        Y7, Y0, Y7
+	VPSHUFB        Y1, Y7, Y8
+	VPOR           Y7, Y8, Y8
+	VPSHUFB        Y3, Y8, Y9
+	VPOR           Y8, Y9, Y8
+	VPSHUFB        Y1, Y8, Y8
+	VPAND          Y7, Y8, Y8
+	VPOR           Y8, Y4, Y4
+	VPAND          Y6, Y7, Y8
+	VPOR           Y8, Y4, Y4
+	VPOR           Y6, Y7, Y6
+	VBROADCASTI128 65(AX), Y7
+	VPSRLDQ        $0x07, Y7, Y7
+	VPSHUFB        Y7, Y0, Y0
+	VPSHUFB        Y1, Y0, Y7
+	VPOR           Y0, Y7, Y7
+	VPSHUFB        Y3, Y7, Y3
+	VPOR           Y7, Y3, Y3
+	VPSHUFB        Y1, Y3, Y1
+	VPAND          Y0, Y1, Y1
+	VPOR           Y1, Y4, Y4
+	VPAND          Y6, Y0, Y1
+	VPOR           Y1, Y4, Y4
+	VPOR           Y6, Y0, Y0
+	VPSHUFB        constant6<>+0(SB), Y0, Y1
+	VPAND          Y0, Y1, Y1
+	VPOR           Y1, Y4, Y4
+	VPAND          Y5, Y0, Y1
+	VPOR           Y1, Y4, Y4
+	VPOR           Y5, Y0, Y0
+	VPAND          constant7<>+0(SB), Y4, Y0
+	VPOR           Y2, Y0, Y0
+	VPTEST         Y0, Y0
+	SETEQ          AL
+	MOVB           AL, ret+16(FP)
+	VZEROUPPER
+	RET
+
+DATA constant3<>+0(SB)/32, $"\x00\x01\x02\x04\b\x10 @\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x04\b\x10 @"
+GLOBL constant3<>(SB), RODATA|NOPTR, $32
+
+DATA constant4<>+0(SB)/32, $"\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a"
+GLOBL constant4<>(SB), RODATA|NOPTR, $32
+
+DATA constant5<>+0(SB)/32, $"\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b"
+GLOBL constant5<>(SB), RODATA|NOPTR, $32
+
+DATA constant6<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
+GLOBL constant6<>(SB), RODATA|NOPTR, $32
+
+DATA constant7<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant7<>(SB), RODATA|NOPTR, $32
+
+// func decodeSolutionAVX2(grid *[81]uint8, text *[81]byte, puzzle *[81]uint8) bool
+// Requires: AVX, AVX2
+TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
+	MOVQ           grid+0(FP), AX
+	MOVQ           text+8(FP), CX
+	MOVQ           puzzle+16(FP), DX
+	VMOVDQU        49(CX), Y0
+	VPSUBB         constant1<>+0(SB), Y0, Y0
+	VMOVDQU        49(DX), Y1
+	VMOVDQU        Y0, 49(AX)
+	VPSUBUSB       constant2<>+0(SB), Y0, Y2
+	VPXOR          Y1, Y0, Y0
+	VPMINUB        Y1, Y0, Y0
+	VPOR           Y2, Y0, Y0
+	VMOVDQU        32(CX), Y1
+	VPSUBB         constant1<>+0(SB), Y1, Y1
+	VMOVDQU        32(DX), Y2
+	VMOVDQU        Y1, 32(AX)
+	VPSUBUSB       constant2<>+0(SB), Y1, Y3
+	VPXOR          Y2, Y1, Y1
+	VPMINUB        Y2, Y1, Y1
+	VPOR           Y3, Y1, Y1
+	VMOVDQU        (CX), Y2
+	VPSUBB         constant1<>+0(SB), Y2, Y2
+	VMOVDQU        (DX), Y3
+	VMOVDQU        Y2, (AX)
+	VPSUBUSB       constant2<>+0(SB), Y2, Y4
+	VPXOR          Y3, Y2, Y2
+	VPMINUB        Y3, Y2, Y2
+	VPOR           Y4, Y2, Y2
+	VPOR           Y1, Y2, Y1
+	VPOR           Y0, Y1, Y0
+	VMOVDQU        constant8<>+0(SB), Y1
+	VBROADCASTI128 65(AX), Y2
+	VPSRLDQ        $0x07, Y2, Y2
+	VPSHUFB        Y2, Y1, Y2
+	VPSHUFB        constant5<>+0(SB), Y2, Y3
+	VPSHUFB        constant4<>+0(SB), Y2, Y4
+	VPOR           Y4, Y2, Y4
+	VPOR           Y3, Y4, Y3
+	VPSHUFB        constant10<>+0(SB), Y3, Y4
+	VPSHUFB        constant11<>+0(SB), Y3, Y5
+	VPOR           Y5, Y3, Y3
+	VPOR           Y4, Y3, Y3
+	VBROADCASTI128 63(AX), Y4
+	VPSHUFB        Y4, Y1, Y4
+	VPSHUFB        constant5<>+0(SB), Y4, Y5
+	VPSHUFB        constant4<>+0(SB), Y4, Y6
+	VPOR           Y6, Y4, Y6
+	VPOR           Y5, Y6, Y5
+	VPSHUFB        constant10<>+0(SB), Y5, Y6
+	VPSHUFB        constant11<>+0(SB), Y5, Y7
+	VPOR           Y7, Y5, Y5
+	VPOR           Y6, Y5, Y5
+	VPAND          Y5, Y3, Y3
+	VBROADCASTI128 54(AX), Y5
+	VPSHUFB        Y5, Y1, Y5
+	VPSHUFB        constant5<>+0(SB), Y5, Y6
+	VPSHUFB        constant4<>+0(SB), Y5, Y7
+	VPOR           Y7, Y5, Y7
+	VPOR           Y6, Y7, Y6
+	VPSHUFB        constant10<>+0(SB), Y6, Y7
+	VPSHUFB        constant11<>+0(SB), Y6, Y8
+	VPOR           Y8, Y6, Y6
+	VPOR           Y7, Y6, Y6
+	VPAND          Y6, Y3, Y3
+	VPOR           Y4, Y5, Y4
+	VPOR           Y2, Y4, Y2
+	VPSHUFB        constant5<>+0(SB), Y2, Y4
+	VPSHUFB        constant4<>+0(SB), Y2, Y5
+	VPOR           Y5, Y2, Y5
+	VPOR           Y4, Y5, Y4
+	VPAND          Y4, Y3, Y3
+	VBROADCASTI128 45(AX), Y4
+	VPSHUFB        Y4, Y1, Y4
+	VPSHUFB        constant5<>+0(SB), Y4, Y5
+	VPSHUFB        constant4<>+0(SB), Y4, Y6
+	VPOR           Y6, Y4, Y6
+	VPOR           Y5, Y6, Y5
+	VPSHUFB        constant10<>+0(SB), Y5, Y6
+	VPSHUFB        constant11<>+0(SB), Y5, Y7
+	VPOR           Y7, Y5, Y5
+	VPOR           Y6, Y5, Y5
+	VPAND          Y5, Y3, Y3
+	VBROADCASTI128 36(AX), Y5
+	VPSHUFB        Y5, Y1, Y5
+	VPSHUFB        constant5<>+0(SB), Y5, Y6
+	VPSHUFB        constant4<>+0(SB), Y5, Y7
+	VPOR           Y7, Y5, Y7
+	VPOR           Y6, Y7, Y6
+	VPSHUFB        constant10<>+0(SB), Y6, Y7
+	VPSHUFB        constant11<>+0(SB), Y6, Y8
+	VPOR           Y8, Y6, Y6
+	VPOR           Y7, Y6, Y6
+	VPAND          Y6, Y3, Y3
+	VBROADCASTI128 27(AX), Y6
+	VPSHUFB        Y6, Y1, Y6
+	VPSHUFB        constant5<>+0(SB), Y6, Y7
+	VPSHUFB        constant4<>+0(SB), Y6, Y8
+	VPOR           Y8, Y6, Y8
+	VPOR           Y7, Y8, Y7
+	VPSHUFB        constant10<>+0(SB), Y7, Y8
+	VPSHUFB        constant11<>+0(SB), Y7, Y9
+	VPOR           Y9, Y7, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y7, Y3, Y3
+	VPOR           Y5, Y6, Y5
+	VPOR           Y4, Y5, Y4
+	VPSHUFB        constant5<>+0(SB), Y4, Y5
+	VPSHUFB        constant4<>+0(SB), Y4, Y6
+	VPOR           Y6, Y4, Y6
+	VPOR           Y5, Y6, Y5
+	VPAND          Y5, Y3, Y3
+	VBROADCASTI128 18(AX), Y5
+	VPSHUFB        Y5, Y1, Y5
+	VPSHUFB        constant5<>+0(SB), Y5, Y6
+	VPSHUFB        constant4<>+0(SB), Y5, Y7
+	VPOR           Y7, Y5, Y7
+	VPOR           Y6, Y7, Y6
+	VPSHUFB        constant10<>+0(SB), Y6, Y7
+	VPSHUFB        constant11<>+0(SB), Y6, Y8
+	VPOR           Y8, Y6, Y6
+	VPOR           Y7, Y6, Y6
+	VPAND          Y6, Y3, Y3
+	VBROADCASTI128 9(AX), Y6
+	VPSHUFB        Y6, Y1, Y6
+	VPSHUFB        constant5<>+0(SB), Y6, Y7
+	VPSHUFB        constant4<>+0(SB), Y6, Y8
+	VPOR           Y8, Y6, Y8
+	VPOR           Y7, Y8, Y7
+	VPSHUFB        constant10<>+0(SB), Y7, Y8
+	VPSHUFB        constant11<>+0(SB), Y7, Y9
+	VPOR           Y9, Y7, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y7, Y3, Y3
+	VBROADCASTI128 (AX), Y7
+	VPSHUFB        Y7, Y1, Y1
+	VPSHUFB        constant5<>+0(SB), Y1, Y7
+	VPSHUFB        constant4<>+0(SB), Y1, Y8
+	VPOR           Y8, Y1, Y8
+	VPOR           Y7, Y8, Y7
+	VPSHUFB        constant10<>+0(SB), Y7, Y8
+	VPSHUFB        constant11<>+0(SB), Y7, Y9
+	VPOR           Y9, Y7, Y7
+	VPOR           Y8, Y7, Y7
+	VPAND          Y7, Y3, Y3
+	VPOR           Y6, Y1, Y1
+	VPOR           Y5, Y1, Y1
+	VPSHUFB        constant5<>+0(SB), Y1, Y5
+	VPSHUFB        constant4<>+0(SB), Y1, Y6
+	VPOR           Y6, Y1, Y6
+	VPOR           Y5, Y6, Y5
+	VPAND          Y5, Y3, Y3
+	VPOR           Y4, Y1, Y1
+	VPOR           Y2, Y1, Y1
+	VPANDN         constant9<>+0(SB), Y3, Y2
+	VPOR           Y2, Y0, Y0
+	VPANDN         constant7<>+0(SB), Y1, Y1
+	VPOR           Y1, Y0, Y0
+	VPTEST         Y0, Y0
+	SETEQ          AL
+	MOVB           AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
+DATA constant8<>+0(SB)/32, $"\x00\x01\x02\x04\b\x10 @\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\x00\x00\x00\x00"
+GLOBL constant8<>(SB), RODATA|NOPTR, $32
+
+DATA constant9<>+0(SB)/32, $"\xff\x00\x00\xff\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00\xff\x00\x00\xff\x00\x00\xff\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant9<>(SB), RODATA|NOPTR, $32
+
+DATA constant10<>+0(SB)/32, $"\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03"
+GLOBL constant10<>(SB), RODATA|NOPTR, $32
+
+DATA constant11<>+0(SB)/32, $"\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b\x00\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b\x00"
+GLOBL constant11<>(SB), RODATA|NOPTR, $32
 
 // func encodeAVX2(text *[81]byte, grid *[81]uint8)
 // Requires: AVX, AVX2
 TEXT ·encodeAVX2(SB), NOSPLIT, $0-16
 	MOVQ    text+0(FP), AX
 	MOVQ    grid+8(FP), CX
-	VMOVDQU constant3<>+0(SB), Y0
+	VMOVDQU constant12<>+0(SB), Y0
 	VPSHUFB (CX), Y0, Y1
 	VMOVDQU Y1, (AX)
 	VPSHUFB 32(CX), Y0, Y1
@@ -57,14 +411,14 @@ TEXT ·encodeAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-DATA constant3<>+0(SB)/32, $".123456789??????.123456789??????"
-GLOBL constant3<>(SB), RODATA|NOPTR, $32
+DATA constant12<>+0(SB)/32, $".123456789??????.123456789??????"
+GLOBL constant12<>(SB), RODATA|NOPTR, $32
 
 // func cluesAVX2(grid *[81]uint8) (low uint64, high uint64)
 // Requires: AVX, AVX2
 TEXT ·cluesAVX2(SB), NOSPLIT, $0-24
 	MOVQ      grid+0(FP), AX
-	VMOVDQU   constant4<>+0(SB), Y0
+	VMOVDQU   constant13<>+0(SB), Y0
 	VPADDUSB  (AX), Y0, Y1
 	VPMOVMSKB Y1, CX
 	VPADDUSB  32(AX), Y0, Y1
@@ -79,16 +433,16 @@ TEXT ·cluesAVX2(SB), NOSPLIT, $0-24
 	VZEROUPPER
 	RET
 
-DATA constant4<>+0(SB)/32, $"\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f"
-GLOBL constant4<>(SB), RODATA|NOPTR, $32
+DATA constant13<>+0(SB)/32, $"\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f\x7f"
+GLOBL constant13<>(SB), RODATA|NOPTR, $32
 
 // func consistentAVX2(grid *[81]uint8) bool
 // Requires: AVX, AVX2
 TEXT ·consistentAVX2(SB), NOSPLIT, $0-9
 	MOVQ           grid+0(FP), AX
-	VMOVDQU        constant5<>+0(SB), Y0
-	VMOVDQU        constant6<>+0(SB), Y1
-	VMOVDQU        constant7<>+0(SB), Y2
+	VMOVDQU        constant3<>+0(SB), Y0
+	VMOVDQU        constant4<>+0(SB), Y1
+	VMOVDQU        constant5<>+0(SB), Y2
 	VPXOR          Y0, Y0, Y3
 	VBROADCASTI128 (AX), Y4
 	VPSHUFB        Y4, Y0, Y4
@@ -123,7 +477,7 @@ TEXT ·consistentAVX2(SB), NOSPLIT, $0-9
 	VPAND          Y4, Y5, Y6
 	VPOR           Y6, Y3, Y3
 	VPOR           Y4, Y5, Y4
-	VPSHUFB        constant8<>+0(SB), Y4, Y5
+	VPSHUFB        constant6<>+0(SB), Y4, Y5
 	VPAND          Y4, Y5, Y5
 	VPOR           Y5, Y3, Y3
 	VBROADCASTI128 27(AX), Y5
@@ -159,7 +513,7 @@ TEXT ·consistentAVX2(SB), NOSPLIT, $0-9
 	VPAND          Y5, Y6, Y7
 	VPOR           Y7, Y3, Y3
 	VPOR           Y5, Y6, Y5
-	VPSHUFB        constant8<>+0(SB), Y5, Y6
+	VPSHUFB        constant6<>+0(SB), Y5, Y6
 	VPAND          Y5, Y6, Y6
 	VPOR           Y6, Y3, Y3
 	VPAND          Y4, Y5, Y6
@@ -199,32 +553,18 @@ TEXT ·consistentAVX2(SB), NOSPLIT, $0-9
 	VPAND          Y5, Y0, Y1
 	VPOR           Y1, Y3, Y3
 	VPOR           Y5, Y0, Y0
-	VPSHUFB        constant8<>+0(SB), Y0, Y1
+	VPSHUFB        constant6<>+0(SB), Y0, Y1
 	VPAND          Y0, Y1, Y1
 	VPOR           Y1, Y3, Y3
 	VPAND          Y4, Y0, Y1
 	VPOR           Y1, Y3, Y3
 	VPOR           Y4, Y0, Y0
-	VPTEST         constant9<>+0(SB), Y3
+	VPAND          constant7<>+0(SB), Y3, Y0
+	VPTEST         Y0, Y0
 	SETEQ          AL
 	MOVB           AL, ret+8(FP)
 	VZEROUPPER
 	RET
-
-DATA constant5<>+0(SB)/32, $"\x00\x01\x02\x04\b\x10 @\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x04\b\x10 @"
-GLOBL constant5<>(SB), RODATA|NOPTR, $32
-
-DATA constant6<>+0(SB)/32, $"\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a"
-GLOBL constant6<>(SB), RODATA|NOPTR, $32
-
-DATA constant7<>+0(SB)/32, $"\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\b"
-GLOBL constant7<>(SB), RODATA|NOPTR, $32
-
-DATA constant8<>+0(SB)/32, $"\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00\x04\x05\x03\a\b\x06\x80\x80\x80\x80\x80\x80\x80"
-GLOBL constant8<>(SB), RODATA|NOPTR, $32
-
-DATA constant9<>+0(SB)/32, $"\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00\x00\x00\x00\x00\x00\x00"
-GLOBL constant9<>(SB), RODATA|NOPTR, $32
 
 // func numberAVX2(labels *[16]uint8, grid *[81]uint8)
 // Requires: AVX, AVX2, BMI, CMOV
@@ -234,7 +574,7 @@ TEXT ·numberAVX2(SB), NOSPLIT, $0-16
 	VMOVDQU      (CX), Y0
 	VMOVDQU      32(CX), Y1
 	VMOVDQU      49(CX), Y2
-	VMOVDQU      constant10<>+0(SB), Y3
+	VMOVDQU      constant14<>+0(SB), Y3
 	VMOVDQU      Y3, Y4
 	VPXOR        X3, X3, X5
 	VPCMPEQB     Y0, Y4, Y6
@@ -399,7 +739,7 @@ TEXT ·numberAVX2(SB), NOSPLIT, $0-16
 	VPBROADCASTB X7, X15
 	VPINSRB      $0x09, DX, X5, X5
 	VPADDB       Y3, Y4, Y4
-	VMOVDQU      constant11<>+0(SB), X7
+	VMOVDQU      constant15<>+0(SB), X7
 	VPCMPGTB     X6, X5, X3
 	VPSUBB       X3, X7, X7
 	VPCMPGTB     X8, X5, X3
@@ -429,19 +769,19 @@ TEXT ·numberAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-DATA constant10<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
-GLOBL constant10<>(SB), RODATA|NOPTR, $32
+DATA constant14<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01"
+GLOBL constant14<>(SB), RODATA|NOPTR, $32
 
-DATA constant11<>+0(SB)/32, $"\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00"
-GLOBL constant11<>(SB), RODATA|NOPTR, $32
+DATA constant15<>+0(SB)/32, $"\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00\x00\x01\x01\x01\x01\x01\x01\x01\x01\x01\x00\x00\x00\x00\x00\x00"
+GLOBL constant15<>(SB), RODATA|NOPTR, $32
 
 // func loadAVX2(lines *byte, grid *[81]uint8)
 // Requires: AVX, AVX2
 TEXT ·loadAVX2(SB), NOSPLIT, $0-16
 	MOVQ           lines+0(FP), AX
 	MOVQ           grid+8(FP), CX
-	VMOVDQU        constant4<>+0(SB), Y0
-	VMOVDQU        constant12<>+0(SB), Y1
+	VMOVDQU        constant13<>+0(SB), Y0
+	VMOVDQU        constant16<>+0(SB), Y1
 	VBROADCASTI128 (CX), Y2
 	VBROADCASTI128 9(CX), Y3
 	VPBLENDD       $0xf0, Y3, Y2, Y4
@@ -495,35 +835,35 @@ TEXT ·loadAVX2(SB), NOSPLIT, $0-16
 	VPUNPCKLDQ     Y1, Y2, Y1
 	VBROADCASTI128 65(CX), Y2
 	VPSRLDQ        $0x07, Y2, Y2
-	VPSHUFB        constant13<>+0(SB), Y2, Y3
+	VPSHUFB        constant17<>+0(SB), Y2, Y3
 	VPUNPCKLQDQ    Y3, Y7, Y3
 	VMOVDQU        Y3, 160(AX)
 	VPADDUSB       Y0, Y3, Y3
 	VPMOVMSKB      Y3, CX
 	ANDL           $0x01ff01ff, CX
 	MOVL           CX, 308(AX)
-	VPSHUFB        constant14<>+0(SB), Y2, Y3
+	VPSHUFB        constant18<>+0(SB), Y2, Y3
 	VPUNPCKHQDQ    Y3, Y7, Y3
 	VMOVDQU        Y3, 192(AX)
 	VPADDUSB       Y0, Y3, Y3
 	VPMOVMSKB      Y3, CX
 	ANDL           $0x01ff01ff, CX
 	MOVL           CX, 312(AX)
-	VPSHUFB        constant15<>+0(SB), Y2, Y3
+	VPSHUFB        constant19<>+0(SB), Y2, Y3
 	VPUNPCKLQDQ    Y3, Y5, Y3
 	VMOVDQU        Y3, 224(AX)
 	VPADDUSB       Y0, Y3, Y3
 	VPMOVMSKB      Y3, CX
 	ANDL           $0x01ff01ff, CX
 	MOVL           CX, 316(AX)
-	VPSHUFB        constant16<>+0(SB), Y2, Y3
+	VPSHUFB        constant20<>+0(SB), Y2, Y3
 	VPUNPCKHQDQ    Y3, Y5, Y3
 	VMOVDQU        Y3, 256(AX)
 	VPADDUSB       Y0, Y3, Y3
 	VPMOVMSKB      Y3, CX
 	ANDL           $0x01ff01ff, CX
 	MOVL           CX, 320(AX)
-	VPSHUFB        constant17<>+0(SB), Y2, Y3
+	VPSHUFB        constant21<>+0(SB), Y2, Y3
 	VPUNPCKLQDQ    Y3, Y1, Y1
 	VPBLENDD       $0xf0, Y1, Y2, Y1
 	VMOVDQU        Y1, 128(AX)
@@ -534,23 +874,23 @@ TEXT ·loadAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-DATA constant12<>+0(SB)/32, $"\x01\x03\x05\a\t\x01\x03\x05\a\t\x01\x03\x05\a\t\x01\x02\x04\x06\b\x00\x02\x04\x06\b\x00\x02\x04\x06\b\x00\x02"
-GLOBL constant12<>(SB), RODATA|NOPTR, $32
-
-DATA constant13<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"
-GLOBL constant13<>(SB), RODATA|NOPTR, $32
-
-DATA constant14<>+0(SB)/32, $"\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04"
-GLOBL constant14<>(SB), RODATA|NOPTR, $32
-
-DATA constant15<>+0(SB)/32, $"\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06"
-GLOBL constant15<>(SB), RODATA|NOPTR, $32
-
-DATA constant16<>+0(SB)/32, $"\a\a\a\a\a\a\a\a\a\a\a\a\a\a\a\a\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b"
+DATA constant16<>+0(SB)/32, $"\x01\x03\x05\a\t\x01\x03\x05\a\t\x01\x03\x05\a\t\x01\x02\x04\x06\b\x00\x02\x04\x06\b\x00\x02\x04\x06\b\x00\x02"
 GLOBL constant16<>(SB), RODATA|NOPTR, $32
 
-DATA constant17<>+0(SB)/32, $"\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+DATA constant17<>+0(SB)/32, $"\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x01\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02\x02"
 GLOBL constant17<>(SB), RODATA|NOPTR, $32
+
+DATA constant18<>+0(SB)/32, $"\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x03\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04\x04"
+GLOBL constant18<>(SB), RODATA|NOPTR, $32
+
+DATA constant19<>+0(SB)/32, $"\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x05\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06\x06"
+GLOBL constant19<>(SB), RODATA|NOPTR, $32
+
+DATA constant20<>+0(SB)/32, $"\a\a\a\a\a\a\a\a\a\a\a\a\a\a\a\a\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b\b"
+GLOBL constant20<>(SB), RODATA|NOPTR, $32
+
+DATA constant21<>+0(SB)/32, $"\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL constant21<>(SB), RODATA|NOPTR, $32
 
 // func arrangeAVX2(grid *[81]uint8, lines *byte, layout *byte)
 // Requires: AVX

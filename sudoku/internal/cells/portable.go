@@ -1,6 +1,7 @@
 package cells
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -37,6 +38,14 @@ func decodePortable(grid *[81]uint8, text *[81]byte) bool {
 		putWord(grid[at:], digits)
 	}
 	return misspelt|overflow&(0x10*ones) == 0
+}
+
+func decodePuzzlePortable(grid *[81]uint8, text *[81]byte) bool {
+	return decodePortable(grid, text) && consistentPortable(grid) && (bytes.IndexByte(text[:], '.') < 0 || bytes.IndexByte(text[:], '0') < 0)
+}
+
+func decodeSolutionPortable(grid *[81]uint8, text *[81]byte, puzzle *[81]uint8) bool {
+	return decodePortable(grid, text) && bytes.IndexByte(grid[:], 0) < 0 && Within(puzzle, grid) && consistentPortable(grid)
 }
 
 func encodePortable(text *[81]byte, grid *[81]uint8) {

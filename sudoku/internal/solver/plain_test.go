@@ -98,3 +98,6 @@ func randomPuzzle(random *rand.Rand) grid {
 	}
 	return puzzle
 }
+
+// The counts of solutions.
+const none, one, several = 0, 1, 2

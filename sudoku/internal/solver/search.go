@@ -1,4 +1,4 @@
-// Package solver counts the solutions of sudoku puzzles, up to two.
+// Package solver counts the solutions of sudoku puzzles, up to a limit.
 //
 // It is a depth-first search with a puzzle in each lane of a vector. In every
 // round a kernel propagates all the lanes' boards at once. Then each lane on
@@ -12,14 +12,14 @@ import (
 	"sync"
 )
 
-// The counts of solutions.
-const none, one, several = 0, 1, 2
+// A Counter is a type for a number of solutions.
+type Counter interface{ ~uint8 | ~int }
 
-// SolveAll counts each puzzle's solutions, up to two. It stores the solution
-// where there is exactly one, and a blank grid elsewhere, so the results do not
-// depend on the path that the search takes. Solutions may be puzzles itself.
-func SolveAll[Grid ~[81]uint8, Count ~uint8](puzzles, solutions []Grid, counts []Count) {
-	solveWith(kernelFor(len(puzzles)), puzzles, solutions, counts)
+// SolveAll counts each puzzle's solutions, up to a limit of two or more. It stores the
+// solution where there is exactly one, and a blank grid elsewhere, so the results do
+// not depend on the path that the search takes. Solutions may be puzzles itself.
+func SolveAll[Grid ~[81]uint8, Count Counter](puzzles, solutions []Grid, counts []Count, limit Count) {
+	solveWith(kernelFor(len(puzzles)), puzzles, solutions, counts, limit)
 }
 
 // A laneSet has a bit for each lane.
@@ -58,16 +58,17 @@ var workspaces = sync.Pool{New: func() any {
 	return new(workspace)
 }}
 
-type search[Grid ~[81]uint8, Count ~uint8] struct {
+type search[Grid ~[81]uint8, Count Counter] struct {
 	*workspace
 	kernel
 	puzzles, solutions []Grid
 	counts             []Count
+	limit              Count
 	started            int // the number of puzzles that lanes have taken
 }
 
-func solveWith[Grid ~[81]uint8, Count ~uint8](k kernel, puzzles, solutions []Grid, counts []Count) {
-	s := search[Grid, Count]{workspaces.Get().(*workspace), k, puzzles, solutions, counts, 0}
+func solveWith[Grid ~[81]uint8, Count Counter](k kernel, puzzles, solutions []Grid, counts []Count, limit Count) {
+	s := search[Grid, Count]{workspaces.Get().(*workspace), k, puzzles, solutions, counts, limit, 0}
 	all := laneSet(1)<<k.lanes - 1
 	for idle := s.refill(all); idle != all; idle = s.refill(idle) {
 		failed, stalled := k.propagate(&s.boards)
@@ -90,15 +91,15 @@ func solveWith[Grid ~[81]uint8, Count ~uint8](k kernel, puzzles, solutions []Gri
 func (s *search[Grid, Count]) advance(lane int) bool {
 	puzzle, b := s.origins[lane].puzzle, &s.boards[lane]
 	switch {
-	case s.counts[puzzle] == several: // other lanes have settled it
+	case s.counts[puzzle] == s.limit: // other lanes have settled it
 	case !b.open.empty():
 		s.guess(lane)
 		return true
-	case s.counts[puzzle] == none:
-		s.counts[puzzle] = one
+	case s.counts[puzzle] == 0:
+		s.counts[puzzle] = 1
 		s.store(&b.cells, (*[81]uint8)(s.solutions[puzzle][:]))
 	default:
-		s.counts[puzzle], s.solutions[puzzle] = several, Grid{}
+		s.counts[puzzle], s.solutions[puzzle] = s.counts[puzzle]+1, Grid{}
 	}
 	return false
 }
@@ -138,7 +139,7 @@ func (s *search[Grid, Count]) resume(lane, donor int) bool {
 	for pending := &s.pending[donor]; len(*pending) > 0; {
 		latest := &(*pending)[len(*pending)-1]
 		*pending = (*pending)[:len(*pending)-1]
-		if s.counts[latest.puzzle] != several {
+		if s.counts[latest.puzzle] != s.limit {
 			s.boards[lane].cells, s.origins[lane] = latest.cells, latest.origin
 			return true
 		}
@@ -156,6 +157,6 @@ func (s *search[Grid, Count]) start(lane int) bool {
 	s.load(&s.boards[lane].cells, (*[81]uint8)(s.puzzles[puzzle][:]))
 	s.origins[lane] = origin{puzzle: puzzle, history: uint8(lane)}
 	s.histories[lane].reset()
-	s.solutions[puzzle], s.counts[puzzle] = Grid{}, none
+	s.solutions[puzzle], s.counts[puzzle] = Grid{}, 0
 	return true
 }

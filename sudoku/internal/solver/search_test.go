@@ -27,7 +27,7 @@ func TestAgreesWithPlainSearchOnAnyKernelAndBatch(t *testing.T) {
 			got, counts := slices.Clone(puzzles), make([]uint8, n)
 			for start := 0; start < n; start += batch {
 				end := min(start+batch, n)
-				solveWith(k, got[start:end], got[start:end], counts[start:end])
+				solveWith(k, got[start:end], got[start:end], counts[start:end], several)
 			}
 			for i := range got {
 				if got[i] != want[i] || counts[i] != wantCounts[i] {
@@ -52,7 +52,7 @@ func solveWithin(t *testing.T, rounds int, puzzle grid) (count uint8) {
 		return failed & 1, stalled & 1
 	}
 	counts := []uint8{0}
-	solveWith(limited, []grid{puzzle}, []grid{{}}, counts)
+	solveWith(limited, []grid{puzzle}, []grid{{}}, counts, several)
 	return counts[0]
 }
 

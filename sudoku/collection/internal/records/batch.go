@@ -3,8 +3,10 @@ package records
 import (
 	"bytes"
 
+	"example.com/hapax/internal/base/columnar"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/internal/cells"
 )
 
 // A Batch is a run of records from one file. The zero value is ready for
@@ -18,15 +20,19 @@ type Batch struct {
 	Skipped      int   // bad records left out under SkipInvalid
 	Refused      int   // those of them that are in Puzzles all the same
 	FirstSkipped error // what was wrong with the first of them
+	OtherSizes   int   // records left out under Size
 
 	text    []byte
 	records []record      // one for each puzzle
 	stated  []sudoku.Grid // the solutions that records state
 	loose   []span        // text that is in no record, such as comments
 	covered int           // the end of the last record or loose text
-	values  values        // of the record being read
+	rowEnds []int32       // in a binary table
+	added   addedColumn
+	values  values // of the record being read
 
-	keyed bool // its records are members of a JSON object
+	sawCells bool // some bad record had any
+	keyed    bool // its records are members of a JSON object
 
 	reader    *Reader
 	start     position
@@ -51,9 +57,13 @@ type fault struct {
 	at     int
 	format string
 	args   []any
+
+	isOtherSize bool
 }
 
-func faultAt(at int, format string, args ...any) *fault { return &fault{at, format, args} }
+func faultAt(at int, format string, args ...any) *fault {
+	return &fault{at: at, format: format, args: args}
+}
 
 func (b *Batch) reset(r *Reader, text []byte) {
 	if b.records == nil {
@@ -63,6 +73,7 @@ func (b *Batch) reset(r *Reader, text []byte) {
 	*b = Batch{
 		File: r.file, Puzzles: b.Puzzles[:0],
 		text: text, records: b.records[:0], stated: b.stated[:0], loose: b.loose[:0], values: b.values[:0],
+		rowEnds: b.rowEnds[:0], added: addedColumn{values: b.added.values[:0]},
 		reader: r, start: r.start, open: !r.source.Ended,
 	}
 }
@@ -99,6 +110,37 @@ func (b *Batch) add(start, end, at, field int) {
 	b.records = append(b.records, record{span{int32(start), int32(end)}, int32(at), int32(field), 0, 1})
 }
 
+// addPlain is the fast paths' way to add a record: 81 plain cells with blanks, and
+// as many of their solution unless that is nil. It reports whether they were that.
+func (b *Batch) addPlain(start, end, field int, puzzle, solution []byte) bool {
+	g, stated := next(&b.Puzzles), 0
+	ok := readCells(g, puzzle) && !isFull(g)
+	if ok && solution != nil {
+		ok = cells.DecodeSolution((*[gridCells]uint8)(next(&b.stated)), (*[gridCells]byte)(solution), (*[gridCells]uint8)(g))
+		if stated = len(b.stated); !ok {
+			b.stated = b.stated[:stated-1]
+		}
+	}
+	if !ok {
+		b.Puzzles = b.Puzzles[:len(b.Puzzles)-1]
+		return false
+	}
+	b.cover(start, end)
+	*next(&b.records) = record{span{int32(start), int32(end)}, int32(start), int32(field), int32(stated), 1}
+	return true
+}
+
+// plainColumns returns the fields in which a fast path can expect the next puzzle and solution, or -1.
+func plainColumns(chosen, solution *value) (puzzleColumn, solutionColumn int) {
+	switch {
+	case chosen == nil || chosen.isSmall:
+		return -1, -1
+	case solution == nil:
+		return chosen.field, -1
+	}
+	return chosen.field, solution.field
+}
+
 // state gives the last record a solution.
 func (b *Batch) state(solution *sudoku.Grid) {
 	*next(&b.stated) = *solution
@@ -113,6 +155,9 @@ func (b *Batch) Stated(i int) *sudoku.Grid {
 	return nil
 }
 
+// StatesAny reports whether any record states a solution.
+func (b *Batch) StatesAny() bool { return len(b.stated) > 0 }
+
 // cover notes that text[start:end] is a record, so the text before it is loose.
 func (b *Batch) cover(start, end int) {
 	if start > b.covered {
@@ -123,7 +168,10 @@ func (b *Batch) cover(start, end int) {
 
 // reject makes text[start:end] a bad record.
 func (b *Batch) reject(start, end int, f *fault) {
-	if b.cover(start, end); !b.File.options.SkipInvalid {
+	b.sawCells = b.sawCells || f.format != noPuzzleCause
+	if b.cover(start, end); f.isOtherSize && b.File.options.Size != 0 {
+		b.OtherSizes++
+	} else if !b.File.options.SkipInvalid {
 		b.fail(f)
 	} else if b.Skipped++; b.FirstSkipped == nil {
 		b.FirstSkipped = b.explain(f)
@@ -133,8 +181,17 @@ func (b *Batch) reject(start, end int, f *fault) {
 // fail reports a fault that cannot be skipped.
 func (b *Batch) fail(f *fault) {
 	if b.err == nil {
-		b.err = b.explain(f)
+		b.err, b.sawCells = b.explain(f), b.sawCells || f.format != noPuzzleCause
 	}
+}
+
+// IsBarren reports whether the batch is a whole file with nothing like a puzzle in it.
+func (b *Batch) IsBarren() bool {
+	if !b.Last || b.start.line > 1+bytes.Count(b.File.header, newline) || b.start.indent > 0 {
+		return false
+	}
+	b.Parse()
+	return len(b.records)+b.OtherSizes == 0 && !b.sawCells && (b.err == nil || !new(value).findInProse(b.text))
 }
 
 // doubt notes that the bounds of the records are not certain, so that they can be read but not rewritten.
@@ -144,7 +201,13 @@ func (b *Batch) doubt(at int, cause string) {
 	}
 }
 
+// Uncertainty says why records cannot be taken out of the batch, or is nil.
+func (b *Batch) Uncertainty() error { return b.uncertain }
+
 func (b *Batch) explain(f *fault) error {
+	if b.File.Table != nil {
+		return diag.At(b.File.Name, b.rowAt(f.at), 0, f.format, f.args...)
+	}
 	err := diag.InText(b.File.Name, b.text, f.at, f.format, f.args...)
 	if err.Line == 1 {
 		err.Column += b.start.indent
@@ -169,18 +232,16 @@ func (b *Batch) ErrorAt(i int, cause string) error {
 }
 
 // A Field is a named value of a record, such as its rating.
-type Field struct {
-	Name, Value string
-	IsJSON      bool // the value is not a string, and is given as JSON
-}
-
-// Fields returns the columns, keys or attributes of record i, apart from its puzzle.
-func (b *Batch) Fields(i int) []Field { return b.File.format.fields(b.text, b.records[i]) }
+type Field = columnar.Field
 
 // AppendLines appends the number of the line on which each puzzle starts.
 func (b *Batch) AppendLines(lines []int64) []int64 {
 	line, counted := b.start.line, int32(0)
 	for _, r := range b.records {
+		if b.File.Table != nil {
+			lines = append(lines, int64(b.rowAt(int(r.at))))
+			continue
+		}
 		line += bytes.Count(b.text[counted:r.at], newline)
 		lines, counted = append(lines, int64(line)), r.at
 	}

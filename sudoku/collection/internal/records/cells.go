@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -16,6 +18,8 @@ const (
 	gridCells = len(sudoku.Grid{})
 	minClues  = 17 // of a puzzle with one solution
 )
+
+var minCluesOfSize = [...]int{4: 4, 6: 8, 9: minClues}
 
 // A class is the part that a character can play in a puzzle.
 type class uint8
@@ -50,6 +54,11 @@ func classify(text []byte) (class, int) {
 // It is even if they come in equal groups, of a size that a grid has: otherwise
 // a puzzle that lacks a cell could borrow one from the rating after it.
 func gatherCells(cells, text []byte) (_ []byte, even bool) {
+	return gatherCellsOf(gridCells, cells, text)
+}
+
+// gatherCellsOf is gatherCells for a grid with any number of cells.
+func gatherCellsOf(total int, cells, text []byte) (_ []byte, even bool) {
 	groupSize := 0
 	for i := 0; i < len(text); {
 		start := i
@@ -64,7 +73,7 @@ func gatherCells(cells, text []byte) (_ []byte, even bool) {
 			if i += width; class == letter {
 				return cells, false
 			}
-		case size == groupSize || groupSize == 0 && gridCells%size == 0:
+		case size == groupSize || groupSize == 0 && total%size == 0:
 			groupSize = size
 		default:
 			return cells, false
@@ -76,7 +85,7 @@ func gatherCells(cells, text []byte) (_ []byte, even bool) {
 // decode reads a puzzle that is all of text[start:end], however it is spaced.
 func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	value := text[start:end]
-	if len(value) == gridCells && readCells(g, value) && !countsFromZero(value) {
+	if len(value) == gridCells && readCells(g, value) {
 		return nil
 	}
 	const padding = " \t\r\n\"'"
@@ -84,7 +93,7 @@ func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	value = bytes.Trim(value, padding)
 	var room [gridCells]byte
 	cells, even := gatherCells(room[:0], value)
-	if !even || len(cells) == 0 {
+	if !even || len(cells) == 0 || len(cells) == 4*4 || len(cells) == 6*6 {
 		cells = value
 	}
 	cell, cause := decodeCells(g, cells)
@@ -97,26 +106,29 @@ func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	if isRounded(value) {
 		cell, cause = 0, roundedCause
 	}
-	return faultAt(start+cell, "%s", cause)
+	return cellsFault(start+cell, cells, cause)
 }
 
-// readCells is the fast path for 81 plain cells. Counting from 0 is a habit of whole
-// files, so it is left to the slower paths, which read the first record of each batch.
+// cellsFault tells the grids that are larger than 9×9 from damaged ones.
+func cellsFault(at int, cells []byte, cause string) *fault {
+	f, size := faultAt(at, "%s", cause), squareRoot(len(cells))
+	f.isOtherSize = size > 9 && size*size == len(cells)
+	return f
+}
+
+func squareRoot(n int) int { return int(math.Sqrt(float64(n))) }
+
+// readCells is the fast path for 81 plain cells with one kind of blank.
 func readCells(g *sudoku.Grid, text []byte) bool {
-	grid := (*[gridCells]uint8)(g)
-	return cells.Decode(grid, (*[gridCells]byte)(text)) && cells.Consistent(grid)
-}
-
-// readSolution reads 81 plain cells, if they solve the puzzle.
-func readSolution(g, puzzle *sudoku.Grid, text []byte) bool {
-	return readCells(g, text) && solves(g, puzzle)
+	return cells.DecodePuzzle((*[gridCells]uint8)(g), (*[gridCells]byte)(text))
 }
 
 // countsFromZero reports whether 0 may be a digit: the cells have other blanks,
-// and no 9, and no two zeros clash.
+// and not the highest digit, and no two zeros clash.
 func countsFromZero(text []byte) bool {
-	return bytes.IndexByte(text, '9') < 0 && bytes.IndexByte(text, '0') >= 0 && bytes.IndexByte(text, '.') >= 0 &&
-		new(sudoku.Grid).UnmarshalText(bytes.ReplaceAll(text, []byte("0"), []byte("9"))) == nil
+	highest := []byte{byte('0' + squareRoot(len(text)))}
+	return !bytes.Contains(text, highest) && bytes.IndexByte(text, '0') >= 0 && bytes.IndexByte(text, '.') >= 0 &&
+		new(sudoku.Grid).UnmarshalText(bytes.ReplaceAll(text, []byte("0"), highest)) == nil
 }
 
 const roundedCause = "a spreadsheet has rounded this puzzle as a number; import the column as text"
@@ -127,7 +139,7 @@ func isRounded(text []byte) bool {
 
 var rounded = pattern(`\d[Ee]\+[78]\d`)
 
-// decodeCells reads 81 cells with any one kind of blank. If it cannot, it
+// decodeCells reads a grid's cells, with any one kind of blank. If it cannot, it
 // returns the cell at fault, from 0, and the cause.
 func decodeCells(g *sudoku.Grid, cells []byte) (cell int, cause string) {
 	if mark := otherBlankOf(cells); mark != 0 {
@@ -142,7 +154,7 @@ func decodeCells(g *sudoku.Grid, cells []byte) (cell int, cause string) {
 	if err, bad := errors.AsType[*diag.Error](g.UnmarshalText(cells)); bad {
 		return max(err.Column-1, 0), err.Cause
 	} else if countsFromZero(cells) {
-		return 0, "this grid has both 0 and another blank, and no 9, so its digits may run from 0 to 8; write them from 1 to 9"
+		return 0, fmt.Sprintf("this grid has both 0 and another blank, and no %d, so its digits may run from 0 to %d; write them from 1 to %[1]d", g.Size(), g.Size()-1)
 	}
 	return 0, ""
 }
@@ -173,11 +185,6 @@ func countCells(text []byte) (count int) {
 	return count
 }
 
-// isSmallGrid reports whether text is the cells of a 4×4 or 6×6 grid.
-func isSmallGrid(text []byte) bool {
-	return (len(text) == 4*4 && len(bytes.Trim(text, ".01234")) == 0 || len(text) == 6*6 && len(bytes.Trim(text, ".0123456")) == 0) && hasClue(text)
-}
-
 // cellOffset finds a cell, counted from 0, among separators.
 func cellOffset(text []byte, cell int) int {
 	for i, char := range text {
@@ -200,9 +207,11 @@ func extends(grid, puzzle *sudoku.Grid) bool {
 	return cells.Within((*[gridCells]uint8)(puzzle), (*[gridCells]uint8)(grid))
 }
 
-func solves(solution, puzzle *sudoku.Grid) bool { return isFull(solution) && extends(solution, puzzle) }
+func solves(solution, puzzle *sudoku.Grid) bool {
+	return isFull(solution) && extends(solution, puzzle) && solution.Size() == puzzle.Size()
+}
 
 // isPair reports whether a puzzle is followed by a grid that cannot fit it by chance.
 func isPair(puzzle, next *sudoku.Grid) bool {
-	return solves(next, puzzle) && !isFull(puzzle) && puzzle.Clues() >= minClues
+	return solves(next, puzzle) && !isFull(puzzle) && puzzle.Clues() >= minCluesOfSize[puzzle.Size()]
 }

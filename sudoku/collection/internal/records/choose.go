@@ -9,7 +9,9 @@ import (
 	"example.com/hapax/internal/base/diag"
 )
 
-var columnOption, allGridsOption = diag.Option{Field: "Column"}, diag.Option{Field: "AllGrids"}
+var columnOption, allGridsOption, sizeOption = diag.Option{Field: "Column"}, diag.Option{Field: "AllGrids"}, diag.Option{Field: "Size"}
+
+const noPuzzleCause = "this record has no puzzle"
 
 // addRecord makes text[start:end] a record with the given values, and returns those that it chose,
 // or else makes it a bad record.
@@ -19,7 +21,11 @@ func (b *Batch) addRecord(start, end, at int, vs values) (chosen, solution *valu
 		problem = faultAt(at, "this record has no %q", b.File.options.Column)
 	}
 	if problem != nil {
-		b.reject(start, end, problem)
+		if problem.format != unreadableCause || !b.addPlaces(start, end, at, vs) {
+			b.reject(start, end, problem)
+		}
+		return nil, nil
+	} else if !b.admit(start, end, at, chosen.grid.Size()) {
 		return nil, nil
 	}
 	*next(&b.Puzzles) = chosen.grid
@@ -31,22 +37,26 @@ func (b *Batch) addRecord(start, end, at int, vs values) (chosen, solution *valu
 
 const roles = int(wanted) + 1
 
-// claim ranks the values of a record. What they hold counts before their names.
+// claim ranks the values of a record: by their size, then what they hold, then their names.
 func (v *value) claim() int {
-	switch {
-	case v.role == wanted:
-		return roles * int(puzzle+1)
-	case v.role == namedSolution:
-		return roles * int(min(v.content, solved))
+	if v.role == wanted {
+		return roles * int(2*puzzle+1)
 	}
-	return roles*int(v.content) + int(v.role)
+	rank := v.content
+	if v.role == namedSolution {
+		rank = min(rank, solved)
+	}
+	if rank >= solved && !v.isSmall {
+		rank += puzzle
+	}
+	return roles*int(rank) + int(v.role)
 }
 
 // choose returns the value that is a record's puzzle, and the one that states its
 // solution, if any. It refuses where another value could be the puzzle just as well.
 func (vs values) choose(at int) (chosen, solution *value, problem *fault) {
 	if len(vs) == 0 {
-		return nil, nil, faultAt(at, "this record has no puzzle")
+		return nil, nil, faultAt(at, noPuzzleCause)
 	}
 	chosen = &vs[0]
 	for i := 1; i < len(vs); i++ {
@@ -64,6 +74,10 @@ func (vs values) choose(at int) (chosen, solution *value, problem *fault) {
 		case v.content == solved && solves(&v.grid, &chosen.grid):
 			solution = v
 		case chosen.role == wanted:
+		case v.isSmall && !chosen.isSmall:
+			if chosen.content == solved && v.content != solved && chosen.role != namedPuzzle {
+				return nil, nil, faultAt(v.at, "this small grid may be the stump of the record's puzzle")
+			}
 		case v.claim() == chosen.claim() && (v.fault != nil || v.grid != chosen.grid):
 			return nil, nil, cmp.Or(v.fault, faultAt(v.at, "several fields could hold the puzzle (%s); choose one with %v", vs.names(v.claim()), columnOption))
 		case chosen.content == solved && v.content < solved && chosen.role != namedPuzzle:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // An item is a puzzle, on one line or drawn as a grid, or else a line without one.
@@ -11,6 +12,7 @@ type item struct {
 	kind       lineKind // puzzleLine for every puzzle, good or bad
 	start, end int
 	puzzleAt   int
+	size       int // of a small puzzle that has all its cells, good or bad
 	puzzle     sudoku.Grid
 	beside     []sudoku.Grid // the grids to its right
 	solution   *sudoku.Grid
@@ -44,7 +46,7 @@ func (s *scanner) next(it *item, start int) bool {
 		return false
 	}
 	l := &s.line
-	*it = item{kind: l.kind, start: start, end: l.end, puzzleAt: l.puzzleAt, puzzle: l.puzzle, solution: l.solution, fault: l.fault}
+	*it = item{kind: l.kind, start: start, end: l.end, puzzleAt: l.puzzleAt, size: l.size, puzzle: l.puzzle, solution: l.solution, fault: l.fault}
 	switch l.kind {
 	case labelLine:
 		if !s.numberedTitles {
@@ -64,14 +66,16 @@ func (s *scanner) next(it *item, start int) bool {
 // and the empty lines after it.
 func (s *scanner) readGrid(it *item) {
 	it.kind, it.puzzleAt, it.fault = puzzleLine, s.line.start, nil
-	var rows gridRows
+	rows := gridRows{size: s.style.size}
 	s.readRows(it, &rows)
 	if s.style.isSpreadsheet() && it.fault == nil && !rows.hasClue {
 		it.kind = emptyLine
 		return
 	}
-	if it.fault == nil && rows.count < 9 {
-		it.fault = faultAt(it.puzzleAt, "this grid has %d of its 9 rows", rows.count)
+	if it.fault == nil && rows.count < rows.size {
+		it.fault = faultAt(it.puzzleAt, "this grid has %d of its %d rows", rows.count, rows.size)
+	} else if it.fault == nil && rows.size < 9 {
+		it.size = rows.size
 	}
 	if it.beside = make([]sudoku.Grid, max(rows.across-1, 0)); it.fault == nil {
 		it.fault = rows.decode(&it.puzzle, s.text, 0)
@@ -92,25 +96,25 @@ func (s *scanner) readGrid(it *item) {
 	}
 }
 
-// readRows takes up to nine rows. A damaged row counts as one, so that the next
+// readRows takes a grid's rows. A damaged row counts as one, so that the next
 // grid is found. Empty lines may part the bands, or else all the rows.
 func (s *scanner) readRows(it *item, rows *gridRows) {
 	l := &s.line
 	doubleSpaced := false
-	for more := true; more; more = rows.count < 9 && s.readLine(l.end) {
+	for more := true; more; more = rows.count < rows.size && s.readLine(l.end) {
 		switch {
 		case l.kind == ruleLine:
 			continue
-		case l.kind == emptyLine && (rows.count%3 == 0 || rows.count == 1 || doubleSpaced || s.style.isSpreadsheet()):
+		case l.kind == emptyLine && (rows.count%small.BoxHeight(rows.size) == 0 || rows.count == 1 || doubleSpaced || s.style.isSpreadsheet()):
 			doubleSpaced = doubleSpaced || rows.count == 1
 			continue
-		case l.kind == rowLine && (rows.across == 0 || len(l.cells) == 9*rows.across):
+		case l.kind == rowLine && (rows.across == 0 || len(l.cells) == rows.size*rows.across):
 			rows.add(l)
 		case l.kind == rowLine && cellClasses[l.cells[0]] == otherBlank && !hasClue(l.cells):
 			continue // a border after all
 		case l.kind == rowLine:
 			rows.count++
-			it.noteFault(faultAt(l.start, "found %d cells, but the rows above have %d", len(l.cells), 9*rows.across))
+			it.noteFault(faultAt(l.start, "found %d cells, but the rows above have %d", len(l.cells), rows.size*rows.across))
 		case (l.kind == brokenLine || l.kind == labelLine) && (rows.count == 0 || rows.across > 0):
 			rows.count++
 			it.noteFault(l.fault)
@@ -129,28 +133,28 @@ func (it *item) noteFault(f *fault) {
 
 // gridRows collects the rows of grids that stand side by side.
 type gridRows struct {
-	count, across int
-	hasClue       bool
-	starts        [9]int
-	cells         [maxSideBySide][gridCells]byte
+	size, count, across int
+	hasClue             bool
+	starts              [9]int
+	cells               [maxSideBySide][gridCells]byte
 }
 
 func (r *gridRows) add(l *line) {
-	r.across, r.starts[r.count] = len(l.cells)/9, l.start
+	r.across, r.starts[r.count] = len(l.cells)/r.size, l.start
 	r.hasClue = r.hasClue || hasClue(l.cells)
 	for i := range r.across {
-		*(*[9]byte)(r.cells[i][9*r.count:]) = [9]byte(l.cells[9*i:])
+		copy(r.cells[i][r.size*r.count:], l.cells[r.size*i:][:r.size])
 	}
 	r.count++
 }
 
 // decode reads the grid that is nth from the left, counted from 0.
 func (r *gridRows) decode(g *sudoku.Grid, text []byte, nth int) *fault {
-	cell, cause := decodeCells(g, r.cells[nth][:])
+	cell, cause := decodeCells(g, r.cells[nth][:r.size*r.size])
 	if cause == "" {
 		return nil
 	}
-	start := r.starts[cell/9]
+	start := r.starts[cell/r.size]
 	row, _, _ := bytes.Cut(text[start:], newline)
-	return faultAt(start+cellOffset(row, 9*nth+cell%9), "%s", cause)
+	return faultAt(start+cellOffset(row, r.size*nth+cell%r.size), "%s", cause)
 }

@@ -124,13 +124,13 @@ func (jsonFields) fields(text []byte, r record) (fields []Field) {
 			member, _ := decoder.ReadValue()
 			end := start + int(decoder.InputOffset())
 			if at := end - len(member); at > int(r.field) || end <= int(r.field) {
-				fields = append(fields, Field{prefix + name, string(unquote(member)), member[0] != '"'})
+				fields = append(fields, Field{Name: prefix + name, Value: string(unquote(member)), IsJSON: member[0] != '"'})
 			} else if at < int(r.field) {
 				visit(at, prefix+name+".")
 			}
 		}
 	}
-	if r.at < r.field {
+	if r.at < r.field || r.field < 0 && text[r.at] == '{' {
 		visit(int(r.at), "")
 	}
 	return fields

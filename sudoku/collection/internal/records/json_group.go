@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"slices"
+
+	"example.com/hapax/sudoku"
 )
 
 // A JSON container is either a record, which has one puzzle at any depth, or a
@@ -144,7 +146,7 @@ func (w *walker) takeSolution(v *value, alone bool, parent *node) bool {
 		return false
 	case v.content != solved || !alone:
 		return false
-	case !follows && (!isNamed || w.previous.Clues()%gridCells == 0):
+	case !follows && (!isNamed || w.previous == sudoku.Grid{} || isFull(&w.previous)):
 		w.tookSolution = w.tookSolution || isNamed
 		return false
 	case follows && len(b.records) > 0:

@@ -20,9 +20,11 @@ const (
 	puzzleLine          // a whole puzzle, or what is left of one
 )
 
-// A style is how a file writes its blanks.
+// A style is how a file writes its grids.
 type style struct {
-	blank byte // if it is an otherBlank, "---|---|---" may be a row
+	size     int  // of those that are drawn
+	hasSmall bool // lines may hold 4×4 and 6×6 puzzles
+	blank    byte // if it is an otherBlank, "---|---|---" may be a row
 
 	sheet        table.Layout // of a spreadsheet, where an empty field is a blank
 	header       []byte       // one that could pass for cells
@@ -31,6 +33,13 @@ type style struct {
 
 func (s *style) isSpreadsheet() bool { return s.sheet.Separator != 0 }
 
+// isBorder reports whether cells that are all marks draw a line, and are no empty row.
+func (s *style) isBorder(cells, content []byte) bool {
+	mark := cells[0]
+	return cellClasses[mark] == otherBlank && !hasClue(cells) &&
+		(mark != s.blank || bytes.Count(cells, cells[:1]) != len(cells) || bytes.IndexByte(content, '+') >= 0)
+}
+
 // A line is valid until the next one is read into it.
 type line struct {
 	kind       lineKind
@@ -38,6 +47,7 @@ type line struct {
 	cells      []byte // of a row
 	puzzle     sudoku.Grid
 	puzzleAt   int
+	size       int          // of a small puzzle, good or bad
 	solution   *sudoku.Grid // if it is beside the puzzle
 	fault      *fault       // of a broken line or bad puzzle
 	lastRule   []byte       // borders repeat, and are slow to tell from damaged rows
@@ -56,6 +66,7 @@ const (
 // read makes l the line of text at start.
 func (l *line) read(text []byte, start int, style *style) {
 	l.start, l.end, l.puzzleAt, l.solution, l.fault = start, lineEnd(text, start), start, nil, nil
+	l.size = 0
 	content := bytes.TrimSuffix(bytes.TrimSuffix(text[start:l.end], newline), []byte("\r"))
 	if style.isSpreadsheet() && !bytes.Equal(content, style.header) && l.readFields(content, style) {
 		return
@@ -73,10 +84,13 @@ func (l *line) read(text []byte, start int, style *style) {
 		return
 	}
 	content = withoutComment(content)
+	if style.hasSmall && l.readSmall(text, content, style) {
+		return
+	}
 	var even bool
 	l.cells, even = gatherCells(l.cells[:0], content)
 	if !even || !l.readCells(text, content, style) {
-		l.readWords(text, content)
+		l.readWords(text, content, style.size)
 	}
 }
 
@@ -102,18 +116,15 @@ func withoutComment(content []byte) []byte {
 // readCells takes a line of evenly spaced cells for a row or puzzle, if it can be one.
 func (l *line) readCells(text, content []byte, style *style) bool {
 	count := len(l.cells)
-	if count == 0 || count%9 != 0 {
+	if count == 0 || count%9 != 0 || style.isBorder(l.cells, content) {
 		return false
-	}
-	if mark := l.cells[0]; cellClasses[mark] == otherBlank && !hasClue(l.cells) {
-		if mark != style.blank || bytes.Count(l.cells, l.cells[:1]) != count || bytes.IndexByte(content, '+') >= 0 {
-			return false
-		}
 	}
 	switch {
 	case count == gridCells:
 		l.kind, l.puzzleAt = puzzleLine, l.start+cellOffset(content, 0)
 		l.fault = decode(&l.puzzle, text, l.start, l.start+len(content))
+	case style.size < 9:
+		return false
 	case count == 9, count <= 9*maxSideBySide && nextWord(content, 0).size() <= 9:
 		l.kind = rowLine
 	default:

@@ -9,14 +9,14 @@ var label = pattern(`^\W*(\d{1,7}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]
 
 // readWords tells a puzzle with notes around it, a note, and a damaged puzzle
 // apart. In doubt it is a damaged puzzle, since that is never passed in silence.
-func (l *line) readWords(text, content []byte) {
+func (l *line) readWords(text, content []byte, size int) {
 	var room [4]word
 	grids := room[:0]
 	var all, scrap word
 	hasWord := false
 	text = text[:l.start+len(content)]
 	for w := nextWord(text, l.start); w.size() > 0; w = nextWord(text, w.end) {
-		switch {
+		switch w = w.withoutFullStop(text); {
 		case w.letters == 4 && w.end < len(text) && isOneOf(text[w.end], ",]") && cellOf(text[w.start:w.end]) == '.': // None or null
 			w = word{end: w.end, start: w.start, dots: 1}
 		case w.isGrid():
@@ -39,7 +39,7 @@ func (l *line) readWords(text, content []byte) {
 	case all.digits == 0 && (all.dots == 0 || all.marks > all.dots):
 		l.kind, l.lastRule = ruleLine, bytes.TrimSpace(content)
 	default:
-		l.kind, l.fault = brokenLine, l.miscount(text, cells+all.marks+all.letters, all.letters)
+		l.kind, l.fault = brokenLine, l.miscount(text, cells+all.marks+all.letters, all.letters, size)
 		if cells+all.marks >= nearlyPuzzle {
 			l.kind = puzzleLine
 		} else if !bytes.Contains(content, []byte("..")) && label().Match(content) {
@@ -60,13 +60,16 @@ func isHeading(content []byte) bool {
 	return names >= 9
 }
 
-// otherSides are the other sizes of Sudoku. Sixteen cells are more often a row than a puzzle.
-var otherSides = []int{16, 25, 12, 6, 4}
+// otherSides are the sizes of Sudoku that are not supported.
+var otherSides = []int{16, 25, 12}
 
 // miscount says why a line of cells is neither a row nor a puzzle.
-func (l *line) miscount(text []byte, cells, letters int) *fault {
+func (l *line) miscount(text []byte, cells, letters, size int) *fault {
 	if isRounded(text[l.start:]) {
 		return faultAt(l.start, roundedCause)
+	}
+	if small := gatherSmallGrid(text[l.start:]); small != nil && size == 9 {
+		return faultAt(l.start, "this may be a %d×%[1]d puzzle, but others here are 9×9; choose one size with %v", squareRoot(len(small)), sizeOption)
 	}
 	for i := l.start; letters > 0 && cells == 9; {
 		class, size := classify(text[i:])
@@ -82,14 +85,14 @@ func (l *line) miscount(text []byte, cells, letters int) *fault {
 	for _, count := range []int{words, cells} {
 		for _, side := range otherSides {
 			if count == side || count == side*side {
-				return faultAt(l.start, "found %d cells, as in a %d×%d puzzle; only 9×9 is supported", count, side, side)
+				return faultAt(l.start, "found %d cells, as in a %d×%d puzzle; only 4×4, 6×6 and 9×9 are supported", count, side, side)
 			}
 		}
 	}
-	if cells == 9 || cells == gridCells {
+	if cells == size || cells == size*size {
 		return faultAt(l.start, "these %d cells are not evenly spaced, so some may not be cells", cells)
 	}
-	return faultAt(l.start, "found %d cells, expected a row of 9 or a puzzle of 81", cells)
+	return faultAt(l.start, "found %d cells, expected a row of %d or a puzzle of %d", cells, size, size*size)
 }
 
 func (l *line) choosePuzzle(text []byte, grids []word) {

@@ -10,7 +10,8 @@ import (
 type cellList struct {
 	cells  []byte
 	length int  // of its text; 0 if that is no such list
-	ragged bool // some row has not nine cells
+	rows   int  // how many it has, if it is a list of rows
+	ragged bool // they differ in length
 }
 
 const (
@@ -25,7 +26,8 @@ func readList(cells, text []byte) (list cellList) {
 	if len(text) == 0 || text[0] != '[' {
 		return list
 	}
-	depth, rowStart := 0, 0
+	depth, rowStart, rowLength := 0, 0, 0
+	var shortRows []byte // the cells of strings that may be a small grid's rows
 	for i := 0; i < len(text) && len(cells) <= maxSide*maxSide; i++ {
 		switch char := text[i]; char {
 		case ',', ' ', '\t', '\r', '\n':
@@ -38,12 +40,17 @@ func readList(cells, text []byte) (list cellList) {
 			}
 			continue
 		case ']':
-			if depth--; depth == 0 {
-				return cellList{cells, i + 1, list.ragged}
+			if depth--; depth == 0 && len(shortRows) == len(cells)*len(cells) && isSmallGrid(shortRows) {
+				return cellList{cells: shortRows, length: i + 1}
+			} else if depth == 0 {
+				return cellList{cells, i + 1, list.rows, list.ragged}
 			}
 		case '"', '\'':
 			entry, _, _ := bytes.Cut(text[i+1:], text[i:i+1])
 			if i += len(entry) + 1; len(entry) < 9 {
+				if len(entry) > 1 {
+					shortRows = append(shortRows, entry...)
+				}
 				cells = append(cells, cellOf(bytes.TrimSpace(entry)))
 				continue
 			} else if depth > 1 || len(entry) > maxSide || isSmallGrid(entry) {
@@ -62,10 +69,11 @@ func readList(cells, text []byte) (list cellList) {
 			cells = append(cells, cellOf(text[start:i+1]))
 			continue
 		}
-		if len(cells)-rowStart > maxSide {
+		if len(cells)-rowStart > maxSide || isSmallGrid(cells[rowStart:]) {
 			return list
 		}
-		list.ragged = list.ragged || len(cells)-rowStart != 9
+		list.ragged = list.ragged || list.rows > 0 && len(cells)-rowStart != rowLength
+		list.rows, rowLength = list.rows+1, len(cells)-rowStart
 	}
 	return list
 }
@@ -84,19 +92,19 @@ func cellOf(entry []byte) byte {
 // isGrid reports whether the list is meant for a grid, of any size.
 func (l cellList) isGrid() bool {
 	count, strays := len(l.cells), bytes.Count(l.cells, []byte{notCell})
-	return count >= nearlyPuzzle && 2*strays < count || isSmallGrid(l.cells)
+	return count >= nearlyPuzzle && 2*strays < count || isSmallGrid(l.cells) || l.rows > 4 && l.rows*l.rows == count && strays == 0
 }
 
 func (l cellList) decode(g *sudoku.Grid, at int) *fault {
 	switch stray := bytes.IndexByte(l.cells, notCell); {
-	case len(l.cells) != gridCells:
+	case len(l.cells) != gridCells && !isSmallGrid(l.cells):
 	case stray >= 0:
 		return faultAt(at, "cell %d of this list is not a digit from 0 to 9", stray+1)
-	case l.ragged:
-		return faultAt(at, "the rows of this list do not all have 9 cells")
+	case l.ragged || l.rows > 0 && l.rows*l.rows != len(l.cells):
+		return faultAt(at, "the rows of this list do not all have %d cells", squareRoot(len(l.cells)))
 	}
 	if _, cause := decodeCells(g, l.cells); cause != "" {
-		return faultAt(at, "%s", cause)
+		return cellsFault(at, l.cells, cause)
 	}
 	return nil
 }

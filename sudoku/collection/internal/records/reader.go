@@ -16,6 +16,7 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"example.com/hapax/internal/base/columnar"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/stream"
 )
@@ -27,31 +28,52 @@ type Options struct {
 	Column      string // the name or number of the puzzles' column
 	AllGrids    bool   // a grid that solves the one before it is a puzzle too
 	SkipInvalid bool
+	Size        int // if not 0, puzzles of other sizes are left out
 }
 
 // A File is what all the batches of one file share.
 type File struct {
-	Name string
+	Name   string
+	Table  *columnar.Table // nil unless the file is a binary table
+	Origin int             // for the caller: which of its inputs this is, or is part of
 
 	options    Options
 	format     format
 	kind       string // in words; files of one kind can be joined
+	size       int    // of its puzzles; 0 until one has been read
 	translated bool   // the text is JSON made from the file, and has only its lines in common
 	hasBOM     bool
 	header     []byte // the text before the records
 	footer     []byte // the text after them, known once the file has been read
 }
 
+// Size returns the number of rows of the file's puzzles. It is known once a batch has any.
+func (f *File) Size() int { return f.size }
+
+// CheckJoin reports whether the file's records can follow those of another, in one file.
+func (f *File) CheckJoin(first *File) error {
+	if f.kind != first.kind {
+		return diag.At(f.Name, 0, 0, "cannot join this (%s) to %s (%s); convert them to one kind first", f.kind, first.Name, first.kind)
+	}
+	return nil
+}
+
+func (f *File) isJSON() bool { return f.kind == jsonListKind || f.kind == jsonValuesKind }
+
 // A format finds the records in a file's text.
 type format interface {
-	// cut says how much of text to parse next, and whether it is sure that no
-	// record goes on past that.
-	cut(text []byte) (length int, sure bool)
 	// parse adds the records of b.text to b, and returns the length of text used.
 	// That may fall short only if the cut was not sure.
 	parse(b *Batch) int
-	// fields returns what a record holds besides its puzzle.
+	// fields returns what a record holds besides its field, which may be -1.
 	fields(text []byte, r record) []Field
+}
+
+// A cutter is a format of text.
+type cutter interface {
+	// cut says how much of text to parse next, and whether it is sure that no
+	// record goes on past that.
+	cut(text []byte) (length int, sure bool)
 }
 
 // A Reader cuts a file into batches.
@@ -65,7 +87,7 @@ type Reader struct {
 
 // NewReader reads enough of source to know its format.
 func NewReader(name string, source io.Reader, options Options) (*Reader, error) {
-	r := &Reader{file: &File{Name: name, options: options}, source: stream.Chunks{Source: source}}
+	r := &Reader{file: &File{Name: name, options: options, size: options.Size}, source: stream.Chunks{Source: source}}
 	head, err := r.source.Extend(nil)
 	head, r.file.hasBOM = bytes.CutPrefix(head, []byte(stream.BOM))
 	for err == nil && r.file.format == nil {
@@ -87,10 +109,16 @@ func (r *Reader) rest(text []byte) io.Reader {
 	return io.MultiReader(bytes.NewReader(text), &source)
 }
 
+// File returns what the batches will share.
+func (r *Reader) File() *File { return r.file }
+
 // Fill makes b the next batch, or returns false. The caller must then call b.Parse.
 func (r *Reader) Fill(b *Batch) (more bool, err error) {
 	if r.done {
 		return false, nil
+	}
+	if r.file.Table != nil {
+		return true, r.fillStored(b)
 	}
 	text := r.unparsed
 	if b.text != nil {
@@ -102,11 +130,11 @@ func (r *Reader) Fill(b *Batch) (more bool, err error) {
 				return false, err
 			}
 		}
-		length, sure := r.file.format.cut(text)
+		length, sure := r.file.format.(cutter).cut(text)
 		if r.source.Ended {
 			length = len(text)
 		}
-		if b.reset(r, text[:length]); !sure {
+		if b.reset(r, text[:length]); !sure || r.file.size == 0 {
 			length = b.parse()
 			if len(b.text) > len(text) {
 				text = b.text // the format has read on

@@ -3,19 +3,23 @@ package records
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"sync"
+
+	"github.com/kballard/go-shellquote"
 
 	"example.com/hapax/internal/base/diag"
 )
 
 // binaryFormats are known by their first bytes.
 var binaryFormats = []struct{ signature, advice string }{
-	{"PAR1", "a Parquet file; export it as CSV"},
-	{"\x93NUMPY", "a NumPy array; export it as CSV"},
-	{"SQLite format 3", "an SQLite database; export it as CSV"},
-	{"PK\x03\x04", "a zip archive, as .xlsx and .npz files are; unpack it, or export it as CSV"},
-	{"\xfd7zXZ", "packed with xz; unpack it"},
-	{"BZh", "packed with bzip2; unpack it"},
+	{"SQLite format 3\x00", `an SQLite database; export it with: sqlite3 -csv -header FILE "SELECT * FROM TABLE" > puzzles.csv, for a TABLE that sqlite3 FILE .tables lists`},
+	{"\xfd7zXZ", "packed with xz; unpack it, or end its name in .xz"},
+	{"BZh", "packed with bzip2; unpack it, or end its name in .bz2"},
+	{"\x89HDF", "an HDF5 file; save it as Parquet or .npy"},
+	{"ARROW1", "an Arrow file; save it as Parquet"},
+	{"\xff\xff\xff\xff", "an Arrow stream; save it as Parquet"},
+	{"\xd0\xcf\x11\xe0", "an old or encrypted workbook; save it as .xlsx, without a password"},
 	{"\x1f\x8b", "packed with gzip; unpack it, or end its name in .gz"},
 	{"\x28\xb5\x2f\xfd", "packed with zstd; unpack it, or end its name in .zst"},
 }
@@ -33,7 +37,7 @@ func (r *Reader) recognize(head []byte) ([]byte, error) {
 	f := r.file
 	for _, format := range binaryFormats {
 		if bytes.HasPrefix(head, []byte(format.signature)) {
-			return nil, diag.At(f.Name, 0, 0, "this is not text, but %s", format.advice)
+			return nil, diag.At(f.Name, 0, 0, "this is not text, but %s", strings.ReplaceAll(format.advice, "FILE", shellquote.Join(f.Name)))
 		}
 	}
 	const signatureBytes = 16
@@ -63,8 +67,8 @@ func (r *Reader) recognize(head []byte) ([]byte, error) {
 	if translate := findTranslator(head, start, isJSON); translate != nil {
 		return r.translate(head, translate)
 	}
-	if f.recognizeTable(lines) || f.recognizeText(lines, r.source.Ended || len(head) >= maxRecordBytes) {
-		return head, nil
+	if isTable, err := f.recognizeTable(lines); isTable || f.recognizeText(lines, r.source.Ended || len(head) >= maxRecordBytes) {
+		return head, err
 	}
 	return r.source.Extend(head)
 }

@@ -175,14 +175,10 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 		{"Grid\n" + block("........."+clash[:72]), "f:3:5: two 5s in row 2"},
 		{lines(puzzleA[:40] + "x" + puzzleA[41:]), "f:1:41: 'x' is not a cell"},
 		{block(puzzleA)[:80] + "\n" + block(puzzleB), "f:1:1: this grid has 8 of its 9 rows"},
-		{lines(strings.Repeat("1.3..6", 6)), "6×6 puzzle; only 9×9"},
-		{strings.Repeat("1 . 3 | . . 6\n", 6), "6×6 puzzle; only 9×9"},
-		{lines(strings.Repeat("1.A..6.F..C.9..G", 16)), "16×16 puzzle; only 9×9"},
-		{strings.Repeat("1.A..6.F..C.9..G\n", 16), "16×16 puzzle; only 9×9"},
-		{strings.Repeat("1 . 10 . . 6 . 15 . . 12 . 9 . . 16\n", 16), "16×16 puzzle; only 9×9"},
-		{strings.Repeat(". A . B . C . D . E . F . G . .\n", 16), "16×16 puzzle; only 9×9"},
-		{"[" + strings.Repeat("[1,0,3,0,0,6],", 5) + "[1,0,3,0,0,6]]", "6×6 puzzle; only 9×9"},
-		{lines("id,puzzle", "1,"+strings.Repeat("1.3..6", 6)), "6×6 puzzle; only 9×9"},
+		{lines(strings.Repeat("1.A..6.F..C.9..G", 16)), "16×16 puzzle; only 4×4, 6×6 and 9×9"},
+		{strings.Repeat("1.A..6.F..C.9..G\n", 16), "16×16 puzzle; only 4×4, 6×6 and 9×9"},
+		{strings.Repeat("1 . 10 . . 6 . 15 . . 12 . 9 . . 16\n", 16), "16×16 puzzle; only 4×4, 6×6 and 9×9"},
+		{strings.Repeat(". A . B . C . D . E . F . G . .\n", 16), "16×16 puzzle; only 4×4, 6×6 and 9×9"},
 		{"\x1f\x8b\x08\x00\x00", "f: this is not text"},
 		{lines(puzzleA, solutionA, puzzleB, solutionB, puzzleA, solutionB), "f:6:1: this grid does not solve the puzzle before it"},
 		{lines("a,b", puzzleA+","+puzzleB), `several fields could hold the puzzle ("a", "b"); choose one with Column`},
@@ -249,10 +245,10 @@ func TestOptionsSettleWhatIsRead(t *testing.T) {
 
 func TestFields(t *testing.T) {
 	for text, want := range map[string][]Field{
-		lines("id;puzzle;", `"a;b";`+puzzleA+";"):                          {{"id", "a;b", false}},
+		lines("id;puzzle;", `"a;b";`+puzzleA+";"):                          {{Name: "id", Value: "a;b"}},
 		lines(puzzleA + "," + solutionA):                                   {{"column2", solutionA, false}},
-		`{"n": [1], "g": {"p": "` + puzzleA + `", "by": "\u00e9"}}`:        {{"n", "[1]", true}, {"g.by", "é", false}},
-		`<opensudoku><game time="5" data="` + puzzleA + `"/></opensudoku>`: {{"time", "5", false}},
+		`{"n": [1], "g": {"p": "` + puzzleA + `", "by": "\u00e9"}}`:        {{Name: "n", Value: "[1]", IsJSON: true}, {Name: "g.by", Value: "é"}},
+		`<opensudoku><game time="5" data="` + puzzleA + `"/></opensudoku>`: {{Name: "time", Value: "5"}},
 	} {
 		if o := pass(Options{}, nil, text); !slices.Equal(o.fields, want) {
 			t.Errorf("%s\ngot %v, %v", text, o.fields, o.err)

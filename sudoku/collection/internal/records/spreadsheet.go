@@ -13,19 +13,27 @@ import (
 // readFields reads a spreadsheet's row or puzzle. It returns false if the line
 // is something else, such as a title.
 func (l *line) readFields(content []byte, style *style) bool {
-	row := &l.row
-	row.Reset(&style.sheet, content)
-	if !row.Next() || len(row.Fields) < 2 {
-		return false
-	}
-	l.cells = l.cells[:0]
 	used, stray := 0, -1 // the fields up to the last cell; the first that is no cell
-	for i := style.indexColumns; i < len(row.Fields); i++ {
-		if l.cells = append(l.cells, cellOf(row.Fields[i])); len(row.Fields[i]) > 0 {
-			used = len(l.cells)
+	row, rest, isPlain := &l.row, content, false
+	if style.indexColumns > 0 {
+		rest = content[bytes.IndexByte(content, style.sheet.Separator)+1:]
+	}
+	if l.cells, isPlain = appendPlainFields(l.cells[:0], rest, style.sheet.Separator); isPlain && len(l.cells) > 1 && !isComment(content) {
+		used = len(l.cells) - (len(rest) - len(bytes.TrimRight(rest, string(style.sheet.Separator))))
+		if len(rest) < len(l.cells) {
+			used = 0
 		}
-		if stray < 0 && cellClasses[l.cells[len(l.cells)-1]] == separator {
-			stray = i
+	} else if row.Reset(&style.sheet, content); !row.Next() || len(row.Fields) < 2 {
+		return false
+	} else {
+		l.cells = l.cells[:0]
+		for i := style.indexColumns; i < len(row.Fields); i++ {
+			if l.cells = append(l.cells, cellOf(row.Fields[i])); len(row.Fields[i]) > 0 {
+				used = len(l.cells)
+			}
+			if stray < 0 && cellClasses[l.cells[len(l.cells)-1]] == separator {
+				stray = i
+			}
 		}
 	}
 	// A spreadsheet pads each row to the width of the longest.
@@ -47,6 +55,25 @@ func (l *line) readFields(content []byte, style *style) bool {
 		l.kind, l.fault = brokenLine, faultAt(l.start, "found %d fields, expected a row of 9 or a puzzle of 81", fields)
 	}
 	return true
+}
+
+// appendPlainFields is the fast path, for a row in which each field is one cell or empty.
+func appendPlainFields(cells, content []byte, fieldEnd byte) (_ []byte, ok bool) {
+	start := len(cells)
+	cells = slices.Grow(cells, len(content)+1)[:start+len(content)+1]
+	count := start
+	for i := 0; i <= len(content); i++ {
+		cells[count] = '.'
+		if count++; i == len(content) || content[i] == fieldEnd {
+			continue
+		}
+		char := content[i]
+		if i++; cellClasses[char] == separator || i < len(content) && content[i] != fieldEnd {
+			return cells[:start], false
+		}
+		cells[count-1] = char
+	}
+	return cells[:count], true
 }
 
 // pandasColumns returns how many columns come before those that a header numbers
@@ -74,6 +101,8 @@ func spreadsheetStyle(content []byte) (s style, ok bool) {
 	}
 	var l line
 	isRow := l.readFields(content, &s)
+	l.row.Reset(&s.sheet, content)
+	l.row.Next()
 	if index := pandasColumns(l.row.Fields); index >= 0 {
 		s.header, s.indexColumns = bytes.Clone(content), index
 		return s, true

@@ -25,9 +25,9 @@ type column struct {
 
 // recognizeTable takes the text for a table if it has a header, or several
 // columns of grids. Other lines are left to textFormat, which asks less of them.
-func (f *File) recognizeTable(head []byte) bool {
+func (f *File) recognizeTable(head []byte) (bool, error) {
 	isGrid := func(field []byte) bool {
-		return looksLikePuzzle(field) || isSmallGrid(field) || readList(nil, field).isGrid() || new(value).findInProse(field)
+		return looksLikePuzzle(field) || gatherSmallGrid(field) != nil || readList(nil, field).isGrid() || new(value).findInProse(field)
 	}
 	wantedName := []byte(f.options.Column)
 	isName := func(field []byte) bool {
@@ -35,7 +35,7 @@ func (f *File) recognizeTable(head []byte) bool {
 	}
 	layout, err := table.Detect(f.Name, head, table.Hints{IsValue: isGrid, IsName: isName, Spaced: len(wantedName) > 0})
 	if err != nil || layout.Width < 2 || layout.Separator == ' ' && len(wantedName) == 0 {
-		return false
+		return false, nil
 	}
 	row, grids := layout.Scan(head[layout.Body:]), 0
 	for grids == 0 && row.Next() {
@@ -44,26 +44,33 @@ func (f *File) recognizeTable(head []byte) bool {
 		}
 	}
 	if grids == 0 || len(row.Fields) < 2 || grids < 2 && layout.Names == nil || !isPreamble(head[:layout.Body], layout.Names) {
-		return false
+		return false, nil
 	}
-	format := &tableFormat{Layout: layout, columns: make([]column, layout.Width)}
-	for i := range format.columns {
-		format.columns[i] = column{[]byte{}, unnamed}
-	}
-	for i, name := range layout.Names {
-		format.columns[i] = column{[]byte(name), roleOf([]byte(name))}
-	}
-	number, _ := strconv.Atoi(f.options.Column)
-	number = cmp.Or(slices.Index(layout.Names, f.options.Column)+1,
-		slices.IndexFunc(layout.Names, func(name string) bool { return strings.EqualFold(name, f.options.Column) })+1, number)
-	if len(wantedName) > 0 && number >= 1 && number <= layout.Width {
-		format.columns[number-1].role = wanted
-	}
-	f.format, f.kind, f.header = format, plainKind, bytes.Clone(head[:layout.Body])
+	columns, err := nameColumns(f.Name, layout.Names, layout.Width, f.options.Column)
+	f.format, f.kind, f.header = &tableFormat{layout, columns}, plainKind, bytes.Clone(head[:layout.Body])
 	if layout.Names != nil {
 		f.kind = fmt.Sprintf("a table of %q", strings.Join(layout.Names, string(layout.Separator)))
 	}
-	return true
+	return true, err
+}
+
+// nameColumns gives columns the roles of their names, if they have any. One may be wanted, by name or number.
+func nameColumns(file string, names []string, width int, wantedName string) ([]column, error) {
+	columns := slices.Repeat([]column{{[]byte{}, unnamed}}, width)
+	for i, name := range names {
+		columns[i] = column{[]byte(name), roleOf([]byte(name[strings.LastIndexByte(name, '.')+1:]))}
+	}
+	if wantedName == "" {
+		return columns, nil
+	}
+	number, _ := strconv.Atoi(wantedName)
+	number = cmp.Or(slices.Index(names, wantedName)+1,
+		slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wantedName) })+1, number)
+	if number < 1 || number > width {
+		return nil, diag.At(file, 0, 0, "%v is not among the %d columns %q", diag.Option{Field: "Column", Value: wantedName}, width, names)
+	}
+	columns[number-1].role = wanted
+	return columns, nil
 }
 
 // isPreamble reports whether the titles and header hold no cells, apart from
@@ -75,7 +82,7 @@ func isPreamble(text []byte, names []string) bool {
 		slices.ContainsFunc(names, func(name string) bool { return name != "" && countCells([]byte(name[:1])) > 0 }) {
 		return false
 	}
-	entries, _ := (&textFormat{numberedTitles: true}).sample(text, 0)
+	entries, _ := (&textFormat{style: style{size: 9}, numberedTitles: true}).sample(text, 0)
 	return len(entries) == 0
 }
 
@@ -85,9 +92,6 @@ func (f *tableFormat) cut(text []byte) (int, bool) {
 }
 
 func (f *tableFormat) parse(b *Batch) int {
-	if name := b.File.options.Column; name != "" && !slices.ContainsFunc(f.columns, func(c column) bool { return c.role == wanted }) {
-		b.err = diag.At(b.File.Name, 0, 0, "%v is not among the %d columns %q", diag.Option{Field: "Column", Value: name}, f.Width, f.Names)
-	}
 	row := f.Scan(b.text)
 	for b.err == nil && row.Next() {
 		switch text := b.text[row.Start:row.End]; {
@@ -107,19 +111,20 @@ func (f *tableFormat) parse(b *Batch) int {
 // the puzzle's column, and in the solution's unless that is -1, and no room for another grid.
 func (f *tableFormat) addPlainRows(b *Batch, row *table.Scanner, puzzleColumn, solutionColumn int) {
 	for line := row.PeekPlain(); line != nil; line = row.PeekPlain() {
-		written, rest, stated := f.PlainField(line, puzzleColumn, gridCells), len(line)-gridCells, len(b.stated)
-		puzzle := next(&b.Puzzles)
-		ok := written != nil && readCells(puzzle, written) && !isFull(puzzle)
-		if ok && solutionColumn >= 0 {
-			written, rest = f.PlainField(line, solutionColumn, gridCells), rest-gridCells
-			ok = written != nil && readSolution(next(&b.stated), puzzle, written)
-		}
-		if !ok || rest >= nearlyPuzzle {
-			b.Puzzles, b.stated = b.Puzzles[:len(b.Puzzles)-1], b.stated[:stated]
+		puzzle, solution, rest := f.PlainField(line, puzzleColumn, gridCells), []byte(nil), len(line)-gridCells
+		switch {
+		case puzzle == nil:
 			return
+		case solutionColumn == puzzleColumn+1: // no need to look for the puzzle's column again
+			after := line[cap(line)-cap(puzzle)+gridCells:]
+			if after[0] == f.Separator {
+				solution = f.PlainField(after[1:], 0, gridCells)
+			}
+		case solutionColumn >= 0:
+			solution = f.PlainField(line, solutionColumn, gridCells)
 		}
-		if b.add(row.End, row.End+len(line), row.End, puzzleColumn); solutionColumn >= 0 {
-			b.records[len(b.records)-1].solution = int32(len(b.stated))
+		if rest-len(solution) >= nearlyPuzzle || solution == nil && solutionColumn >= 0 || !b.addPlain(row.End, row.End+len(line), puzzleColumn, puzzle, solution) {
+			return
 		}
 		row.End += len(line)
 	}
@@ -138,7 +143,7 @@ func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
 	}
 	if !b.values.hasGrid() {
 		var l line
-		l.read(b.text, row.Start, new(style))
+		l.read(b.text, row.Start, &style{size: cmp.Or(b.File.size, 9), hasSmall: b.File.size%9 != 0})
 		if isLone := len(bytes.Join(row.Fields[1:], nil)) == 0; (isLone || f.Names == nil) && l.kind <= noteLine {
 			return // such as a heading, or a count at the end
 		}
@@ -153,15 +158,9 @@ func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
 			return
 		}
 	}
-	chosen, solution := b.addRecord(row.Start, row.End, row.Start, b.values)
-	if chosen == nil || f.Separator == ' ' {
-		return
+	if puzzleColumn, solutionColumn := plainColumns(b.addRecord(row.Start, row.End, row.Start, b.values)); puzzleColumn >= 0 && f.Separator != ' ' {
+		f.addPlainRows(b, row, puzzleColumn, solutionColumn)
 	}
-	solutionColumn := -1
-	if solution != nil {
-		solutionColumn = solution.field
-	}
-	f.addPlainRows(b, row, chosen.field, solutionColumn)
 }
 
 func (f *tableFormat) fields(text []byte, r record) (fields []Field) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"example.com/hapax/sudoku"
-	"example.com/hapax/sudoku/internal/cells"
 )
 
 // textFormat is puzzles on lines or drawn as grids, in any mixture, among notes.
@@ -48,7 +47,7 @@ func (f *textFormat) parse(b *Batch) int {
 	var it item
 	start, indent := 0, 0
 	for b.err == nil {
-		if f.linesStandAlone() && len(b.records) > 0 {
+		if f.linesStandAlone() && len(b.records) > 0 && b.File.size == 9 {
 			start = addPlainLines(b, start, indent)
 		}
 		if !s.next(&it, start) {
@@ -97,8 +96,7 @@ func addPlainLines(b *Batch, start, indent int) int {
 				break
 			}
 		}
-		grid, written := (*[gridCells]uint8)(next(&b.Puzzles)), (*[gridCells]byte)(text[at:])
-		if !cells.Decode(grid, written) || !cells.Consistent(grid) {
+		if !readCells(next(&b.Puzzles), text[at:]) {
 			b.Puzzles = b.Puzzles[:len(b.Puzzles)-1]
 			break
 		}
@@ -146,6 +144,9 @@ func (f *textFormat) addRecord(b *Batch, it *item) {
 		for range 1 + len(it.beside) {
 			b.reject(it.start, it.end, it.fault)
 		}
+		return
+	}
+	if !b.admit(it.start, it.end, it.puzzleAt, it.puzzle.Size()) {
 		return
 	}
 	first := len(b.records)

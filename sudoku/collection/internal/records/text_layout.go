@@ -14,12 +14,15 @@ const sampleSize = 64
 // recognizeText learns a text's habits from its first puzzles. If it has seen
 // none, it returns false, unless this is the last chance.
 func (f *File) recognizeText(head []byte, lastChance bool) bool {
-	format := &textFormat{style: styleOf(head), numberedTitles: true}
-	start := 0
-	if format.style.isSpreadsheet() {
-		start = format.findSpacerRows(head)
+	format, entries := sampleAsSize(head, cmp.Or(f.options.Size, 9), f.options.Size != 0)
+	if f.options.Size == 0 && !slices.ContainsFunc(entries, func(e entry) bool { return e.fault == nil }) {
+		for _, size := range smallSizes {
+			if small, found := sampleAsSize(head, size, true); slices.ContainsFunc(found, func(e entry) bool { return e.size == size }) {
+				format, entries = small, found
+				break
+			}
+		}
 	}
-	entries, _ := format.sample(head, start)
 	if len(entries) == 0 && !lastChance {
 		return false
 	} else if f.format, f.kind = format, plainKind; len(entries) == 0 {
@@ -29,7 +32,7 @@ func (f *File) recognizeText(head []byte, lastChance bool) bool {
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.fault == nil && isFull(&e.puzzle) })
 	}
 	first := entries[0]
-	start = first.start
+	start := first.start
 	format.notes = placeOfNotes(head, entries)
 	if format.notes == notesBefore {
 		start = first.notes[max(len(first.notes)-len(entries[1].notes), 0)].start
@@ -45,21 +48,28 @@ func (f *File) recognizeText(head []byte, lastChance bool) bool {
 	return true
 }
 
+// sampleAsSize reads a text's first puzzles, on the assumption that those drawn have a size.
+func sampleAsSize(head []byte, size int, hasSmall bool) (*textFormat, []entry) {
+	format, start := &textFormat{style: styleOf(head, size), numberedTitles: true}, 0
+	if format.style.size, format.style.hasSmall = size, hasSmall; format.style.isSpreadsheet() {
+		start = format.findSpacerRows(head)
+	}
+	entries, _ := format.sample(head, start)
+	return format, entries
+}
+
 // styleOf finds how the first few lines write a blank.
-func styleOf(head []byte) (style style) {
+func styleOf(head []byte, size int) (style style) {
 	for n, start, end := 0, 0, 0; n < sampleSize && start < len(head); start = end {
 		end = lineEnd(head, start)
 		content := bytes.TrimRight(head[start:end], "\r\n")
 		if isComment(content) || countCells(content) == 0 {
 			continue
 		}
-		if sheet, ok := spreadsheetStyle(content); ok {
+		if sheet, ok := spreadsheetStyle(content); ok && size == 9 {
 			return sheet
 		}
-		n++
-		if cells, even := gatherCells(nil, content); even && len(cells)%9 == 0 && hasClue(cells) {
-			style.blank = cmp.Or(style.blank, otherBlankOf(cells))
-		}
+		n, style.blank = n+1, cmp.Or(style.blank, blankOf(content, size))
 	}
 	return style
 }

@@ -35,6 +35,9 @@ func findTranslator(head, start []byte, isJSON bool) func([]byte) ([]byte, error
 		if isComment(line) {
 			continue
 		}
+		if bytes.HasSuffix(bytes.TrimSpace(line), []byte(" =")) { // the value starts on the next line
+			line = append(bytes.Clone(line), '(')
+		}
 		if found == nil && bytes.ContainsAny(line, codeMarks) && sourceLine().Match(line[:min(len(line), 200)]) {
 			if found = sourceToJSON; bytes.Contains(line, []byte("`")) || bytes.Contains(line, []byte(`"""`)) || bytes.Contains(line, []byte("'''")) {
 				break

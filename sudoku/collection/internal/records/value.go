@@ -11,6 +11,7 @@ import (
 type value struct {
 	grid    sudoku.Grid
 	content content
+	isSmall bool // it is 4×4 or 6×6
 	role    role
 	name    []byte
 	at      int    // its offset in the text
@@ -23,7 +24,7 @@ type content uint8
 
 const (
 	doubtful  content = iota // no grid, but it could stand for one: a list of places, or an empty "puzzle"
-	otherSize                // a grid that is not 9×9
+	otherSize                // a list of too few cells, in a square of some other size
 	solved
 	inProse // a puzzle among words
 	puzzle  // or a damaged grid
@@ -57,7 +58,7 @@ func roleOf(name []byte) role {
 
 type values []value
 
-const unreadableCause = "this list could stand for the puzzle, as the places of its clues would, but it is not 81 cells; a solved grid beside it is not taken instead"
+const unreadableCause = "this list could stand for the puzzle, as the places of its clues would, but it is not 81 cells, nor surely the places of a proper puzzle's clues; a solved grid beside it is not taken instead"
 
 func (vs values) hasGrid() bool {
 	for i := range vs {
@@ -78,7 +79,8 @@ func (vs *values) add(text []byte, at, field int, name []byte, role role) {
 	}
 	v := next((*[]value)(vs))
 	v.content, v.role, v.name, v.at, v.field, v.fault = puzzle, role, name, at, field, nil
-	if len(text) != gridCells || !readCells(&v.grid, text) || countsFromZero(text) {
+	v.isSmall = false
+	if len(text) != gridCells || !readCells(&v.grid, text) {
 		if !v.inspect(text) {
 			*vs = (*vs)[:len(*vs)-1]
 		}
@@ -93,17 +95,17 @@ func (v *value) inspect(text []byte) bool {
 	var room [gridCells]byte
 	list := readList(room[:0], text)
 	if list.isGrid() {
-		if v.fault = list.decode(&v.grid, v.at); len(list.cells) < nearlyPuzzle {
+		if v.fault, v.isSmall = list.decode(&v.grid, v.at), isSmallGrid(list.cells); len(list.cells) < nearlyPuzzle && !v.isSmall {
 			v.content = otherSize
 		}
 		return true
 	}
-	switch {
+	switch small := gatherSmallGrid(text); {
 	case len(list.cells) >= minClues:
 		v.content, v.fault = doubtful, faultAt(v.at, unreadableCause)
 		return true
-	case isSmallGrid(text):
-		v.content = otherSize
+	case small != nil:
+		text, v.isSmall = small, true
 	case looksLikePuzzle(text):
 	case v.findInProse(text):
 		return true
@@ -119,25 +121,4 @@ func (v *value) inspect(text []byte) bool {
 		v.fault.at += v.at
 	}
 	return true
-}
-
-// findInProse looks for a grid among words. Of several different ones, none is taken.
-func (v *value) findInProse(text []byte) (found bool) {
-	if countCells(text) < nearlyPuzzle {
-		return false
-	}
-	s := scanner{textFormat: new(textFormat), text: text}
-	for it := new(item); s.next(it, it.end); {
-		switch {
-		case it.kind != puzzleLine || it.fault != nil && countCells(text[it.start:it.end]) < nearlyPuzzle:
-		case it.fault != nil:
-			v.fault, found = faultAt(v.at, it.fault.format, it.fault.args...), true
-		case !found:
-			v.grid, found = it.puzzle, true
-		case it.puzzle != v.grid && !solves(&it.puzzle, &v.grid):
-			v.fault = faultAt(v.at, "this text has several grids, and any could be the puzzle")
-		}
-	}
-	v.content = inProse
-	return found
 }

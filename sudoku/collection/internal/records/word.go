@@ -17,6 +17,14 @@ func (w word) size() int { return w.end - w.start }
 // hasBlanks is true of a grid that is not a whole solution.
 func (w word) hasBlanks() bool { return w.clues != gridCells || w.size() != gridCells }
 
+// withoutFullStop drops the end of a sentence from a grid that has no other dot.
+func (w word) withoutFullStop(text []byte) word {
+	if w.dots == 1 && text[w.end-1] == '.' && w.digits == w.size()-1 && (w.digits == gridCells || isSmallGrid(text[w.start:w.end-1])) {
+		w.end, w.dots = w.end-1, 0
+	}
+	return w
+}
+
 // nextWord returns the first word from start on, which is empty if there is none.
 func nextWord(text []byte, start int) word {
 	w := word{start: start, end: start}

@@ -9,6 +9,7 @@ import (
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // A Writer passes chosen records through untouched, with the text that belongs
@@ -22,6 +23,7 @@ type Writer struct {
 	startsFile     bool // the next text is the first of a later file
 	last           byte // written
 	lastMark       byte // written, apart from white space
+	extended       []byte
 }
 
 // NewWriter returns a Writer, which the caller must Close.
@@ -36,7 +38,7 @@ func (w *Writer) Admit(b *Batch) error {
 	case b.uncertain != nil:
 		return b.uncertain
 	case file.kind != w.first.kind:
-		return diag.At(file.Name, 0, 0, "cannot join this (%s) to %s (%s); convert them to one kind first", file.kind, w.first.Name, w.first.kind)
+		return file.CheckJoin(w.first)
 	case file != w.first && w.grouped:
 		return diag.At(file.Name, 0, 0, "cannot join this to %s, as the puzzles are in groups; convert them to one kind first", w.first.Name)
 	}
@@ -49,7 +51,10 @@ func (w *Writer) Write(b *Batch, keep []bool) error {
 		return err
 	}
 	if b.File != w.current {
-		w.begin(b.File)
+		w.begin(b)
+	}
+	if b.HasAddedColumn() {
+		return w.writeWithColumn(b, keep)
 	}
 	var run span // neighbours go out in one piece
 	flush := func() {
@@ -83,7 +88,34 @@ func (w *Writer) Write(b *Batch, keep []bool) error {
 	return w.err
 }
 
-func (w *Writer) begin(file *File) {
+func (w *Writer) writeWithColumn(b *Batch, keep []bool) (err error) {
+	loose, text := b.loose, w.extended[:0]
+	addLoose := func(before int32) {
+		for ; len(loose) > 0 && loose[0].start < before; loose = loose[1:] {
+			text = append(text, b.withColumnName(b.text[loose[0].start:loose[0].end])...)
+		}
+	}
+	for i, r := range b.records {
+		if addLoose(r.start); !keep[i] {
+			continue
+		}
+		start := len(text)
+		if text, err = b.appendWithColumn(text, i); err != nil {
+			return err
+		} else if w.first.isJSON() { // each may need its comma mended
+			w.write(text[:start])
+			w.write(w.mendComma(text[start:]))
+			text = text[:0]
+		}
+	}
+	addLoose(int32(len(b.text)))
+	w.write(text)
+	w.extended = text
+	return w.err
+}
+
+func (w *Writer) begin(b *Batch) {
+	file := b.File
 	if w.current != nil && w.last != '\n' && w.last != 0 && w.first.footer == nil {
 		w.write(newline)
 	}
@@ -91,14 +123,14 @@ func (w *Writer) begin(file *File) {
 		w.write([]byte(stream.BOM))
 	}
 	if w.current == nil || file.kind == plainKind && !bytes.Equal(file.header, w.first.header) {
-		w.write(file.header)
+		w.write(b.withColumnName(file.header))
 	}
 	w.current, w.startsFile = file, w.current != nil
 }
 
 // mendComma prepares JSON to follow what has been written. A record there starts with its comma.
 func (w *Writer) mendComma(text []byte) []byte {
-	if kind := w.first.kind; kind != jsonListKind && kind != jsonValuesKind || len(text) == 0 {
+	if !w.first.isJSON() || len(text) == 0 {
 		return text
 	}
 	rest, hasComma := bytes.CutPrefix(bytes.TrimLeft(text, jsonSpace), []byte(","))
@@ -141,16 +173,26 @@ func (w *Writer) write(text []byte) {
 
 // AppendGrid draws a grid in a frame, with an empty line after it.
 func AppendGrid(text []byte, g *sudoku.Grid) []byte {
-	const border = "+-------+-------+-------+\n"
 	const symbols = ".123456789"
-	for i := 0; i < len(g); i += 3 {
-		if i%27 == 0 {
+	size := g.Size()
+	boxHeight, border := small.BoxHeight(size), borders[size]
+	for row := range size {
+		if row%boxHeight == 0 {
 			text = append(text, border...)
 		}
-		text = append(text, '|', ' ', symbols[g[i]], ' ', symbols[g[i+1]], ' ', symbols[g[i+2]], ' ')
-		if i%9 == 6 {
-			text = append(text, "|\n"...)
+		start := len(text)
+		text = append(text, emptyRows[size]...)
+		line, places := text[start:], cellPlaces[size]
+		for column, digit := range g[9*row:][:len(places)] {
+			line[places[column]] = symbols[digit]
 		}
 	}
-	return append(text, border+"\n"...)
+	return append(append(text, border...), '\n')
 }
+
+// The parts of a frame, by its size.
+var (
+	borders    = [...]string{4: "+-----+-----+\n", 6: "+-------+-------+\n", 9: "+-------+-------+-------+\n"}
+	emptyRows  = [...]string{4: "| . . | . . |\n", 6: "| . . . | . . . |\n", 9: "| . . . | . . . | . . . |\n"}
+	cellPlaces = [...][]uint8{4: {2, 4, 8, 10}, 6: {2, 4, 6, 10, 12, 14}, 9: {2, 4, 6, 10, 12, 14, 18, 20, 22}}
+)

@@ -1,0 +1,196 @@
+package collection
+
+import (
+	"archive/zip"
+	"context"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/hapax/internal/base/columnar"
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
+	"example.com/hapax/internal/base/table"
+	"example.com/hapax/sudoku/collection/internal/records"
+)
+
+// A fileSequence reads one file after another. A folder, archive or workbook is
+// a container: opening it gives members, which are read before the next file.
+type fileSequence struct {
+	ctx context.Context
+	Input
+
+	levels []level // the input's own files, and then each container that is open
+	reader *records.Reader
+	opened *stream.Input // by the reader, if it was not given its text
+
+	counted  *stream.Input // the file on disk whose progress is shown
+	reported int64
+
+	filesRead       int
+	passedOver      int64
+	firstPassedOver string
+}
+
+// A level is a container, and its members that have not been opened.
+type level struct {
+	name       string
+	members    []source
+	opened     *stream.Input
+	readBefore int // filesRead when it was opened
+}
+
+// A source is a file to open by its name, unless one of the other fields gives its content.
+type source struct {
+	File
+	zipped *zip.File
+	table  *columnar.Table
+}
+
+func newFileSequence(ctx context.Context, in Input) *fileSequence {
+	var named level
+	for _, file := range in.Files {
+		named.members = append(named.members, source{File: file})
+	}
+	return &fileSequence{ctx: ctx, Input: in, levels: []level{named}}
+}
+
+func (s *fileSequence) fill(b *records.Batch) (bool, error) {
+	for {
+		if s.reader != nil {
+			more, err := s.reader.Fill(b)
+			if s.reportProgress(); more && err == nil && len(s.levels) > 1 && b.IsBarren() {
+				s.passOver(b.File.Name)
+				s.filesRead--
+			} else if more || err != nil {
+				return more && err == nil, err
+			}
+			s.closeFile()
+		}
+		switch top := &s.levels[len(s.levels)-1]; {
+		case len(top.members) > 0:
+			next := top.members[0]
+			top.members = top.members[1:]
+			if err := s.open(next); err != nil {
+				return false, err
+			}
+		case len(s.levels) == 1:
+			return false, nil
+		case len(s.levels) == 2 && s.filesRead == top.readBefore:
+			return false, s.noPuzzles(top.name)
+		default:
+			s.opened, s.levels = top.opened, s.levels[:len(s.levels)-1]
+			s.closeFile()
+		}
+	}
+}
+
+// open sets the reader, or else enters a container.
+func (s *fileSequence) open(m source) (err error) {
+	text := m.Text
+	switch {
+	case m.table != nil:
+		return s.read(records.NewStoredReader(m.Name, m.table, s.options()))
+	case text != nil:
+		text = stream.TextWithBOM(text)
+	case m.zipped != nil:
+		s.opened, err = stream.OpenMember(s.ctx, m.Name, m.zipped)
+	case isFolder(m.Name):
+		return s.enterFolder(m.Name)
+	default:
+		s.opened, err = stream.Open(s.ctx, m.Name)
+		s.counted, s.reported = s.opened, 0
+	}
+	if err != nil {
+		return err
+	} else if s.opened != nil {
+		s.opened.KeepBOM()
+		m.Name, text = s.opened.Name, s.opened
+	}
+	start, text, err := stream.Peek(text)
+	if err != nil {
+		return err
+	}
+	var stored *columnar.Table
+	switch {
+	case strings.HasPrefix(start, columnar.NumPySignature):
+		stored, err = columnar.OpenNumPy(puzzleField, text, records.IsGridShape)
+	case strings.HasPrefix(start, columnar.ParquetSignature), strings.HasPrefix(start, stream.ZipSignature):
+		stored, err = s.openWhole(m, start, text)
+	default:
+		return s.read(records.NewReader(m.Name, text, s.options()))
+	}
+	if err != nil {
+		return diag.At(m.Name, 0, 0, "%s", strings.TrimPrefix(err.Error(), m.Name+": "))
+	} else if stored != nil {
+		return s.open(source{File: m.File, table: stored})
+	}
+	return nil
+}
+
+// openWhole opens the formats that keep their index at the end. It returns no table for an archive.
+func (s *fileSequence) openWhole(m source, start string, text io.Reader) (_ *columnar.Table, err error) {
+	var whole *io.SectionReader
+	if s.opened != nil {
+		whole = s.opened.Section()
+	}
+	if whole == nil {
+		if whole, err = stream.Load(text); err != nil {
+			return nil, err
+		}
+	}
+	if strings.HasPrefix(start, columnar.ParquetSignature) {
+		return columnar.OpenParquet(whole)
+	}
+	archive, err := stream.OpenZip(whole)
+	if err != nil {
+		return nil, err
+	}
+	isOther := func(f *zip.File) bool { return path.Ext(f.Name) != ".npy" }
+	switch {
+	case table.IsWorkbook(archive):
+		return nil, s.enterWorkbook(m.Name, archive)
+	case stream.Extension(m.Name) != ".zip" && !slices.ContainsFunc(archive.File, isOther):
+		return nil, s.enterArrays(m.Name, archive)
+	case m.zipped != nil:
+		return nil, diag.Errorf("this is an archive within an archive; unpack the outer one")
+	}
+	s.enterArchive(m.Name, archive)
+	return nil, nil
+}
+
+func (s *fileSequence) options() records.Options {
+	return records.Options{Column: s.Column, AllGrids: s.AllGrids, SkipInvalid: s.SkipInvalid, Size: s.Size}
+}
+
+func (s *fileSequence) read(reader *records.Reader, err error) error {
+	if s.reader = reader; err == nil {
+		reader.File().Origin = len(s.Files) - len(s.levels[0].members) - 1
+		s.filesRead++
+	}
+	return err
+}
+
+func (s *fileSequence) closeFile() {
+	if s.opened != nil {
+		s.opened.Close()
+	}
+	s.reader, s.opened = nil, nil
+}
+
+func (s *fileSequence) close() {
+	s.closeFile()
+	for _, l := range s.levels {
+		s.opened = l.opened
+		s.closeFile()
+	}
+}
+
+func (s *fileSequence) reportProgress() {
+	if s.Progress != nil && s.counted != nil {
+		position := s.counted.Position()
+		s.Progress.Add(position - s.reported)
+		s.reported = position
+	}
+}

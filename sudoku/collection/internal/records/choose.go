@@ -11,7 +11,10 @@ import (
 
 var columnOption, allGridsOption, sizeOption = diag.Option{Field: "Column"}, diag.Option{Field: "AllGrids"}, diag.Option{Field: "Size"}
 
-const noPuzzleCause = "this record has no puzzle"
+const (
+	noPuzzleCause      = "this record has no puzzle"
+	severalFieldsCause = "several fields could hold the puzzle (%s); choose one with %v"
+)
 
 // addRecord makes text[start:end] a record with the given values, and returns those that it chose,
 // or else makes it a bad record.
@@ -79,7 +82,7 @@ func (vs values) choose(at int) (chosen, solution *value, problem *fault) {
 				return nil, nil, faultAt(v.at, "this small grid may be the stump of the record's puzzle")
 			}
 		case v.claim() == chosen.claim() && (v.fault != nil || v.grid != chosen.grid):
-			return nil, nil, cmp.Or(v.fault, faultAt(v.at, "several fields could hold the puzzle (%s); choose one with %v", vs.names(v.claim()), columnOption))
+			return nil, nil, cmp.Or(v.fault, faultAt(v.at, severalFieldsCause, vs.names(v.claim()), columnOption))
 		case chosen.content == solved && v.content < solved && chosen.role != namedPuzzle:
 			return nil, nil, v.fault
 		case v.content == solved && chosen.content != solved,

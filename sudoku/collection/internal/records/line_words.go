@@ -33,7 +33,9 @@ func (l *line) readWords(text, content []byte, size int) {
 	case len(grids) > 0 && (scrap.size() == 0 || slices.ContainsFunc(grids, word.hasBlanks)):
 		l.choosePuzzle(text, grids)
 	case scrap.size() > 0:
-		l.kind, l.fault = puzzleLine, decode(&l.puzzle, text, scrap.start, scrap.end)
+		if l.kind, l.fault = puzzleLine, decode(&l.puzzle, text, scrap.start, scrap.end); l.fault == nil {
+			l.fault = faultAt(scrap.start, smallAmongLargeCause, l.puzzle.Size(), sizeOption)
+		}
 	case hasWord && (cells < nearlyPuzzle || cells < 2*all.letters), all.letters > 0 && cells < minCellsOfRow, isHeading(content):
 		l.kind = noteLine
 	case all.digits == 0 && (all.dots == 0 || all.marks > all.dots):
@@ -69,7 +71,7 @@ func (l *line) miscount(text []byte, cells, letters, size int) *fault {
 		return faultAt(l.start, roundedCause)
 	}
 	if small := gatherSmallGrid(text[l.start:]); small != nil && size == 9 {
-		return faultAt(l.start, "this may be a %d×%[1]d puzzle, but others here are 9×9; choose one size with %v", squareRoot(len(small)), sizeOption)
+		return faultAt(l.start, smallAmongLargeCause, squareRoot(len(small)), sizeOption)
 	}
 	for i := l.start; letters > 0 && cells == 9; {
 		class, size := classify(text[i:])

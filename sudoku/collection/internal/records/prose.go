@@ -23,6 +23,8 @@ func (v *value) findInProse(text []byte) bool {
 	return search.found
 }
 
+const severalGridsCause = "this text has several grids, and any could be the puzzle"
+
 type proseSearch struct {
 	*value
 	found bool
@@ -31,12 +33,14 @@ type proseSearch struct {
 func (s *proseSearch) note(it *item) {
 	switch isSmall := it.size == 4 || it.size == 6; {
 	case s.found && isSmall && !s.isSmall:
+	case it.fault != nil && it.fault.format == severalFieldsCause:
+		s.fault, s.isSmall = faultAt(s.at, severalGridsCause), isSmall
 	case it.fault != nil:
 		s.fault, s.isSmall = faultAt(s.at, it.fault.format, it.fault.args...), isSmall
 	case !s.found || s.isSmall && !isSmall:
 		s.grid, s.isSmall, s.fault = it.puzzle, isSmall, nil
 	case it.puzzle != s.grid && !solves(&it.puzzle, &s.grid):
-		s.fault = faultAt(s.at, "this text has several grids, and any could be the puzzle")
+		s.fault = faultAt(s.at, severalGridsCause)
 	}
 	s.found = true
 }

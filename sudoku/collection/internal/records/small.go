@@ -11,6 +11,8 @@ import (
 
 var smallSizes = []int{4, 6}
 
+const smallAmongLargeCause = "this may be a %d×%[1]d puzzle, but others here are 9×9; choose one size with %v"
+
 // isSmallGrid reports whether text is the cells of a 4×4 or 6×6 grid.
 func isSmallGrid(text []byte) bool {
 	if len(text) != 4*4 && len(text) != 6*6 {

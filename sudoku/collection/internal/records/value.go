@@ -119,6 +119,8 @@ func (v *value) inspect(text []byte) bool {
 	}
 	if v.fault = decode(&v.grid, text, 0, len(text)); v.fault != nil {
 		v.fault.at += v.at
+	} else {
+		v.content, v.isSmall = puzzle, v.grid.Size() < 9
 	}
 	return true
 }

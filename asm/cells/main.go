@@ -60,13 +60,13 @@ func decode() {
 
 func decodePuzzle() {
 	TEXT("decodePuzzleAVX2", NOSPLIT, "func(grid *[81]uint8, text *[81]byte) bool")
-	grid := Argument("grid")
-	chars, dots, excess := storeDigits(grid, Argument("text"))
+	grid, text := Argument("grid"), Argument("text")
+	chars, dots, excess := storeDigits(grid, text)
 	anyDots := R(VPMOVMSKB, join(VPOR, func(i int) reg.VecVirtual { return dots[i] }))
 	anyZeros := R(VPMOVMSKB, join(VPOR, func(i int) reg.VecVirtual { return Y(VPCMPEQB, Splat('0'), chars[i]) }))
 	IMULQ(anyDots, anyZeros) // zero unless there are both
 	VPOR(X(VMOVQ, anyZeros).AsY(), excess, excess)
-	returnIsZero(Y(VPOR, excess, findClashes(grid)))
+	returnIsZero(Y(VPOR, excess, findClashes(text)))
 }
 
 // decodeSolution needs no search for clashes: nine cells are all different if
@@ -105,7 +105,7 @@ func decodeSolution() {
 	}
 	columns := join(VPOR, func(band int) reg.VecVirtual {
 		boxColumns := join(VPOR, func(i int) reg.VecVirtual {
-			row := Y(VPSHUFB, wholeRow(grid, 3*band+i), digitBits)
+			row := Y(VPSHUFB, wholeRow(text, 3*band+i), digitBits)
 			require(withAhead(withAhead(row, 1), 3))
 			return row
 		})
@@ -157,8 +157,11 @@ func consistent() {
 // findClashes gives each cell one bit for its digit: digits 1 to 8 in the low
 // half of a vector that holds a row, and 9 in the high half. Two cells clash if
 // they share a bit. The result is zero if none do.
+//
+// Only the low four bits of a cell count, so it may be a character. Loading those
+// does not wait, as loading digits across two recent stores would.
 func findClashes(grid Mem) reg.VecVirtual {
-	digitBits := Y(VMOVDQU, Bytes(func(i int) int { return 1 << (i % 16) >> 1 >> (i / 16 * 8) }))
+	digitBits := Y(VMOVDQU, Bytes(func(i int) int { return 1 << (i % 16) & 0x3ff >> 1 >> (i / 16 * 8) }))
 	ahead := func(cells int) reg.VecVirtual {
 		return Y(VMOVDQU, Bytes(func(i int) int { return (i%16 + cells) % 9 }))
 	}

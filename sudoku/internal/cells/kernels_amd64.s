@@ -67,21 +67,21 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPSUBUSB       constant2<>+0(SB), Y2, Y2
 	VPOR           Y5, Y8, Y5
 	VPOR           Y1, Y5, Y1
-	VPMOVMSKB      Y1, CX
+	VPMOVMSKB      Y1, AX
 	VPCMPEQB       constant1<>+0(SB), Y0, Y0
 	VPCMPEQB       constant1<>+0(SB), Y4, Y1
 	VPCMPEQB       constant1<>+0(SB), Y7, Y4
 	VPOR           Y1, Y4, Y1
 	VPOR           Y0, Y1, Y0
 	VPMOVMSKB      Y0, DX
-	IMULQ          CX, DX
+	IMULQ          AX, DX
 	VMOVQ          DX, X3
 	VPOR           Y3, Y2, Y2
 	VMOVDQU        constant3<>+0(SB), Y0
 	VMOVDQU        constant4<>+0(SB), Y1
 	VMOVDQU        constant5<>+0(SB), Y3
 	VPXOR          Y0, Y0, Y4
-	VBROADCASTI128 (AX), Y5
+	VBROADCASTI128 (CX), Y5
 	VPSHUFB        Y5, Y0, Y5
 	VPSHUFB        Y1, Y5, Y6
 	VPOR           Y5, Y6, Y6
@@ -90,7 +90,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPSHUFB        Y1, Y6, Y6
 	VPAND          Y5, Y6, Y6
 	VPOR           Y6, Y4, Y4
-	VBROADCASTI128 9(AX), Y6
+	VBROADCASTI128 9(CX), Y6
 	VPSHUFB        Y6, Y0, Y6
 	VPSHUFB        Y1, Y6, Y7
 	VPOR           Y6, Y7, Y7
@@ -102,7 +102,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPAND          Y5, Y6, Y7
 	VPOR           Y7, Y4, Y4
 	VPOR           Y5, Y6, Y5
-	VBROADCASTI128 18(AX), Y6
+	VBROADCASTI128 18(CX), Y6
 	VPSHUFB        Y6, Y0, Y6
 	VPSHUFB        Y1, Y6, Y7
 	VPOR           Y6, Y7, Y7
@@ -117,7 +117,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPSHUFB        constant6<>+0(SB), Y5, Y6
 	VPAND          Y5, Y6, Y6
 	VPOR           Y6, Y4, Y4
-	VBROADCASTI128 27(AX), Y6
+	VBROADCASTI128 27(CX), Y6
 	VPSHUFB        Y6, Y0, Y6
 	VPSHUFB        Y1, Y6, Y7
 	VPOR           Y6, Y7, Y7
@@ -126,7 +126,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPSHUFB        Y1, Y7, Y7
 	VPAND          Y6, Y7, Y7
 	VPOR           Y7, Y4, Y4
-	VBROADCASTI128 36(AX), Y7
+	VBROADCASTI128 36(CX), Y7
 	VPSHUFB        Y7, Y0, Y7
 	VPSHUFB        Y1, Y7, Y8
 	VPOR           Y7, Y8, Y8
@@ -138,7 +138,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPAND          Y6, Y7, Y8
 	VPOR           Y8, Y4, Y4
 	VPOR           Y6, Y7, Y6
-	VBROADCASTI128 45(AX), Y7
+	VBROADCASTI128 45(CX), Y7
 	VPSHUFB        Y7, Y0, Y7
 	VPSHUFB        Y1, Y7, Y8
 	VPOR           Y7, Y8, Y8
@@ -156,7 +156,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPAND          Y5, Y6, Y7
 	VPOR           Y7, Y4, Y4
 	VPOR           Y5, Y6, Y5
-	VBROADCASTI128 54(AX), Y6
+	VBROADCASTI128 54(CX), Y6
 	VPSHUFB        Y6, Y0, Y6
 	VPSHUFB        Y1, Y6, Y7
 	VPOR           Y6, Y7, Y7
@@ -165,7 +165,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPSHUFB        Y1, Y7, Y7
 	VPAND          Y6, Y7, Y7
 	VPOR           Y7, Y4, Y4
-	VBROADCASTI128 63(AX), Y7
+	VBROADCASTI128 63(CX), Y7
 	VPSHUFB        Y7, Y0, Y7
 	VPSHUFB        Y1, Y7, Y8
 	VPOR           Y7, Y8, Y8
@@ -177,7 +177,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VPAND          Y6, Y7, Y8
 	VPOR           Y8, Y4, Y4
 	VPOR           Y6, Y7, Y6
-	VBROADCASTI128 65(AX), Y7
+	VBROADCASTI128 65(CX), Y7
 	VPSRLDQ        $0x07, Y7, Y7
 	VPSHUFB        Y7, Y0, Y0
 	VPSHUFB        Y1, Y0, Y7
@@ -204,7 +204,7 @@ TEXT ·decodePuzzleAVX2(SB), NOSPLIT, $0-17
 	VZEROUPPER
 	RET
 
-DATA constant3<>+0(SB)/32, $"\x00\x01\x02\x04\b\x10 @\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x04\b\x10 @"
+DATA constant3<>+0(SB)/32, $"\x00\x01\x02\x04\b\x10 @\x80\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00"
 GLOBL constant3<>(SB), RODATA|NOPTR, $32
 
 DATA constant4<>+0(SB)/32, $"\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a\x01\x02\x03\x04\x05\x06\a\b\x00\x01\x02\x03\x04\x05\x06\a"
@@ -252,7 +252,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y1, Y2, Y1
 	VPOR           Y0, Y1, Y0
 	VMOVDQU        constant8<>+0(SB), Y1
-	VBROADCASTI128 65(AX), Y2
+	VBROADCASTI128 65(CX), Y2
 	VPSRLDQ        $0x07, Y2, Y2
 	VPSHUFB        Y2, Y1, Y2
 	VPSHUFB        constant5<>+0(SB), Y2, Y3
@@ -263,7 +263,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPSHUFB        constant11<>+0(SB), Y3, Y5
 	VPOR           Y5, Y3, Y3
 	VPOR           Y4, Y3, Y3
-	VBROADCASTI128 63(AX), Y4
+	VBROADCASTI128 63(CX), Y4
 	VPSHUFB        Y4, Y1, Y4
 	VPSHUFB        constant5<>+0(SB), Y4, Y5
 	VPSHUFB        constant4<>+0(SB), Y4, Y6
@@ -274,7 +274,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y7, Y5, Y5
 	VPOR           Y6, Y5, Y5
 	VPAND          Y5, Y3, Y3
-	VBROADCASTI128 54(AX), Y5
+	VBROADCASTI128 54(CX), Y5
 	VPSHUFB        Y5, Y1, Y5
 	VPSHUFB        constant5<>+0(SB), Y5, Y6
 	VPSHUFB        constant4<>+0(SB), Y5, Y7
@@ -292,7 +292,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y5, Y2, Y5
 	VPOR           Y4, Y5, Y4
 	VPAND          Y4, Y3, Y3
-	VBROADCASTI128 45(AX), Y4
+	VBROADCASTI128 45(CX), Y4
 	VPSHUFB        Y4, Y1, Y4
 	VPSHUFB        constant5<>+0(SB), Y4, Y5
 	VPSHUFB        constant4<>+0(SB), Y4, Y6
@@ -303,7 +303,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y7, Y5, Y5
 	VPOR           Y6, Y5, Y5
 	VPAND          Y5, Y3, Y3
-	VBROADCASTI128 36(AX), Y5
+	VBROADCASTI128 36(CX), Y5
 	VPSHUFB        Y5, Y1, Y5
 	VPSHUFB        constant5<>+0(SB), Y5, Y6
 	VPSHUFB        constant4<>+0(SB), Y5, Y7
@@ -314,7 +314,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y8, Y6, Y6
 	VPOR           Y7, Y6, Y6
 	VPAND          Y6, Y3, Y3
-	VBROADCASTI128 27(AX), Y6
+	VBROADCASTI128 27(CX), Y6
 	VPSHUFB        Y6, Y1, Y6
 	VPSHUFB        constant5<>+0(SB), Y6, Y7
 	VPSHUFB        constant4<>+0(SB), Y6, Y8
@@ -332,7 +332,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y6, Y4, Y6
 	VPOR           Y5, Y6, Y5
 	VPAND          Y5, Y3, Y3
-	VBROADCASTI128 18(AX), Y5
+	VBROADCASTI128 18(CX), Y5
 	VPSHUFB        Y5, Y1, Y5
 	VPSHUFB        constant5<>+0(SB), Y5, Y6
 	VPSHUFB        constant4<>+0(SB), Y5, Y7
@@ -343,7 +343,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y8, Y6, Y6
 	VPOR           Y7, Y6, Y6
 	VPAND          Y6, Y3, Y3
-	VBROADCASTI128 9(AX), Y6
+	VBROADCASTI128 9(CX), Y6
 	VPSHUFB        Y6, Y1, Y6
 	VPSHUFB        constant5<>+0(SB), Y6, Y7
 	VPSHUFB        constant4<>+0(SB), Y6, Y8
@@ -354,7 +354,7 @@ TEXT ·decodeSolutionAVX2(SB), NOSPLIT, $0-25
 	VPOR           Y9, Y7, Y7
 	VPOR           Y8, Y7, Y7
 	VPAND          Y7, Y3, Y3
-	VBROADCASTI128 (AX), Y7
+	VBROADCASTI128 (CX), Y7
 	VPSHUFB        Y7, Y1, Y1
 	VPSHUFB        constant5<>+0(SB), Y1, Y7
 	VPSHUFB        constant4<>+0(SB), Y1, Y8

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -197,9 +198,10 @@ func cellOffset(text []byte, cell int) int {
 	return 0
 }
 
-// isFull looks at a few cells first, since most puzzles have a blank among those.
+// isFull looks at eight cells first, since most puzzles have a blank among those. Taking 1 from a blank sets its high bit.
 func isFull(g *sudoku.Grid) bool {
-	return min(g[0], g[1], g[2], g[3], g[4], g[5]) > 0 && bytes.IndexByte(g[:], 0) < 0
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	return (binary.LittleEndian.Uint64(g[:])-ones)&highBits == 0 && bytes.IndexByte(g[:], 0) < 0
 }
 
 // extends reports whether a grid has all the clues of a puzzle.

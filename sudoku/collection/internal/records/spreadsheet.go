@@ -60,20 +60,23 @@ func (l *line) readFields(content []byte, style *style) bool {
 // appendPlainFields is the fast path, for a row in which each field is one cell or empty.
 func appendPlainFields(cells, content []byte, fieldEnd byte) (_ []byte, ok bool) {
 	start := len(cells)
-	cells = slices.Grow(cells, len(content)+1)[:start+len(content)+1]
-	count := start
-	for i := 0; i <= len(content); i++ {
-		cells[count] = '.'
-		if count++; i == len(content) || content[i] == fieldEnd {
-			continue
+	cells = slices.Grow(cells, len(content)+2)[:start+len(content)+2]
+	// No branch depends on the cells, since blanks come at random.
+	count, isFilled, faults := start, 0, 0
+	cells[count] = '.'
+	for _, char := range content {
+		isEnd := 0
+		if char == fieldEnd {
+			isEnd = 1
 		}
-		char := content[i]
-		if i++; cellClasses[char] == separator || i < len(content) && content[i] != fieldEnd {
-			return cells[:start], false
-		}
-		cells[count-1] = char
+		faults |= (isFilled | int(cellClasses[char]-1)>>7) &^ isEnd
+		cells[count+isEnd] = char ^ (char^'.')&-byte(isEnd)
+		count, isFilled = count+isEnd, 1-isEnd
 	}
-	return cells[:count], true
+	if faults != 0 {
+		return cells[:start], false
+	}
+	return cells[:count+1], true
 }
 
 // pandasColumns returns how many columns come before those that a header numbers

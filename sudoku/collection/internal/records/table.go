@@ -27,7 +27,8 @@ type column struct {
 // columns of grids. Other lines are left to textFormat, which asks less of them.
 func (f *File) recognizeTable(head []byte) (bool, error) {
 	isGrid := func(field []byte) bool {
-		return looksLikePuzzle(field) || gatherSmallGrid(field) != nil || readList(nil, field).isGrid() || new(value).findInProse(field)
+		return len(field) >= minGridBytes &&
+			(looksLikePuzzle(field) || gatherSmallGrid(field) != nil || readList(nil, field).isGrid() || new(value).findInProse(field))
 	}
 	wantedName := []byte(f.options.Column)
 	isName := func(field []byte) bool {

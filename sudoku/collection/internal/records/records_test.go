@@ -246,7 +246,7 @@ func TestOptionsSettleWhatIsRead(t *testing.T) {
 func TestFields(t *testing.T) {
 	for text, want := range map[string][]Field{
 		lines("id;puzzle;", `"a;b";`+puzzleA+";"):                          {{Name: "id", Value: "a;b"}},
-		lines(puzzleA + "," + solutionA):                                   {{"column2", solutionA, false}},
+		lines(puzzleA + "," + solutionA):                                   {{Name: "column2", Value: solutionA}},
 		`{"n": [1], "g": {"p": "` + puzzleA + `", "by": "\u00e9"}}`:        {{Name: "n", Value: "[1]", IsJSON: true}, {Name: "g.by", Value: "é"}},
 		`<opensudoku><game time="5" data="` + puzzleA + `"/></opensudoku>`: {{Name: "time", Value: "5"}},
 	} {

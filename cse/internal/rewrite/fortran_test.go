@@ -126,3 +126,22 @@ func asCards(text string) string {
 	}
 	return cards.String()
 }
+
+func TestFortranAgainstFormulas(t *testing.T) {
+	const formulas = "y = 3*sin(x)**2 + x*0.10000000149011612"
+	own, err := cse.Optimize(t.Context(), cse.Input{Text: []byte(formulas)}, cse.Options{To: cse.Fortran})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const head = "subroutine s(X, Y)\nreal*8 x, y, c\nparameter (c = 7/2)\n"
+	for text, want := range map[string]bool{
+		string(own.Text):                        true,
+		head + "Y = c*SIN(X)**2 + x*0.1\nend":   true,
+		head + "Y = c*SIN(X)**2 + x*0.1d0\nend": false,
+	} {
+		got, err := cse.Check(t.Context(), cse.Input{Text: []byte(formulas)}, cse.Input{Syntax: cse.Fortran, Text: []byte(text)})
+		if err != nil || got.Same != want {
+			t.Errorf("got %+v, %v, for\n%s", got, err, text)
+		}
+	}
+}

@@ -78,12 +78,12 @@ type builder struct {
 	parsers []*syntax.Parser // one for the statement, and one for each named constant being worked out
 	depth   int
 
-	scope     *scope
-	targetEnd int32    // in the code
-	promised  dataType // of the variables that are real only by the user's promise
-	nodes     []node
-	symbols   []*symbol // the variables of the statement, the target first
-	relies    source.Reliance
+	scope          *scope
+	targetEnd      int32    // in the code
+	promised       dataType // of the variables that are real only by the user's promise
+	nodes          []node
+	readsOutliving bool // the statement has a variable that outlives a call
+	relies         source.Reliance
 
 	values   map[*symbol]constant
 	operands map[operandKey]source.Term

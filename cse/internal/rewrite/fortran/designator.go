@@ -59,7 +59,7 @@ func (b *builder) variable(v *symbol, at source.Span) (node, error) {
 	if v.isEquivalenced && !n.isReal() { // a store to a real may change it
 		return n, specialStorage.Of(v.name)
 	}
-	b.symbols = append(b.symbols, v)
+	b.readsOutliving = b.readsOutliving || v.outlives
 	return n, nil
 }
 
@@ -107,14 +107,14 @@ func (b *builder) valueOf(v *symbol) constant {
 		return c
 	}
 	b.values[v] = c // it may define itself
-	in, nodes, symbols := b.scope, len(b.nodes), len(b.symbols)
+	in, nodes := b.scope, len(b.nodes)
 	b.scope, b.depth = v.owner, b.depth+1
 	if id, err := b.parse(v.definition); err == nil {
 		value := b.nodes[id].constant
 		c = fold(conversionOp, v.declaredType(), value, value)
 		c.isExact = false // its name must stay
 	}
-	b.scope, b.depth, b.nodes, b.symbols = in, b.depth-1, b.nodes[:nodes], b.symbols[:symbols]
+	b.scope, b.depth, b.nodes = in, b.depth-1, b.nodes[:nodes]
 	b.values[v], v.Constant = c, c.value
 	return c
 }

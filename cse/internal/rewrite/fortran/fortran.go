@@ -64,5 +64,6 @@ func (f Form) Read(file source.File) (*source.Program, error) {
 		r.read(s)
 	}
 	r.settleVariables()
+	r.formulas, r.code, r.statements = nil, nil, nil // the writer keeps the rest in memory
 	return p, nil
 }

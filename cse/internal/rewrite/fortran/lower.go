@@ -17,7 +17,8 @@ import (
 // start makes the builder ready for a statement, and returns the span of its value.
 func (b *builder) start(s *statement) source.Span {
 	b.scope, b.targetEnd = s.scope, int32(s.offset+indexOutside(s.code, "="))
-	b.nodes, b.symbols, b.relies = append(b.nodes[:0], node{}), b.symbols[:0], source.Reliance{}
+	const bytesPerNode = 3 // in generated code; a long statement then needs no copying
+	b.nodes, b.readsOutliving, b.relies = append(slices.Grow(b.nodes[:0], len(s.code)/bytesPerNode), node{}), false, source.Reliance{}
 	b.promised = cmp.Or(s.scope.unit.working, doubleType)
 	return span(int(b.targetEnd)+1, s.offset+len(s.code))
 }
@@ -30,6 +31,8 @@ func (b *builder) readsOfValue(s *statement) (reads []*source.Place, isPure bool
 	}
 	return b.readsOf(root), true
 }
+
+var arithmetics = [...]source.Type{single: source.Float32, double: source.Float64, byKind: source.AnyFloat}
 
 // assignment reads a statement of the form target = value.
 func (b *builder) assignment(s *statement) (*source.Assignment, *facts, error) {
@@ -60,8 +63,8 @@ func (b *builder) assignment(s *statement) (*source.Assignment, *facts, error) {
 	case !n.widensTo(target.dataType) && n.op != graph.Number:
 		return nil, nil, mixedKinds.Of(target.spelling + " and " + n.spelling)
 	}
-	l := &lowering{builder: b, facts: &facts{statement: s, dataType: target.dataType, functions: map[graph.Op]string{}}}
-	l.a = &source.Assignment{Target: target.place, Terms: make([]source.Term, 1), Type: [...]source.Type{single: source.Float32, double: source.Float64, byKind: source.AnyFloat}[target.class]}
+	l := &lowering{builder: b, facts: &facts{statement: s, dataType: target.dataType}}
+	l.a = &source.Assignment{Target: target.place, Terms: make([]source.Term, 1), Type: arithmetics[target.class]}
 	term, err := l.lower(root)
 	if err != nil {
 		return nil, nil, err
@@ -73,7 +76,12 @@ func (b *builder) assignment(s *statement) (*source.Assignment, *facts, error) {
 	if !b.isSpellable(l.facts) {
 		return nil, nil, nameTaken.Of(target.spelling)
 	}
-	b.symbols = slices.Insert(b.symbols, 0, target.symbol)
+	if b.readsOutliving { // a later store reaches the next call
+		l.a.Horizon = source.Anywhere
+	}
+	if v := target.symbol; v.isUnseen && isName(target.place.Text) && !b.file.Promises.IsTemporary(v.name) {
+		b.program.Exposed = append(b.program.Exposed, v.name)
+	}
 	return l.a, l.facts, nil
 }
 
@@ -130,7 +138,7 @@ func (l *lowering) lower(root graph.ID) (graph.ID, error) {
 				l.a.Pinned = append(l.a.Pinned, terms[id])
 			}
 			if n.function != "" && (n.op != graph.Atan2 || n.function != "atan") {
-				l.functions[n.op] = n.function
+				l.functions = appendNew(l.functions, n.function)
 			}
 		}
 		if err != nil {

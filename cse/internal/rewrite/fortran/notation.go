@@ -14,7 +14,7 @@ import (
 type facts struct {
 	*statement
 	dataType
-	functions map[graph.Op]string // the names by which it calls them
+	functions []string // the intrinsic ones that it calls
 }
 
 // A writer gives the notation of a file.
@@ -48,8 +48,8 @@ func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) 
 		functions[graph.Sqrt] = name
 	}
 	for _, a := range block {
-		for op, name := range w.facts[a].functions {
-			functions[op] = name
+		for _, name := range w.facts[a].functions {
+			functions[intrinsics()[name]] = name
 		}
 		options.KeepsOrder = options.KeepsOrder || len(a.Pinned) > 0
 		for _, operand := range a.Operands {

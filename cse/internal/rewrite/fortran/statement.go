@@ -52,20 +52,12 @@ func (r *reader) assignment(s *statement) error {
 	if err != nil {
 		return err
 	}
-	a.Statement, a.Horizon = s.Span, r.horizon(s)
-	for _, v := range r.formulas.symbols {
-		if v.outlives { // a later store reaches the next call
-			a.Horizon = source.Anywhere
-		}
-	}
+	a.Statement, a.Horizon = s.Span, max(a.Horizon, r.horizon(s))
 	if n := len(r.program.Assignments); n > 0 && !r.writer.facts[r.program.Assignments[n-1]].dataType.is(f.dataType) {
 		r.program.Separate(source.NewScope)
 	}
 	r.writer.facts[a] = f
 	r.program.Add(a)
-	if target := r.formulas.symbols[0]; target.isUnseen && !target.isArray && !r.file.Promises.IsTemporary(target.name) && isName(a.Target.Text) {
-		r.program.Exposed = append(r.program.Exposed, target.name)
-	}
 	return nil
 }
 

@@ -53,6 +53,7 @@ type reader struct {
 	names       []string
 	roots       []graph.ID
 	unnamed     []syntax.Value
+	hasRemarks  bool
 	renames     bool
 	delayed     map[string]string // for each name in a delayed formula, the name that has that formula
 }
@@ -122,9 +123,12 @@ func (r *reader) statement(start int) (end int, err error) {
 	if name == "" && len(r.unnamed) > 0 && (r.text[start] == '+' || r.text[start] == '-') {
 		return 0, r.parser.Errorf(start, "this may be a new formula or more of the last one; give each a name, or put it in brackets")
 	}
+	if end := r.skipRemark(name, body); end > 0 {
+		return end, nil
+	}
 	value, err := r.parser.Expression(body, len(r.text))
 	if err != nil {
-		return 0, err
+		return 0, r.explain(err, body)
 	}
 	if end, err = r.terminator(int(value.End), name == ""); err != nil {
 		return 0, err

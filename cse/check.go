@@ -44,10 +44,13 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 		return Comparison{}, err
 	}
 	matched, lacking := second.rootsNamed(first.Names)
-	has, lacks := a.Name, b.Name
+	has, lacks, owner := a.Name, b.Name, first
 	if lacking == "" {
 		_, lacking = first.rootsNamed(second.Names)
-		has, lacks = lacks, has
+		has, lacks, owner = lacks, has, second
+	}
+	if lacking != "" && owner.source != nil && owner.source.IsLocalResult(lacking) {
+		return Comparison{}, fmt.Errorf("%w: %s keeps a value in its variable %s, and %s does not", ErrCannotTell, has, lacking, lacks)
 	}
 	if lacking != "" {
 		return Comparison{Result: lacking, Reason: fmt.Sprintf("%s is a result of %s, but not of %s", lacking, has, lacks)}, nil
@@ -74,6 +77,9 @@ func Check(ctx context.Context, a, b Input) (Comparison, error) {
 	}
 	if line := otherDifference(first, second); line > 0 {
 		return Comparison{}, fmt.Errorf("%w: the formulas agree, but the code around them differs, from line %d of %s", ErrCannotTell, line, a.Name)
+	}
+	if err := checkPrecision(first, second, a.Name, b.Name); err != nil {
+		return Comparison{}, err
 	}
 	return Comparison{Same: true, Exact: c.Verdict == verify.Equal}, nil
 }

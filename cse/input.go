@@ -42,6 +42,8 @@ type Input struct {
 	Pure      []string // NAME(...) has no effects, and gives the same value for the same arguments
 	NoOverlap bool     // arrays with different names never overlap
 
+	Preprocessor Preprocessor
+
 	// SymPy prints Euler's number and the imaginary unit just as it prints symbols
 	// named E and I. Symbols lists those that are inputs, and Constants the others.
 	Symbols, Constants []string
@@ -58,7 +60,9 @@ var extensions = map[Language][]string{
 	Mathematica: {".wl", ".wls", ".mma"},
 	Maple:       {".mpl", ".maple"},
 	C:           {".c"},
-	CPP:         {".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".cu"},
+	CPP:         {".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp"},
+	CUDA:        {".cu", ".cuh"},
+	OpenCL:      {".cl"},
 	MATLAB:      {".m"},
 	Fortran:     {".f90", ".f95", ".f03", ".f08", ".f18", ".f", ".for", ".ftn", ".f77", ".fpp"},
 	FortranFree: {}, FortranFixed: {}, FortranWide: {},

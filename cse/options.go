@@ -33,6 +33,10 @@ const (
 	FortranFixed Language = "fortran-fixed" // code ends at column 72
 	FortranWide  Language = "fortran-wide"  // fixed form in which code goes on to the end of the line
 
+	// These are only read, as source files.
+	CUDA   Language = "cuda"
+	OpenCL Language = "opencl"
+
 	// These are written.
 	Formula Language = "formula" // formula text, in SymPy's syntax
 	Go      Language = "go"

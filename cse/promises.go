@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/hapax/cse/internal/rewrite"
 	"example.com/hapax/cse/internal/rewrite/source"
 	"example.com/hapax/internal/base/diag"
 )
@@ -19,10 +20,13 @@ func (in Input) promises() (source.Promises, error) {
 	return source.Promises{Real: in.Real, Pure: in.Pure, Temps: in.Temps, NoOverlap: in.NoOverlap}, nil
 }
 
-// Promises are values for the fields of [Input] that have the same names.
+// Promises are values for the fields of [Input], and of its Preprocessor, that have the same names.
 type Promises struct {
-	Real, Pure, Temps []string
-	NoOverlap         bool
+	Real      []string `json:"real,omitempty"`
+	Pure      []string `json:"pure,omitempty"`
+	Temps     []string `json:"temps,omitempty"`
+	NoOverlap bool     `json:"no_overlap,omitempty"`
+	Defines   []string `json:"defines,omitempty"`
 }
 
 // A SourceReport says how a source file was rewritten, and what stayed.
@@ -30,19 +34,53 @@ type SourceReport struct {
 	// A block is a series of assignments that is optimised as a whole. These are
 	// the numbers of blocks that were regrouped, and of those in which only
 	// repeats were shared, so that every bit is kept.
-	Regrouped, Shared int
+	Regrouped int `json:"regrouped"`
+	Shared    int `json:"shared"`
 
-	Left []Left // the largest first
+	// Seen is the share of the file's arithmetic that was understood, from 0 to 1. The rest is only estimated.
+	Seen float64 `json:"seen"`
+	Left []Left  `json:"left"` // the largest first
+	// MissingHeaders were not found, and may declare the names in Left that are unknown.
+	MissingHeaders []string `json:"missing_headers,omitempty"`
 	// Suggested would let more of the file change. Only the user knows if they hold.
-	Suggested Promises
+	Suggested Promises `json:"suggested"`
 }
 
 // Left is the arithmetic that stays as it is for one cause.
 type Left struct {
-	Cause      string
-	Names      []string // of the variables, types or functions at fault
-	Lines      []int    // where each statement or block starts
-	Operations int      // roughly
+	Cause      string   `json:"cause"`
+	Names      []string `json:"names,omitempty"` // of the variables, types or functions at fault
+	Lines      []int    `json:"lines"`           // where each statement or block starts
+	Operations int      `json:"operations"`      // roughly
+	Remedy     Remedy   `json:"remedy,omitempty"`
+}
+
+// A Remedy is what, apart from a promise, would let arithmetic that was left change.
+type Remedy = rewrite.Remedy
+
+// The remedies.
+const (
+	NeedsHeader   = rewrite.Header // that declares the names
+	NeedsFastMath = rewrite.FastMath
+)
+
+func (r *SourceReport) describe(file *rewrite.File, seen int64, changed []*rewrite.Block) {
+	for _, b := range changed {
+		if file.Regroups(b) {
+			r.Regrouped++
+		} else {
+			r.Shared++
+		}
+	}
+	r.Seen, r.Left, r.MissingHeaders = 1, []Left{}, file.MissingHeaders()
+	if unseen := int64(file.Unseen()); unseen > 0 {
+		r.Seen = float64(seen) / float64(seen+unseen)
+	}
+	for _, left := range file.Left() {
+		r.Left = append(r.Left, Left(left))
+	}
+	s := file.Suggested()
+	r.Suggested = Promises{Real: s.Real, Pure: s.Pure, Temps: s.Temps, NoOverlap: s.NoOverlap, Defines: file.SuggestedDefines()}
 }
 
 // withSuggestion adds to an error the promises that would get past it.

@@ -33,7 +33,7 @@ func rewriteSource(ctx context.Context, in Input, options Options) (*Result, err
 	}
 	var changed []*rewrite.Block
 	result.Text, changed = file.Render(roots)
-	result.Source.describe(file, changed)
+	result.Source.describe(file, whole.Given.Total(), changed)
 	result.Verified = Verification{Algebra: result.Source.Regrouped > 0, Text: true}
 	if len(changed) == 0 {
 		result.After, result.ErrorAfter = result.Before, result.ErrorBefore
@@ -74,18 +74,4 @@ func (r *Result) improveBlocks(ctx context.Context, file *rewrite.File, options 
 		finished += share
 	}
 	return roots, nil
-}
-
-func (r *SourceReport) describe(file *rewrite.File, changed []*rewrite.Block) {
-	for _, b := range changed {
-		if file.Regroups(b) {
-			r.Regrouped++
-		} else {
-			r.Shared++
-		}
-	}
-	for _, left := range file.Left() {
-		r.Left = append(r.Left, Left(left))
-	}
-	r.Suggested = Promises(file.Suggested())
 }

@@ -18,7 +18,7 @@ import (
 )
 
 var frontEnds = map[Language]source.FrontEnd{
-	C: cfamily.C, CPP: cfamily.CPP, MATLAB: matlab.FrontEnd{},
+	C: cfamily.C, CPP: cfamily.CPP, CUDA: cfamily.CUDA, OpenCL: cfamily.OpenCL, MATLAB: matlab.FrontEnd{},
 	Fortran: fortran.ByName, FortranFree: fortran.Free, FortranFixed: fortran.Fixed, FortranWide: fortran.Wide,
 }
 
@@ -28,7 +28,9 @@ func (in Input) parseSource(mode rewrite.Mode) (*rewrite.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := rewrite.Read(in.Name, in.Text, rewrite.Options{Language: frontEnds[in.Syntax], Promises: promises, Mode: mode})
+	file, err := rewrite.Read(in.Name, in.Text, rewrite.Options{
+		Language: frontEnds[in.Syntax], Promises: promises, Preprocessor: in.Preprocessor.forFrontEnd(), Mode: mode,
+	})
 	if in.Syntax == MATLAB && (err != nil || !file.HasArithmetic()) && mathematicaCall().Match(in.Text) {
 		return nil, diag.At(in.Name, 0, 0, "this was read as MATLAB, but has calls in square brackets; for Mathematica, use %v", diag.Option{Field: "Syntax", Value: "mathematica"})
 	}
@@ -93,6 +95,21 @@ func otherDifference(a, b *parsedInput) int {
 		return 0
 	}
 	return a.source.FirstOtherDifference(b.source)
+}
+
+// checkPrecision reports two source files of which only one rounds a value to 32 bits.
+func checkPrecision(a, b *parsedInput, nameA, nameB string) error {
+	if a.source == nil || b.source == nil {
+		return nil
+	}
+	line, name := a.source.FirstPrecisionDifference(b.source), nameA
+	if line == 0 {
+		line, name = b.source.FirstPrecisionDifference(a.source), nameB
+	}
+	if line > 0 {
+		return fmt.Errorf("%w: the formulas agree, but only %s rounds to 32 bits, at line %d", ErrCannotTell, name, line)
+	}
+	return nil
 }
 
 // compareRewritten checks the text of a rewrite. A result may be gone only

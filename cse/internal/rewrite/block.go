@@ -12,8 +12,9 @@ type Block struct {
 	Formulas
 
 	assignments []*source.Assignment
-	isHeld      bool   // it stays as it is written
-	liveOut     []bool // for each assignment: its store may be read later, so its slots are roots
+	home        *source.Braces // the bare block that holds all of it, if any
+	isHeld      bool           // it stays as it is written
+	liveOut     []bool         // for each assignment: its store may be read later, so its slots are roots
 	inputs      []input
 	pinned      []graph.ID // the operations of rounding idioms
 	verbatim    []bool     // for each node: it must keep every bit
@@ -33,7 +34,7 @@ func formBlocks(p *source.Program, noOverlap bool) []*Block {
 	var stores *storeLog
 	for _, a := range p.Assignments {
 		if b == nil || !b.admits(a, stores) {
-			b, stores = &Block{isHeld: a.Form == source.InlinedBody}, newStoreLog(noOverlap)
+			b, stores = &Block{isHeld: a.Form == source.InlinedBody, home: homeOf(a)}, newStoreLog(noOverlap)
 			blocks = append(blocks, b)
 		}
 		if a.Target != nil {
@@ -51,7 +52,10 @@ func formBlocks(p *source.Program, noOverlap bool) []*Block {
 }
 
 func (b *Block) admits(a *source.Assignment, stores *storeLog) bool {
-	if a.Boundary > source.PastDeclaration || a.Boundary == source.PastDeclaration && b.needsBraces() || a.Type != b.arithmetic() {
+	if a.Boundary > source.PastBrace || a.Boundary == source.PastDeclaration && b.needsBraces() || a.Type != b.arithmetic() {
+		return false
+	}
+	if a.Boundary == source.PastBrace && (a.Site != source.Open || b.assignments[0].Site != source.Open || !b.holds(a.Braces)) {
 		return false
 	}
 	for _, operand := range a.Operands {
@@ -68,6 +72,34 @@ func (b *Block) admits(a *source.Assignment, stores *storeLog) bool {
 	return true
 }
 
+// homeOf returns the scope of a block that starts with a given assignment. If
+// braces start with it too, the block starts just outside them.
+func homeOf(first *source.Assignment) *source.Braces {
+	home := first.Braces
+	for home != nil && home.Leading == first && first.Site == source.Open {
+		home = home.Outer
+	}
+	return home
+}
+
+// holds reports whether braces are the block's own, or within them.
+func (b *Block) holds(braces *source.Braces) bool {
+	for braces != nil && braces != b.home {
+		braces = braces.Outer
+	}
+	return braces == b.home
+}
+
+// preludeStart returns where the new statements for an assignment go. They
+// stay outside any braces within the block, so that later statements see them.
+func (b *Block) preludeStart(a *source.Assignment) int32 {
+	start := a.Statement.Start
+	for braces := a.Braces; braces != b.home; braces = braces.Outer {
+		start = braces.Start
+	}
+	return start
+}
+
 func (b *Block) arithmetic() source.Type { return b.assignments[0].Type }
 
 // needsBraces reports whether new declarations must go in a scope of their own.
@@ -78,7 +110,7 @@ func (b *Block) needsBraces() bool {
 }
 
 // evaluateBlocks makes the formulas of each block.
-func evaluateBlocks(p *source.Program, blocks []*Block, idioms idiomTerms) (exposed variableSet) {
+func evaluateBlocks(p *source.Program, blocks []*Block, idioms idiomTerms, arraysAreGiven bool) (exposed variableSet) {
 	exposed = variableSet{}
 	for _, b := range blocks {
 		exposed.addInputs(b.assignments)
@@ -86,7 +118,7 @@ func evaluateBlocks(p *source.Program, blocks []*Block, idioms idiomTerms) (expo
 	for _, b := range blocks {
 		b.liveOut = findLiveOut(b.assignments, exposed)
 		e := newEvaluator(p, &b.Formulas)
-		e.idioms = idioms
+		e.idioms, e.arraysAreGiven = idioms, arraysAreGiven
 		e.execute(b.assignments, b.liveOut)
 		b.inputs, b.pinned = e.inputs, e.pinned
 	}

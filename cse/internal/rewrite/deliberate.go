@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"math"
 	"slices"
 
 	"example.com/hapax/cse/internal/graph"
@@ -62,32 +63,118 @@ func (b *Block) keepDeliberate() {
 	}
 }
 
-// keepShortResults keeps the results that have a short formula of their own.
-func (b *Block) keepShortResults() {
-	for _, root := range b.Roots {
-		if b.isShort(root) {
-			b.keepVerbatim(root, nil)
+// keepCancellations keeps the differences whose exact zero, or whose few
+// remaining digits, a later operation relies on.
+func (b *Block) keepCancellations() {
+	const tiny = 1e-5
+	g := b.Graph
+	isDifference := make([]bool, g.Len())  // a sum in which something is subtracted
+	isGuarded := make([]bool, g.Len())     // a difference with a tiny constant added, or a product with one
+	hasZeroFactor := make([]bool, g.Len()) // it depends on 0*x, which is NaN if x is not finite
+	isNumber := func(id graph.ID, test func(size float64) bool) bool {
+		return g.Op(id) == graph.Number && test(math.Abs(g.Value(id).Float))
+	}
+	isNegative := func(id graph.ID) bool {
+		n := g.Node(id)
+		return n.Op == graph.Neg || n.Op == graph.Mul && (g.Op(n.A) == graph.Neg || g.Op(n.B) == graph.Neg)
+	}
+	keepIf := func(holds bool, id graph.ID) {
+		if holds {
+			b.keepVerbatim(id, nil)
+		}
+	}
+	// These are steep near zero: cos(q)/(1 - cos(a) + eps), log(1 - a*b + 1e-30).
+	keepNearPole := func(id graph.ID) { keepIf(isGuarded[id] || isDifference[id] && b.shortCone(id) != nil, id) }
+	for _, id := range g.Needed(b.Roots) {
+		n := g.Node(id)
+		if n.Op.Arity() == 0 {
+			continue
+		}
+		hasZeroFactor[id] = hasZeroFactor[n.A] || hasZeroFactor[n.B] || hasZeroFactor[n.C]
+		switch n.Op {
+		case graph.Add, graph.Sub:
+			isDifference[id] = n.Op == graph.Sub || isDifference[n.A] || isDifference[n.B] || isNegative(n.A) || isNegative(n.B)
+			for _, pair := range [][2]graph.ID{{n.A, n.B}, {n.B, n.A}} {
+				isGuarded[id] = isGuarded[id] || isDifference[pair[0]] && isNumber(pair[1], func(size float64) bool { return size > 0 && size < tiny })
+				// Near 0, exp(x) - 1 is exact, and exp(x)*y - y is not.
+				keepIf(isDifference[id] && g.Op(pair[0]) == graph.Exp && isNumber(pair[1], func(size float64) bool { return size == 1 }), id)
+			}
+		case graph.Mul:
+			isZero := func(size float64) bool { return size == 0 }
+			hasZeroFactor[id] = hasZeroFactor[id] || isNumber(n.A, isZero) || isNumber(n.B, isZero)
+			isGuarded[id] = isGuarded[n.A] || isGuarded[n.B]
+		case graph.Min, graph.Max: // they skip a NaN
+			keepIf(hasZeroFactor[id], id)
+		case graph.Div:
+			keepNearPole(n.B)
+		case graph.Log, graph.Log2, graph.Log10, graph.Sqrt:
+			keepNearPole(n.A)
+		case graph.Pow:
+			if exponent, isWhole := g.SmallInteger(n.B); !isWhole || exponent < 0 {
+				keepNearPole(n.A)
+			}
 		}
 	}
 }
 
-// isShort reports whether a node takes few operations, counting from the block's
-// inputs. One with sines and cosines does not count: it is a small entry of some
-// generated matrix, whose terms are bounded and which shares them with the rest.
-func (b *Block) isShort(id graph.ID) bool {
-	found := append(make([]graph.ID, 0, shortFormula+3), id)
-	for i := 0; i < len(found) && len(found) <= shortFormula; i++ {
-		n := b.Graph.Node(found[i])
-		if n.Op == graph.Sin || n.Op == graph.Cos {
-			return false
+// keepShortResults keeps the results that have a short formula of their own. Of
+// one that is a product over a divisor that many share, only the sums are kept.
+func (b *Block) keepShortResults() {
+	const manyUses = 8
+	g, uses := b.Graph, b.Graph.Uses(b.Roots)
+	for _, root := range b.Roots {
+		if !b.isShort(root) {
+			continue
 		}
-		for _, operand := range n.Operands() {
+		var factors []graph.ID
+		sharesDivisor := false
+		for stack := []graph.ID{root}; len(stack) > 0 && len(stack)+len(factors) <= 2*shortFormula; {
+			id := stack[len(stack)-1]
+			if n := g.Node(id); n.Op == graph.Mul || n.Op == graph.Div || n.Op == graph.Neg {
+				stack, sharesDivisor = append(stack[:len(stack)-1], n.Operands()...), sharesDivisor || n.Op == graph.Div && uses[n.B] >= manyUses
+			} else {
+				stack, factors = stack[:len(stack)-1], append(factors, id)
+			}
+		}
+		if !sharesDivisor || len(factors) > shortFormula {
+			factors = []graph.ID{root}
+		}
+		for _, id := range factors {
+			b.keepVerbatim(id, nil)
+		}
+	}
+}
+
+// isShort reports whether a node takes few operations. A polynomial in nothing
+// but sines and cosines does not count: it is a small entry of some generated
+// matrix, whose terms are bounded and which shares them with the rest.
+func (b *Block) isShort(id graph.ID) bool {
+	cone := b.shortCone(id)
+	return slices.ContainsFunc(cone, func(id graph.ID) bool {
+		switch n := b.Graph.Node(id); n.Op {
+		case graph.Sin, graph.Cos:
+			return false
+		case graph.Add, graph.Sub, graph.Mul, graph.Neg, graph.Pow:
+			return b.Graph.Op(n.A) == graph.Input || b.Graph.Op(n.B) == graph.Input
+		}
+		return true
+	})
+}
+
+// shortCone returns the operations of a node, counting from the block's inputs, or nil if there are many.
+func (b *Block) shortCone(id graph.ID) []graph.ID {
+	found := append(make([]graph.ID, 0, shortFormula+3), id)
+	for i := 0; i < len(found); i++ {
+		for _, operand := range b.Graph.Node(found[i]).Operands() {
 			if b.Graph.Op(operand).Arity() > 0 && !slices.Contains(found, operand) {
 				found = append(found, operand)
 			}
 		}
+		if len(found) > shortFormula {
+			return nil
+		}
 	}
-	return len(found) <= shortFormula
+	return found
 }
 
 // keepBranchCuts keeps the calls that may give or take a complex number. The

@@ -18,6 +18,8 @@ type evaluator struct {
 	inputs   []input
 	inputAt  map[string]int
 
+	arraysAreGiven bool // as in a translation, which has no optional arguments
+
 	idioms idiomTerms
 	pinned []graph.ID // the nodes of those terms
 
@@ -97,8 +99,13 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 	for i, slot := range a.Slots {
 		values[i] = g.AsNumber(e.nodes[slot.Term])
 	}
-	if e.stored[a.Target] = values[0]; a.Store == source.Gathering {
+	switch a.Store {
+	case source.Gathering:
 		delete(e.stored, a.Target)
+	case source.Conditional: // no block loads it, but a whole file may
+		e.stored[a.Target] = g.Input(canonicalName(a.Target.Text) + " after its test")
+	default:
+		e.stored[a.Target] = values[0]
 	}
 	return values
 }
@@ -122,9 +129,16 @@ func (e *evaluator) read(operand *source.Operand, time int) graph.ID {
 	i, known := e.inputAt[key]
 	if !known {
 		i, e.inputAt[key] = len(e.inputs), len(e.inputs)
-		e.inputs = append(e.inputs, input{Operand: operand, firstRead: time, id: e.formulas.Graph.Input(canonicalName(operand.Text) + suffix)})
+		e.inputs = append(e.inputs, input{Operand: operand, firstRead: time, id: e.formulas.Graph.Input(e.inputName(operand) + suffix)})
 	}
 	return e.inputs[i].id
+}
+
+func (e *evaluator) inputName(operand *source.Operand) string {
+	if operand.IsOptional && e.arraysAreGiven {
+		return canonicalName(operand.Reads[0].Text)
+	}
+	return canonicalName(operand.Text)
 }
 
 // lastClobber returns the time of the last store that may have changed an operand by another name.

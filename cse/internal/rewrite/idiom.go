@@ -74,7 +74,7 @@ func (d *detector) follow(assignment int32) {
 	}
 	// A zero is forgotten: other code may replace it, and it would hide what it multiplies.
 	isZero := d.values[d.indexes[root]].scale == 0
-	if d.current[a.Target] = d.indexes[root]; a.Store == source.Gathering || isZero {
+	if d.current[a.Target] = d.indexes[root]; a.Store >= source.Gathering || isZero {
 		delete(d.current, a.Target)
 	}
 	if isZero && a.Terms[root].Op == graph.Mul { // x*0 tests whether x is finite
@@ -110,6 +110,9 @@ func (d *detector) add(v fingerprint) int32 {
 
 func (d *detector) read(operand *source.Operand) int32 {
 	place := operand.Place()
+	if operand.IsOptional {
+		place = operand.Reads[0]
+	}
 	switch {
 	case place == nil:
 		return d.add(opaque(xxh3.HashString(operand.Text)))
@@ -206,10 +209,14 @@ func (d *detector) parts(v fingerprint, buffer []fingerprint) []fingerprint {
 	return buffer
 }
 
-// isRounder reports a number that is added to round a double or a float to an integer.
+// isRounder reports a number that is added to round a double or a float to an
+// integer, or is taken away again with an offset.
 func isRounder(v fingerprint) bool {
+	const maxOffset = 1 << 11
 	size := math.Abs(v.scale)
-	return v.base == unit && (size == 0x1p52 || size == 0x1.8p52 || size == 0x1p23 || size == 0x1.8p23)
+	return v.base == unit && slices.ContainsFunc([]float64{0x1p52, 0x1.8p52, 0x1p23, 0x1.8p23}, func(rounder float64) bool {
+		return math.Abs(size-rounder) <= maxOffset
+	})
 }
 
 // isSplitConstant reports the two terms of (x - k*high) - k*low. The high part

@@ -104,7 +104,12 @@ func (c *cut) join(improved []graph.ID) []graph.ID {
 		n := c.graph.Node(id)
 		if p, isPin := c.pins[id]; isPin {
 			var operands [3]graph.ID
-			copy(operands[:p.op.Arity()], improved[p.first:])
+			for i := range p.op.Arity() {
+				// The search may take two numbers that differ in the last digit for one.
+				if operands[i] = c.roots[p.first+i]; c.graph.Op(operands[i]) != graph.Number {
+					operands[i] = improved[p.first+i]
+				}
+			}
 			n = graph.Node{Op: p.op, A: operands[0], B: operands[1], C: operands[2]}
 		}
 		switch {

@@ -20,7 +20,7 @@ func (s variableSet) addInputs(assignments []*source.Assignment) {
 				}
 			}
 		}
-		stored[a.Target] = a.Store != source.Gathering
+		stored[a.Target] = a.Store < source.Gathering
 	}
 }
 
@@ -32,6 +32,11 @@ func findLiveOut(assignments []*source.Assignment, exposed variableSet) []bool {
 	overwrittenUnder := map[*source.Place]source.Guard{} // the guard of the next store
 	for i := len(assignments) - 1; i >= 0; i-- {
 		a := assignments[i]
+		if a.Store == source.Conditional { // its test may read what was stored before
+			liveOut[i] = true
+			clear(overwrittenUnder)
+			continue
+		}
 		guard, isOverwritten := overwrittenUnder[a.Target]
 		liveOut[i] = a.Target == nil || a.Target.Variable.Fixed ||
 			exposed.isLive(a.Target.Variable) && !(isOverwritten && guard == a.Guard)

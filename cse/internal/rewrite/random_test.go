@@ -22,7 +22,7 @@ type grammar map[string][]string
 // small and nothing branches on them, so that rounding cannot grow.
 var randomC = grammar{
 	"program": {`void run(double *out, double *in) {
-  double a = in[0], b = in[1], c = in[2], d = 0.5, t[3] = {1, 2, 3}, u[2], *p = <pointer>;
+  double a = in[0], b = in[1], c = in[2], d = 0.5, t[3] = {1, 2, 3}, u[2], *p = <pointer>, *absent = 0;
   static double s;
   float f = 0.25f;
   int i = 1, j = 0, n = 3;
@@ -37,8 +37,15 @@ var randomC = grammar{
 		"<assignment>", "<assignment>", "<assignment> // note", "i = (i + 1) % 3;", "f = in[3]*in[3] + in[3]*in[3];",
 		"if (i > j) <assignment>", "if (i == 2) { <statements>} else <assignment>", "for (int j = 0; j < 2; j++) { <statements>}",
 		"{ double b = <leaf2>, e = <sum>; <assignment> out[5] = tanh(e + b); }", "out[6] = atan2(<leaf>, n++);",
+		"{ double e = <sum>; { <assignment> <assignment> } <place> = sin(e); } { double e = <sum>; <place> = cos(e); }",
+		"d = <optional>; <assignment> if (<test>) <element> <store> <name>; <assignment>",
 		"switch (i) { case 1: <statements>case 2: <assignment> }",
 	},
+	"optional":   {"in ? in[2] : 0", "absent ? absent[1] : 0", "p ? p[0] : 0"},
+	"test":       {"out != 0", "absent", "i == 1", "n > 1 && p", "in[2] > 1e9"},
+	"element":    {"out[1]", "out[i]", "t[0]", "p[0]"},
+	"store":      {"=", "=", "+="},
+	"name":       {"a", "b", "d", "0.5"},
 	"assignment": {"<place> = <value>;", "<place> = <value>;", "<place> += <value>;", "<place> *= <value>;", "<place> = <leaf>;"},
 	"place":      {"a", "b", "c", "d", "s", "t[0]", "t[i]", "u[0]", "u[1]", "out[0]", "out[1]", "out[i]", "out[j]", "*p", "p[0]", "in[2]"},
 	"value":      {"sin(<sum>)", "sin(<sum>)*cos(<leaf>)", "0.25*(<sum>)/(1 + <leaf2>*<leaf2>*0 + a*a)", "tanh(<sum>)"},

@@ -12,9 +12,10 @@ import (
 
 // The causes that the rewriter finds for itself.
 const (
-	decisive source.Cause = "the last digit may decide a comparison, a subscript or a call, so only repeats are shared"
-	idiom    source.Cause = "the rounding looks deliberate"
-	overlap  source.Cause = "a load may overlap an earlier store, so nothing is shared across it"
+	decisive  source.Cause = "the last digit may decide a comparison, a subscript or a call, so only repeats are shared"
+	opaqueUse source.Cause = "the value goes into a call or a cast that stays as it is written, so only repeats are shared"
+	idiom     source.Cause = "the rounding looks deliberate"
+	overlap   source.Cause = "a load may overlap an earlier store, so nothing is shared across it"
 )
 
 // Left is the arithmetic that stays as it is for one cause.
@@ -23,6 +24,7 @@ type Left struct {
 	Names      []string // of the variables, types or functions at fault, in order of appearance
 	Lines      []int    // where each statement starts
 	Operations int      // roughly
+	Remedy     Remedy
 }
 
 // Left groups what stays by cause, the largest first.
@@ -34,7 +36,7 @@ func (f *File) Left() []Left {
 	lines := lineCounter{text: f.program.Text, line: 1}
 	for _, n := range notes {
 		if _, known := index[n.Cause]; !known {
-			index[n.Cause], groups = len(groups), append(groups, Left{Cause: string(n.Cause)})
+			index[n.Cause], groups = len(groups), append(groups, Left{Cause: string(n.Cause), Remedy: remedyFor(n.Cause)})
 		}
 		g := &groups[index[n.Cause]]
 		if line := lines.lineOf(int(n.Start)); len(g.Lines) == 0 || g.Lines[len(g.Lines)-1] != line {
@@ -61,7 +63,9 @@ func (f *File) noteVerbatim(b *Block) {
 			pinned++
 		}
 	}
-	if verbatim > 0 {
+	if verbatim > 0 && f.options.Mode == Fast {
+		f.program.Note(b.assignments[0].Statement, verbatim, opaqueUse)
+	} else if verbatim > 0 {
 		f.program.Note(b.assignments[0].Statement, verbatim, decisive)
 	}
 	if pinned > 0 {
@@ -106,6 +110,44 @@ func countTerms(assignments ...*source.Assignment) (operations int) {
 	return operations
 }
 
+// Unseen returns roughly how many operations are in code that was not understood.
+func (f *File) Unseen() int { return f.unseen }
+
+// MissingHeaders returns the headers that were not found, if anything that stays may be for want of one.
+func (f *File) MissingHeaders() []string {
+	if !slices.ContainsFunc(f.program.Notes, func(n source.Note) bool { return remedyFor(n.Cause) == Header }) {
+		return nil
+	}
+	return f.program.MissingHeaders
+}
+
+// A Remedy is what, apart from a promise, would let arithmetic change.
+type Remedy string
+
+// The remedies.
+const (
+	Header   Remedy = "header"
+	FastMath Remedy = "fast"
+)
+
+func remedyFor(c source.Cause) Remedy {
+	switch c {
+	case source.UnknownType, source.UnknownCall, source.MayBeMacro:
+		return Header
+	case decisive:
+		return FastMath
+	}
+	return ""
+}
+
+// SuggestedDefines returns the macros that would let more of the file change, if it is compiled with them.
+func (f *File) SuggestedDefines() []string {
+	return slices.DeleteFunc(slices.Clone(f.program.Defines), func(define string) bool {
+		name, value, _ := strings.Cut(define, "=")
+		return !slices.ContainsFunc(f.program.Notes, func(n source.Note) bool { return n.Name == name || value == "" && n.Cause == source.UnknownType })
+	})
+}
+
 // Suggested returns the further promises that would let more of the file
 // change. To find them it reads the file as if everything were promised, and
 // sees which promises the formulas then rely on.
@@ -113,9 +155,10 @@ func (f *File) Suggested() source.Promises {
 	given, hopeful := f.options.Promises, f
 	isPromisable := func(n source.Note) bool { return n.Cause == source.UnknownType || n.Cause == source.UnknownCall }
 	if slices.ContainsFunc(f.program.Notes, isPromisable) {
-		all := given
-		all.Real, all.Pure = append(slices.Clip(given.Real), source.Everything), []string{source.Everything}
-		if other, err := f.read([]byte(f.program.Text), all, nil); err == nil {
+		all := f.options
+		all.Promises.Real, all.Promises.Pure = append(slices.Clip(given.Real), source.Everything), []string{source.Everything}
+		all.Preprocessor.Defines = slices.Concat(all.Preprocessor.Defines, f.SuggestedDefines())
+		if other, err := read(f.name, []byte(f.program.Text), all, nil); err == nil {
 			hopeful = other
 		}
 	}
@@ -132,9 +175,13 @@ func (f *File) Suggested() source.Promises {
 		}
 	}
 	addUnless(real, f.untested, given.IsReal)
+	numbered := map[string]int{} // a generator's temporaries are many, and differ only in their number
 	for _, name := range hopeful.program.Exposed {
 		if stem := strings.TrimRight(name, "0123456789"); stem != name {
-			temps[stem+"[0-9]*"] = true
+			const many = 10
+			if numbered[stem]++; numbered[stem] == many {
+				temps[stem+"[0-9]*"] = true
+			}
 		}
 	}
 	suggested := source.Promises{

@@ -17,9 +17,10 @@ import (
 
 // Options say how to read a file.
 type Options struct {
-	Language source.FrontEnd
-	Promises source.Promises
-	Mode     Mode
+	Language     source.FrontEnd
+	Promises     source.Promises
+	Preprocessor source.Preprocessor
+	Mode         Mode
 }
 
 // A File is a source file that has been read.
@@ -31,6 +32,7 @@ type File struct {
 	program  *source.Program
 	all      []*Block
 	exposed  variableSet
+	unseen   int      // roughly how many operations are in code that is not understood
 	untested []string // the variables whose test at run time would have cost too much
 }
 
@@ -57,19 +59,26 @@ func (f Formulas) Inputs() []string {
 
 // Read reads a file far enough to count it, compare it or translate it.
 func Read(name string, text []byte, options Options) (*File, error) {
-	return (&File{name: name, options: options}).read(text, options.Promises, nil)
+	return read(name, text, options, nil)
 }
 
 // Reread reads what Render has written.
-func (f *File) Reread(text []byte) (*File, error) { return f.read(text, f.options.Promises, f.program) }
+func (f *File) Reread(text []byte) (*File, error) { return read(f.name, text, f.options, f.program) }
 
-func (f *File) read(text []byte, promises source.Promises, original *source.Program) (*File, error) {
-	other := &File{name: f.name, options: f.options}
-	other.options.Promises = promises
+func read(name string, text []byte, options Options, original *source.Program) (*File, error) {
+	f, promises := &File{name: name, options: options}, options.Promises
 	promises.Temps = append(slices.Clip(promises.Temps), fragmentTemporaries)
 	var err error
-	other.program, err = f.options.Language.Read(source.File{Name: f.name, Text: text, Promises: promises, Original: original})
-	return other, err
+	f.program, err = options.Language.Read(source.File{Name: name, Text: text, Promises: promises, Preprocessor: options.Preprocessor, Original: original})
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range f.program.Notes {
+		if n.Cause != source.MayBeMacro {
+			f.unseen += n.Operations
+		}
+	}
+	return f, nil
 }
 
 // IsFragment reports whether the file's statements stand in no function.
@@ -95,7 +104,7 @@ func (f *File) FindBlocks() {
 		idioms = findRoundingIdioms(f.program)
 	}
 	f.all = formBlocks(f.program, f.options.Promises.NoOverlap)
-	f.exposed = evaluateBlocks(f.program, f.all, idioms)
+	f.exposed = evaluateBlocks(f.program, f.all, idioms, false)
 	if slices.ContainsFunc(f.all, mode.regroups) {
 		markDecisive(f.program, f.all, mode == Fast)
 	}
@@ -116,6 +125,7 @@ func (f *File) restrict(b *Block) {
 	f.noteVerbatim(b)
 	if f.options.Mode != Fast {
 		b.keepDeliberate()
+		b.keepCancellations()
 	}
 	if f.options.Mode == ByLength {
 		b.keepShortResults()

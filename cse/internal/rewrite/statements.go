@@ -106,7 +106,7 @@ func (w *blockWriter) writeAll(zero string) {
 			w.changes = append(w.changes, w.statementRemoval(a.Statement))
 		}
 		if i+1 == len(w.assignments) || w.assignments[i+1].Statement != a.Statement {
-			w.flushPrelude(a.Statement.Start)
+			w.flushPrelude(w.preludeStart(a))
 		}
 	}
 	if w.needsBraces() && (w.lastTemporary > firstTemporary || len(lost) > 0) {
@@ -132,6 +132,9 @@ func (w *blockWriter) write(time, root int) {
 			}
 		}
 	}
+	if value := w.plan.Roots[root]; a.Store == source.Conditional && !source.IsName(w.printer.Expression(value)) && w.Graph.Op(value) != graph.Number {
+		w.define(value)
+	}
 	for k, slot := range a.Slots {
 		if !slot.IsLiteral {
 			w.replaceSlot(slot.Span, w.printer.Expression(w.plan.Roots[root+k]))
@@ -148,7 +151,7 @@ func (w *blockWriter) write(time, root int) {
 // holdsItsValue reports whether an assignment's target keeps its value for the rest of the block.
 func (w *blockWriter) holdsItsValue(time int) bool {
 	a := w.assignments[time]
-	return a.Target != nil && a.Store == source.Forwardable && a.Form != source.SharedDeclarator &&
+	return a.Target != nil && a.Store == source.Forwardable && a.Form != source.SharedDeclarator && a.Braces == w.home &&
 		a.Target.Variable.Storage <= source.Escaped && w.stores.last[a.Target] == time && !w.stores.isOverlapped(a.Target)
 }
 

@@ -73,6 +73,34 @@ func (f *File) FirstOtherDifference(other *File) int {
 	return 0
 }
 
+// FirstPrecisionDifference returns the line of the first store that has 32 bits
+// where another file's has more, or else 0. Formulas do not show that.
+func (f *File) FirstPrecisionDifference(other *File) int {
+	isSingle, hasSingle := map[string]bool{}, false
+	for _, a := range other.program.Assignments {
+		if hasSingle = hasSingle || a.StoresSingle; a.Target != nil {
+			isSingle[a.Target.Text] = isSingle[a.Target.Text] || a.StoresSingle
+		}
+	}
+	for _, a := range f.program.Assignments {
+		if !a.StoresSingle || a.Target == nil || isOwnTemporary(a.Target.Text) {
+			continue
+		}
+		if alsoSingle, isShared := isSingle[a.Target.Text]; isShared && !alsoSingle || !hasSingle {
+			return f.lineOf(a.Statement.Start)
+		}
+	}
+	return 0
+}
+
+// IsLocalResult reports whether a result of Whole is only a variable within a function.
+func (f *File) IsLocalResult(name string) bool {
+	name, _, _ = strings.Cut(name, "#")
+	return slices.ContainsFunc(f.program.Assignments, func(a *source.Assignment) bool {
+		return a.Target != nil && a.Target.Text == name && a.Target.Variable.LocalName != ""
+	})
+}
+
 // lackingFallback finds the first statements beside a fast path that another file does not have, in that order.
 func (f *File) lackingFallback(other *File) (offset int32, isLacking bool) {
 	if len(f.program.Fallbacks) == 0 {
@@ -96,18 +124,24 @@ func (f *File) Standalone() (Formulas, error) {
 	}
 	p := f.program.WithConstants()
 	blocks := formBlocks(p, true)
-	evaluateBlocks(p, blocks, nil)
+	evaluateBlocks(p, blocks, nil, true)
 	blocks = slices.DeleteFunc(blocks, func(b *Block) bool { return !b.hasWork() })
+	segments := slices.DeleteFunc(f.segments(), func(s []*source.Assignment) bool { return s[0].Form == source.InlinedBody })
 	switch {
 	case len(blocks) == 0:
 		return Formulas{}, errors.New("it has no formulas")
-	case len(blocks) > 1 || len(f.segments()) > 1:
+	case len(blocks) > 1 || len(segments) > 1:
 		return Formulas{}, errors.New("its formulas are not one unbroken run of assignments")
 	}
 	b := blocks[0]
 	for _, in := range b.inputs {
-		if in.Place() == nil {
+		if in.Place() == nil && !in.IsOptional {
 			return Formulas{}, fmt.Errorf("%s is not a plain formula", in.Text)
+		}
+	}
+	for _, a := range b.assignments {
+		if a.Store == source.Conditional && !a.IsOptional {
+			return Formulas{}, fmt.Errorf("line %d stores its result only under a condition", f.lineOf(a.Statement.Start))
 		}
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(b.Names)))) < len(b.Names) {

@@ -17,16 +17,18 @@ type formulaFlags struct {
 	syntax, time              string
 	temps, symbols, constants []string
 	promises                  cse.Promises
+	preprocessor              cse.Preprocessor
 }
 
 func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
 	f := &formulaFlags{}
-	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp, matlab or fortran (default: by extension, else sympy)")
+	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp, cuda, opencl, matlab or fortran (default: by extension, else sympy)")
 	cmd.Flags().StringSliceVar(&f.temps, "temps", nil, "assigned names that match `GLOB` are temporaries, not results (repeatable)")
 	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "in SymPy's text, these `NAMES` are inputs: E, I or both")
 	cmd.Flags().StringSliceVar(&f.constants, "constants", nil, "in SymPy's text, this `NAME` is the constant: E for Euler's number")
 	cmd.Flags().StringVar(&f.time, "time", "", "unknown functions of the input `T`, such as q(T), are inputs even if they are not differentiated")
 	addPromiseFlags(cmd, &f.promises)
+	addPreprocessorFlags(cmd, &f.preprocessor)
 	return f
 }
 
@@ -40,6 +42,6 @@ func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) 
 	text, err := in.ReadAll(cse.MaxText)
 	return cse.Input{
 		Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants, Time: f.time,
-		Real: f.promises.Real, Pure: f.promises.Pure, NoOverlap: f.promises.NoOverlap,
+		Real: f.promises.Real, Pure: f.promises.Pure, NoOverlap: f.promises.NoOverlap, Preprocessor: f.preprocessor,
 	}, err
 }

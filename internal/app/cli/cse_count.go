@@ -36,10 +36,7 @@ numbers in one product fold to one.`,
 		}
 		return writeOutput(cmd, func(w io.Writer) error {
 			if *asJSON {
-				return writeJSON(w, struct {
-					Operations int64 `json:"operations"`
-					cse.Counts
-				}{counts.Total(), counts})
+				return writeJSON(w, countsReport{counts.Total(), counts})
 			}
 			_, err := fmt.Fprintln(w, counts.Total())
 			return err

@@ -47,6 +47,7 @@ as the same file, rewritten. --math says what may change:
 	inputs := flags.String("inputs", "", "the arguments in order, as `a,b` (default: natural order, q2 before q10)")
 	flags.BoolVar(&options.Float32, "float32", false, "compute in 32 bits")
 	addDerivativeFlags(cmd, &options)
+	asJSON := flags.Bool("json", false, "print the summary as JSON, with every line that was left; on standard output if -o is given")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Effort = cmp.Or(int(min(*effort, cse.MaxEffort+1)), cse.Greedy)
 		if *inputs != "" {
@@ -71,8 +72,14 @@ as the same file, rewritten. --math says what may change:
 			}
 			return err
 		})
-		if err == nil {
+		switch output, _ := flags.GetString("output"); {
+		case err != nil:
+		case !*asJSON:
 			summarize(cmd, "%s", describeOptimized(result))
+		case output == "" || output == stream.Standard:
+			err = writeJSON(cmd.ErrOrStderr(), reportOptimized(result))
+		default:
+			err = writeJSON(cmd.OutOrStdout(), reportOptimized(result))
 		}
 		return err
 	}

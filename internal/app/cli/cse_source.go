@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"io/fs"
+	"math"
+	"os"
 	"strconv"
 	"strings"
 
@@ -11,6 +14,7 @@ import (
 
 	"example.com/hapax/cse"
 	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 // addPromiseFlags adds the flags that tell what a source file does not show.
@@ -20,9 +24,30 @@ func addPromiseFlags(cmd *cobra.Command, p *cse.Promises) {
 	cmd.Flags().BoolVar(&p.NoOverlap, "no-overlap", false, "in a source file, arrays with different names never overlap")
 }
 
+// addPreprocessorFlags adds the flags that a C compiler has for headers and macros.
+func addPreprocessorFlags(cmd *cobra.Command, p *cse.Preprocessor) {
+	cmd.Flags().StringArrayVarP(&p.IncludeDirs, "include-dir", "I", nil, "look for headers in `DIR` too (repeatable)")
+	cmd.Flags().StringArrayVarP(&p.Defines, "define", "D", nil, "the file is compiled with the macro `NAME[=VALUE]` (repeatable)")
+	cmd.Flags().StringArrayVar(&p.Includes, "include", nil, "`HEADER` comes before the file's first line (repeatable)")
+	p.ReadHeader = func(path string) ([]byte, error) {
+		// A source file may name anything, and a pipe or a device might never end.
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || path == stream.Standard {
+			return nil, fs.ErrNotExist
+		}
+		header, err := stream.Open(cmd.Context(), path)
+		if err != nil {
+			return nil, err
+		}
+		defer header.Close()
+		const maxHeader = 64 << 20
+		return header.ReadAll(maxHeader)
+	}
+}
+
 // describeSource says what changed in a source file, what stayed, and which flags would change more.
 func describeSource(r *cse.SourceReport) (lines []string) {
 	blocks := func(n int) string { return english.Plural(n, "block", "") }
+	lines = append(lines, fmt.Sprintf("Saw %.0f%% of the file's arithmetic.", math.Floor(100*r.Seen)))
 	if r.Regrouped > 0 {
 		lines = append(lines, "Regrouped "+blocks(r.Regrouped)+", whose last digits may change.")
 	}
@@ -32,18 +57,35 @@ func describeSource(r *cse.SourceReport) (lines []string) {
 	if r.Regrouped+r.Shared == 0 {
 		lines = append(lines, "Found nothing to save, so the file stays as it is.")
 	}
-	const maxCauses = 6
+	const maxCauses = 4
 	for i, left := range r.Left {
 		if i == maxCauses {
-			lines = append(lines, "Left more for "+english.Plural(len(r.Left)-i, "other cause", "")+".")
+			lines = append(lines, "Left more for "+english.Plural(len(r.Left)-i, "other cause", "")+"; --json lists them all.")
 			break
 		}
 		lines = append(lines, describeLeft(left))
 	}
+	lines = append(lines, describeUnknown(r)...)
 	if flags := promiseFlags(r.Suggested); len(flags) > 0 {
 		lines = append(lines, "If these are true of your code, add them to gain more:", "  "+strings.Join(flags, " "))
 	}
 	return lines
+}
+
+// describeUnknown says what a header would unlock.
+func describeUnknown(r *cse.SourceReport) []string {
+	var names []string
+	operations := 0
+	for _, left := range r.Left {
+		if left.Remedy == cse.NeedsHeader {
+			names, operations = append(names, left.Names...), operations+left.Operations
+		}
+	}
+	if len(r.MissingHeaders) == 0 || len(names) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Did not find %s, which may declare %s and so unlock %s %s; -I DIR says where to look.",
+		firstFew(r.MissingHeaders), firstFew(names), humanize.Comma(int64(operations)), english.PluralWord(operations, "operation", ""))}
 }
 
 func describeLeft(left cse.Left) string {
@@ -53,6 +95,9 @@ func describeLeft(left cse.Left) string {
 	}
 	text := fmt.Sprintf("Left %s %s at %s %s: %s", humanize.Comma(int64(left.Operations)), english.PluralWord(left.Operations, "operation", ""),
 		english.PluralWord(len(numbers), "line", ""), firstFew(numbers), left.Cause)
+	if left.Remedy == cse.NeedsFastMath {
+		text += "; --math fast regroups them"
+	}
 	if len(left.Names) > 0 {
 		text += " (" + firstFew(left.Names) + ")"
 	}
@@ -68,6 +113,9 @@ func firstFew(items []string) string {
 }
 
 func promiseFlags(p cse.Promises) (flags []string) {
+	for _, define := range p.Defines {
+		flags = append(flags, "-D "+define)
+	}
 	for _, option := range []diag.Option{
 		{Field: "Real", Value: strings.Join(p.Real, ",")},
 		{Field: "Pure", Value: strings.Join(p.Pure, ",")},
@@ -81,4 +129,30 @@ func promiseFlags(p cse.Promises) (flags []string) {
 		flags = append(flags, asFlag(diag.Option{Field: "NoOverlap"}))
 	}
 	return flags
+}
+
+// optimizeReport is the summary of cse optimize for --json.
+type optimizeReport struct {
+	Before   countsReport      `json:"before"`
+	After    countsReport      `json:"after"`
+	Verified string            `json:"verified"`
+	Notes    []string          `json:"notes,omitempty"`
+	Source   *cse.SourceReport `json:"source,omitempty"`
+	Flags    string            `json:"flags,omitempty"` // those that Source suggests
+}
+
+type countsReport struct {
+	Operations int64 `json:"operations"`
+	cse.Counts
+}
+
+func reportOptimized(r *cse.Result) optimizeReport {
+	report := optimizeReport{
+		Before: countsReport{r.Before.Total(), r.Before}, After: countsReport{r.After.Total(), r.After},
+		Verified: r.Verified.String(), Notes: r.Notes, Source: r.Source,
+	}
+	if r.Source != nil {
+		report.Flags = strings.Join(promiseFlags(r.Source.Suggested), " ")
+	}
+	return report
 }

@@ -119,13 +119,7 @@ func (r *reader) add(a *source.Assignment, start int) {
 	if a.Horizon = r.horizon(start); r.scope.kind == headScope {
 		a.Site = source.BareBody
 	}
-	s := r.spellings[a]
-	for name, op := range r.takenFunctions {
-		if r.macros[name] != nil || r.scope.lookup(name) != nil {
-			s.hidden = append(s.hidden, op)
-			r.spellings[a] = s
-		}
-	}
+	r.completeSpelling(a)
 	for _, operand := range a.Operands {
 		for _, place := range operand.Reads {
 			if v := r.symbolOf[place.Variable]; v != nil && v.outlives && !v.isConstant { // a later store reaches the next call
@@ -138,13 +132,7 @@ func (r *reader) add(a *source.Assignment, start int) {
 			r.assigned = append(r.assigned, v)
 		}
 	}
+	r.enclose(a)
 	r.program.Add(a)
 	r.scopeOf = append(r.scopeOf, r.scope)
-}
-
-// noteLeft says why a statement stays, if there is arithmetic from its operator on.
-func (r *reader) noteLeft(start, operator, end int, reason error) {
-	if operations := r.Count(operator, end, " + - * / += -= *= /= "); operations > 0 {
-		r.program.Note(r.Span(start, end+1), operations, reason)
-	}
 }

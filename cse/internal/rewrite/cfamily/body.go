@@ -64,6 +64,32 @@ func (r *reader) openBody(brace int) {
 	r.pass(start, brace+1)
 }
 
+// openBlock enters braces that stand where a statement may. They are bare if
+// they follow another statement, and so are no body of a branch, loop or #pragma.
+func (r *reader) openBlock() {
+	block := r.open(blockScope)
+	outer := block.parent
+	if block.end = r.Next(r.at); outer.kind != headScope && r.runsStatements() && r.Is(r.at-1, endsHead) {
+		block.braces = &source.Braces{Start: r.List[r.at].Start, Outer: outer.braces}
+		block.unreadBefore, block.assignmentsBefore = len(r.program.Unread), len(r.program.Assignments)
+		r.program.Separate(source.PastBrace)
+	} else {
+		r.program.Separate(source.NewScope)
+	}
+	r.at++
+}
+
+// enclose records the bare blocks around the next assignment.
+func (r *reader) enclose(a *source.Assignment) {
+	a.Braces = r.scope.braces
+	isLeading := func(s *scope) bool {
+		return s.assignmentsBefore == len(r.program.Assignments) && s.unreadBefore == len(r.program.Unread) && !s.changesNames
+	}
+	for s := r.scope; s.braces != nil && isLeading(s); s = s.parent {
+		s.braces.Leading = a
+	}
+}
+
 // openNamespace goes on with the names that a namespace had when it was last closed.
 func (r *reader) openNamespace(brace int) {
 	name := r.At(brace - 1)
@@ -134,8 +160,12 @@ func (r *reader) closeBrace() {
 	if closed.parent != nil {
 		r.scope = closed.parent
 	}
-	r.program.Separate(source.NewScope)
-	if closed.kind != blockScope {
+	switch {
+	case closed.braces != nil && !closed.changesNames:
+		r.program.Separate(source.PastBrace)
+	case closed.kind == blockScope:
+		r.program.Separate(source.NewScope)
+	default:
 		r.program.Separate(source.Unknown)
 	}
 	if closed.kind == functionScope {
@@ -173,6 +203,7 @@ func (r *reader) openFunction(parameters, brace int) {
 		}
 	}
 	body := r.open(functionScope)
+	body.end = r.Next(brace)
 	body.returns, body.isMethod = returns, first < name
 	body.returnsValue = !r.Contains(start, first, " & && * auto Map Ref span ") && r.At(r.Next(parameters)) != "->"
 	h := &helper{returns: returns, scope: outer, isStatic: r.Contains(start, first, " static ")}
@@ -201,6 +232,7 @@ func (r *reader) openFunction(parameters, brace int) {
 	} else if end := r.Next(brace) - 1; self != nil && r.At(brace+1) == "return" && end-brace <= longestHelper &&
 		r.Find(brace+1, end, " ; ") == end-1 && end > brace+3 && outer.kind != classScope {
 		h.body, self.formula, body.formula = r.Span(brace+2, end-1), h, h
+		r.helpers = append(r.helpers, h)
 	}
 }
 

@@ -1,6 +1,7 @@
 package cfamily
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,10 +57,11 @@ type node struct {
 	first   graph.ID // the first node that is a part of it
 	at      source.Span
 	// unwritten means that its span cannot stand for it: it is from a helper's body.
-	unwritten bool
-	isCall    bool // of a function that is promised to be pure
-	place     *source.Place
-	path      *path // for a partialOp
+	unwritten  bool
+	isCall     bool // of a function that is promised to be pure
+	isOptional bool // it is p ? p[i] : 0
+	place      *source.Place
+	path       *path // for a partialOp
 }
 
 // A builder gives C's types to the parts of an expression.
@@ -77,7 +79,7 @@ type builder struct {
 }
 
 func newBuilder(r *reader, text []byte) *builder {
-	b := &builder{reader: r, text: text, arguments: map[graph.ID][]graph.ID{}}
+	b := &builder{reader: r, text: slices.Clip(text), arguments: map[graph.ID][]graph.ID{}}
 	b.dialect = syntax.Dialect{
 		Operators: operators, CallBracket: '(', IndexBracket: "[", NameBytes: "$", Joiners: []string{"::", ".", "->"},
 		LineComment: "//", BlockComment: [2]string{"/*", "*/"}, Continuation: `\`,
@@ -167,7 +169,7 @@ func literalKind(literal string) (kind, string) {
 
 // Literal implements syntax.Builder.
 func (b *builder) Literal(at source.Span) (syntax.Value, error) {
-	k, digits := literalKind(b.program.Slice(at))
+	k, digits := literalKind(b.slice(at))
 	n := node{op: graph.Number, kind: k, at: at}
 	isDecimal := source.IsDigit(digits[len(digits)-1]) && (digits[0] != '0' || digits == "0")
 	switch {
@@ -188,6 +190,9 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at source
 		return syntax.Value{}, source.Effect.Of(o.Symbol)
 	case o.Symbol == "*" && o.Form == syntax.Prefix:
 		return b.subscripted(operands[0], "0", true, at)
+	case o.Op == graph.Select && b.isOptionalLoad(operands):
+		element := operands[1].ID
+		return b.value(node{op: verbatimOp, kind: b.nodes[element].kind, a: operands[0].ID, b: element, at: at, isOptional: true})
 	}
 	if err := b.checkValues(operands...); err != nil {
 		return syntax.Value{}, err
@@ -222,7 +227,7 @@ func (b *builder) castType(text string) (cType, bool) {
 
 // Cast implements syntax.Builder.
 func (b *builder) Cast(typeName source.Span, operand syntax.Value, at source.Span) (syntax.Value, error) {
-	t, _ := b.castType(b.program.Slice(typeName))
+	t, _ := b.castType(b.slice(typeName))
 	return b.converted(t, operand, at)
 }
 
@@ -244,6 +249,7 @@ func (b *builder) use(t cType) kind {
 	if t.holdsReals() {
 		b.spelling.isPromised = b.spelling.isPromised || t.kind == promised
 		b.spelling.addType(t.name)
+		b.spelling.alias = cmp.Or(b.spelling.alias, t.alias)
 	}
 	b.rely(t)
 	return b.concrete(t.kind)

@@ -50,13 +50,16 @@ func (r *reader) takeName(name string) {
 
 // Call implements syntax.Builder.
 func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
-	name := b.program.Slice(nameAt)
+	name := b.slice(nameAt)
 	s := b.scope.lookup(name)
-	if m := b.macros[name]; m != nil && m.asType == nil {
+	if m := b.macros[name]; m != nil && m.asType == nil && (s == nil || s.renamedBy != m) {
 		if m.formula != nil && !m.formula.isConstant {
 			if value, ok := b.expand(name, m.formula, arguments, at); ok {
 				return value, nil
 			}
+		}
+		if m.isValue && !b.promisedTypes[name] {
+			return b.pureCall(name, nil, arguments, at)
 		}
 		if !b.promisedTypes[name] {
 			return syntax.Value{}, opaqueMacro.Of(name)
@@ -128,6 +131,8 @@ func (b *builder) libraryCall(name string, arguments []syntax.Value, at source.S
 	case isWolfram && b.hasWolframHeader:
 		n.op, n.kind = wolfram, double
 	case isStd && (name == "min" || name == "max") && len(arguments) == 2: // unlike fmin, they can return a NaN
+	case b.intrinsicKind(name, n.kind) != other:
+		n.kind = b.intrinsicKind(name, n.kind)
 	default:
 		return n, false
 	}

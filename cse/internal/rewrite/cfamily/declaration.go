@@ -45,6 +45,8 @@ func (r *reader) declaratorStart(from, to int) int {
 			i = r.Next(i + 1)
 		case word == "[" && r.At(i+1) == "[" || r.Kind(i) == source.Quoted:
 			i = r.Next(i)
+		case r.isDecoration(word):
+			i++
 		case r.Kind(i) == source.Word || word == "::":
 			lastName = i
 			i, _ = r.nameEnd(i, to)
@@ -80,7 +82,7 @@ func (r *reader) declarators(base cType, from, to int) []declarator {
 func (r *reader) declarator(base cType, from, end int) (declarator, bool) {
 	d := declarator{cType: base, from: from, end: end}
 	i, brackets := from, 0
-	for ; i < end && (r.Kind(i) != source.Word || harmlessWords.Has(r.At(i)) || r.At(i) == "volatile"); i++ {
+	for ; i < end && (r.Kind(i) != source.Word || r.isQualifier(i) || r.At(i) == "volatile"); i++ {
 		switch r.At(i) {
 		case "*":
 			d.cType = d.pointer()
@@ -105,6 +107,9 @@ func (r *reader) declarator(base cType, from, end int) (declarator, bool) {
 			d.cType, d.isArray = d.array(), brackets == 0
 		}
 	}
+	if i = min(r.skipDecorations(i), end); i < end && !r.Is(i, " = ( { : ") && d.kind != integer { // an unknown word or attribute may change the type
+		d.cType = cType{borrows: true}
+	}
 	d.initialiser = i
 	if brackets > 0 && r.At(i) == "(" { // a pointer to a function
 		d.cType = cType{}
@@ -121,6 +126,7 @@ func (r *reader) declareAll(s specified, declarators []declarator) {
 
 func (r *reader) declareOne(s specified, d declarator) *symbol {
 	name := r.word(d.name)
+	r.suspectDecoration(d)
 	switch {
 	case r.specifies(s, " typedef "):
 		return r.declare(name, typeName, d.cType)
@@ -132,7 +138,7 @@ func (r *reader) declareOne(s specified, d declarator) *symbol {
 	if inFunction {
 		v.LocalName = name
 	}
-	isGlobal := !inFunction && !r.inFragment() || r.specifies(s, " extern ")
+	isGlobal := !inFunction && !r.inFragment() || r.specifies(s, " extern ") || r.isSharedByThreads(s, d)
 	v.isStatic = r.specifies(s, " static thread_local _Thread_local ")
 	v.outlives = isGlobal || v.isStatic
 	v.isConstant = r.specifies(s, " const constexpr ") && d.pointers == 0 && !d.isReference && !d.isParameter &&
@@ -145,6 +151,9 @@ func (r *reader) declareOne(s specified, d declarator) *symbol {
 	}
 	isPlain := d.isScalar() && !d.isReference || d.isArray && !d.borrows
 	v.Needed = v.Needed || isGlobal || !isPlain || !inFunction && !r.promises.IsTemporary(name)
+	if v.Needed && d.isScalar() && r.inFragment() && !isGlobal && !r.promises.IsTemporary(name) {
+		r.fragmentLocals = append(r.fragmentLocals, name)
+	}
 	if v.isConstant && d.isScalar() {
 		v.Constant = literalIn(&r.Tokens, d.initialiser+1, d.end)
 	}
@@ -175,7 +184,9 @@ func (r *reader) declareFunction(name string, returns cType) *symbol {
 		returns = cType{}
 	}
 	s := r.declare(name, function, cType{})
-	s.returns = returns
+	if s.returns = returns; r.macros[name] != nil && r.macros[name].isObject {
+		s.renamedBy = r.macros[name]
+	}
 	return s
 }
 
@@ -183,7 +194,7 @@ func (r *reader) declareFunction(name string, returns cType) *symbol {
 func (r *reader) declaresFunction(d declarator) bool {
 	first := r.At(d.initialiser + 1)
 	_, isType := r.namedType(first)
-	return r.scope.function == nil && !r.inFragment() || first == ")" || isType || harmlessWords.Has(first)
+	return r.scope.function == nil && !r.inFragment() || first == ")" || isType || r.isQualifier(d.initialiser+1)
 }
 
 // declaration reads a statement that declares names. Its last token, at to, is a semicolon.
@@ -203,13 +214,16 @@ func (r *reader) declaration(s specified, declarators []declarator, to int) {
 		part := source.Declarator{Span: r.Span(d.from, d.end), Variable: &v.Variable}
 		declaration.Declarators = append(declaration.Declarators, part)
 		if !v.isScalar() {
-			r.program.Separate(source.NewScope)
+			r.changeNames()
 		}
 		if d.initialiser == d.end {
 			understood = understood && v.holdsReals() && !v.callable && !r.hasWord(d.name+1, d.end)
 			continue
 		}
 		if !initialises || r.At(d.initialiser) != "=" || d.name != d.from || d.isArray || v.kind == integer {
+			if initialises && v.kind != integer && (v.pointers == 0 || d.isArray) {
+				r.noteLeft(s.from, d.initialiser, d.end, notAssigned)
+			}
 			understood = false
 			continue
 		}

@@ -90,15 +90,21 @@ func (b *builder) mayBeOverloaded(name string, parameter cType, argument syntax.
 
 // constantMacro keeps a macro such as Pi by its name, once its type is known.
 func (b *builder) constantMacro(name string, m *macro, at source.Span) (syntax.Value, error) {
-	if m.formula == nil || !m.formula.isConstant {
+	if m.formula != nil && m.formula.isConstant {
+		before := len(b.nodes)
+		value, ok := b.expand(name, m.formula, nil, at)
+		if ok {
+			k := b.nodes[value.ID].kind
+			b.nodes = b.nodes[:before]
+			return b.constant(name, k, at)
+		}
+		b.nodes = b.nodes[:before]
+	}
+	switch {
+	case !m.isValue || len(b.calls) > 0:
 		return syntax.Value{}, opaqueMacro.Of(name)
+	case !b.promises.IsRealArray(name) && !(b.promises.IsReal(name) && m.isFloating):
+		return syntax.Value{}, source.UnknownType.Of(name)
 	}
-	before := len(b.nodes)
-	value, ok := b.expand(name, m.formula, nil, at)
-	if !ok {
-		return value, opaqueMacro.Of(name)
-	}
-	k := b.nodes[value.ID].kind
-	b.nodes = b.nodes[:before]
-	return b.constant(name, k, at)
+	return b.constant(name, b.use(cType{kind: promised, promise: name}), at)
 }

@@ -16,7 +16,8 @@ type lexer struct {
 
 	// hiddenNames holds the names in hidden branches, and whether such a branch
 	// might be compiled, and so declare the name in another way.
-	hiddenNames map[string]bool
+	hiddenNames  map[string]bool
+	hiddenMacros []string // that such a branch defines
 
 	innermostAtIf []int32 // for each open #if, the innermost bracket then open
 	hiddenDepth   int     // the number of open #ifs when hiding began, or 0
@@ -92,6 +93,9 @@ func (l *lexer) directive(start, end int) error {
 		for i := range words.List {
 			l.hide(words.At(i))
 		}
+		if words.At(1) == "define" && !l.hidesDeadCode {
+			l.hiddenMacros = append(l.hiddenMacros, words.At(2))
+		}
 		return nil
 	}
 	return l.Add(source.Directive, start, end)
@@ -120,8 +124,8 @@ func directiveEnd(text string, i int) int {
 }
 
 // splitDirective returns the tokens of a directive, with its brackets unpaired.
-func splitDirective(text string, start, end int) source.Tokens {
-	words := source.Tokens{Text: text}
+func splitDirective(text string, start, end int) *source.Tokens {
+	words := &source.Tokens{Text: text}
 	for start < end {
 		kind, next := scan(text[:end], start)
 		if kind != space && kind != comment {

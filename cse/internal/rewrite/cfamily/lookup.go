@@ -1,6 +1,10 @@
 package cfamily
 
-import "example.com/hapax/cse/internal/rewrite/source"
+import (
+	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
+)
 
 // C++ has more ways than a declaration to change what a name means: a
 // template's parameters, using, and members that are declared further down.
@@ -86,4 +90,18 @@ func (r *reader) hideLibraryFunction(name string) {
 	if _, isWolfram := wolframOp(name); isWolfram || isLibraryFunction(name) || isLibraryFunction(name[:len(name)-1]) {
 		r.declareFunction(name, cType{})
 	}
+}
+
+// lookupQualified finds a name that may have namespaces before it, as amrex::Real has.
+func (r *reader) lookupQualified(name string) *symbol {
+	first, rest, isQualified := strings.Cut(name, "::")
+	s := r.scope.lookup(first)
+	for isQualified {
+		if s == nil || s.role != namespace {
+			return nil
+		}
+		first, rest, isQualified = strings.Cut(rest, "::")
+		s = s.class.names[first]
+	}
+	return s
 }

@@ -33,10 +33,13 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 	if targetKind.isFloating() && (!l.kind.isFloating() || b.isLiteral(root)) {
 		l.kind = targetKind
 	}
+	if b.isLiteral(root) { // the store converts it
+		b.spelling.bareLiterals = 0
+	}
 	if !l.kind.isFloating() {
 		return nil, otherTarget
 	}
-	l.assignment = &source.Assignment{Target: target, Terms: make([]source.Term, 1, root+1)}
+	l.assignment = &source.Assignment{Target: target, StoresSingle: targetKind == single, Terms: make([]source.Term, 1, root+1)}
 	if targetKind != l.kind {
 		l.assignment.Store = source.Converting
 	}
@@ -74,12 +77,12 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 	if relies := b.relies; relies.Real != nil || relies.Pure != nil {
 		l.assignment.Relies = &source.Reliance{Real: slices.Clone(slices.Compact(slices.Sorted(slices.Values(relies.Real)))), Pure: slices.Compact(relies.Pure)}
 	}
-	b.spellings[l.assignment] = b.spelling
+	b.spellings[l.assignment] = new(b.spelling)
 	return l.assignment, nil
 }
 
 func (l *lowering) number(n *node) (source.Term, error) {
-	_, digits := literalKind(l.program.Slice(n.at))
+	_, digits := literalKind(l.slice(n.at))
 	if n.kind == single && l.kind == double { // 0.1f is not 0.1
 		rounded, _ := strconv.ParseFloat(digits, 32)
 		digits = strconv.FormatFloat(rounded, 'e', -1, 64)
@@ -92,7 +95,7 @@ func (b *builder) isLiteral(id graph.ID) bool {
 	n := &b.nodes[id]
 	if n.op == graph.Neg {
 		n = &b.nodes[n.a]
-		return n.op == graph.Number && b.program.Slice(n.at) != "0"
+		return n.op == graph.Number && b.slice(n.at) != "0"
 	}
 	return n.op == graph.Number
 }
@@ -180,7 +183,7 @@ func (l *lowering) operand(id graph.ID) source.Term {
 	if n.op == graph.Input && n.kind == l.kind {
 		return l.program.Read(n.place, source.Operand{})
 	}
-	o := &source.Operand{Text: l.program.Slice(n.at), Converted: n.kind != l.kind, Costly: n.op != graph.Input}
+	o := &source.Operand{Text: l.slice(n.at), Converted: n.kind != l.kind, Costly: n.op != graph.Input, IsOptional: n.isOptional}
 	if n.op == graph.Input {
 		o.Text, o.Reads = n.place.Text, []*source.Place{n.place}
 		return l.program.Input(o)

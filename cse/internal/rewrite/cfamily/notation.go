@@ -12,14 +12,18 @@ import (
 
 // A spelling is what new code must know of how some statements are written.
 type spelling struct {
+	traits
+	hidden  []graph.Op // the functions whose names mean something else here
+	inlined []string   // the static functions that it has taken in
+}
+
+type traits struct {
+	alias        string // the code's own name for its floating type, if that type is known
 	typeName     string // of its promised operands, if they have one
 	isPromised   bool   // an operand is a number only by the user's promise
 	hasOtherType bool   // an operand is not of the type typeName
 	bareLiterals int    // floating literals that are not converted, as in T(0.5)
 	usesStd      bool   // it calls functions as std::sin
-
-	hidden  []graph.Op // the functions whose names mean something else here
-	inlined []string   // the static functions that it has taken in
 }
 
 // addType notes the type of an operand. It is empty for any but a named, promised type.
@@ -28,7 +32,8 @@ func (s *spelling) addType(name string) {
 	s.typeName = cmp.Or(s.typeName, name)
 }
 
-func (s *spelling) join(other spelling) {
+func (s *spelling) join(other *spelling) {
+	s.alias = cmp.Or(s.alias, other.alias)
 	if other.typeName != "" {
 		s.addType(other.typeName)
 	}
@@ -42,10 +47,32 @@ func (s *spelling) join(other spelling) {
 	}
 }
 
+func (s *spelling) equals(other *spelling) bool {
+	return other != nil && s.traits == other.traits && slices.Equal(s.hidden, other.hidden) && slices.Equal(s.inlined, other.inlined)
+}
+
 // A writer gives the notation of C or C++.
 type writer struct {
-	isCPP     bool
-	spellings map[*source.Assignment]spelling
+	isCPP, isOpenCL bool
+	spellings       map[*source.Assignment]*spelling
+}
+
+// completeSpelling adds to the spelling of an assignment what its scope shows.
+func (r *reader) completeSpelling(a *source.Assignment) {
+	s := r.spellings[a]
+	for name, op := range r.takenFunctions {
+		if r.macros[name] != nil || r.scope.lookup(name) != nil {
+			s.hidden = append(s.hidden, op)
+		}
+	}
+	if t, isType := r.namedType(s.alias); !isType || !t.isScalar() || !t.kind.isFloating() || (t.kind == single) != (a.Type == source.Float32) {
+		s.alias = ""
+	}
+	if s.equals(r.lastSpelling) { // most are, and sharing them saves memory
+		r.spellings[a] = r.lastSpelling
+	} else {
+		r.lastSpelling = s
+	}
 }
 
 // Notation implements source.Writer.
@@ -58,12 +85,19 @@ func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) 
 	if isSingle {
 		floating = "float"
 	}
+	floating = cmp.Or(s.alias, floating)
 	if s.usesStd {
 		prefix = "std::"
 	}
 	n := &source.Notation{
 		Style: emit.CStyle(prefix, isSingle), Hidden: s.hidden, Inlined: s.inlined,
 		Mention: "(void)%s;", Braces: [2]string{"{ ", " }"},
+	}
+	if w.isOpenCL { // it has no sinf, and overloads sin
+		plain := emit.CStyle("", false)
+		for _, op := range libraryOps() {
+			n.Style.Spellings[op] = plain.Spellings[op]
+		}
 	}
 	if s.typeName != "" && s.bareLiterals == 0 {
 		n.Literal = "(" + s.typeName + ")%s"
@@ -82,7 +116,7 @@ func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) 
 
 func spell(o *source.Operand, floating string) string {
 	text := o.Text
-	if o.Place() == nil && o.Converted || strings.HasPrefix(text, "*") {
+	if o.Place() == nil && o.Converted || o.IsOptional || strings.HasPrefix(text, "*") {
 		text = "(" + text + ")"
 	}
 	if o.Converted {

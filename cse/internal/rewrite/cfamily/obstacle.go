@@ -6,8 +6,8 @@ import "example.com/hapax/cse/internal/rewrite/source"
 const (
 	opaqueMacro  source.Cause = "a macro is not a plain formula"
 	hasDirective source.Cause = "a directive is inside the statement, or applies to it"
+	notAssigned  source.Cause = "the formula is not the right side of a plain assignment"
 	otherTarget  source.Cause = "the result is not a float or a double"
 	mixedTypes   source.Cause = "a part is not of the statement's floating type"
 	guarded      source.Cause = "a condition guards an element, a call or an integer division"
-	mayBeMacro   source.Cause = "a name from a header may be a macro that reads any variable, so temporaries stay"
 )

@@ -33,7 +33,7 @@ const mathConstants source.Set = " M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M
 
 // Name implements syntax.Builder.
 func (b *builder) Name(at source.Span) (syntax.Value, error) {
-	name := b.program.Slice(at)
+	name := b.slice(at)
 	if argument := b.argument(name); argument != 0 {
 		return syntax.Value{ID: argument}, nil
 	}
@@ -72,13 +72,17 @@ func (b *builder) start(name string) (path, error) {
 		return p, opaqueMacro.Of(base)
 	case declared && s.role != variable && s.role != imported || base == "this":
 		return p, source.UnknownType.Of(base)
+	case !declared && b.language == CUDA && threadIndexes.Has(base):
+		p.cType = cType{kind: integer}
 	case !declared || s.role == imported || member != "" && s.class == nil && s.kind >= unknown:
 		if p.cType, p.isIndirect = b.undeclaredType(name), member != ""; s.role == imported {
 			s.Storage, s.Needed = source.Pointer, true
 		}
 	default:
 		p.isIndirect = s.pointers > 1 || s.pointers == 1 && s.depth > 1 && s.Extent == source.Many
-		b.followMembers(&p)
+		if !b.followMembers(&p) {
+			p.cType, p.isIndirect = b.undeclaredType(name), true
+		}
 	}
 	if p.kind == promised && (s.LocalName == "" && !b.inFragment() || member != "") {
 		p.cType.name = "" // it may mean something else here
@@ -86,18 +90,23 @@ func (b *builder) start(name string) (path, error) {
 	return p, nil
 }
 
-func (b *builder) followMembers(p *path) {
+// followMembers reports false if a class has the member only by a macro or from its base.
+func (b *builder) followMembers(p *path) bool {
 	for name := range strings.FieldsFuncSeq(p.member, func(r rune) bool { return r == '.' || r == '-' || r == '>' }) {
-		if p.class == nil || p.class.isUnion || p.class.names[name] == nil || b.macros[name] != nil {
+		if p.class == nil || p.class.isUnion || b.macros[name] != nil {
 			p.cType = cType{}
-			return
+			break
 		}
 		member := p.class.names[name]
+		if member == nil {
+			return false
+		}
 		if p.cType = member.cType; member.role != variable || member.Extent == source.One && member.Storage == source.Pointer {
 			p.cType = cType{}
 		}
 		p.isIndirect = p.isIndirect || member.pointers > 0 || member.isStatic
 	}
+	return true
 }
 
 // reached returns the number at the end of a path, or else the path so far.
@@ -106,7 +115,7 @@ func (b *builder) reached(p path, at source.Span) (syntax.Value, error) {
 		return b.partial(p, at)
 	}
 	n := node{op: graph.Input, kind: b.use(p.cType), at: at}
-	if text := b.program.Slice(at); p.mayAlias {
+	if text := b.slice(at); p.mayAlias {
 		n.place = p.symbol.Part(text)
 	} else {
 		n.place = p.symbol.Element(p.member, p.subscripts, text)
@@ -171,7 +180,7 @@ func (b *builder) subscript(v syntax.Value) (decimal string, isLiteral bool, err
 	}
 	n := &b.nodes[v.ID]
 	if n.first == v.ID && n.kind == integer && n.place == nil {
-		value, _ := strconv.ParseUint(strings.TrimRight(b.program.Slice(n.at), "uUlL"), 0, 64)
+		value, _ := strconv.ParseUint(strings.TrimRight(b.slice(n.at), "uUlL"), 0, 64)
 		return strconv.FormatUint(value, 10), true, nil
 	}
 	const longestSubscript = 200 // bounds the work on x[x[x[...]]]
@@ -191,7 +200,7 @@ func (b *builder) isElement(p path) bool {
 	}
 	isUnproven := p.promise != "" && p.pointers > 0 || p.isUnranked
 	last := p.name[strings.LastIndexAny(p.name, ".>")+1:]
-	if !isUnproven || b.promises.IsRealArray(p.promise) || b.usage[last].isAssigned {
+	if !isUnproven || b.promises.IsRealArray(p.promise) || b.usageOf(last).isAssigned {
 		return true
 	}
 	b.relies.Pure = append(b.relies.Pure, p.name)

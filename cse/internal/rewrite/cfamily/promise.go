@@ -1,6 +1,8 @@
 package cfamily
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -10,15 +12,37 @@ import (
 type usage struct {
 	isSubscript bool // it stands directly in square brackets
 	isCounted   bool // it is next to an operator of integers
-	hasParts    bool // it has subscripts or members
 	isAssigned  bool // as name(i) = value
+
+	withParts []int32 // the tokens at which it has subscripts or members
+}
+
+func (u *usage) hasParts() bool { return len(u.withParts) > 0 }
+
+func (r *reader) usageOf(name string) *usage { return cmp.Or(r.usage[name], &unused) }
+
+var unused usage
+
+// hasPartsInScope reports whether a name that is being declared has subscripts
+// or members further on. Another function may use the same name for an array.
+func (r *reader) hasPartsInScope(name string) bool {
+	tokens := r.usageOf(name).withParts
+	if r.scope.end == 0 || r.scope.function == nil {
+		return len(tokens) > 0
+	}
+	if len(r.including) > 1 { // those tokens are not a header's
+		return false
+	}
+	next, _ := slices.BinarySearch(tokens, int32(r.scope.opening))
+	return next < len(tokens) && int(tokens[next]) < r.scope.end
 }
 
 // surveyUsage is for the names whose types the file does not give.
 func (r *reader) surveyUsage() {
 	const integerSigns source.Set = " ++ -- % << "
-	r.usage = map[string]usage{}
+	r.usage = map[string]*usage{}
 	var open []int
+	path := 0 // the first word of the last name
 	for i := range r.List {
 		if r.Next(i) > i+1 {
 			open = append(open, i)
@@ -28,13 +52,26 @@ func (r *reader) surveyUsage() {
 		if r.Kind(i) != source.Word {
 			continue
 		}
-		u, hasParts := r.usage[r.At(i)], r.Is(i+1, " [ ( . -> ")
-		u.isSubscript = u.isSubscript || !hasParts && len(open) > 0 && r.At(open[len(open)-1]) == "["
+		if !r.Is(i-1, " . -> ") {
+			path = i
+		}
+		u, hasParts := r.newUsage(r.At(i)), r.Is(i+1, " [ ( . -> ")
+		if !hasParts && len(open) > 0 && r.At(open[len(open)-1]) == "[" { // p->size.x is one, though q->x may be an array
+			r.newUsage(r.program.Slice(r.Span(path, i+1))).isSubscript = true
+		}
 		u.isCounted = u.isCounted || r.Kind(i-1) == source.Sign && r.Is(i-1, integerSigns) || r.Is(i+1, integerSigns)
-		u.hasParts = u.hasParts || hasParts
+		if hasParts {
+			u.withParts = append(u.withParts, int32(i))
+		}
 		u.isAssigned = u.isAssigned || r.At(i+1) == "(" && r.Is(r.Next(i+1), assigns)
-		r.usage[r.At(i)] = u
 	}
+}
+
+func (r *reader) newUsage(name string) *usage {
+	if r.usage[name] == nil {
+		r.usage[name] = &usage{}
+	}
+	return r.usage[name]
 }
 
 // withPromises returns the type of a variable, as far as the user has promised
@@ -46,7 +83,7 @@ func (r *reader) withPromises(t cType, name string) cType {
 	// These are classes, even if everything is promised to be real.
 	isClass := t.class != nil || strings.HasPrefix(t.name, "std::") || strings.HasPrefix(t.name, "Eigen::") || strings.HasSuffix(t.name, ">")
 	plain := strings.TrimSuffix(strings.TrimPrefix(t.name, "typename "), "<>")
-	isContainer := t.depth == 0 && (isClass || r.usage[name].hasParts)
+	isContainer := t.depth == 0 && (isClass || r.hasPartsInScope(name))
 	switch {
 	case isContainer && r.promises.IsReal(name) && !r.promises.IsRealArray(plain):
 		t.promise = name
@@ -72,14 +109,14 @@ func (r *reader) withPromises(t cType, name string) cType {
 // undeclaredType returns the type of a name, or a member, that has no declaration in sight.
 func (r *reader) undeclaredType(name string) cType {
 	last := name[strings.LastIndexAny(name, ".>")+1:]
-	t, u := cType{kind: promised, promise: name}, r.usage[last]
+	t, u := cType{kind: promised, promise: name}, cmp.Or(r.usage[name], r.usageOf(last))
 	switch isReal := r.promises.IsReal(name) || r.promises.IsReal(last); {
 	case u.isSubscript || isReal && u.isCounted:
 		t = cType{kind: integer}
 	case !isReal:
 		t = cType{}
 	}
-	if u.hasParts {
+	if u.hasParts() {
 		t.depth, t.callable, t.isUnranked = 1, true, true
 	}
 	return t

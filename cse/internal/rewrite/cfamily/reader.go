@@ -1,12 +1,14 @@
 // Package cfamily finds the floating-point assignments of a C or C++ file.
 //
-// It is no compiler: it sees no headers and expands few macros. It follows
+// It is no compiler: it reads only the headers that it finds, and expands few macros.
+// It follows
 // scopes and declarations far enough to know the type of each name in a
 // formula. A statement that it does not understand may do anything with the
 // names in it, and ends the basic block before it.
 package cfamily
 
 import (
+	"path/filepath"
 	"strings"
 
 	"example.com/hapax/cse/internal/graph"
@@ -20,30 +22,19 @@ type FrontEnd uint8
 const (
 	C FrontEnd = iota
 	CPP
+	CUDA
+	OpenCL
 )
 
 // maxScopes is the deepest nesting of blocks. Compilers promise 127 or 256.
 const maxScopes = 1000
 
-// A reader walks through the statements of a file.
-type reader struct {
-	lexer
-	*writer
+// An environment is what a file and its headers have declared so far.
+type environment struct {
 	headers
-	program  *source.Program
+	language FrontEnd
 	promises source.Promises
-	formulas *builder
-	usage    map[string]usage // only if there are names whose types the file does not give
-
-	at          int // the first token of the next statement
-	afterPragma int // the token after the last #pragma
-	scope       *scope
-	scopeOf     []*scope // of each assignment
-	template    templateHead
-	floating    kind // of the current statement's promised operands
-
-	assigned []*symbol // the variables that this function has assigned so far
-	labelled bool      // this function has had a label
+	usage    map[string]*usage // only if there are names whose types the file does not give
 
 	symbols           []*symbol
 	symbolOf          map[*source.Variable]*symbol
@@ -55,20 +46,52 @@ type reader struct {
 	namesInDirectives map[string]bool
 	defined           []string // the names of the macros, in order
 	conditionals      []conditional
+	undecided         int // how many of those may or may not be compiled
+}
+
+// A reader walks through the statements of a file.
+type reader struct {
+	lexer
+	*writer
+	*environment
+	program  *source.Program
+	formulas *builder
+	helpers  []*helper // whose bodies are in the text of formulas
+
+	at                int // the first token of the next statement
+	afterPragma       int // the token after the last #pragma
+	outerConditionals int // how many were open where the file was included
+	scope             *scope
+	scopeOf           []*scope // of each assignment
+	template          templateHead
+	lastSpelling      *spelling
+	floating          kind // of the current statement's promised operands
+
+	fragmentLocals []string  // the numbers that a fragment declares, and that the code after it may read
+	assigned       []*symbol // the variables that this function has assigned so far
+	labelled       bool      // this function has had a label
 }
 
 func (language FrontEnd) newReader(file source.File) (*reader, error) {
-	p := source.NewProgram(file.Text)
-	r := &reader{
-		lexer:   lexer{Tokens: source.Tokens{File: file.Name, Text: p.Text}, hiddenNames: map[string]bool{}},
-		writer:  &writer{isCPP: language == CPP, spellings: map[*source.Assignment]spelling{}},
-		program: p, promises: file.Promises, scope: &scope{}, afterPragma: -1, floating: double,
+	e := &environment{
+		headers:  headers{preprocessor: file.Preprocessor, including: []string{filepath.Clean(file.Name)}, isOnce: map[string]bool{}},
+		language: language, promises: file.Promises,
 
 		symbolOf: map[*source.Variable]*symbol{}, undeclaredNames: map[string]*symbol{},
 		promisedTypes: map[string]bool{}, usedNamespaces: map[string]bool{}, takenFunctions: map[string]graph.Op{},
 		macros: map[string]*macro{}, namesInDirectives: map[string]bool{},
 	}
-	r.formulas = newBuilder(r, file.Text)
+	return e.newReader(file.Name, file.Text, &scope{})
+}
+
+func (e *environment) newReader(name string, text []byte, outer *scope) (*reader, error) {
+	p := source.NewProgram(text)
+	r := &reader{
+		lexer:       lexer{Tokens: source.Tokens{File: name, Text: p.Text}, hiddenNames: map[string]bool{}},
+		writer:      &writer{isOpenCL: e.language == OpenCL, isCPP: e.language == CPP || e.language == CUDA, spellings: map[*source.Assignment]*spelling{}},
+		environment: e, program: p, scope: outer, afterPragma: -1, outerConditionals: len(e.conditionals), floating: double,
+	}
+	r.formulas = newBuilder(r, text)
 	return r, r.run()
 }
 
@@ -87,16 +110,27 @@ func (language FrontEnd) Read(file source.File) (*source.Program, error) {
 		r.declareFunction("lgamma", cType{})
 		r.declareFunction("lgammaf", cType{})
 	}
-	for r.at < len(r.List) {
-		if r.scope.depth > maxScopes {
-			return nil, r.Errorf(int(r.List[r.at].Start), "blocks are nested deeper than the limit of %d", maxScopes)
-		}
-		if err := r.statement(); err != nil {
-			return nil, err
-		}
+	r.predefine()
+	if err := r.readCommandLine(); err != nil {
+		return nil, err
+	}
+	if err := r.readStatements(); err != nil {
+		return nil, err
 	}
 	r.finish()
-	return p, nil
+	return p, r.failure
+}
+
+func (r *reader) readStatements() error {
+	for r.at < len(r.List) {
+		if r.scope.depth > maxScopes {
+			return r.Errorf(int(r.List[r.at].Start), "blocks are nested deeper than the limit of %d", maxScopes)
+		}
+		if err := r.statement(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // finish adds to the program what only the whole file shows.
@@ -108,14 +142,18 @@ func (r *reader) finish() {
 		}
 	}
 	for i, a := range r.program.Assignments {
-		if r.scopeOf[i].jumpedInto && a.Site == source.Open {
+		if r.scopeOf[i].mayBeJumpedOver() && a.Site == source.Open {
 			a.Site = source.JumpedOver
 		}
 		if r.scopeOf[i].formula != nil && r.scopeOf[i].formula.isUsed {
 			a.Form = source.InlinedBody
 		}
 	}
+	if len(r.fragmentLocals) >= worthTelling {
+		r.program.Exposed = append(r.program.Exposed, r.fragmentLocals...)
+	}
 	r.program.Comments, r.program.Writer = r.comments, r.writer
+	r.program.MissingHeaders, r.program.Defines = r.missing, r.suggestedDefines
 }
 
 const (
@@ -128,6 +166,7 @@ const (
 func (r *reader) statement() error {
 	start := r.at
 	switch word := r.At(start); {
+	case r.Kind(start) == source.Directive && r.decideBranch(start):
 	case r.Kind(start) == source.Directive:
 		r.pass(start, start+1)
 		if r.opensLaterBranch(start) {
@@ -137,11 +176,10 @@ func (r *reader) statement() error {
 		r.at++
 		r.endStatement()
 	case word == "{":
-		r.program.Separate(source.NewScope)
-		r.open(blockScope)
-		r.at++
+		r.openBlock()
 	case word == "}":
 		r.closeBrace()
+	case word == "if" && r.conditionalStore(start):
 	case takesCondition.Has(word):
 		r.condition(r.skipWords(start+1, " constexpr "))
 	case takesBody.Has(word):
@@ -198,6 +236,9 @@ func (r *reader) condition(bracket int) {
 				r.relate(v, first, end)
 			}
 		}
+	}
+	if r.At(r.at) != "for" {
+		r.noteLeft(r.at, bracket, end-1, notAssigned)
 	}
 	r.pass(r.at, end)
 }
@@ -263,10 +304,11 @@ func (r *reader) simpleStatement(start, end int) error {
 		return nil
 	}
 	r.at = end + 1
-	if end == start+4 && r.At(start) == "(" && r.At(start+1) == "void" && r.macros[r.At(end-1)] == nil { // (void)x; does nothing
-		s, _ := r.resolve(r.word(end - 1))
-		s.Mentioned = true
-		return nil
+	if end == start+4 && r.At(start) == "(" && r.At(start+1) == "void" { // (void)x; does nothing
+		if s, _ := r.resolve(r.word(end - 1)); r.macros[s.name] == s.renamedBy {
+			s.Mentioned = true
+			return nil
+		}
 	}
 	if s, declarators := r.parseDeclaration(start, end); len(declarators) > 0 {
 		r.declaration(s, declarators, end)
@@ -284,6 +326,8 @@ func (r *reader) simpleStatement(start, end int) error {
 		return nil
 	case r.isBareMacro(start, end):
 		r.needLocals()
+	case r.runsStatements():
+		r.noteLeft(start, start, end, notAssigned)
 	}
 	r.pass(start, end+1)
 	return nil

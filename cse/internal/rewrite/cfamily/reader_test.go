@@ -52,7 +52,7 @@ func TestFormulas(t *testing.T) {
 		{"void f(double *y, volatile double x) { y[0] = x*x; }", "*", "", unknown("x")},
 		{"#ifndef R\n#define R double\n#endif\nvoid f(R *y, R x) { y[0] = x*x; }", "", "", unknown("R")},
 		{"#if A\ntypedef float R;\n#else\ntypedef double R;\n#endif\nvoid f(R *y, R x) { y[0] = x*x; }", "R", "", "x"},
-		{"#ifndef SQ\n#define SQ(v) ((v)*(v))\n#endif\nvoid f(double *y, double x) { y[0] = SQ(x + 1); }", "", "", opaqueMacro.Of("SQ")},
+		{"#ifndef SQ\n#define SQ(v) ((v)*(v))\n#endif\nvoid f(double *y, double x) { y[0] = SQ(x + 1); }", "", "", call("SQ")},
 		{"y = a*b;", "", "", unknown("a")},
 		{"y[i] = (a) - b*i;", "*", "", "a | b | i"},
 		{"y = a*g(1);", "*", "", call("g")},

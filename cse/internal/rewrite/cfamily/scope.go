@@ -22,17 +22,34 @@ type scope struct {
 	kind         scopeKind
 	parent       *scope
 	depth        int
-	conditionals int // how many #ifs were open where it began
+	conditionals int // how many undecided #ifs were open where it began
 	names        map[string]*symbol
 	unneeded     []*symbol // its variables, until all of them become needed
 
 	isLoop     bool // it is in the body of one
 	jumpedInto bool // it has a label
 	opening    int  // the first token of the statement that opened it
+	end        int  // the token after the innermost braces of a function that it is in, or 0
 
 	function *scope // the one that it is in, or is
 	functionFacts
 	classFacts
+	blockFacts
+}
+
+// blockFacts are set in the scope of a bare block.
+type blockFacts struct {
+	braces                          *source.Braces
+	unreadBefore, assignmentsBefore int  // how many the program had where it began
+	changesNames                    bool // it declares something that cannot be read from outside it
+}
+
+// mayBeJumpedOver reports whether there is a label in the scope, or in one to which its temporaries may be moved.
+func (s *scope) mayBeJumpedOver() bool {
+	for !s.jumpedInto && s.braces != nil {
+		s = s.parent
+	}
+	return s.jumpedInto
 }
 
 // functionFacts are set in the scope of a function.
@@ -65,10 +82,11 @@ const (
 type symbol struct {
 	source.Variable
 	cType
-	name    string
-	role    role
-	formula *helper // for a function that only returns a formula
-	returns cType   // for a function
+	name      string
+	role      role
+	formula   *helper // for a function that only returns a formula
+	returns   cType   // for a function
+	renamedBy *macro  // for a function whose name was this macro where it was declared
 
 	outlives   bool // the call of its function
 	isStatic   bool
@@ -96,7 +114,7 @@ func (r *reader) open(kind scopeKind) *scope {
 	outer := r.scope
 	r.scope = &scope{
 		kind: kind, parent: outer, depth: outer.depth + 1, function: outer.function,
-		conditionals: len(r.conditionals), opening: r.at, isLoop: outer.isLoop && kind != functionScope,
+		conditionals: r.undecided, opening: r.at, end: outer.end, isLoop: outer.isLoop && kind != functionScope,
 	}
 	if kind == functionScope {
 		r.scope.function = r.scope
@@ -111,13 +129,13 @@ func (r *reader) open(kind scopeKind) *scope {
 func (r *reader) declare(name string, role role, t cType) *symbol {
 	s := &symbol{cType: t, name: name, role: role}
 	r.takeName(name)
-	isConditional := len(r.conditionals) > r.scope.conditionals
+	isConditional := r.undecided > r.scope.conditionals
 	s.Needed = isConditional
 	if earlier := r.scope.lookup(name); earlier != nil {
 		// What looked like a declaration may be something else, or not be compiled.
 		// The new name stays too, so that the same holds of a rewrite.
 		earlier.Needed, s.Needed = true, s.Needed || earlier.role == variable && !earlier.outlives
-		r.program.Separate(source.NewScope)
+		r.changeNames()
 		isRepeat := r.scope.names[name] == earlier
 		if isRepeat && earlier.role == role && earlier.cType == t {
 			earlier.formula = nil
@@ -127,8 +145,8 @@ func (r *reader) declare(name string, role role, t cType) *symbol {
 			s.cType = cType{}
 		}
 	}
-	if r.inFragment() && r.undeclaredNames[name] != nil {
-		r.program.Separate(source.NewScope)
+	if (r.inFragment() || r.scope.braces != nil) && r.undeclaredNames[name] != nil {
+		r.changeNames()
 	}
 	if r.hiddenNames[name] {
 		s.cType = cType{}
@@ -136,6 +154,12 @@ func (r *reader) declare(name string, role role, t cType) *symbol {
 	r.scope.add(s)
 	r.symbols, r.symbolOf[&s.Variable] = append(r.symbols, s), s
 	return s
+}
+
+// changeNames ends the basic block at a declaration that hides a name, or declares more than a number.
+func (r *reader) changeNames() {
+	r.program.Separate(source.NewScope)
+	r.scope.changesNames = true
 }
 
 func (s *scope) add(entry *symbol) {
@@ -156,7 +180,7 @@ func (r *reader) undeclared(name string) *symbol {
 		if !r.inFragment() || !r.promises.IsTemporary(name) {
 			s.Needed, s.outlives, s.Storage = true, !r.inFragment(), source.Global
 		}
-		if s.Extent = source.One; r.usage[name].hasParts {
+		if s.Extent = source.One; r.usageOf(name).hasParts() {
 			s.Extent = source.OneOrMore
 			if s.Needed {
 				s.Storage = source.Pointer

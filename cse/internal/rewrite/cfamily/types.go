@@ -36,6 +36,7 @@ func common(a, b kind) kind {
 type cType struct {
 	kind    kind   // of what is left after all the subscripts
 	name    string // of that type, if it is unknown or promised
+	alias   string // of that type as it was written, if it is known
 	promise string // the name whose promise it stands on
 	class   *scope
 
@@ -51,6 +52,14 @@ func (t cType) isScalar() bool {
 }
 
 func (t cType) holdsReals() bool { return t.kind.isFloating() || t.kind == promised }
+
+// called returns a type as it is named by an alias.
+func (t cType) called(alias string) cType {
+	if t.kind.isFloating() && t.isScalar() {
+		t.alias = alias
+	}
+	return t
+}
 
 func unknownType(name string) cType { return cType{kind: unknown, name: name, borrows: true} }
 
@@ -73,8 +82,8 @@ const (
 	integerWords source.Set = " int long short char signed unsigned bool _Bool size_t ssize_t ptrdiff_t" +
 		" int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t uintptr_t "
 	harmlessWords source.Set = " const constexpr static extern register inline typedef thread_local _Thread_local mutable virtual" +
-		" explicit friend struct class union enum typename restrict __restrict __restrict__ "
-	attributeWords source.Set = " __attribute__ __declspec alignas _Alignas noexcept throw requires "
+		" explicit friend struct class union enum typename restrict __restrict __restrict__ " + gpuQualifiers
+	attributeWords source.Set = " __attribute__ __declspec alignas _Alignas noexcept throw requires __launch_bounds__ __align__ "
 )
 
 // eigenName matches Eigen's shorthands, such as Vector3d and MatrixXf.
@@ -91,16 +100,16 @@ func (r *reader) namedType(name string) (cType, bool) {
 		if m.asType == nil {
 			return unknownType(name), r.promisedTypes[name]
 		}
-		return *m.asType, true
+		return m.asType.called(name), true
 	}
-	if s := r.scope.lookup(name); s != nil {
+	if s := r.lookupQualified(name); s != nil {
 		if s.role == typeName && s.kind == unknown && s.depth == 0 && s.class == nil && (!r.promises.IsReal(s.cType.name) || r.promises.IsReal(name)) {
 			return unknownType(name), true // an alias goes by its own name
 		}
 		if s.role == imported {
 			return unknownType(name), r.promisedTypes[name]
 		}
-		return s.cType, s.role == typeName
+		return s.cType.called(name), s.role == typeName
 	}
 	switch {
 	case name == "double" || name == "real64_T": // as MATLAB Coder calls it
@@ -170,6 +179,9 @@ func (r *reader) typeNamed(first, last, end int) cType {
 		if t, known := r.namedType(name); known && (first == last || qualifier == "std" && t.kind == integer) {
 			return t
 		}
+		if t, known := r.namedType(whole); known && t.kind != unknown {
+			return t
+		}
 		if match := eigenName().FindStringSubmatch(name); match != nil && isFrom("Eigen") {
 			element := map[string]kind{"d": double, "f": single, "i": integer}[match[1]]
 			return cType{kind: element, depth: 1, callable: true}
@@ -220,8 +232,11 @@ func (r *reader) specifiers(from, to int) specified {
 	for i := from; i < to; {
 		word := r.At(i)
 		switch {
-		case harmlessWords.Has(word) || r.Kind(i) == source.Quoted || word == "[":
+		case r.isQualifier(i) || r.Kind(i) == source.Quoted || word == "[" && !r.Contains(i, r.Next(i), changesType):
 			i = r.Next(i)
+		case attributeWords.Has(word) && r.Contains(i, r.Next(i+1), changesType):
+			s.cType, s.named = cType{borrows: true}, true
+			return s
 		case attributeWords.Has(word):
 			i = r.Next(i + 1)
 		case r.Kind(i) != source.Word && word != "::":

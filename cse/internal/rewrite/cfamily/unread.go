@@ -108,11 +108,16 @@ func (r *reader) isSmooth(i int, s *symbol) bool {
 	return s.holdsReals() && (r.At(i+1) != "(" || s.callable) || printing.Has(name) || name == "double" || name == "float"
 }
 
-// isNullTest reports a pointer that is only tested, as in if (out) or out != NULL.
+// isNullTest reports a pointer that is only tested, as in if (out) or out->y != NULL.
 func (r *reader) isNullTest(i int, s *symbol) bool {
 	isAlone := r.At(i-1) == "(" && r.At(i+1) == ")" && r.Is(i-2, " if assert ")
 	isOperand := r.Is(i+1, " == != && || ") && r.Is(i-1, " ( && || ") || r.Is(i-1, " ! && || ") && r.At(i+1) == ")"
-	return s.pointers > 0 && (isAlone || isOperand)
+	end := i + 1
+	for r.Is(end, " . -> ") && r.Kind(end+1) == source.Word {
+		end += 2
+	}
+	isMemberTest := r.Is(end, " == != ") && r.Is(end+1, " NULL nullptr ") && r.Is(i-1, " ( && || ")
+	return s.pointers > 0 && (isAlone || isOperand || isMemberTest)
 }
 
 // escape allows for the address of a variable being kept.
@@ -145,8 +150,7 @@ const (
 	standardFunctions source.Set = " assert printf fprintf snprintf puts memcpy memmove memset malloc calloc free exit abort" +
 		" abs isnan isinf isfinite stdout stderr cout cerr endl "
 	standardHeaders source.Set = " assert complex ctype errno fenv float inttypes limits math stdarg stdbool stddef stdint stdio stdlib" +
-		" string tgmath time cassert cfloat climits cmath cstddef cstdint cstdio cstdlib cstring algorithm array iostream" +
-		" limits memory numeric utility vector Eigen "
+		" string tgmath time Eigen cuda cuda_runtime "
 )
 
 // mayBeHeaderMacro reports whether an undeclared word may be a macro that the file does not show.
@@ -158,6 +162,7 @@ func (r *reader) mayBeHeaderMacro(i int) bool {
 	}
 	isKnown := keywords.Has(name) || integerWords.Has(name) || harmlessWords.Has(name) || standardFunctions.Has(name) ||
 		mathConstants.Has(name) || isLibraryFunction(strings.TrimSuffix(name, "f")) || isLibraryFunction(name)
+	isKnown = isKnown || r.language >= CUDA && (threadIndexes.Has(name) || gpuFunctions.Has(name) || r.intrinsicKind(name, double) != other)
 	return !isKnown && !r.promises.IsPure(name) && !r.promises.IsReal(name)
 }
 
@@ -170,9 +175,11 @@ func (r *reader) exposeLocals(i int, horizon source.Horizon) {
 	r.assigned = r.assigned[:0]
 }
 
+// worthTelling is how many temporaries must stay before the summary says so.
+const worthTelling = 10
+
 func (r *reader) expose(macro int, variables []*symbol) {
 	variables = slices.DeleteFunc(variables, func(s *symbol) bool { return r.promises.IsTemporary(s.name) })
-	const worthTelling = 10
 	var names []string
 	for _, s := range variables {
 		if !s.Needed {
@@ -183,7 +190,7 @@ func (r *reader) expose(macro int, variables []*symbol) {
 	}
 	if len(names) >= worthTelling {
 		r.program.Exposed = append(r.program.Exposed, names...)
-		r.program.Note(r.List[macro].Span, len(names), mayBeMacro.Of(r.At(macro)))
+		r.program.Note(r.List[macro].Span, len(names), source.MayBeMacro.Of(r.At(macro)))
 	}
 }
 

@@ -56,14 +56,14 @@ func quoted(line string) string {
 
 // scanOther scans another file, or returns nil if it is not found or makes no sense.
 func (r *reader) scanOther(name string, form Form) *scanner {
-	if r.includes++; r.file.Include == nil || r.includes > maxIncludes {
+	if r.includes++; r.file.Preprocessor.Find == nil || r.includes > maxIncludes {
 		return nil
 	}
-	text, found := r.file.Include(name)
-	if !found {
+	header, _ := r.file.Preprocessor.Find(name, r.file.Name, true)
+	if header == nil {
 		return nil
 	}
-	scanned, err := scanFile(name, string(text), form)
+	scanned, err := scanFile(name, string(header.Text), form)
 	if err != nil {
 		return nil
 	}

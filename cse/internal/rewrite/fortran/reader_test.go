@@ -22,14 +22,16 @@ var others = map[string]string{
 // In these tests a bar ends a line.
 func lines(text string) []byte { return []byte(strings.ReplaceAll(text, "|", "\n")) }
 
-func include(name string) ([]byte, bool) {
-	text, found := others[name]
-	return lines(text), found
+func findHeader(name, _ string, _ bool) (*source.Header, error) {
+	if text, found := others[name]; found {
+		return &source.Header{Path: name, Text: lines(text)}, nil
+	}
+	return nil, nil
 }
 
 // describe returns the last statement with arithmetic, as its type and its terms, or else why it stays.
 func describe(form Form, name, text string, promises source.Promises) string {
-	p, err := form.Read(source.File{Name: name, Text: lines(text), Promises: promises, Include: include})
+	p, err := form.Read(source.File{Name: name, Text: lines(text), Promises: promises, Preprocessor: source.Preprocessor{Find: findHeader}})
 	switch {
 	case err != nil:
 		return err.Error()

@@ -11,10 +11,13 @@ type Assignment struct {
 	Boundary  Boundary
 	Guard     Guard
 	Horizon   Horizon
+	Braces    *Braces // the innermost bare block around it, if any
 
-	Target   *Place // nil for a return statement
-	Store    Store
-	Compound Span // the operator of x += y, whose slot then stands for x + y
+	Target       *Place // nil for a return statement
+	Store        Store
+	IsOptional   bool // it is Conditional, and only tests whether the array of its target is given
+	StoresSingle bool // the target is known to have 32 bits
+	Compound     Span // the operator of x += y, whose slot then stands for x + y
 
 	Type     Type
 	Terms    []Term
@@ -55,9 +58,18 @@ type Boundary uint8
 const (
 	Adjacent        Boundary = iota
 	PastDeclaration          // control flows straight on
+	PastBrace                // into or out of a bare block
 	NewScope                 // and a name may change its meaning
 	Unknown                  // anything may happen
 )
+
+// Braces are a bare block: a scope that control enters and leaves in a straight line.
+type Braces struct {
+	Start int32
+	Outer *Braces // nil unless it stands directly in another
+	// Leading is the assignment that the braces start with, if only declarations come before it.
+	Leading *Assignment
+}
 
 // A Guard is a condition that a basic block may pass through, because whatever
 // is computed under one is there under the next: MATLAB's `if nargout > 1`.
@@ -79,6 +91,9 @@ const (
 	Forwardable Store = iota // the value of the one slot, so a later load may use that
 	Converting               // that value, converted or broadcast
 	Gathering                // a matrix, whose elements are the slots
+	// Conditional is for if (test) x = y; and x += y under a test. The slot is only
+	// y, which must stay a name or a number, and the rest is unread code.
+	Conditional
 )
 
 // A Type is the arithmetic that an assignment computes in.
@@ -111,12 +126,13 @@ type Slot struct {
 // An Operand is a value that the optimiser does not look into: a place, or an
 // expression without effects, such as n/3, that must stay as it is written.
 type Operand struct {
-	Text      string
-	Reads     []*Place
-	Converted bool     // it is not of the assignment's type
-	Shape     string   // empty for a scalar; operands with the same one have the same size
-	Costly    bool     // worth a temporary if it is used twice
-	Value     *float64 // of a constant, which a translation has in place of its text
+	Text       string
+	Reads      []*Place
+	Converted  bool     // it is not of the assignment's type
+	Shape      string   // empty for a scalar; operands with the same one have the same size
+	Costly     bool     // worth a temporary if it is used twice
+	Value      *float64 // of a constant, which a translation has in place of its text
+	IsOptional bool     // it is the one place that it reads, or 0 if that array is not given
 
 	lastUser *Assignment
 }

@@ -17,11 +17,10 @@ type FrontEnd interface {
 
 // A File is the text to read, and what the user says of it.
 type File struct {
-	Name     string
-	Text     []byte
-	Promises Promises
-	// Include, if not nil, returns the text of another file that this one names.
-	Include func(name string) (text []byte, found bool)
+	Name         string
+	Text         []byte
+	Promises     Promises
+	Preprocessor Preprocessor
 	// Original is the program of which this is a rewrite, if it is one. The
 	// statements that were not understood there are then left unread here too.
 	Original *Program

@@ -12,6 +12,8 @@ const (
 	UnknownCall Cause = "a call may have effects"
 	Effect      Cause = "an operator has an effect"
 	Syntax      Cause = "the syntax is not that of a formula"
+	// MayBeMacro is about code that was understood, unlike the others.
+	MayBeMacro Cause = "a name from a header may be a macro that reads any variable, so temporaries stay"
 )
 
 // An Obstacle is the error that says why a statement stays as it is.

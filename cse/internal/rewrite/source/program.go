@@ -29,6 +29,10 @@ type Program struct {
 	Notes []Note
 	// Exposed names the temporaries that stay only because code out of sight might read them.
 	Exposed []string
+	// MissingHeaders were included, and not found.
+	MissingHeaders []string
+	// Defines are macros that the file seems to be compiled with, as NAME=VALUE.
+	Defines []string
 
 	Operands []*Operand
 	Numbers  []graph.Value

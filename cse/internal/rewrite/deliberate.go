@@ -149,16 +149,23 @@ func (b *Block) keepShortResults() {
 // but sines and cosines does not count: it is a small entry of some generated
 // matrix, whose terms are bounded and which shares them with the rest.
 func (b *Block) isShort(id graph.ID) bool {
-	cone := b.shortCone(id)
-	return slices.ContainsFunc(cone, func(id graph.ID) bool {
-		switch n := b.Graph.Node(id); n.Op {
-		case graph.Sin, graph.Cos:
-			return false
+	if b.shortCone(id) == nil {
+		return false
+	}
+	for found, i := []graph.ID{id}, 0; i < len(found); i++ {
+		switch n := b.Graph.Node(found[i]); n.Op {
+		case graph.Sin, graph.Cos, graph.Number:
 		case graph.Add, graph.Sub, graph.Mul, graph.Neg, graph.Pow:
-			return b.Graph.Op(n.A) == graph.Input || b.Graph.Op(n.B) == graph.Input
+			for _, operand := range n.Operands() {
+				if !slices.Contains(found, operand) {
+					found = append(found, operand)
+				}
+			}
+		default:
+			return true
 		}
-		return true
-	})
+	}
+	return false
 }
 
 // shortCone returns the operations of a node, counting from the block's inputs, or nil if there are many.

@@ -196,7 +196,7 @@ func (r *reader) openFunction(parameters, brace int) {
 	switch {
 	case r.At(name) == "operator":
 		outer.hasSubscript = outer.hasSubscript || r.Is(name+1, " ( [ ")
-	case first == name:
+	case first == name && r.At(name-1) != "~":
 		isOverloaded := outer.names[r.At(name)] != nil
 		if self = r.declareFunction(r.At(name), returns); isOverloaded || isTemplate {
 			self = nil

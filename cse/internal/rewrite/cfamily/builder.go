@@ -81,7 +81,7 @@ type builder struct {
 func newBuilder(r *reader, text []byte) *builder {
 	b := &builder{reader: r, text: slices.Clip(text), arguments: map[graph.ID][]graph.ID{}}
 	b.dialect = syntax.Dialect{
-		Operators: operators, CallBracket: '(', IndexBracket: "[", NameBytes: "$", Joiners: []string{"::", ".", "->"},
+		Operators: operators, CallBracket: '(', IndexedCalls: true, IndexBracket: "[", NameBytes: "$", Joiners: []string{"::", ".", "->"},
 		LineComment: "//", BlockComment: [2]string{"/*", "*/"}, Continuation: `\`,
 		IsType: func(text []byte) bool { _, ok := b.castType(string(text)); return ok },
 	}

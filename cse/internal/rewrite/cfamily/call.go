@@ -51,6 +51,9 @@ func (r *reader) takeName(name string) {
 // Call implements syntax.Builder.
 func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
 	name := b.slice(nameAt)
+	if strings.Contains(name, "[") {
+		return b.elementOfMatrices(name, arguments, at)
+	}
 	s := b.scope.lookup(name)
 	if m := b.macros[name]; m != nil && m.asType == nil && (s == nil || s.renamedBy != m) {
 		if m.formula != nil && !m.formula.isConstant {

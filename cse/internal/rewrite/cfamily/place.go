@@ -186,7 +186,7 @@ func (b *builder) subscript(v syntax.Value) (decimal string, isLiteral bool, err
 	const longestSubscript = 200 // bounds the work on x[x[x[...]]]
 	for id := n.first; id <= v.ID; id++ {
 		if part := &b.nodes[id]; part.op != partialOp && part.kind != integer || v.ID-n.first > longestSubscript {
-			return "", false, source.Cause("a subscript is not known to be an integer")
+			return "", false, unknownSubscript
 		}
 	}
 	return "", false, nil
@@ -210,9 +210,33 @@ func (b *builder) isElement(p path) bool {
 // element reads name(i, j), and reports whether it is one.
 func (b *builder) element(name string, arguments []syntax.Value, at source.Span) (syntax.Value, bool) {
 	p, err := b.start(name)
-	if err != nil || len(arguments) == 0 {
+	if err != nil {
 		return syntax.Value{}, false
 	}
+	return b.elementAt(p, arguments, at)
+}
+
+// elementOfMatrices reads name[k](i, j), where k is a literal or an integer variable.
+func (b *builder) elementOfMatrices(callee string, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
+	name, index, _ := strings.Cut(strings.TrimSuffix(callee, "]"), "[")
+	p, err := b.start(name)
+	if err != nil || !p.holdsMatrices {
+		return syntax.Value{}, cmp.Or(err, p.obstacle())
+	}
+	number, err := strconv.Atoi(index)
+	isLiteral, counter := err == nil && strconv.Itoa(number) == index, b.scope.lookup(index)
+	if !isLiteral && (counter == nil || counter.role != variable || counter.kind != integer || b.macros[index] != nil) {
+		return syntax.Value{}, unknownSubscript
+	}
+	p.extend(index, isLiteral)
+	p.callable = true
+	if value, ok := b.elementAt(p, arguments, at); ok {
+		return value, nil
+	}
+	return syntax.Value{}, p.obstacle()
+}
+
+func (b *builder) elementAt(p path, arguments []syntax.Value, at source.Span) (syntax.Value, bool) {
 	for _, argument := range arguments {
 		subscript, isLiteral, err := b.subscript(argument)
 		if err != nil {
@@ -220,7 +244,7 @@ func (b *builder) element(name string, arguments []syntax.Value, at source.Span)
 		}
 		p.subscripts, p.mayAlias = append(p.subscripts, subscript), p.mayAlias || !isLiteral
 	}
-	if !b.isElement(p) {
+	if len(arguments) == 0 || !b.isElement(p) {
 		return syntax.Value{}, false
 	}
 	p.depth, p.callable, p.symbol.Extent = 0, false, source.Many

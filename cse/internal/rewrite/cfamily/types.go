@@ -40,11 +40,12 @@ type cType struct {
 	promise string // the name whose promise it stands on
 	class   *scope
 
-	depth      int  // how many subscripts in square brackets lead to a number
-	isUnranked bool // as many do as are written
-	callable   bool // name(i, j) is an element
-	pointers   int  // how many pointers lie on the way
-	borrows    bool // it may refer to another variable's storage
+	depth         int  // how many subscripts in square brackets lead to a number
+	isUnranked    bool // as many do as are written
+	callable      bool // name(i, j) is an element
+	holdsMatrices bool // name[k](i, j) is one
+	pointers      int  // how many pointers lie on the way
+	borrows       bool // it may refer to another variable's storage
 }
 
 func (t cType) isScalar() bool {
@@ -65,10 +66,10 @@ func unknownType(name string) cType { return cType{kind: unknown, name: name, bo
 
 // array returns the type of an array of t.
 func (t cType) array() cType {
-	if t.callable {
+	if t.holdsMatrices || t.callable && (t.borrows || t.pointers > 0) {
 		return cType{borrows: true}
 	}
-	t.depth++
+	t.depth, t.holdsMatrices, t.callable = t.depth+1, t.callable, false
 	return t
 }
 

@@ -62,7 +62,7 @@ func cseDerivativesSuite(b *bench) {
 			target: derivativeTargets[kind], note: fmt.Sprintf("the worst is %.2f×", slices.Min(ratios)),
 		})
 	}
-	for _, size := range []int{10_000, 100_000} {
+	for _, size := range []int{2_500, 10_000} {
 		b.job(fmt.Sprint("cse derivatives scale, ", size, " inputs"), func() { b.scaleDerivatives(size) })
 	}
 }

@@ -67,6 +67,10 @@ func TestCheck(t *testing.T) {
 		{"log(x**2)", "2*log(x)", "different"},
 		{"sqrt(x)**2", "x", "different"},
 		{"sign(x)", "Piecewise((1, x > 0), (-1, x < 0), (x, True))", "exact"},
+		{"log(1.0 - a*b + 1e-30)", "log(1.0 - a*b)", "different"},
+		{"k/(1 - cos(x) + e)", "k/(e + 1 - cos(x))", "different"},
+		{"k/(1 - cos(x) + e)", "k/(e + (1 - cos(x)))", "exact"},
+		{"x/x*(a - b + e)", "a - b + e", "exact"},
 		{"x + 1/(a - a)", "x", "undecided"},
 		{"log(-1 - x*x)", "2*log(-1 - x*x)", "undecided"},
 	} {

@@ -36,6 +36,7 @@ type term struct {
 	factors  uint8   // as written, up to a limit
 	sign     int8    // if it is the same for all inputs, and otherwise 0
 
+	isSmall   bool // it has a tiny constant among its factors
 	cancels   bool // it, or something that it depends on, is a sum whose terms may differ in sign
 	unbounded bool // it is not made of constants, sines and cosines alone
 
@@ -51,6 +52,7 @@ func (s *sealer) describe(id graph.ID) term {
 	n, t := s.Node(id), term{terms: 1, factors: 1}
 	if n.Op == graph.Number {
 		t.constant = s.Value(id).Float
+		t.isSmall = t.constant != 0 && math.Abs(t.constant) < tiny
 		t.sign = int8(math.Copysign(1, t.constant))
 	}
 	if n.Op.Arity() == 0 {
@@ -73,6 +75,7 @@ func (s *sealer) describe(id graph.ID) term {
 		t.cancels = t.cancels || t.sign == 0
 	case graph.Mul, graph.Div:
 		t.sign, t.factors, t.angles = a.sign*b.sign, min(a.factors+b.factors, limit), a.angles+b.angles
+		t.isSmall = a.isSmall || b.isSmall && n.Op == graph.Mul
 		if n.A == n.B {
 			t.sign = 1
 		}
@@ -157,12 +160,12 @@ func (s *sealer) keepOrder(id graph.ID) {
 		s.verbatim[id] = true
 	case own.sign != 0: // nothing can cancel
 	case own.sensitive:
-		if isFew || min(a.weight(), b.weight()) <= 2 {
+		if isFew || a.mayGuard() || b.mayGuard() {
 			s.pin(id)
 		}
-	case s.isExtreme(n.A), s.isExtreme(n.B):
+	case s.isExtreme(n.A), s.isExtreme(n.B), isFew && own.terms > 2 && a.isSmall != b.isSmall:
 		s.pin(id)
-	case isFew && own.isDifference && min(s.facts[n.A].size, s.facts[n.B].size) <= shortLength:
+	case isFew && own.isDifference && (own.size <= shortLength || s.facts[n.A].unrounded || s.facts[n.B].unrounded):
 		// Products of rotations are made of differences, and shrink only if those are opened.
 		areRotated := a.angles != 0 && b.angles != 0 && a.angles != b.angles
 		isInRotation := !own.unbounded && !own.meetsUnbounded
@@ -170,13 +173,8 @@ func (s *sealer) keepOrder(id graph.ID) {
 	}
 }
 
-// weight is the number of factors of a single term. A guard has one or two, as eps*norm has.
-func (t term) weight() uint8 {
-	if t.terms > 1 {
-		return math.MaxUint8
-	}
-	return t.factors
-}
+// mayGuard reports whether a term is small, or has no more factors than eps*norm.
+func (t term) mayGuard() bool { return t.terms == 1 && (t.isSmall || t.factors <= 2) }
 
 // losesConstant reports whether adding two constants loses digits of one, or lays bare their rounding.
 func losesConstant(a, b float64) bool {
@@ -191,12 +189,10 @@ func (s *sealer) isGuard(guard, sum graph.ID) bool {
 	switch {
 	case !rest.cancels:
 		return false
-	case s.isExtreme(guard):
-		return true
-	case rest.terms == 1:
-		return own.unrounded && s.Op(guard) != graph.Number && rest.size <= shortLength
+	case s.Op(guard) == graph.Number:
+		return s.isExtreme(guard)
 	}
-	return rest.terms < fewTerms && own.unrounded
+	return (own.unrounded || own.isSmall) && (rest.size <= shortLength || rest.terms > 1 && rest.terms < fewTerms)
 }
 
 func (s *sealer) isExtreme(id graph.ID) bool {

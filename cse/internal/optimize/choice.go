@@ -32,13 +32,19 @@ func (ch *choice) consider(in *input, circuits []*circuit.Circuit) (lostToQuotie
 			maxOperations := min(ch.given.Total(), rival.Total()+max(0, rival.Divisions-counts.Divisions))
 			if ch.spoilsQuotients(in, roots, counts) {
 				fewestRefused = min(fewestRefused, counts.Total())
-			} else if counts.Total() <= maxOperations && cmp.Or(cmp.Compare(cost, ch.cost), cmp.Compare(counts.Total(), ch.counts.Total())) < 0 {
+			} else if counts.Total() <= maxOperations && ch.savesSomething(counts) && cmp.Or(cmp.Compare(cost, ch.cost), cmp.Compare(counts.Total(), ch.counts.Total())) < 0 {
 				ch.best, ch.cost, ch.counts = Result{roots, in.literals}, cost, counts
 			}
 		}
 	}
 	const noticeable = 0.97
 	return float64(fewestRefused) < noticeable*float64(ch.counts.Total())
+}
+
+// savesSomething reports whether a form has fewer operations than the input, or fewer
+// slow ones. One that is only better fused is not worth its longer chains and lost regularity.
+func (ch *choice) savesSomething(counts graph.Counts) bool {
+	return counts.Total() < ch.given.Total() || counts.Divisions < ch.given.Divisions || counts.Calls < ch.given.Calls
 }
 
 // spoilsQuotients reports whether a form has more divisions than the input or, in

@@ -32,8 +32,7 @@ const ordinarySpreads = 2
 func (e *evaluator) point(number int, from spread, marks landmarks) []float64 {
 	point := make([]float64, len(e.inputs))
 	for i, id := range e.inputs {
-		random := rand.New(rand.NewPCG(graph.HashName(e.g.Name(id)), uint64(number)))
-		random.Uint64() // the first draws of neighbouring seeds are alike
+		random := e.draws(id, number)
 		const digits = 1_000_000
 		point[i] = float64(digits/10+random.IntN(digits*9/10)) * from.scale * math.Pow10(random.IntN(2*from.decades+1)-from.decades) / digits
 		if from.signed && random.IntN(2) == 0 {
@@ -44,6 +43,24 @@ func (e *evaluator) point(number int, from spread, marks landmarks) []float64 {
 		}
 	}
 	return point
+}
+
+// draws returns the random numbers for one input at one point.
+func (e *evaluator) draws(input graph.ID, number int) *rand.Rand {
+	random := rand.New(rand.NewPCG(graph.HashName(e.g.Name(input)), uint64(number)))
+	random.Uint64() // the first draws of neighbouring seeds are alike
+	return random
+}
+
+// named returns, by name, the values at a point of the inputs that some roots depend on.
+func (e *evaluator) named(point []float64, roots ...graph.ID) map[string]float64 {
+	values, uses := map[string]float64{}, e.g.Uses(roots)
+	for i, id := range e.inputs {
+		if uses[id] > 0 {
+			values[e.g.Name(id)] = point[i]
+		}
+	}
+	return values
 }
 
 // pointsWithin returns how many points fit in a number of evaluations of a node.

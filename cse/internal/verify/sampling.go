@@ -170,14 +170,8 @@ func (t *trial) gap(pair int) ball { return t.balls[t.a[pair]].add(t.balls[t.b[p
 func (t *trial) differ(pair int, point []float64) {
 	a, b := t.a[pair], t.b[pair]
 	t.found = Comparison{
-		Verdict: Different, Root: pair, Point: map[string]float64{},
+		Verdict: Different, Root: pair, Point: t.named(point, a, b),
 		Values: [2]float64{t.balls[a].high, t.balls[b].high}, Gap: math.Abs(t.gap(pair).high),
-	}
-	uses := t.g.Uses([]graph.ID{a, b})
-	for i, id := range t.inputs {
-		if uses[id] > 0 {
-			t.found.Point[t.g.Name(id)] = point[i]
-		}
 	}
 }
 

@@ -63,7 +63,8 @@ type Comparison struct {
 type Options struct {
 	Single bool // float literals are good to 32 bits only
 	// Thorough also looks for a difference that is confined to a small region, or is
-	// smaller than the rounding errors that both sides share, and demands coverage.
+	// smaller than the rounding errors that both sides share, or is a lost guard.
+	// It also demands coverage.
 	Thorough bool
 }
 
@@ -80,6 +81,11 @@ func Compare(ctx context.Context, g *graph.Graph, a, b []graph.ID, o Options) (C
 	}
 	if slices.Equal(a, b) {
 		return Comparison{Verdict: Equal}, nil
+	}
+	if o.Thorough {
+		if c, found := lostGuard(ctx, g, a, b, o.Single); found {
+			return c, nil
+		}
 	}
 	both := withSignCalls(g, slices.Concat(a, b))
 	switch a, b = both[:len(a)], both[len(a):]; {

@@ -11,7 +11,7 @@
 // decimals, so the same sweep always gives the same plan.
 //
 // Beside this package, sweepfile reads a sweep from YAML, run carries a plan out,
-// and plot draws one.
+// results makes a table of what it measured, and plot draws a plan.
 package tour
 
 import "example.com/hapax/internal/base/diag"

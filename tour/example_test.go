@@ -80,3 +80,19 @@ func ExamplePlan_Shard() {
 	}
 	// Output: [333333 666666 666666 666666] 333333333333333333333333
 }
+
+func ExampleDirection() {
+	sweep := tour.Sweep{
+		Axes:      []tour.Axis{tour.List("temp", 4, 10), tour.Lin("field", 0, 1, 2)},
+		Nest:      []string{"temp"},
+		Direction: map[string]tour.Direction{"temp": tour.Down, "field": tour.Both},
+	}
+	plan, err := sweep.Plan(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for point := range plan.All() {
+		fmt.Print(plan.Values(point))
+	}
+	// Output: [10 0 up][10 1 up][10 1 down][10 0 down][4 0 up][4 1 up][4 1 down][4 0 down]
+}

@@ -235,7 +235,7 @@ func TestGoValuesGiveTheSweepThatTextDoes(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for line, want := range map[string]string{
 		"V=-1:1:101":                     "for 101 values write lin:-1:1:101",
-		"V=0:0.1:1":                      "for steps of 0.1 write lin:0:1:11",
+		"V=0:0.1:1":                      "for steps of 0.1 write 0:1:0.1",
 		"V=-10:1:10":                     "for steps of 1 write -10:10:1",
 		"V=[0,1,2]":                      "write 0,1,2",
 		"V=(a,b)":                        "write a,b",

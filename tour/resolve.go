@@ -36,9 +36,11 @@ type resolver struct {
 	listed     int           // the first columns are those of Points
 	typed      []axis.Values // of the others
 	firstLabel int
-	declared   []axis.Declaration
-	terms      []pricing.Terms
-	err        error
+	// referenceOnly has the values that were added to columns for the reference.
+	referenceOnly map[int]string
+	declared      []axis.Declaration
+	terms         []pricing.Terms
+	err           error
 }
 
 // resolve returns the sweep's space, and which of its points belong to the sweep.
@@ -47,7 +49,7 @@ func (s *Sweep) resolve(ctx context.Context) (sp *space.Space, selection space.S
 		return nil, selection, diag.Errorf("%v must be above 0 and at most %d", diag.Option{Field: "Effort"}, maxEffort)
 	}
 	s, matrixAxes := s.withMatrixAxes()
-	r := &resolver{Sweep: s}
+	r := &resolver{Sweep: s, referenceOnly: make(map[int]string)}
 	if r.names, err = s.columnNames(); err != nil {
 		return nil, selection, err
 	}
@@ -246,6 +248,7 @@ func (r *resolver) selection(ctx context.Context, sp *space.Space, groups [][]in
 			return s, err
 		}
 	}
+	s.Conditions = r.withoutReferenceValues(columns)
 	for _, source := range r.Where {
 		condition, err := where.Compile(source, func(name string) (where.Column, error) {
 			i, err := findColumn(r.names, name)

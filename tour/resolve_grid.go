@@ -68,6 +68,9 @@ func (r *resolver) zip(leaders []int, names []string) {
 func (r *resolver) appendTyped(columns []*axis.Column, groups [][]int) ([]*axis.Column, error) {
 	for _, values := range r.typed {
 		c, err := axis.Typed(r.declared[len(columns)], values)
+		if err == nil {
+			c, err = r.withReferenceValue(c, len(columns), groups)
+		}
 		if columns = append(columns, c); err != nil {
 			return nil, err
 		}

@@ -8,9 +8,7 @@ import (
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/axis"
-	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/rules"
-	"example.com/hapax/tour/internal/space"
 )
 
 // This file resolves the rules that shape an order, and refuses those that contradict
@@ -57,6 +55,9 @@ func (r *resolver) ruleSet(columns []*axis.Column, groups [][]int) (set rules.Se
 	}
 	if len(groups) == 0 {
 		return set
+	}
+	if len(r.Axes) > 0 {
+		set.Listed = slices.Concat(r.listedAxes()...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Direction)) {
 		i := r.find("Direction", name)
@@ -150,54 +151,4 @@ func (r *resolver) checkShuffled(set *rules.Set, name string, group []int) {
 			r.fail("Shuffle", name, diag.Errorf("a shuffled axis jumps, so it contradicts %v", diag.Option{Field: "Strict"}))
 		}
 	}
-}
-
-// reference finds the reference point, or returns nil if the sweep has none.
-func (r *resolver) reference(sp *space.Space, selection space.Selection) *rules.Reference {
-	switch {
-	case r.Every < 0:
-		r.fail("Every", "", errors.New("it must be 1 or more"))
-	case r.Every > 0 && len(r.Reference) == 0:
-		r.fail("Every", "", diag.Errorf("it says how often a point comes, so name one with %v", diag.Option{Field: "Reference"}))
-	case r.Strict && len(r.Reference) > 0:
-		r.fail("Reference", "", diag.Errorf("the way to a reference is a jump, so it contradicts %v", diag.Option{Field: "Strict"}))
-	}
-	if len(r.Reference) == 0 || r.err != nil {
-		return nil
-	}
-	point, err := findSettings(sp, r.Reference)
-	if err == nil && selection.List != nil {
-		completeFromList(sp, point, *selection.List)
-	}
-	for i := r.firstLabel; i < len(point); i++ {
-		point[i] = 0
-	}
-	if err == nil {
-		err = completePoint(sp, point)
-	}
-	if err != nil {
-		r.fail("Reference", "", err)
-	}
-	return &rules.Reference{Point: point.values(), Column: len(r.names) - 1, Every: int64(r.Every)}
-}
-
-// completeFromList gives a point the values that all listed points that match it share,
-// and the carried values of the first. So a sample's name is enough to say where it is.
-func completeFromList(sp *space.Space, point Point, list coord.List[coord.Value]) {
-	var shared Point
-	for row := range int32(list.Len()) {
-		listed, matches := list.At(row), true
-		for i, value := range point {
-			matches = matches && (value == Unknown || sp.Columns[i].Canonical(coord.Value(value)) == sp.Columns[i].Canonical(listed[i]))
-		}
-		if matches && shared == nil {
-			shared = coord.Append(shared, listed)
-		}
-		for i := 0; matches && i < len(shared); i++ {
-			if shared[i] != Unknown && sp.Columns[i].Notch(coord.Value(shared[i])) != sp.Columns[i].Notch(listed[i]) {
-				shared[i] = Unknown
-			}
-		}
-	}
-	copy(point, shared)
 }

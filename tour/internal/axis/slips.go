@@ -144,7 +144,7 @@ func findRangeSlip(parts []string, r *Range) error {
 		return nil
 	}
 	if form := countedForm(parts); form != "" {
-		forms = append(forms, form)
+		forms = slices.Insert(forms, 0, form)
 	}
 	forms = append(forms, fmt.Sprintf("if the step is meant, stop at %v", r.at(r.Count-1)))
 	return fmt.Errorf("a range is START:STOP:STEP, and steps of %s from %s miss %s; %s", parts[2], parts[0], parts[1], strings.Join(forms, "; "))

@@ -22,6 +22,11 @@ type Plan struct {
 	given   order.Order // the sweep's points as their table has them, if they are listed
 	resumed *resumption // nil unless it is what is left of a plan
 
+	// full says that its lines run from end to end: it is a grid with no holes, or too large for any.
+	full      bool
+	measuring sync.Once
+	lineEnds  []map[string][2]coord.Notch // for each pass, by line; made when first needed
+
 	indexing sync.Once
 	ranks    map[string]int64 // by the points' identities; made when first needed
 }

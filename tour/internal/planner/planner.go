@@ -44,7 +44,7 @@ func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan
 	}
 	var best order.Order
 	var note string
-	if sp.Rules.Any() && points.Len().Sign() > 0 {
+	if (sp.Rules.Any() || sp.Rules.Listed != nil) && points.Len().Sign() > 0 {
 		best, note, err = arrangeRuled(ctx, sp, points)
 	} else {
 		best, note, err = arrange(ctx, sp, points, false)
@@ -68,7 +68,7 @@ func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan
 		note = strings.TrimSpace(strayNote(ctx, sp, selection.Skip) + "\n" + note)
 	}
 	plan := newPlan(sp, best, note)
-	if selection.List != nil {
+	if plan.full = sp.IsFull(points); selection.List != nil {
 		plan.given = points
 	}
 	return plan, ctx.Err()

@@ -160,9 +160,6 @@ func (p *Plan) Approach(from, to []coord.Value) iter.Seq[[]coord.Value] {
 		if from != nil || p.resumed != nil && (!p.resumed.onCourse || p.startsAhead(to)) {
 			vias = p.restartPasses(from, to)
 		}
-		if vias != nil && p.stopped().follows(from, to) {
-			return // the plan itself takes this step
-		}
 		switch {
 		case from != nil && p.Model.Strict && (vias != nil || !p.Model.Allows(p.Notches(nil, from), p.Notches(nil, to))):
 			p.retrace(from, to, yield)
@@ -203,21 +200,16 @@ func (p *Plan) returnFirst(from []coord.Notch, way [][]coord.Value) [][]coord.Va
 	return slices.Insert(vias, 0, via)
 }
 
-// stopped returns the plan that p was resumed from, or else p.
-func (p *Plan) stopped() *Plan {
-	if p.resumed != nil {
-		return p.resumed.old
-	}
-	return p
-}
-
 // lookahead is how far along the old order retrace looks for a short cut.
 const lookahead = 4096
 
 // retrace yields strict steps between two points, along the old order, which had
 // only such steps. It takes any short cut to a later point of that that keeps its passes.
 func (p *Plan) retrace(from, to []coord.Value, yield func([]coord.Value) bool) {
-	old := p.stopped()
+	old := p
+	if p.resumed != nil {
+		old = p.resumed.old
+	}
 	allows := func(from, to []coord.Notch) bool {
 		return p.Model.Allows(from, to) && !slices.ContainsFunc(p.Rules.Passes, func(pass rules.Pass) bool {
 			return pass.Phase(to) < pass.Phase(from) || pass.Returns(to) != pass.Returns(from)

@@ -7,7 +7,6 @@ import (
 
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/order"
-	"example.com/hapax/tour/internal/rules"
 	"example.com/hapax/tour/internal/space"
 )
 
@@ -72,77 +71,7 @@ func (p *Plan) follows(from, to []coord.Value) bool {
 	if from == nil || slices.Contains(from, Unknown) {
 		return false
 	}
-	rank, found := p.Rank(from)
-	if !found || new(big.Int).Add(rank, big.NewInt(1)).Cmp(p.Order.Len()) >= 0 {
-		return false
-	}
-	return p.Describe(order.PointAt(p.Order, new(big.Int).Add(rank, big.NewInt(1)))) == p.Describe(to)
-}
-
-// restartPasses returns the settings from which a point is reached in the direction of
-// each pass, as it would have been in the whole plan: the start of its line and, on the
-// way back, the turning point. From is nil if nothing is known of the rig.
-func (p *Plan) restartPasses(from, to []coord.Value) (vias [][]coord.Value) {
-	if r := p.Rules.Reference; r != nil && (to[r.Column] != 0 || from != nil && from[r.Column] != 0) {
-		return nil // a reference interrupts a pass in any case
-	}
-	start, turn := slices.Clone(to), slices.Clone(to)
-	here, target := p.Notches(nil, from), p.Notches(nil, to)
-	for _, pass := range p.Rules.Passes {
-		onCourse := from != nil && pass.Phase(here) <= pass.Phase(target)
-		if p.Columns[pass.Axis].Label || onCourse && pass.Returns(here) == pass.Returns(target) {
-			continue
-		}
-		// A loop that is on its way out only has to go on to the turning point.
-		p.toEndOfLine(start, pass, pass.Falling != onCourse)
-		if pass.Returns(target) {
-			p.toEndOfLine(turn, pass, !pass.Falling)
-		}
-	}
-	for _, via := range slices.CompactFunc([][]coord.Value{start, turn}, slices.Equal) {
-		if !slices.Equal(via, to) {
-			vias = append(vias, via)
-		}
-	}
-	return vias
-}
-
-// toEndOfLine moves a point to the highest or lowest notch that the sweep has on its
-// line. It keeps the point's labels, since they are not the rig's.
-func (p *Plan) toEndOfLine(point []coord.Value, pass rules.Pass, highest bool) {
-	c, moving := p.Columns[pass.Axis], p.Rules.Moving(pass)
-	own := c.Notch(point[pass.Axis])
-	end, step := coord.Notch(0), coord.Notch(1)
-	if highest {
-		end, step = coord.Notch(c.Notches()-1), -1
-	}
-	probe := slices.Clone(point)
-	for notch := end; notch != own; notch += step {
-		for _, i := range moving {
-			if !p.Columns[i].Label {
-				probe[i] = p.Columns[i].ValueAt(notch)
-			}
-		}
-		// Scattered points have no lines of their own, so the axis goes to its very end.
-		scattered := len(pass.Line) < len(slices.Concat(p.Rules.Groups...))-len(moving)-len(p.Rules.Shuffled)
-		if _, found := p.whole.Rank(probe); found || scattered && p.Groups == nil {
-			copy(point, probe)
-			return
-		}
-	}
-}
-
-// startsAhead reports whether the sweep's start puts the axis of a pass beyond a point.
-func (p *Plan) startsAhead(to []coord.Value) bool {
-	target := p.Notches(nil, to)
-	return slices.ContainsFunc(p.Rules.Passes, func(pass rules.Pass) bool {
-		origin := p.whole.Model.Axes[pass.Axis].Origin
-		if origin == nil {
-			return false
-		}
-		if pass.Falling != pass.Returns(target) {
-			return origin.Below < target[pass.Axis]
-		}
-		return origin.Above > target[pass.Axis]
-	})
+	before, foundFrom := p.Rank(from)
+	after, foundTo := p.Rank(to)
+	return foundFrom && foundTo && new(big.Int).Sub(after, before).Cmp(big.NewInt(1)) == 0
 }

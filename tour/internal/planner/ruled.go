@@ -17,7 +17,7 @@ import (
 // axes that are not shuffled are ordered first, within their nestings and passes.
 // Then each of their settings becomes a shuffled block. Then the references go in.
 
-// arrangeRuled is arrange for a space that has rules. It leaves the references out.
+// arrangeRuled is arrange for a space that has rules, or a list crossed with axes. It leaves the references out.
 func arrangeRuled(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
 	if r := sp.Rules.Reference; r != nil {
 		model := sp.Model.Unanchored()
@@ -34,25 +34,26 @@ func arrangeRuled(ctx context.Context, sp *space.Space, points order.Order) (bes
 	return arrangeShaped(ctx, sp, points)
 }
 
-// arrangeShaped orders points within their nestings and passes, and a few of them exactly.
+// arrangeShaped orders points within their nestings and passes, and refines a short order.
 func arrangeShaped(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
-	if sp.Rules.Shapes() {
+	if sp.Rules.Shapes() || sp.Rules.Listed != nil {
 		best, note, err = orderShaped(ctx, sp, points)
 	} else {
 		best, note, err = arrange(ctx, sp, points, false)
 	}
-	if err != nil || !order.AtMost(best, rules.MaxExact) {
+	if err != nil || !order.AtMost(best, rules.MaxPolished) || !sp.Rules.Any() {
 		return best, note, err
 	}
-	exact := orderExactly(ctx, sp, best)
-	if exact == nil {
-		return best, note, ctx.Err()
-	}
 	found, err := tallyAll(ctx, sp, best)
-	if least, _ := tallyAll(ctx, sp, exact); least.Beats(found) {
-		return exact, note, err
+	if err != nil || found.Allowed() && found.Cost.Cmp(shapedBound(ctx, sp, best)) <= 0 && sp.Model.Metric() {
+		return best, note, err
 	}
-	return best, note, err
+	if other := refine(ctx, sp, best); other != nil {
+		if tally, _ := tallyAll(ctx, sp, other); tally.Beats(found) {
+			best = other
+		}
+	}
+	return best, note, ctx.Err()
 }
 
 func orderShaped(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
@@ -90,14 +91,18 @@ func ruledRoute(sp *space.Space) grid.Route {
 	return sp.Grid().Ruled(sp.Rules.Nest, passes)
 }
 
-// orderExactly returns the cheapest order of a few points, or nil if none keeps the rules.
-func orderExactly(ctx context.Context, sp *space.Space, points order.Order) order.Order {
+// refine returns the cheapest order of a few points, or nil if none keeps the rules. It
+// polishes the order of more than that.
+func refine(ctx context.Context, sp *space.Space, points order.Order) order.Order {
 	list := sp.List(ctx, points)
 	var reference []coord.Notch
 	if r := sp.Rules.Reference; r != nil {
 		reference = sp.Notches(nil, r.Point)
 	}
 	model, _ := sp.Model.Coarse()
+	if !order.AtMost(list, rules.MaxExact) {
+		return list.Permuted(sp.Rules.Polish(ctx, model, sp.NotchesOf(list), reference, sp.Effort))
+	}
 	if numbers := sp.Rules.Exact(model, sp.NotchesOf(list), reference); numbers != nil {
 		return list.Permuted(numbers)
 	}

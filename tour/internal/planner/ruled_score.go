@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/rules"
@@ -35,7 +36,7 @@ func (p *Plan) ruledBound(ctx context.Context, points order.Order, thorough bool
 	// A slice may begin and end anywhere between two references.
 	whole := p.whole == p || sp.Rules.Reference == nil
 	if _, unit := sp.Model.Coarse(); unit == 1 && whole && order.AtMost(points, rules.MaxExact) {
-		if best := orderExactly(ctx, sp, points); best != nil {
+		if best := refine(ctx, sp, points); best != nil {
 			tally, err := sp.Tally(ctx, withReferences(sp, best))
 			return &tally.Cost, err
 		}
@@ -157,4 +158,18 @@ func (p *Plan) withOwnReferences(o order.Order) order.Order {
 		return o
 	}
 	return withReferences(p.Space, o)
+}
+
+// checkPriceable refuses to price a shuffle or references if that would take minutes,
+// or seconds where the score need not be thorough. They are priced step by step.
+func (p *Plan) checkPriceable(thorough bool) error {
+	limit := int64(1 << 24)
+	if thorough {
+		limit = 1 << 30
+	}
+	if _, isGenerated := p.Order.(order.Generated); isGenerated && !order.AtMost(p.Order, limit) {
+		return diag.Errorf("an order with %v or %v is priced step by step, and the limit for that is %s points",
+			diag.Option{Field: "Shuffle"}, diag.Option{Field: "Reference"}, space.Commas(big.NewInt(limit)))
+	}
+	return nil
 }

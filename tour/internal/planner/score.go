@@ -25,6 +25,9 @@ type Totals struct {
 // Score prices the plan. Its bound is the counting bound or, if heldKarp is set and
 // the points can be searched, the higher of that and the Held–Karp bound.
 func (p *Plan) Score(ctx context.Context, heldKarp bool) (*Totals, error) {
+	if err := p.checkPriceable(heldKarp); err != nil {
+		return nil, err
+	}
 	return interruptibly(ctx, func() (*Totals, error) { return p.score(ctx, heldKarp) })
 }
 

@@ -63,7 +63,8 @@ func (t *Table) readJSONArray(r io.Reader) error {
 		}
 	}
 	end, _ := items.ReadToken()
-	if _, after := items.ReadToken(); err != nil || end.Kind() != ']' || after != io.EOF {
+	closed := end.Kind() == ']'
+	if _, after := items.ReadToken(); err != nil || !closed || after != io.EOF {
 		return diag.At(t.name, line, 0, "expected one array of JSON objects, each with each key once; the fault is here or below")
 	}
 	return nil

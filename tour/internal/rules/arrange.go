@@ -34,11 +34,26 @@ func (s *Set) Arrange(ctx context.Context, model *cost.Model, points cost.Points
 		}
 	}
 	searched, err := s.try(ctx, model, points, best.layout, effort)
-	if err != nil || !searched.beats(best) {
-		return best.order, err
+	if err != nil {
+		return nil, err
+	} else if searched.beats(best) {
+		best = searched
 	}
-	return searched.order, nil
+	if s.Listed == nil || points.Len() > maxUnfactored && best.tally.Allowed() {
+		return best.order, nil
+	}
+	whole := *s
+	whole.Listed = nil
+	order, err := whole.Arrange(ctx, model, points, effort)
+	if err == nil && s.tally(model, points, order).Beats(best.tally) {
+		return order, nil
+	}
+	return best.order, err
 }
+
+// maxUnfactored is the most crossed points that are also searched as one list. For
+// more, that takes longer than a search of the listed points alone, and ends dearer.
+const maxUnfactored = 2000
 
 // A trial is a layout with the order that it gives.
 type trial struct {
@@ -54,18 +69,26 @@ func (s *Set) try(ctx context.Context, model *cost.Model, points cost.Points, la
 	if err := w.visit(ctx, upTo(points.Len()), 0); err != nil {
 		return nil, err
 	}
-	t := &trial{layout, w.order, model.NewTally()}
-	for from, to := range steps(points, t.order) {
-		t.tally.Add(from, to)
-	}
-	t.tally.AddEnds(points.At(t.order[0]), points.At(t.order[len(t.order)-1]))
-	shape := Set{Groups: s.Groups, Nest: s.Nest, Passes: s.Passes}
-	t.tally.Violations.Add(&t.tally.Violations, big.NewInt(int64(shape.Violations(points.Permuted(t.order)))))
-	return t, nil
+	return &trial{layout, w.order, s.tally(model, points, w.order)}, nil
 }
 
+// tally prices an order without references, and counts the steps that break any rule.
+func (s *Set) tally(model *cost.Model, points cost.Points, order []int32) *cost.Tally {
+	tally := model.NewTally()
+	for i := 1; i < len(order); i++ {
+		tally.Add(points.At(order[i-1]), points.At(order[i]))
+	}
+	tally.AddEnds(points.At(order[0]), points.At(order[len(order)-1]))
+	tally.Violations.Add(&tally.Violations, big.NewInt(int64(s.Violations(points.Permuted(order)))))
+	return tally
+}
+
+// isListed reports whether a stage is of a list that is crossed with other axes.
+func (s *Set) isListed(st stage) bool { return slices.Contains(s.Listed, st.columns[0]) }
+
 // startingLayouts returns the layouts in which the passes that are not nested are
-// innermost, and outermost. Each stage has one group of axes, and the nested come first.
+// innermost, and outermost. The nested stages come first. Each stage has one group of
+// axes, but for that of a crossed list.
 func (s *Set) startingLayouts(model *cost.Model) [][]stage {
 	var nested, free, passes []stage
 	unplaced := s.except(nil)
@@ -84,6 +107,12 @@ func (s *Set) startingLayouts(model *cost.Model) [][]stage {
 	for _, column := range s.Nest {
 		place(&nested, column)
 	}
+	for _, column := range s.Listed {
+		place(&free, column)
+	}
+	for len(free) > 1 {
+		free = append(free[2:], stage{columns: slices.Concat(free[0].columns, free[1].columns)})
+	}
 	for _, column := range slices.Concat(model.DearestFirst(), s.except(nil)) {
 		place(&free, column)
 	}
@@ -96,7 +125,7 @@ func (s *Set) startingLayouts(model *cost.Model) [][]stage {
 // climbBudget is how many notches the trials of one climb may lay out.
 const climbBudget = 5_000_000
 
-// climb moves one stage at a time to the other side of a pass, while that helps.
+// climb moves one stage at a time to another depth, while that helps.
 func (s *Set) climb(ctx context.Context, model *cost.Model, points cost.Points, layout []stage) (*trial, error) {
 	best, err := s.try(ctx, model, points, layout, 0)
 	left := climbBudget / (len(points.Cells) + 1000)
@@ -118,14 +147,15 @@ func (s *Set) climb(ctx context.Context, model *cost.Model, points cost.Points, 
 	return best, cmp.Or(err, ctx.Err())
 }
 
-// neighbours returns the layouts with one stage moved just past a pass. Nested stages stay.
+// neighbours returns the layouts with one stage moved just past a pass, or past a crossed
+// list. Nested stages stay.
 func (s *Set) neighbours(layout []stage) (moved [][]stage) {
 	movable := func(st stage) bool {
 		return !slices.ContainsFunc(st.columns, func(i int) bool { return slices.Contains(s.Nest, i) })
 	}
 	for to, target := range layout {
 		for from, st := range layout {
-			if from != to && target.pass != nil && movable(target) && movable(st) {
+			if from != to && (target.pass != nil || s.isListed(target)) && movable(target) && movable(st) {
 				moved = append(moved, slices.Insert(slices.Delete(slices.Clone(layout), from, from+1), to, st))
 			}
 		}

@@ -8,7 +8,6 @@ package rules
 
 import (
 	"encoding/binary"
-	"iter"
 	"slices"
 
 	"example.com/hapax/tour/internal/coord"
@@ -22,6 +21,8 @@ const None = -1
 type Set struct {
 	// Groups are all the axes that the rules arrange. Those of a group move as one.
 	Groups [][]int
+	// Listed are the axes of a list of points, if that is crossed with others.
+	Listed []int
 	// Nest is the outermost axes. Each setting of them is finished before the next.
 	Nest   []int
 	Passes []Pass
@@ -155,14 +156,6 @@ func AppendKey(key []byte, point []coord.Notch, columns []int) []byte {
 // Agree reports whether two points have the same setting of some columns.
 func Agree(a, b []coord.Notch, columns []int) bool {
 	return !slices.ContainsFunc(columns, func(i int) bool { return a[i] != b[i] })
-}
-
-// steps yields each point but the first, with the one before it.
-func steps(points cost.Points, order []int32) iter.Seq2[[]coord.Notch, []coord.Notch] {
-	return func(yield func(from, to []coord.Notch) bool) {
-		for i := 1; i < len(order) && yield(points.At(order[i-1]), points.At(order[i])); i++ {
-		}
-	}
 }
 
 // upTo returns 0, 1, …, n-1.

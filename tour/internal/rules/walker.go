@@ -31,7 +31,7 @@ type pathKey struct {
 func newWalker(s *Set, model *cost.Model, points cost.Points, layout []stage, effort float64) *walker {
 	w := &walker{Set: s, model: model, points: points, effort: effort, paths: make(map[pathKey][]int32)}
 	for _, next := range layout {
-		if last := len(w.stages) - 1; last >= 0 && next.pass == nil && w.stages[last].pass == nil {
+		if last := len(w.stages) - 1; last >= 0 && next.pass == nil && w.stages[last].pass == nil && s.isListed(next) == s.isListed(w.stages[last]) {
 			w.stages[last].columns = slices.Concat(w.stages[last].columns, next.columns)
 		} else {
 			w.stages = append(w.stages, next)

@@ -1,0 +1,96 @@
+package planner
+
+import (
+	"slices"
+
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/grid"
+	"example.com/hapax/tour/internal/rules"
+)
+
+// This file keeps the direction of a pass when some of its points are left out.
+
+// restartPasses returns the settings from which a point is reached as it would have been
+// in the whole plan: the start of its line and, on the way back, the turning point.
+// From is nil if nothing is known of the rig.
+func (p *Plan) restartPasses(from, to []coord.Value) (vias [][]coord.Value) {
+	if r := p.Rules.Reference; p.Rules.Passes == nil || r != nil && (to[r.Column] != 0 || from != nil && from[r.Column] != 0) {
+		return nil // a reference interrupts a pass in any case
+	}
+	start, turn := slices.Clone(to), slices.Clone(to)
+	here, target := p.Notches(nil, from), p.Notches(nil, to)
+	for n, pass := range p.Rules.Passes {
+		onCourse := from != nil && pass.Phase(here) <= pass.Phase(target)
+		if p.Columns[pass.Axis].Label || onCourse && pass.Returns(here) == pass.Returns(target) {
+			continue
+		}
+		ends := p.whole.endsOfLine(n, target)
+		if pass.Falling {
+			slices.Reverse(ends[:])
+		}
+		if onCourse {
+			ends[0] = ends[1] // a loop that is on its way out only has to go on
+		}
+		for _, i := range p.Rules.Moving(pass) {
+			if c := p.Columns[i]; !c.Label {
+				if start[i] = c.ValueAt(ends[0]); pass.Returns(target) {
+					turn[i] = c.ValueAt(ends[1])
+				}
+			}
+		}
+	}
+	for _, via := range slices.CompactFunc([][]coord.Value{start, turn}, slices.Equal) {
+		if !slices.Equal(p.Notches(nil, via), target) {
+			vias = append(vias, via)
+		}
+	}
+	return vias
+}
+
+// endsOfLine returns the lowest and highest notches of a whole plan's n-th pass, on the
+// line through a point.
+func (p *Plan) endsOfLine(n int, point []coord.Notch) [2]coord.Notch {
+	pass := p.Rules.Passes[n]
+	if p.full {
+		return [2]coord.Notch{0, p.Model.Axes[pass.Axis].Size - 1}
+	}
+	p.measuring.Do(p.measureLines)
+	return p.lineEnds[n][string(rules.AppendKey(nil, point, pass.Line))]
+}
+
+func (p *Plan) measureLines() {
+	for _, pass := range p.Rules.Passes {
+		lines := make(map[string][2]coord.Notch)
+		var notches []coord.Notch
+		var key []byte
+		for point := range grid.Points(p.Order.Tiles()) {
+			if r := p.Rules.Reference; r != nil && point[r.Column] != 0 {
+				continue
+			}
+			notches = p.Notches(notches[:0], point)
+			key = rules.AppendKey(key[:0], notches, pass.Line)
+			ends, known := lines[string(key)]
+			if notch := notches[pass.Axis]; !known {
+				lines[string(key)] = [2]coord.Notch{notch, notch}
+			} else if notch < ends[0] || notch > ends[1] {
+				lines[string(key)] = [2]coord.Notch{min(ends[0], notch), max(ends[1], notch)}
+			}
+		}
+		p.lineEnds = append(p.lineEnds, lines)
+	}
+}
+
+// startsAhead reports whether the sweep's start puts the axis of a pass beyond a point.
+func (p *Plan) startsAhead(to []coord.Value) bool {
+	target := p.Notches(nil, to)
+	return slices.ContainsFunc(p.Rules.Passes, func(pass rules.Pass) bool {
+		origin := p.whole.Model.Axes[pass.Axis].Origin
+		if origin == nil {
+			return false
+		}
+		if pass.Falling != pass.Returns(target) {
+			return origin.Below < target[pass.Axis]
+		}
+		return origin.Above > target[pass.Axis]
+	})
+}

@@ -1,0 +1,105 @@
+package rules
+
+import (
+	"context"
+	"slices"
+
+	"example.com/hapax/tour/internal/coord"
+	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/random"
+)
+
+// This file improves a short order by late acceptance hill climbing (Burke and Bykov).
+// A random move is kept if it leaves the order within the rules, and no dearer than it
+// is or than it was some moves ago. A layout cannot see the ways to a reference, the
+// closing step, or how the end of one block suits the next. This prices them all.
+
+const (
+	// MaxPolished is the most points that Polish is of use for.
+	MaxPolished = 200
+
+	polishMoves = 400_000 // at an effort of 1
+	// A check of the rules costs as much as many moves, so it counts as that many.
+	movesPerCheck = 30
+	memory        = 200 // how many moves ago
+)
+
+// Polish returns an order of the points that is no dearer than the one that they are in.
+// If the reference is not nil, the ways to it and back count. The model must be Coarse.
+func (s *Set) Polish(ctx context.Context, model *cost.Model, points cost.Points, reference []coord.Notch, effort float64) []int32 {
+	price := s.pricer(model, points, reference)
+	n, seed := points.Len(), uint64(0)
+	below := func(limit int) int {
+		seed++
+		return int(random.Mix(seed) >> 32 * uint64(limit) >> 32)
+	}
+	order, next, best := upTo(n), upTo(n), upTo(n)
+	current := price(order)
+	least, recent := current, slices.Repeat([]int64{current}, memory)
+	for move, left := 0, int(effort*polishMoves); left > 0 && (move%memory != 0 || ctx.Err() == nil); move, left = move+1, left-1 {
+		copy(next, order)
+		rearrange(next, below)
+		total := price(next)
+		if total <= max(current, recent[move%memory]) && !slices.Equal(next, order) {
+			if s.Shapes() {
+				left -= movesPerCheck
+			}
+			if !s.Shapes() || s.Violations(points.Permuted(next)) == 0 {
+				order, next, current = next, order, total
+			}
+		}
+		if recent[move%memory] = current; current < least {
+			least, best = current, append(best[:0], order...)
+		}
+	}
+	return best
+}
+
+// rearrange reverses a stretch of an order, swaps two points, or moves a stretch past the next.
+func rearrange(order []int32, below func(int) int) {
+	cuts := [3]int{below(len(order) + 1), below(len(order) + 1), below(len(order) + 1)}
+	slices.Sort(cuts[:])
+	first, second, both := order[cuts[0]:cuts[1]], order[cuts[1]:cuts[2]], order[cuts[0]:cuts[2]]
+	switch kind := below(4); {
+	case len(both) < 2:
+	case kind == 0:
+		slices.Reverse(first)
+	case kind == 1:
+		both[0], both[len(both)-1] = both[len(both)-1], both[0]
+	default:
+		if slices.Reverse(first); kind == 2 {
+			slices.Reverse(second)
+		}
+		slices.Reverse(both)
+	}
+}
+
+// pricer returns a function that prices an order of the points, with penalties.
+func (s *Set) pricer(model *cost.Model, points cost.Points, reference []coord.Notch) func(order []int32) int64 {
+	n := int32(points.Len())
+	steps, out, back := make([]int64, n*n), make([]int64, n), make([]int64, n)
+	every := int64(n)
+	for from := range n {
+		for to := range n {
+			steps[from*n+to] = model.Step(points.At(from), points.At(to))
+		}
+		if out[from] = model.Entry(points.At(from)); reference != nil {
+			out[from], back[from] = model.Step(reference, points.At(from)), model.Step(points.At(from), reference)
+		}
+	}
+	if reference != nil && s.Reference.Every > 0 {
+		every = min(every, s.Reference.Every)
+	}
+	return func(order []int32) (total int64) {
+		for trip := range slices.Chunk(order, int(every)) {
+			total += out[trip[0]] + back[trip[len(trip)-1]]
+			for i := 1; i < len(trip); i++ {
+				total += steps[trip[i-1]*n+trip[i]]
+			}
+		}
+		if model.Closed && reference == nil {
+			total += steps[order[n-1]*n+order[0]]
+		}
+		return total
+	}
+}

@@ -97,7 +97,7 @@ func (f *Function) Call32(in, out []float32) error { return call(f, true, in, ou
 
 // Batch computes many points, and spreads a large number over the cores. In has a
 // slice for each input and out one for each result, all of the same length. A
-// result's slice may be an input's, but must not overlap any slice in another way.
+// result's slice may be an input's. Any other overlap with it is an error.
 func (f *Function) Batch(in, out [][]float64) error { return batch(f, false, in, out) }
 
 // Batch32 is Batch for a function that computes in 32 bits.
@@ -135,6 +135,11 @@ func batch[T native.Float](f *Function, single bool, in, out [][]T) error {
 	}
 	if i := slices.IndexFunc(out, differs); i >= 0 {
 		return fmt.Errorf("the result %s has a length of %d, but %s has %d", f.results[i], len(out[i]), f.results[0], points)
+	}
+	if result, other, found := native.Overlap(in, out); found && other < len(in) {
+		return fmt.Errorf("the result %s overlaps the input %s with a shift; give it the same slice or a separate one", f.results[result], f.inputs[other])
+	} else if found {
+		return fmt.Errorf("the results %s and %s overlap; give each a slice of its own", f.results[other-len(in)], f.results[result])
 	}
 	native.Batch(runner, in, out, points, stream.Threads(f.threads))
 	return nil

@@ -106,6 +106,7 @@ func TestCompileWithoutInputs(t *testing.T) {
 
 func TestCompileRefusals(t *testing.T) {
 	f, two := mustCompile(t, "y = a*b\nz = a", Options{}), make([]float64, 2)
+	six := make([]float64, 6)
 	_, unknown := Compile(t.Context(), Input{Text: []byte("y = besselj(1, x)")}, Options{})
 	_, reserved := Optimize(t.Context(), Input{Text: []byte("y = x")}, Options{To: AVX2, Name: "free"})
 	_, huge := Compile(t.Context(), Input{Text: []byte("y = 1e300*x")}, Options{Float32: true})
@@ -117,6 +118,8 @@ func TestCompileRefusals(t *testing.T) {
 		"but the number of results is 2":      f.Batch([][]float64{two, two}, nil),
 		"the input b has a length of 1":       f.Batch([][]float64{two, two[:1]}, [][]float64{two, two}),
 		"the result z has a length of 0":      f.Batch([][]float64{two, two}, [][]float64{two, nil}),
+		"the result z overlaps the input b":   f.Batch([][]float64{two, six[:2]}, [][]float64{six[4:], six[1:3]}),
+		"the results y and z overlap":         f.Batch([][]float64{two, two}, [][]float64{six[:2], six[:2]}),
 		"in 64 bits, so it takes Call and Ba": f.Call32(make([]float32, 2), make([]float32, 2)),
 	} {
 		if !strings.Contains(fmt.Sprint(err), want) {

@@ -27,21 +27,56 @@ func manyResults(format prim.Format, chained bool) Program {
 
 func TestStreamedBatches(t *testing.T) {
 	for _, chained := range []bool{false, true} {
-		checkStreamed[float64](t, manyResults(prim.Float64, chained), 9001)
-		checkStreamed[float32](t, manyResults(prim.Float32, chained), 17001)
+		checkLayouts[float64](t, manyResults(prim.Float64, chained), 9001)
+		checkLayouts[float32](t, manyResults(prim.Float32, chained), 17001)
 	}
 }
 
-// checkStreamed puts the results' arrays in one block with gaps, which must stay as they are.
-func checkStreamed[T Float](t *testing.T, p Program, points int) {
+func TestBatchesThatFitTheCaches(t *testing.T) {
+	for _, points := range []int{1, 63, 64, 128, 129, 1024, 1301} {
+		for _, chained := range []bool{false, true} {
+			checkLayouts[float64](t, manyResults(prim.Float64, chained), points)
+			checkLayouts[float32](t, manyResults(prim.Float32, chained), points)
+		}
+	}
+}
+
+func TestInputsThatShareACacheSet(t *testing.T) {
+	const inputs, points, stride = 20, 333, 512
+	b := prim.NewBuilder(prim.Float64)
+	v := b.Input(0)
+	for i := 1; i < inputs; i++ {
+		v = b.Sub(b.Input(i), v)
+	}
+	p := Program{b.Finish(v), inputs}
+	block, in := make([]float64, inputs*stride), make([][]float64, inputs)
+	for i := range block {
+		block[i] = float64(i * i % 1009)
+	}
+	for i := range in {
+		in[i] = block[i*stride:][:points]
+	}
+	want := make([]float64, points)
+	Batch(mustLoad(t, p, nil), in, [][]float64{want}, points, 1)
+	for _, target := range jit.Targets() {
+		got := make([]float64, points)
+		if Batch(mustLoad(t, p, target), in, [][]float64{got}, points, 1); !slices.Equal(got, want) {
+			t.Errorf("%s: wrong results", target.Name)
+		}
+	}
+}
+
+// checkLayouts puts the results' arrays in one block with gaps, which must stay as they
+// are. The last stride is of whole pages, so that all arrays want one set of the cache.
+func checkLayouts[T Float](t *testing.T, p Program, points int) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	in, want := randomArrays[T](rng, p.Inputs, points), randomArrays[T](rng, len(p.Results), points)
 	Batch(mustLoad(t, p, nil), in, want, points, 1)
-	aligned := (points/16 + 2) * 16
+	aligned, paged := (points/16+2)*16, (points/1024+1)*1024
 	for _, target := range jit.Targets() {
 		r := mustLoad(t, p, target)
 		r.chunk = 5000
-		for _, layout := range []struct{ start, stride int }{{0, aligned}, {3, aligned}, {1, aligned + 1}} {
+		for _, layout := range []struct{ start, stride int }{{0, aligned}, {3, aligned}, {1, aligned + 1}, {3, paged}} {
 			block := slices.Repeat([]T{-7}, layout.start+len(want)*layout.stride)
 			expected, out := slices.Clone(block), make([][]T, len(want))
 			for i := range out {

@@ -7,6 +7,8 @@ package x86
 //   - A job whose results would overflow the caches streams them, with non-temporal
 //     stores. An ordinary store first reads its cache line from memory, which makes it
 //     over twice as slow. See stream.go.
+//   - A smaller job whose arrays would evict each other from the cache copies them in
+//     and out, in tiles. See conflict.go.
 
 import (
 	"math/bits"
@@ -46,7 +48,7 @@ func (e *encoder) batch() int {
 		return size - bytes - e.frameBias
 	}
 	w.step = k.Vectors * e.vectorSize
-	for w.tile < minTile || w.tile%cacheLine != 0 {
+	for w.tile < minTile(k.Inputs+k.Results) || w.tile%cacheLine != 0 {
 		w.tile += w.step
 	}
 	w.stride = cacheLine + w.tile
@@ -63,7 +65,10 @@ func (e *encoder) batch() int {
 	e.immediate(compareImmediate, total, minStreamed/max(k.Results*e.format.Size(), 1))
 	small := e.forward(ifBelow)
 	w.stream()
+	streamed := e.forward(always)
 	e.arrive(small)
+	w.avoidConflicts()
+	e.arrive(streamed)
 	w.general(load, endOffset, at(work, w.savedEnd))
 	w.runDirectly(&w.loopCalls)
 	w.call(&w.partialStepCalls)
@@ -77,6 +82,16 @@ func (e *encoder) batch() int {
 		e.streaming = false
 	}
 	return size
+}
+
+// minTile returns the number of bytes that are copied to or from one array at a time.
+// Longer tiles have fewer conflict misses, but all must fit in the second-level cache.
+func minTile(arrays int) int {
+	const short, long, cacheSize = 256, 512, 1 << 20
+	if arrays > maxSharingSet && arrays*long <= cacheSize {
+		return long
+	}
+	return short
 }
 
 // loop writes the subroutine that does as many steps as fit before endOffset.
@@ -123,6 +138,17 @@ func (w *batchWriter) runStaged() {
 	w.general(lea, results, at(work, w.resultTable))
 	w.set(resultOffset, 0)
 	w.call(&w.loopCalls)
+}
+
+// runOnCopies runs the loop from and to the staging arrays, for so many bytes of each.
+// It keeps inputOffset and endOffset.
+func (w *batchWriter) runOnCopies(length int) {
+	w.bytes(0x51, 0x41, 0x50) // push inputOffset; push endOffset
+	w.general(lea, inputs, at(work, w.inputTable))
+	w.set(inputOffset, 0)
+	w.set(endOffset, length)
+	w.runStaged()
+	w.bytes(0x41, 0x58, 0x59) // pop endOffset; pop inputOffset
 }
 
 // fillTables writes the addresses of the staging arrays.
@@ -183,12 +209,7 @@ func (w *batchWriter) partialStep() {
 		}
 		copyPoints(staged, theirs)
 	})
-	w.bytes(0x51, 0x41, 0x50) // push inputOffset; push length
-	w.general(lea, inputs, at(work, w.inputTable))
-	w.set(inputOffset, 0)
-	w.set(endOffset, w.step)
-	w.runStaged()
-	w.bytes(0x41, 0x58, 0x59) // pop length; pop inputOffset
+	w.runOnCopies(w.step)
 	w.eachArray(machine.Result, func() { copyPoints(theirs, staged) })
 	w.general(add, inputOffset, direct(length))
 	w.arrive(none)

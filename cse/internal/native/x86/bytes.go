@@ -196,6 +196,7 @@ const (
 	ifNotBelow transfer = "\x0f\x83"
 	ifNotEqual transfer = "\x0f\x85"
 	ifAbove    transfer = "\x0f\x87"
+	ifNotAbove transfer = "\x0f\x86"
 )
 
 // A link is the end of an instruction whose last four bytes await an address.

@@ -7,12 +7,8 @@ package x86
 
 import "example.com/hapax/cse/internal/native/machine"
 
-const (
-	// minStreamed is the size of a job's results from which they are streamed.
-	minStreamed = 4 << 20
-	// minTile is the number of bytes that go to one array at a time.
-	minTile = 256
-)
+// minStreamed is the size of a job's results from which they are streamed.
+const minStreamed = 4 << 20
 
 // maxWorkPerStore is the number of instructions for each result above which
 // storing takes too little of the time to be worth a copy of the loop.
@@ -24,7 +20,9 @@ func (w *batchWriter) stream() {
 	w.general(compare, scratch, direct(endOffset))
 	done := []link{w.forward(ifAbove)}
 	if k := w.kernel; w.vectorSize == cacheLine && len(k.Main.Body) < maxWorkPerStore*k.Results*k.Vectors {
-		unlike := w.streamDirectly()
+		w.compareSharing(machine.Result)
+		conflicting := w.forward(ifAbove)
+		unlike := append(w.streamDirectly(), conflicting)
 		done = append(done, w.forward(always))
 		w.arrive(unlike...)
 	}

@@ -199,7 +199,7 @@ func sudokuOtherCommands(b *bench) {
 	})
 	b.job("sudoku two cores", func() {
 		path := input()
-		worst := row{peer: "one core", target: 1.6}
+		worst := row{peer: "one core", target: 1.7}
 		var figures []string
 		commands := []contender{b.auditor(path), b.splitter(path)}
 		for _, name := range []string{"canon", "solve", "symmetries", "shuffle", "dedupe"} {

@@ -80,6 +80,36 @@ func sudokuFormats(b *bench) {
 		}
 		b.report(row{ours: fmt.Sprintf("all %d match", len(paths))})
 	})
+	b.job("sudoku binary formats", func() {
+		puzzles := slices.Repeat(puzzlegen.Puzzles(4, 5000, 0), 40)
+		csv := puzzleFormats()[slices.IndexFunc(puzzleFormats(), func(f puzzleFormat) bool { return f.name == "table.csv" })]
+		path := b.scratchFile(csv.name, func(w io.Writer) { csv.write(w, puzzles) })
+		for _, name := range []string{"table.parquet", "table.npy"} {
+			stored := b.scratch(name)
+			b.run(b.hapax("sudoku", "convert", path, "-o", stored))
+			expect(slices.Equal(readPuzzles(stored), puzzles), "%s is misread", name)
+			t := b.race(b.hapax("sudoku", "convert", stored), b.hapax("sudoku", "convert", path))
+			b.report(row{
+				variant: "convert " + name, ours: nanosecondsEach(t[0], len(puzzles)), peer: "CSV", theirs: nanosecondsEach(t[1], len(puzzles)),
+				ratio: float64(t[1].cpu) / float64(t[0].cpu), target: 1,
+			})
+		}
+		const copies = 10
+		t := b.race(b.hapax("sudoku", "shuffle", "--keep", "--copies", fmt.Sprint(copies), path))
+		b.report(row{variant: "shuffle --keep --copies, of CSV with solutions", ours: nanosecondsEach(t[0], copies*len(puzzles))})
+	})
+	b.job("sudoku stated solutions", func() {
+		hard, solved, known := b.data("sudoku/forum-hardest.txt.zst"), b.scratch("solved.txt"), b.scratch("known.txt")
+		b.run(b.hapax("sudoku", "solve", "--keep", hard, "-o", solved))
+		b.run(b.hapax("sudoku", "shuffle", "--keep", "--copies", "21", solved, "-o", known))
+		audit := b.hapax("sudoku", "audit", known, b.disguisedFile("finds.txt", slices.Values(puzzlegen.Puzzles(5, 100, 0))))
+		audit.allCores = true
+		t := b.race(audit)[0]
+		b.report(row{
+			variant: "audit of 100 finds against a million hard puzzles", ours: seconds(t.wall), peer: "the limit", theirs: "1 s",
+			ratio: 1 / t.wall.Seconds(), target: 1, note: "wall time on two cores; " + seconds(t.cpu) + " of CPU",
+		})
+	})
 	b.job("sudoku formats", func() {
 		puzzles := slices.Repeat(puzzlegen.Puzzles(4, 5000, 0), 20)
 		commands := []string{"canon", "convert"}
@@ -102,7 +132,7 @@ func sudokuFormats(b *bench) {
 			worst := slices.Index(costs, slices.Max(costs))
 			b.report(row{
 				variant: commands[i] + ", the worst is " + formats[worst].name, ours: fmt.Sprintf("%.1f ns a byte", costs[worst]),
-				peer: "plain lines", theirs: fmt.Sprintf("%.2f ns a byte", costs[0]), ratio: costs[0] / costs[worst], target: 0.1,
+				peer: "plain lines", theirs: fmt.Sprintf("%.2f ns a byte", costs[0]), ratio: costs[0] / costs[worst], target: 0.2,
 				note: strings.Join(figures, ", "),
 			})
 		}

@@ -15,7 +15,7 @@ import (
 //
 // [Convert] writes any of them. Where whole records are written, text passes
 // through untouched unless the format is Parquet or NumPy. The records of a binary
-// table are converted: by default to CSV, or to Lines if they have one column.
+// table are converted: by default to CSV, or to Lines if they are an array of puzzles.
 type Format string
 
 const (
@@ -80,7 +80,7 @@ func (r *recordWriter) Admit(b *records.Batch) error {
 	if r.text != nil {
 		return r.text.Admit(b)
 	}
-	return cmp.Or(b.Uncertainty(), b.File.CheckJoin(r.first))
+	return cmp.Or(b.CheckRows(), b.File.CheckJoin(r.first))
 }
 
 func (r *recordWriter) choose(b *records.Batch) error {
@@ -94,7 +94,7 @@ func (r *recordWriter) choose(b *records.Batch) error {
 		r.chosen = r.text
 	default:
 		to := CSV
-		if len(b.File.Table.Columns) == 1 && !b.HasAddedColumn() {
+		if !b.File.Table.IsParquet() && len(b.File.Table.Columns) == 1 && !b.HasAddedColumn() {
 			to = Lines
 		}
 		to = cmp.Or(r.to, to)

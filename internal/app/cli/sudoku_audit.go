@@ -30,7 +30,7 @@ folder, and count for each.
 The exit status is 1 if any record is related, and 0 if none is.`,
 		Example: `  hapax sudoku audit bank.csv --json
   hapax sudoku audit train.csv test.csv --pairs leaks.csv
-  hapax sudoku audit --against classics/ --against bank.csv finds.txt`,
+  hapax sudoku audit --against puzzles.txt --against train.csv test.csv`,
 	}
 	var options collection.AuditOptions
 	asJSON := addJSONFlag(cmd)

@@ -24,62 +24,93 @@ func Threads(n int) int {
 // and all jobs before it are drained: the outcome is the same for any threads.
 func Ordered[Job any](ctx context.Context, threads int, fill func(*Job) (bool, error), work, drain func(*Job) error) error {
 	threads = Threads(threads)
-	line := pipeline[Job]{fill: fill, work: work, drain: drain, cores: make(chan struct{}, threads), last: make(chan error, 1)}
-	line.last <- nil
-	ctx, line.stop = context.WithCancel(ctx)
-	defer line.stop()
-
-	// Spare lanes keep the cores busy while a finished job waits for its turn.
-	var lanes sync.WaitGroup
-	for range 2*threads - 2 {
-		lanes.Go(func() { line.run(ctx) })
+	// Spare jobs keep the cores busy while a finished one waits for its turn.
+	p := pipeline[Job]{fill: fill, work: work, drain: drain, free: make(chan *Job, 2*threads-1), finished: map[int]outcome[Job]{}}
+	for range cap(p.free) {
+		p.free <- new(Job)
 	}
-	line.run(ctx)
-	lanes.Wait()
-	return <-line.last
+	ctx, p.stop = context.WithCancel(ctx)
+	defer p.stop()
+
+	var workers sync.WaitGroup
+	for range threads - 1 {
+		workers.Go(func() { p.run(ctx) })
+	}
+	p.run(ctx)
+	workers.Wait()
+	return p.err
 }
 
-// In a pipeline each job hands the next a baton: the first error so far.
+// In a pipeline no worker waits for its turn to drain. It leaves a finished job
+// behind, and whichever worker finishes the earliest one drains all that are ready.
+// Waking a waiting goroutine instead would leave a core idle after every job.
 type pipeline[Job any] struct {
 	fill        func(*Job) (bool, error)
 	work, drain func(*Job) error
-	cores       chan struct{}
+	free        chan *Job
 	stop        context.CancelFunc
 
-	filling sync.Mutex // guards fill, ended and last
+	filling sync.Mutex // guards fill, ended and filled
 	ended   bool
-	last    chan error // the baton of the job filled last
+	filled  int
+
+	finishing sync.Mutex // guards finished and drained
+	finished  map[int]outcome[Job]
+	drained   int
+	err       error // the first; only the worker that is draining uses it
+}
+
+type outcome[Job any] struct {
+	job      *Job
+	isFilled bool
+	err      error
 }
 
 func (p *pipeline[Job]) run(ctx context.Context) {
-	job := new(Job)
-	for more := true; more; {
-		var err error
+	for {
+		o := outcome[Job]{job: <-p.free}
 		p.filling.Lock()
-		if more = !p.ended; more {
-			if err = ctx.Err(); err == nil {
-				more, err = p.fill(job)
+		if !p.ended {
+			if o.err = ctx.Err(); o.err == nil {
+				o.isFilled, o.err = p.fill(o.job)
 			}
-			more = more && err == nil
-			p.ended = !more
+			o.isFilled = o.isFilled && o.err == nil
+			p.ended = !o.isFilled
 		}
-		previous, baton := p.last, make(chan error, 1)
-		p.last = baton
+		number := p.filled
+		p.filled++
 		p.filling.Unlock()
 
-		if more {
-			p.cores <- struct{}{}
-			err = p.work(job)
-			<-p.cores
+		if o.isFilled {
+			o.err = p.work(o.job)
 		}
-		if earlier := <-previous; earlier != nil {
-			err = earlier
-		} else if more && err == nil {
-			err = p.drain(job)
+		if p.finish(number, o); !o.isFilled {
+			return
 		}
-		if err != nil {
+	}
+}
+
+// finish leaves a job for its turn and, if that has come, drains it and those that are ready after it.
+func (p *pipeline[Job]) finish(number int, o outcome[Job]) {
+	p.finishing.Lock()
+	defer p.finishing.Unlock()
+	if number != p.drained {
+		p.finished[number] = o
+		return
+	}
+	for isReady := true; isReady; o, isReady = p.finished[p.drained] {
+		delete(p.finished, p.drained)
+		p.finishing.Unlock()
+		if p.err == nil {
+			if p.err = o.err; o.isFilled && o.err == nil {
+				p.err = p.drain(o.job)
+			}
+		}
+		if p.err != nil {
 			p.stop()
 		}
-		baton <- err
+		p.free <- o.job
+		p.finishing.Lock()
+		p.drained++
 	}
 }

@@ -201,9 +201,6 @@ func (b *Batch) doubt(at int, cause string) {
 	}
 }
 
-// Uncertainty says why records cannot be taken out of the batch, or is nil.
-func (b *Batch) Uncertainty() error { return b.uncertain }
-
 func (b *Batch) explain(f *fault) error {
 	if b.File.Table != nil {
 		return diag.At(b.File.Name, b.rowAt(f.at), 0, f.format, f.args...)

@@ -92,8 +92,14 @@ func addPlainLines(b *Batch, start, indent int) int {
 		end := at + gridCells + 1
 		if indent > 0 || text[end-1] != '\n' {
 			end = lineEnd(text, start)
-			if end <= at+gridCells || end-start-gridCells >= nearlyPuzzle || !isSpacer(text[at+gridCells]) || !isPlainPrefix(text[start:at]) {
+			if end <= at+gridCells || !isSpacer(text[at+gridCells]) || !isPlainPrefix(text[start:at]) {
 				break
+			} else if end-start-gridCells >= nearlyPuzzle {
+				if !addSolvedLine(b, start, at, end) {
+					break
+				}
+				start = end
+				continue
 			}
 		}
 		if !readCells(next(&b.Puzzles), text[at:]) {
@@ -104,6 +110,22 @@ func addPlainLines(b *Batch, start, indent int) int {
 		start = end
 	}
 	return start
+}
+
+// addSolvedLine is the fast path for a line that has its solution too: next to the puzzle, or last.
+func addSolvedLine(b *Batch, start, at, end int) bool {
+	rest := bytes.TrimRight(b.text[at+gridCells:end], "\r\n")
+	if len(rest) <= gridCells || end-start-2*gridCells >= nearlyPuzzle || bytes.IndexByte(rest[:len(rest)-gridCells], '#') >= 0 {
+		return false
+	}
+	for _, from := range [...]int{len(rest) - gridCells, 1} {
+		isWord := isSpacer(rest[from-1]) && (from+gridCells == len(rest) || isSpacer(rest[from+gridCells]))
+		if isWord && b.addPlain(start, end, 0, b.text[at:], rest[from:]) {
+			b.records[len(b.records)-1].at = int32(at)
+			return true
+		}
+	}
+	return false
 }
 
 func isSpacer(char byte) bool {

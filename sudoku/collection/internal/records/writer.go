@@ -33,7 +33,7 @@ func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
 // them. Write does so too; Admit finds out sooner.
 func (w *Writer) Admit(b *Batch) error {
 	file := b.File
-	w.first, w.grouped = cmp.Or(w.first, file), w.grouped || file.kind == jsonListKind && (b.keyed || len(b.loose) > 0)
+	w.first, w.grouped = cmp.Or(w.first, file), w.grouped || b.isGrouped()
 	switch {
 	case b.uncertain != nil:
 		return b.uncertain
@@ -43,6 +43,16 @@ func (w *Writer) Admit(b *Batch) error {
 		return diag.At(file.Name, 0, 0, "cannot join this to %s, as the puzzles are in groups; convert them to one kind first", w.first.Name)
 	}
 	return nil
+}
+
+func (b *Batch) isGrouped() bool { return b.File.kind == jsonListKind && (b.keyed || len(b.loose) > 0) }
+
+// CheckRows reports whether the batch's records can become the rows of a table, and lose nothing.
+func (b *Batch) CheckRows() error {
+	if b.uncertain == nil && b.isGrouped() {
+		return diag.At(b.File.Name, 0, 0, "a table would lose the groups or keys that these records have; write JSON, or convert the file to drop them")
+	}
+	return b.uncertain
 }
 
 // Write writes the records i of b for which keep[i] is set.

@@ -169,3 +169,14 @@ func TestCallAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a call", count)
 	}
 }
+
+// A fused product keeps digits that the formula rounds away, and so leaves a
+// remainder where the formula cancels exactly.
+func TestCompileFusesNoCancellation(t *testing.T) {
+	for _, formula := range []string{"1/(a*b - c*d + e)", "1/(a*b - 1 + e)", "1/(a*b*c - c*d*a + e)", "((a*b - c*d)*c + e*c)*3e40"} {
+		f := mustCompile(t, "y = "+formula+"\nz = a + b + c + d + e", Options{})
+		if y := mustCall(t, f, 1.0/3, 3, 1.0/3, 3, 1e-20)[0]; math.Abs(y/1e20-1) > 1e-12 {
+			t.Errorf("%s is %g, want 1e20", formula, y)
+		}
+	}
+}

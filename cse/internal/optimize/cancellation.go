@@ -156,9 +156,13 @@ func (s *sealer) keepOrder(id graph.ID) {
 	a, b := s.addends(n)
 	isFew := own.standsOut && own.terms <= fewTerms
 	switch {
-	case losesConstant(a.constant, b.constant), own.sensitive && (s.isGuard(n.A, n.B) || s.isGuard(n.B, n.A)):
+	case undoesOffset(a.constant, b.constant), own.sensitive && (s.isGuard(n.A, n.B) || s.isGuard(n.B, n.A)):
 		s.verbatim[id] = true
+	case areFarApart(a.constant, b.constant):
+		s.pin(id)
 	case own.sign != 0: // nothing can cancel
+	case own.sensitive && isFew && own.isDifference && own.size <= shortLength && areAlike(a, b):
+		s.verbatim[id] = true
 	case own.sensitive:
 		if isFew || a.mayGuard() || b.mayGuard() {
 			s.pin(id)
@@ -176,10 +180,18 @@ func (s *sealer) keepOrder(id graph.ID) {
 // mayGuard reports whether a term is small, or has no more factors than eps*norm.
 func (t term) mayGuard() bool { return t.terms == 1 && (t.isSmall || t.factors <= 2) }
 
-// losesConstant reports whether adding two constants loses digits of one, or lays bare their rounding.
-func losesConstant(a, b float64) bool {
-	large := max(math.Abs(a), math.Abs(b))
-	return a != 0 && b != 0 && (large > farApart*min(math.Abs(a), math.Abs(b)) || large > farApart && large > farApart*math.Abs(a+b))
+// areAlike reports whether two products may round alike as written, and otherwise
+// if they were regrouped, as those of a*c*d - b*c*d do.
+func areAlike(a, b term) bool { return a.factors == b.factors && a.factors > 2 }
+
+// undoesOffset reports whether two large constants nearly cancel. Adding one and
+// taking the other away rounds the rest of the sum.
+func undoesOffset(a, b float64) bool { return math.Abs(a) > farApart*max(1, math.Abs(a+b)) }
+
+// areFarApart reports whether the sum of two constants loses digits of the smaller.
+func areFarApart(a, b float64) bool {
+	small, large := min(math.Abs(a), math.Abs(b)), max(math.Abs(a), math.Abs(b))
+	return small != 0 && large > farApart*small
 }
 
 // isGuard reports whether a term looks meant for the case that a sum is exactly zero.
@@ -192,7 +204,7 @@ func (s *sealer) isGuard(guard, sum graph.ID) bool {
 	case s.Op(guard) == graph.Number:
 		return s.isExtreme(guard)
 	}
-	return (own.unrounded || own.isSmall) && (rest.size <= shortLength || rest.terms > 1 && rest.terms < fewTerms)
+	return (own.unrounded || own.isSmall) && (rest.size <= shortLength || rest.terms > 1 && rest.terms <= 2*fewTerms)
 }
 
 func (s *sealer) isExtreme(id graph.ID) bool {

@@ -30,6 +30,7 @@ func TestSafeKeepsWhatCancellationLeaves(t *testing.T) {
 		{"y = 1 + cos(x) + 1e-20", false, point{"x": math.Pi}, 1e-20},
 		{"y = a + a*b + 1e-20*a", false, point{"a": 1, "b": -1}, 1e-20},
 		{"y = 1/(a*b*c + c*d*a - a*c*c - b*d*d + a*d*d - b*c*c + 1e-20*a*b*c)", false, ones, 1e20},
+		{"y = 1 + exp(-k/(a*c*d - b*c*d)); u = c*d*k; v = a*c", false, point{"a": 0.1, "b": 0.1, "c": 0.7, "d": 0.3, "k": 1}, 1},
 		{"y = 1 - cos(x) + e; u = (1 + e)*k", false, ones, 1e-20},
 		{"y = (1 - cos(x))*k + e*k; u = (1 + e)*k", false, ones, 0.7e-20},
 		{"y = (a*b - c*d)*cos(x) + e*cos(x); u = (a*b + e)*k", false, ones, 1e-20},

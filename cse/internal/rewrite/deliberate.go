@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"math"
 	"slices"
 
 	"example.com/hapax/cse/internal/graph"
@@ -59,60 +58,6 @@ func (b *Block) keepDeliberate() {
 		}
 		if keep {
 			b.keepVerbatim(id, nil)
-		}
-	}
-}
-
-// keepCancellations keeps the differences whose exact zero, or whose few
-// remaining digits, a later operation relies on.
-func (b *Block) keepCancellations() {
-	const tiny = 1e-5
-	g := b.Graph
-	isDifference := make([]bool, g.Len())  // a sum in which something is subtracted
-	isGuarded := make([]bool, g.Len())     // a difference with a tiny constant added, or a product with one
-	hasZeroFactor := make([]bool, g.Len()) // it depends on 0*x, which is NaN if x is not finite
-	isNumber := func(id graph.ID, test func(size float64) bool) bool {
-		return g.Op(id) == graph.Number && test(math.Abs(g.Value(id).Float))
-	}
-	isNegative := func(id graph.ID) bool {
-		n := g.Node(id)
-		return n.Op == graph.Neg || n.Op == graph.Mul && (g.Op(n.A) == graph.Neg || g.Op(n.B) == graph.Neg)
-	}
-	keepIf := func(holds bool, id graph.ID) {
-		if holds {
-			b.keepVerbatim(id, nil)
-		}
-	}
-	// These are steep near zero: cos(q)/(1 - cos(a) + eps), log(1 - a*b + 1e-30).
-	keepNearPole := func(id graph.ID) { keepIf(isGuarded[id] || isDifference[id] && b.shortCone(id) != nil, id) }
-	for _, id := range g.Needed(b.Roots) {
-		n := g.Node(id)
-		if n.Op.Arity() == 0 {
-			continue
-		}
-		hasZeroFactor[id] = hasZeroFactor[n.A] || hasZeroFactor[n.B] || hasZeroFactor[n.C]
-		switch n.Op {
-		case graph.Add, graph.Sub:
-			isDifference[id] = n.Op == graph.Sub || isDifference[n.A] || isDifference[n.B] || isNegative(n.A) || isNegative(n.B)
-			for _, pair := range [][2]graph.ID{{n.A, n.B}, {n.B, n.A}} {
-				isGuarded[id] = isGuarded[id] || isDifference[pair[0]] && isNumber(pair[1], func(size float64) bool { return size > 0 && size < tiny })
-				// Near 0, exp(x) - 1 is exact, and exp(x)*y - y is not.
-				keepIf(isDifference[id] && g.Op(pair[0]) == graph.Exp && isNumber(pair[1], func(size float64) bool { return size == 1 }), id)
-			}
-		case graph.Mul:
-			isZero := func(size float64) bool { return size == 0 }
-			hasZeroFactor[id] = hasZeroFactor[id] || isNumber(n.A, isZero) || isNumber(n.B, isZero)
-			isGuarded[id] = isGuarded[n.A] || isGuarded[n.B]
-		case graph.Min, graph.Max: // they skip a NaN
-			keepIf(hasZeroFactor[id], id)
-		case graph.Div:
-			keepNearPole(n.B)
-		case graph.Log, graph.Log2, graph.Log10, graph.Sqrt:
-			keepNearPole(n.A)
-		case graph.Pow:
-			if exponent, isWhole := g.SmallInteger(n.B); !isWhole || exponent < 0 {
-				keepNearPole(n.A)
-			}
 		}
 	}
 }

@@ -125,7 +125,6 @@ func (f *File) restrict(b *Block) {
 	f.noteVerbatim(b)
 	if f.options.Mode != Fast {
 		b.keepDeliberate()
-		b.keepCancellations()
 	}
 	if f.options.Mode == ByLength {
 		b.keepShortResults()

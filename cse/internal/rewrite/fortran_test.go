@@ -2,6 +2,7 @@ package rewrite_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -65,12 +66,12 @@ func inGfortran(extension string) executor {
 }
 
 func asSubroutine(body string) string {
-	uses := regexp.MustCompile(`^use .*\n`).FindString(body)
+	uses := regexp.MustCompile(`^(use|implicit) .*\n`).FindString(body)
 	return "subroutine run(out, in)\n" + uses + "double precision out(12), in(12)\n" + body[len(uses):] + "end\n"
 }
 
 var randomFortran = grammar{
-	"program": {`double precision a, b, c, d, t(3), u(2), e, s, g, x, tick
+	"program": {`double precision a, b, c, d, t(3), u(2), e, s, g, x, tick, edge
 double precision, target :: w
 double precision, pointer :: p
 equivalence (u(2), e)
@@ -92,7 +93,14 @@ f = 0.25; i = 1; j = 2; n = 3
 	"value":      {"sin(<sum>)", "dsin(<sum>)*cos(<leaf2>)", "0.25*(<sum>)/(1 + <leaf2>*<leaf2>*0 + a**2)", "tanh(<sum>)"},
 	"sum":        {"<leaf>*in(5) + <leaf>*in(5)", "<leaf>*(a + d) - <leaf>*(d + a)", "(sin(a)*<leaf> + sin(a)) + d", "-<leaf>*d + max(a, d, 1d-1)*d"},
 	"leaf":       {"<place>", "<place>", "<place>", "<leaf2>", "n/2", "f*f", "f", "i", "0.1", "(1/2)", "in(1)**n", "g(in(2))", "sign(a, d)"},
-	"leaf2":      {"a", "d", "in(1)", "1.5d0"},
+	"factor":     {"a", "b", "in(2)", "out(2)", "t(1)"},
+	"hazard": {
+		"edge = <edge>\n<assignment>\nif (n > 0) out(4) = sin(out(4) + <decision>)",
+		"<place> = sin((tick() - tick())*a + (tick() - tick())*a)",
+	},
+	"edge":     {"a/0.1d0 + d/0.1d0 - sin(b) - (a + d)/0.1d0 + sin(b) + 2", "(0.1d0*a + 0.2d0*a)/(0.3d0*a)*cos(0*b) + 1"},
+	"decision": {"floor(edge)", "t(int(edge))", "merge(1, 0, edge >= 2)"},
+	"leaf2":    {"a", "d", "in(1)", "1.5d0"},
 }
 
 func TestFortran(t *testing.T) {
@@ -108,6 +116,23 @@ func TestFortran(t *testing.T) {
 		fixed[i].text = asCards(asSubroutine(fixed[i].text))
 	}
 	compareRuns(t, cse.FortranFixed, inGfortran(".f"), fixed)
+}
+
+func TestDefaultsInFortran(t *testing.T) {
+	t.Parallel()
+	trials := hazardousTrials(randomFortran, "*")
+	trials = trials[:len(trials)/2]
+	for _, c := range readTrials(t, "fortran_hazards.txtar") {
+		for _, terms := range []int{1, 420} {
+			pad := "p0 = in(1)\np1 = in(2)\np2 = in(3)\np3 = in(4)\npad = " + longFormula(terms, "*", "d0", rand.New(rand.NewPCG(1, 0))) + "\nout(8) = pad"
+			text := "implicit double precision (a-h,o-z)\n" + strings.ReplaceAll(c.text, "PAD", pad)
+			trials = append(trials, trial{name: c.name, text: text, tolerance: 1e-12, isLong: terms > 1})
+		}
+	}
+	for i := range trials {
+		trials[i].text = asSubroutine(strings.ReplaceAll(trials[i].text, " + 0.000", " &\n+ 0.000"))
+	}
+	compareDefaults(t, cse.Fortran, inGfortran(".f90"), trials)
 }
 
 // asCards lays out statements in fixed form. It cuts them anywhere, even within a name.

@@ -90,7 +90,7 @@ func names(code string) iter.Seq2[int, string] {
 			end := i + max(len(name), 1)
 			switch {
 			case code[i] == '.':
-				if word := leadingName(code[end:]); strings.HasPrefix(code[end+len(word):], ".") && source.Set(dottedWords).Has(word) {
+				if word := leadingName(code[end:]); strings.HasPrefix(code[end+len(word):], ".") && dottedWords.Has(word) {
 					end += len(word) + 1
 				}
 			case source.IsDigit(code[i]):
@@ -107,7 +107,7 @@ func names(code string) iter.Seq2[int, string] {
 	}
 }
 
-const dottedWords = " eq ne lt le gt ge and or not eqv neqv xor true false "
+const dottedWords source.Set = " eq ne lt le gt ge and or not eqv neqv xor true false "
 
 // isExponent reports the letters that follow the point in 1.d0 or 1.e-3_wp.
 func isExponent(name string) bool {

@@ -138,6 +138,7 @@ func TestSourceForms(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.f90", "y = a&|! why||  &b*& ! how|  c|end", product},
 		{"a.f90", "\ufeffprint *, 'a&|&!;'\r\ny = ab*c;\r\nend", product},
+		{"a.f90", "v(i) = ab*c", source.UnknownType.Of("i").Error()},
 		{"a.f90", "y = (ab*c|end", "do not match"},
 		{"a.f90", "y = ab* &", "the file ends"},
 		{"a.f90", "subroutine s|y = ab*c", "before the END of a subroutine"},

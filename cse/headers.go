@@ -8,7 +8,7 @@ import (
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// A Preprocessor has what a compiler is told about a file in C, C++, CUDA or OpenCL.
+// A Preprocessor has what a compiler is told about a file in C, C++, CUDA, OpenCL or Fortran.
 type Preprocessor struct {
 	IncludeDirs []string // as for -I. A quoted header is first looked for beside the file that includes it.
 	Defines     []string // as for -D: NAME, or NAME=VALUE

@@ -44,11 +44,7 @@ func (v *surveyor) usedModule(s *statement, name string) *scope {
 			constant.isSmallKind = class != unsupported
 		}
 	}
-	spelled := name
-	if !s.isIncluded {
-		spelled = cmp.Or(spellings(v.program.Slice(s.Span))[name], name)
-	}
-	if module := v.module(name, spelled); module != nil && module.unit.isClosed {
+	if module := v.module(name, cmp.Or(spellings(s.written)[name], name)); module != nil && module.unit.isClosed {
 		return module
 	}
 	return nil

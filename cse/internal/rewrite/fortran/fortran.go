@@ -8,6 +8,8 @@
 package fortran
 
 import (
+	"cmp"
+
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
@@ -33,6 +35,7 @@ type reader struct {
 	statements []*statement
 	macros     macros
 	includes   int    // how many other files have been asked for
+	unreadable error  // of the first of them that exists, but cannot be read
 	outermost  *scope // around all program units
 	scopes     []*scope
 	modules    map[string]*scope // nil for one that is out of sight
@@ -53,10 +56,10 @@ func (f Form) Read(file source.File) (*source.Program, error) {
 		return nil, err
 	}
 	r.form, p.Comments = scanned.form, scanned.comments
-	r.statements = r.withIncludes(scanned, 0)
+	r.statements = append(r.preamble(scanned), r.withIncludes(scanned, false)...)
 	r.outermost = &scope{symbols: map[string]*symbol{}}
-	if err := r.survey(r.statements); err != nil {
-		return nil, err
+	if err := r.survey(r.statements); err != nil || r.unreadable != nil {
+		return nil, cmp.Or(r.unreadable, err)
 	}
 	r.writer = &writer{reader: r, facts: map[*source.Assignment]*facts{}}
 	r.formulas, p.Writer = newBuilder(r), r.writer

@@ -1,6 +1,8 @@
 package fortran
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -23,26 +25,45 @@ func (m macros) define(definition string) {
 	}
 }
 
-// maxIncludes bounds the files that are read for one, which may include itself.
-const maxIncludes = 1000
+// maxIncludes bounds the files that are looked for on behalf of one, which may include itself.
+const maxIncludes = 4000
 
 // withIncludes returns the statements of a text, and after each INCLUDE or
 // #include those of the file that it names.
-func (r *reader) withIncludes(scanned *scanner, depth int) (all []*statement) {
+func (r *reader) withIncludes(scanned *scanner, isOther bool) (all []*statement) {
 	for _, s := range scanned.statements {
-		s.offset, s.isIncluded = len(r.code), depth > 0
+		s.offset, s.isIncluded = len(r.code), isOther
 		r.code, all = append(r.code, s.code...), append(all, s)
 		word, rest := cutName(strings.TrimSpace(s.code))
 		if s.role == preprocessor && word == "define" {
 			r.macros.define(rest)
 		}
 		if s.role == preprocessor && word == "include" || s.role == other && s.code == `include""` {
-			if included := r.scanOther(quoted(scanned.text[s.Start:s.End]), r.form); included != nil {
-				s.role, all = preprocessor, append(all, r.withIncludes(included, depth+1)...)
-			} else {
-				s.role = missingInclude
-			}
+			all = append(all, r.include(s, quoted(s.written), scanned)...)
 		}
+	}
+	return all
+}
+
+// include returns the statements that a line of a file stands for.
+func (r *reader) include(s *statement, name string, from *scanner) []*statement {
+	included := r.scanOther(name, from.name, from.form)
+	if included == nil {
+		s.role, r.program.MissingHeaders = missingInclude, appendNew(r.program.MissingHeaders, name)
+		return nil
+	}
+	s.role = preprocessor
+	return r.withIncludes(included, true)
+}
+
+// preamble returns the statements that the compiler is told to read before the first line.
+func (r *reader) preamble(scanned *scanner) (all []*statement) {
+	for _, definition := range r.file.Preprocessor.Defines {
+		r.macros.define(definition)
+	}
+	for _, name := range r.file.Preprocessor.Forced {
+		line := &statement{isIncluded: true}
+		all = append(append(all, line), r.include(line, name, scanned)...)
 	}
 	return all
 }
@@ -54,16 +75,16 @@ func quoted(line string) string {
 	return name
 }
 
-// scanOther scans another file, or returns nil if it is not found or makes no sense.
-func (r *reader) scanOther(name string, form Form) *scanner {
+// scanOther scans a file that another names. It returns nil if that is not found, or makes no sense.
+func (r *reader) scanOther(name, from string, form Form) *scanner {
 	if r.includes++; r.file.Preprocessor.Find == nil || r.includes > maxIncludes {
 		return nil
 	}
-	header, _ := r.file.Preprocessor.Find(name, r.file.Name, true)
-	if header == nil {
+	header, err := r.file.Preprocessor.Find(name, from, true)
+	if r.unreadable = cmp.Or(r.unreadable, err); header == nil {
 		return nil
 	}
-	scanned, err := scanFile(name, string(header.Text), form)
+	scanned, err := scanFile(header.Path, string(header.Text), form)
 	if err != nil {
 		return nil
 	}
@@ -71,19 +92,22 @@ func (r *reader) scanOther(name string, form Form) *scanner {
 }
 
 // module returns the scope of a module, or nil if it is out of sight. One that is
-// not in this file is looked for in a file of its own name, as it is spelled.
+// not in this file is looked for in a file of its own name, as it is spelled or in lower case.
 func (r *reader) module(name, spelled string) *scope {
 	if module, known := r.modules[name]; known {
 		return module
 	}
 	r.modules[name] = nil
-	for _, file := range []string{spelled + ".f90", spelled + ".F90", name + ".f90", name + ".F90", name + ".f", name + ".F"} {
-		if scanned := r.scanOther(file, ByName); scanned != nil {
-			if r.survey(r.withIncludes(scanned, 1)) != nil {
-				r.modules[name] = nil
+	for _, stem := range slices.Compact([]string{spelled, name}) {
+		for _, extension := range []string{".f90", ".F90", ".f", ".F"} {
+			if scanned := r.scanOther(stem+extension, r.file.Name, ByName); scanned != nil {
+				if r.survey(r.withIncludes(scanned, true)) != nil {
+					r.modules[name] = nil
+				}
+				return r.modules[name]
 			}
-			break
 		}
 	}
-	return r.modules[name]
+	r.program.MissingHeaders = append(r.program.MissingHeaders, spelled+".f90")
+	return nil
 }

@@ -16,6 +16,7 @@ import (
 var others = map[string]string{
 	"double.inc": "implicit real*8 (a-h,o-z)",
 	"self.inc":   "include 'self.inc'",
+	"Outer.F90":  "module outer|use Kinds|end",
 	"Kinds.f90":  "module kinds|integer, parameter :: wp = kind(1d0)|real(wp) :: table(3)|end",
 }
 
@@ -107,6 +108,7 @@ func TestStatements(t *testing.T) {
 		{text: module + "use m|real*8 y|y = a*v(1)*b", want: "64 mul(mul(a v(1)) [b])"},
 		{text: module + "use m, c => a|real*8 y|y = a*c", want: "64 mul([a] c)"},
 		{text: "use Kinds|real(wp) y|y = table(1)*2.5d0", want: "64 mul(table(1) 2.5)"},
+		{text: "use Outer|real(wp) y|y = y*y", want: "64 mul(y y)"},
 		{text: "use far|real y|y = a*y", want: source.UnknownType.Of("a")},
 		{text: "use far|real y|y = a*y", real: "a", want: "32 mul(a y)"},
 		{text: "use far|real y|y = n/2*y", real: "*", want: source.UnknownType.Of("n")},

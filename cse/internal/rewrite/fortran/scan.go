@@ -13,6 +13,7 @@ import (
 type statement struct {
 	source.Span        // without its label
 	code        string // in lower case, without blanks, and with each string made empty; a directive keeps its blanks
+	written     string // as it stands in its file
 	offset      int    // of the code, in the reader's
 	role        role
 	label       string
@@ -132,7 +133,7 @@ func (s *scanner) addComment(mark, end int) {
 
 // addDirective puts a directive after the current statement, which may yet go on past it.
 func (s *scanner) addDirective(r role, start, body, end int) {
-	s.statements = append(s.statements, &statement{Span: span(start, end), role: r, code: s.text[body:end]})
+	s.statements = append(s.statements, &statement{Span: span(start, end), role: r, written: s.text[start:end], code: s.text[body:end]})
 }
 
 func span(start, end int) source.Span { return source.Span{Start: int32(start), End: int32(end)} }
@@ -239,7 +240,7 @@ func (s *scanner) add(i int, c byte) {
 func (s *scanner) finish() error {
 	current, isBalanced := s.current, s.depth == 0 && s.quote == 0
 	if current != nil {
-		current.code = string(s.code)
+		current.code, current.written = string(s.code), s.text[current.Start:current.End]
 		if s.ignoredUntil > int(current.End) && !strings.ContainsAny(s.text[current.End:s.ignoredUntil], "\r\n") {
 			// If that text stayed, shorter code would pull it into the columns that count.
 			current.End, current.value.End = int32(s.ignoredUntil), int32(s.ignoredUntil)

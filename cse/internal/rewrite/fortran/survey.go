@@ -28,7 +28,7 @@ func (r *reader) survey(statements []*statement) error {
 	if v.scope == r.outermost {
 		return nil
 	}
-	if u := v.scope.unit; u.keyword == "" && u.parent == r.outermost && !statements[0].isIncluded { // it has neither a first line nor an END
+	if u := v.scope.unit; u.keyword == "" && u.parent == r.outermost && !statements[len(statements)-1].isIncluded { // it has neither a first line nor an END
 		r.makeFragment(u, statements)
 		return nil
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -58,10 +57,13 @@ func tourSearchSuite(b *bench) {
 			b.searchLarge(b.randomSet(large.name, 100_000, large.sizes, large.flags))
 		})
 	}
-	for _, axes := range []int{2, 3, 8} {
-		b.job(fmt.Sprintf("tour search, long, memory at 250,000 points on %d axes", axes), func() {
+	for _, limit := range []struct {
+		axes  int
+		flags string
+	}{{2, ""}, {3, ""}, {8, ""}, {2, " --one-way a"}, {8, " --one-way a"}} {
+		b.job(fmt.Sprintf("tour search, long, memory at 250,000 points on %d axes%s", limit.axes, limit.flags), func() {
 			const maxBytes = 900e6
-			plan := b.onSet(b.randomSet("the limit", 250_000, slices.Repeat([]int{1_000_000}, axes), "--cost a=1"), "plan")
+			plan := b.onSet(b.randomSet("the limit", 250_000, slices.Repeat([]int{1_000_000}, limit.axes), "--cost a=1"+limit.flags), "plan")
 			plan.memory = true
 			took := b.run(plan)
 			b.report(row{
@@ -103,20 +105,13 @@ func (b *bench) randomSet(name string, count int, sizes []int, flags string) poi
 }
 
 func (b *bench) onSet(set pointSet, args ...string) contender {
-	return b.hapax(slices.Concat([]string{"tour"}, args, []string{"--points", set.file}, set.flags)...)
+	return b.hapax(slices.Concat([]string{"tour"}, args, set.args())...)
 }
 
 // scoreOrder prices an order. The command fails unless that has every point once.
 func (b *bench) scoreOrder(set pointSet, order string) (cost, bound float64, took timing) {
-	score := b.onSet(set, "score", "--json", "--order", order)
-	score.stdout, score.memory = b.scratch("score.json"), true
-	took = b.run(score)
-	var report struct {
-		Cost       float64
-		LowerBound float64 `json:"lower_bound"`
-	}
-	check(json.Unmarshal(must(os.ReadFile(score.stdout)), &report))
-	expect(report.LowerBound <= report.Cost && report.Cost <= set.snake, "%s: cost %v, bound %v, best snake %v", set.name, report.Cost, report.LowerBound, set.snake)
+	report, took := b.scoreSweep(append(set.args(), "--order", order)...)
+	expect(report.Cost <= set.snake, "%s: cost %v, bound %v, best snake %v", set.name, report.Cost, report.LowerBound, set.snake)
 	return report.Cost, report.LowerBound, took
 }
 

@@ -201,3 +201,42 @@ func TestPlotKeepsTheShapeOfADistance(t *testing.T) {
 		t.Errorf("the picture is %.2f times as wide as high", ratio)
 	}
 }
+
+func TestLargeOneWayGridsAreNearTheirBound(t *testing.T) {
+	for _, line := range []string{
+		"100 100 --one-way a1 --cost a2=30",
+		"5 40 40 --one-way a1 --cost a2=3,a3=5 --settle a1=1",
+		"100 10 100 --one-way a2 --cost a1=50,a2=5",
+		"100 100 100 --one-way a1,a2,a3",
+	} {
+		if score := must(planOf(t, line).Estimate(t.Context())); score.Gap > 0.05 || score.Violations.Sign() > 0 {
+			t.Errorf("%s: %v", line, score)
+		}
+	}
+}
+
+// The search solves these exactly, so its cost is one that the grid's own bound must not pass.
+func TestOneWayGridBoundsAreTrue(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sweep := must(tour.Parse(strings.Fields(rapid.SampledFrom([]string{"3 3", "3 4", "5 2", "3 2 2"}).Draw(t, "sizes"))...))
+		amount := rapid.SampledFrom([]float64{0, 1, 2, 5})
+		sweep.Prices, sweep.Closed, sweep.Effort = map[string]tour.Price{}, sometimes(t, "closed"), 0.01
+		for _, name := range []string{"a1", "a2"} {
+			sweep.Prices[name] = tour.Price{
+				Rate: tour.Number(amount.Draw(t, "up")), RateDown: tour.Number(amount.Draw(t, "down")), Settle: tour.Number(amount.Draw(t, "settle")),
+			}
+		}
+		sweep.OneWay = []string{"a1", "a2"}[:rapid.IntRange(0, 2).Draw(t, "one-way")]
+		plan := must(sweep.Plan(t.Context()))
+		var rows [][]string
+		for point := range plan.All() {
+			rows = append(rows, plan.Values(point))
+		}
+		list := *sweep
+		list.Axes, list.Points = nil, must(tour.NewTable(columnNames(plan), rows...))
+		best, score := must(must(list.Plan(t.Context())).Score(t.Context())), must(plan.Estimate(t.Context()))
+		if score.LowerBound.Float() > best.Cost.Float() || score.Cost.Float() != best.Cost.Float() {
+			t.Fatalf("%v, but as a list, %v", score, best)
+		}
+	})
+}

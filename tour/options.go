@@ -56,6 +56,7 @@ var options = []Option{
 	{"seed", Text, "the number `N` that fixes the random orders (default 0)", func(s *Sweep) any { return &s.Seed }},
 	{"reference", PerAxis, "the point `AXIS=VALUE,...` comes first and last, with a column reference", func(s *Sweep) any { return &s.Reference }},
 	{"every", Text, "the reference also comes after each `N` other points", func(s *Sweep) any { return &s.Every }},
+	{"max-drift", Text, "no axis correlates with position by more than `R`; 0 is trend-free", func(s *Sweep) any { return &s.MaxDrift }},
 	{"where", Text, "keep only the points that match `EXPR`", func(s *Sweep) any { return &s.Where }},
 	{"skip", FileName, "drop the points listed in a CSV or results `FILE`; a row may name only some axes", func(s *Sweep) any { return &s.Skip }},
 	{"effort", Text, "search `N` times as long as usual (default 1)", func(s *Sweep) any { return &s.Effort }},
@@ -96,6 +97,12 @@ func (s *Sweep) Set(ctx context.Context, name, value string) error {
 		if *field, err = strconv.ParseInt(value, 10, 64); err != nil {
 			return diag.Errorf("%s must be a whole number, not %q", name, value)
 		}
+	case **float64:
+		number, err := strconv.ParseFloat(value, 64)
+		if err != nil {
+			return diag.Errorf("%s must be a number, not %q", name, value)
+		}
+		*field = &number
 	case *[]string:
 		if option.Form == Names {
 			*field = append(*field, axis.SplitList(value)...)

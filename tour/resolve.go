@@ -63,7 +63,7 @@ func (s *Sweep) resolve(ctx context.Context) (sp *space.Space, selection space.S
 	r.matrices()
 	distances := r.distances()
 	groups := r.groups()
-	sp = &space.Space{Effort: cmp.Or(s.Effort, 1)}
+	sp = &space.Space{Effort: cmp.Or(s.Effort, 1), MaxDrift: r.maxDrift()}
 	if r.err != nil {
 		return nil, selection, r.err
 	}

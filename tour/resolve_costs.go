@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/axis"
 )
 
-// This file resolves the costs that are more than an amount: matrices and distances.
+// This file resolves the costs that are more than an amount: matrices, distances and drift.
 
 // withMatrixAxes returns the sweep with an axis for each matrix that names none of
 // its own, and the names of those axes.
@@ -70,4 +71,17 @@ func (r *resolver) distances() (groups [][]int) {
 		groups = append(groups, group)
 	}
 	return groups
+}
+
+func (r *resolver) maxDrift() *big.Rat {
+	if r.MaxDrift == nil {
+		return nil
+	}
+	if !(*r.MaxDrift >= 0 && *r.MaxDrift <= 1) {
+		r.fail("MaxDrift", decimal(*r.MaxDrift), errors.New("a correlation is from 0 to 1"))
+	}
+	if len(r.Shuffle) > 0 {
+		r.fail("MaxDrift", "", diag.Errorf("it chooses the order, and %v leaves that to chance; use one of them", diag.Option{Field: "Shuffle"}))
+	}
+	return Number(*r.MaxDrift).Rat()
 }

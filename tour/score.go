@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"example.com/hapax/tour/internal/planner"
 	"example.com/hapax/tour/internal/space"
 )
 
@@ -26,6 +27,9 @@ type Score struct {
 
 	Changes    map[string]*big.Int `json:"changes"`  // how often each axis changes
 	Violations *big.Int            `json:"breaches"` // the steps that break a rule
+	// Drift is each axis's absolute correlation with a point's place in the order. For
+	// a choice it is the largest of any value's. References are left out.
+	Drift map[string]float64 `json:"drift"`
 }
 
 // Score prices the plan. It does not walk a full, evenly spaced grid. For other
@@ -48,7 +52,7 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Score, error) {
 	score := &Score{
 		Points: p.Len(), Cost: amount(&totals.Cost), LowerBound: amount(totals.Bound), RasterCost: amount(totals.Raster), Timed: p.plan.Timed,
 		Gap: max(0, shareAbove(&totals.Cost, totals.Bound)), Saving: shareAbove(totals.Raster, &totals.Cost),
-		Changes: make(map[string]*big.Int), Violations: &totals.Violations,
+		Changes: make(map[string]*big.Int), Violations: &totals.Violations, Drift: make(map[string]float64),
 	}
 	if totals.Given != nil {
 		score.ListedCost, score.ListedSaving = new(amount(totals.Given)), new(shareAbove(totals.Given, &totals.Cost))
@@ -57,6 +61,9 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Score, error) {
 		if !c.Carried && !c.Label {
 			score.Changes[c.Name] = &totals.Changes[i]
 		}
+	}
+	for i, axis := range planner.DriftAxes(p.plan.Space) {
+		score.Drift[p.plan.Columns[axis].Name] = totals.Drift[i].Float()
 	}
 	return score, nil
 }

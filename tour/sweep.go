@@ -48,6 +48,9 @@ type Sweep struct {
 	// column "reference" counts its visits, and is 0 at other points.
 	Reference map[string]string
 	Every     int
+	// MaxDrift, if it is not nil, is the most that any axis may correlate with a point's
+	// place in the order: see [Score.Drift]. Planning fails if it finds no such order.
+	MaxDrift *float64
 
 	Keep  func(Settings) bool // if not nil, a test that a point must pass
 	Where []string            // more tests, as text and in exact arithmetic: "x + y <= 0.3"

@@ -77,13 +77,17 @@ func (r scoreReport) write(w io.Writer, columns []tour.Column) error {
 	if r.ListedCost != nil {
 		fmt.Fprintf(table, "as listed\t%v%s\n", r.ListedCost, r.savingInWords(*r.ListedSaving))
 	}
-	var changes []string
+	var changes, drifts []string
 	for _, column := range columns {
 		if !column.Carried() && !column.Label() {
 			changes = append(changes, column.Name()+" "+bigComma(r.Changes[column.Name()]))
 		}
+		if drift, counts := r.Drift[column.Name()]; counts {
+			drifts = append(drifts, column.Name()+" "+correlation(drift))
+		}
 	}
 	fmt.Fprintf(table, "changes\t%s\n", strings.Join(changes, ", "))
+	fmt.Fprintf(table, "drift\t%s\n", strings.Join(drifts, ", "))
 	if r.Violations.Sign() > 0 {
 		fmt.Fprintf(table, "breaches\t%s of the steps break a rule, or make a forbidden change\n", bigComma(r.Violations))
 	}
@@ -113,6 +117,17 @@ func (r scoreReport) savingInWords(saving float64) string {
 		return fmt.Sprintf(" (this order costs %s more)", percent(-saving))
 	}
 	return fmt.Sprintf(" (this order saves %s)", percent(saving))
+}
+
+// correlation keeps 0 for an axis that is free of trend.
+func correlation(drift float64) string {
+	switch {
+	case drift == 0:
+		return "0"
+	case drift < 0.01:
+		return "under 0.01"
+	}
+	return fmt.Sprintf("%.2f", drift)
 }
 
 func percent(share float64) string {

@@ -15,6 +15,9 @@ import (
 // Bound returns a cost that no order of the whole grid is below.
 func (g *Grid) Bound() *big.Int {
 	bound := new(big.Int)
+	if g.model.HasOneWay() {
+		bound = g.oneWayBound()
+	}
 	for _, relaxed := range g.model.Relaxations() {
 		steps := g.under(relaxed.Model).stepsBound()
 		if steps.Sub(steps, big.NewInt(relaxed.Rebate)); steps.Cmp(bound) > 0 {

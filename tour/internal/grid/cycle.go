@@ -108,14 +108,8 @@ func spiral(columns Route, up loop) Route {
 	if up.dim.shape != cost.Ring || up.count%2 == 0 || up.count > maxTurns || columns.Len().Cmp(big.NewInt(int64(up.count))) < 0 {
 		return nil
 	}
-	turning, rest := columns.cut(up.count)
-	var route Route
-	turn := up
-	for point := range Points(turning.Tiles()) {
-		route = append(route, box{coord.Append([]coord.Notch(nil), point), []loop{turn}})
-		turn.from = turn.last()
-	}
-	return append(route, rest.nest(up)...)
+	head, rest := columns.cut(up.count)
+	return append(head.turning(up), rest.nest(up)...)
 }
 
 // zigzag climbs the first two columns together, so that they count as one. If

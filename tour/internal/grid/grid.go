@@ -64,7 +64,7 @@ func (g *Grid) Raster() Route { return g.raster(g.dims) }
 func (g *Grid) Nested(axes []int) Route {
 	var dims []*dimension
 	for _, axis := range axes {
-		d := g.dims[slices.IndexFunc(g.dims, func(d *dimension) bool { return slices.Contains(d.axes, axis) })]
+		d := g.dims[slices.IndexFunc(g.dims, func(d *dimension) bool { return d.has(axis) })]
 		if !slices.Contains(dims, d) {
 			dims = append(dims, d)
 		}
@@ -89,6 +89,8 @@ func (g *Grid) route(loops []loop) Route {
 // pass returns a loop over all of the dimension, from its first value up.
 func (d *dimension) pass() loop { return loop{dim: d, step: 1, count: d.size, rewinds: d.rewinds} }
 
+func (d *dimension) has(axis int) bool { return slices.Contains(d.axes, axis) }
+
 func (d *dimension) get(point []coord.Notch) coord.Notch { return point[d.axes[0]] }
 
 func (d *dimension) set(point []coord.Notch, notch coord.Notch) {
@@ -103,7 +105,7 @@ func (d *dimension) price(of func(*cost.Axis) int64) int64 {
 		return of(&d.model.Axes[d.axes[0]])
 	}
 	return d.model.Combine(func(axis int) int64 {
-		if !slices.Contains(d.axes, axis) {
+		if !d.has(axis) {
 			return 0
 		}
 		return of(&d.model.Axes[axis])

@@ -85,3 +85,16 @@ func (g *Grid) EvenHeads(maxSettings int64) (heads []Head) {
 	}
 	return heads
 }
+
+// Heads returns heads of ever more of a route's outer loops, up to maxSettings but for
+// the first. There are none unless the route is one nest of loops.
+func (r Route) Heads(maxSettings int64) (heads []Head) {
+	for outer := 1; len(r) == 1 && outer <= len(r[0].loops); outer++ {
+		head := Head{r.first(), r[0].loops[:outer], r[0].loops[outer:]}
+		if outer > 1 && head.Settings().Len().Cmp(big.NewInt(maxSettings)) > 0 {
+			break
+		}
+		heads = append(heads, head)
+	}
+	return heads
+}

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"example.com/hapax/internal/base/diag"
@@ -43,6 +44,49 @@ func searchable(sp *space.Space, points order.Order) bool {
 }
 
 func orderGrid(ctx context.Context, sp *space.Space) (order.Order, error) {
+	best, err := orderNested(ctx, sp)
+	if err != nil || !sp.Model.HasOneWay() || sp.Model.Strict {
+		return best, err
+	}
+	tally, err := sp.Tally(ctx, best)
+	if err != nil || tally.Allowed() && isNear(&tally.Cost, gridBound(sp), nearEnough) {
+		return best, err
+	}
+	for _, route := range sp.Grid().Spirals() {
+		if spiral := route.Tally(sp.Model); spiral.Beats(tally) {
+			best, tally = order.Routed{Route: route}, spiral
+		}
+	}
+	if searchable(sp, best) || !worthSearching(sp, best, &tally.Cost) {
+		return best, nil
+	}
+	searched, err := orderList(ctx, sp, sp.List(ctx, best), true)
+	if err != nil {
+		return nil, err
+	}
+	return cheaper(ctx, sp, best, searched)
+}
+
+const (
+	// A one-way grid keeps its nested loops if they are within one part in nearEnough of the bound.
+	nearEnough = 100
+	// One of up to maxOneWayGrid points is searched if no construction is within one part in farOff.
+	farOff, maxOneWayGrid = 20, 50_000
+)
+
+// isNear reports whether a cost is within one part in so many of a lower one.
+func isNear(cost, lower *big.Int, parts int64) bool {
+	above := new(big.Int).Sub(cost, lower)
+	return above.Mul(above, big.NewInt(parts)).Cmp(lower) <= 0
+}
+
+// worthSearching reports whether a full grid that is not searchable should be searched all the same.
+func worthSearching(sp *space.Space, points order.Order, cost *big.Int) bool {
+	return sp.Model.HasOneWay() && !sp.Model.Strict && sp.IsFull(points) && order.AtMost(points, maxOneWayGrid) && !isNear(cost, gridBound(sp), farOff)
+}
+
+// orderNested returns the best nested loops, or the search's order if that is cheaper.
+func orderNested(ctx context.Context, sp *space.Space) (order.Order, error) {
 	g := sp.Grid()
 	if sp.Model.Strict && sp.Model.Closed && !g.Closable() {
 		return nil, whyNotClosable(sp)
@@ -116,7 +160,7 @@ func searchList(ctx context.Context, sp *space.Space, points order.Listed, order
 	if err != nil {
 		return nil, err
 	}
-	if searchable(sp, points) {
+	if order.AtMost(points, search.MaxPoints) {
 		tally, err := sp.Tally(ctx, points.Permuted(start))
 		if err == nil && (!tally.Allowed() || tally.Cost.Cmp(countingBound(ctx, sp, points)) > 0) {
 			start, err = search.Improve(ctx, model, notches, start, sp.Effort)

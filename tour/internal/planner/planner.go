@@ -61,6 +61,11 @@ func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan
 	if err := checkRules(ctx, sp, best); err != nil {
 		return nil, err
 	}
+	best, driftNote, err := limitDrift(ctx, sp, best)
+	if err != nil {
+		return nil, err
+	}
+	note = strings.TrimSpace(note + "\n" + driftNote)
 	best = withReferences(sp, best)
 	if best.Len().Sign() == 0 {
 		note = "the sweep has no points left"

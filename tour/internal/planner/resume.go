@@ -41,7 +41,7 @@ func (p *Plan) Resume(ctx context.Context, done order.Listed, last []coord.Value
 		return p, nil
 	}
 	resumed := &resumption{old: p, highest: make([]coord.Notch, len(p.Columns))}
-	keepsOrder := p.Rules.Any() || p.whole.members != nil
+	keepsOrder := p.Rules.Any() || p.MaxDrift != nil || p.whole.members != nil
 	if (keepsOrder || !p.whole.Model.HasOrigin()) && p.beginsWith(ctx, done, last) {
 		// The point in flight, if there was one, comes first, so no axis can be past it.
 		rest := p.Slice(done.Len(), nil)

@@ -19,19 +19,26 @@ import (
 
 // arrangeRuled is arrange for a space that has rules, or a list crossed with axes. It leaves the references out.
 func arrangeRuled(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
-	if r := sp.Rules.Reference; r != nil {
-		model := sp.Model.Unanchored()
-		for i, notch := range sp.Notches(nil, r.Point) {
-			if !sp.Columns[i].Label {
-				model.Axes[i].StandAt(notch)
-			}
-		}
-		sp = sp.With(model)
-	}
-	if sp.Rules.Shuffled != nil {
+	if sp = betweenReferences(sp); sp.Rules.Shuffled != nil {
 		return arrangeShuffled(ctx, sp, points)
 	}
 	return arrangeShaped(ctx, sp, points)
+}
+
+// betweenReferences returns the space in which the other points are ordered: an open
+// path from the reference, if there is one.
+func betweenReferences(sp *space.Space) *space.Space {
+	r := sp.Rules.Reference
+	if r == nil {
+		return sp
+	}
+	model := sp.Model.Unanchored()
+	for i, notch := range sp.Notches(nil, r.Point) {
+		if !sp.Columns[i].Label {
+			model.Axes[i].StandAt(notch)
+		}
+	}
+	return sp.With(model)
 }
 
 // arrangeShaped orders points within their nestings and passes, and refines a short order.

@@ -3,11 +3,13 @@ package planner
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math/big"
 	"slices"
 
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/drift"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/search"
 	"example.com/hapax/tour/internal/snake"
@@ -18,8 +20,9 @@ import (
 type Totals struct {
 	*cost.Tally
 	Bound  *big.Int
-	Raster *big.Int // of plain nested loops
-	Given  *big.Int // of a list of points in its own order; nil for a grid
+	Drift  []drift.Drift // of each of the DriftAxes
+	Raster *big.Int      // of plain nested loops
+	Given  *big.Int      // of a list of points in its own order; nil for a grid
 }
 
 // Score prices the plan. Its bound is the counting bound or, if heldKarp is set and
@@ -52,6 +55,11 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 		return nil, err
 	}
 	totals := &Totals{Tally: tally, Bound: countingBound(ctx, p.Space, points), Raster: &loops.Cost}
+	others, err := withoutReferences(ctx, p.Space, p.Order)
+	if err != nil {
+		return nil, err
+	}
+	totals.Drift = driftOf(ctx, p.Space, others)
 	if p.given != nil {
 		given, err := p.Tally(ctx, p.withOwnReferences(p.given))
 		if err != nil {
@@ -66,7 +74,8 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 		}
 		totals.Bound = larger(totals.Bound, bound)
 	}
-	if heldKarp && plainBoundHolds(p.Space) && searchable(p.Space, points) && totals.Bound.Cmp(&tally.Cost) < 0 {
+	bounded := searchable(p.Space, points) || !p.Rules.Any() && worthSearching(p.Space, points, &tally.Cost)
+	if heldKarp && plainBoundHolds(p.Space) && bounded && totals.Bound.Cmp(&tally.Cost) < 0 {
 		bound, err := searchBound(ctx, p.Model, p.NotchesOf(p.List(ctx, points)))
 		if err != nil {
 			return nil, err
@@ -105,15 +114,19 @@ func countingBound(ctx context.Context, sp *space.Space, points order.Order) *bi
 		return gridBound(sp)
 	}
 	axes := sp.Model.DearestFirst()
-	sorted := nested(sp, points, axes)
-	return sp.Model.BoundSorted(axes, func(yield func([]coord.Notch) bool) {
+	return sp.Model.BoundSorted(axes, walkNotches(ctx, sp, nested(sp, points, axes)))
+}
+
+// walkNotches yields the points of an order as the cost model sees them.
+func walkNotches(ctx context.Context, sp *space.Space, o order.Order) iter.Seq[[]coord.Notch] {
+	return func(yield func([]coord.Notch) bool) {
 		var notches []coord.Notch
-		for point := range order.Walk(ctx, sorted) {
+		for point := range order.Walk(ctx, o) {
 			if notches = sp.Notches(notches[:0], point); !yield(notches) {
 				return
 			}
 		}
-	})
+	}
 }
 
 // searchBound returns the optimum of a few points, and the Held–Karp bound of more.

@@ -40,11 +40,22 @@ type graph struct {
 	// nodePenalty is added to the weight of each edge at a node. That changes the
 	// length of all cycles alike.
 	nodePenalty []int64
+	auctioned   bool // the penalties come from an auction, and so rise along one-way axes
 
 	scaleUp, scaleDown int // a weight is a cost shifted by these
 }
 
-func newGraph(p problem) *graph {
+// newAuctionGraph returns a graph whose penalties can be as large as a whole tour, and
+// still be below forbidden.
+func newAuctionGraph(p problem) *graph {
+	g := newScaledGraph(p, min(stepBits, bits.Len64(uint64(forbidden))-3-bits.Len(uint(len(p.stops)))))
+	g.auctioned = true
+	return g
+}
+
+func newGraph(p problem) *graph { return newScaledGraph(p, stepBits) }
+
+func newScaledGraph(p problem, stepBits int) *graph {
 	g := &graph{problem: p, points: p.stops, restricted: p.HasRules()}
 	if p.Closed {
 		g.points = p.stops[1:]
@@ -55,7 +66,7 @@ func newGraph(p problem) *graph {
 	g.start = node(len(g.points)) << g.directed
 	g.end = g.start + 1
 	g.nodePenalty = make([]int64, g.size())
-	g.chooseScale()
+	g.chooseScale(stepBits)
 
 	for t := range g.terminal {
 		g.terminal[t] = make([]int64, g.start)
@@ -84,7 +95,7 @@ func (g *graph) partner(v node) node {
 	return noNode
 }
 
-func (g *graph) chooseScale() {
+func (g *graph) chooseScale(stepBits int) {
 	var dearest int64
 	for _, point := range g.stops {
 		// No step costs more than going by way of the first point.

@@ -125,12 +125,8 @@ const (
 // heldKarpBound returns a weight that no tour can beat. Penalties are found over
 // the nearby edges, and then tried on all. If the tree then takes other edges,
 // those join the nearby ones, and the ascent goes on.
-func heldKarpBound(ctx context.Context, g *graph) (int64, error) {
-	tree := newKDTree(g)
-	nearby, err := tree.nearbyEdges(ctx)
-	if err != nil {
-		return 0, err
-	}
+func heldKarpBound(ctx context.Context, tree *kdTree, nearby []edge) (int64, error) {
+	g := tree.graph
 	r := newRelaxation(g, nearby)
 	maxSteps := tree.steps + boundSteps/int64(len(g.Axes)+overheadAxes)
 	stop := func() bool { return tree.steps > maxSteps || ctx.Err() != nil }

@@ -70,27 +70,38 @@ func (t *kdTree) addBox(nodes []node, parent int32) int32 {
 		}
 		return id
 	}
-	middle := t.divide(nodes, t.widestAxis(low, high))
+	middle := t.divide(nodes, t.widestAxis(nodes, low, high))
 	halves := [2]int32{t.addBox(nodes[:middle], id), t.addBox(nodes[middle:], id)}
 	t.boxes[id].halves = halves
 	return id
 }
 
 // widestAxis returns the axis along which it costs most to cross a box.
-func (t *kdTree) widestAxis(low, high []coord.Notch) int {
+func (t *kdTree) widestAxis(nodes []node, low, high []coord.Notch) int {
 	widest, width := 0, int64(-1)
 	moved := slices.Clone(low)
 	for axis := range low {
+		var rise int64
+		if t.auctioned && t.Axes[axis].OneWay {
+			rise = t.penaltyRise(nodes, axis)
+		}
 		// On a ring, the far side may be halfway along.
 		for _, index := range [2]coord.Notch{high[axis], (low[axis] + high[axis]) / 2} {
 			moved[axis] = index
-			if cost := t.Price(low, moved); index != low[axis] && cost > width {
+			if cost := t.Price(low, moved) + rise; index != low[axis] && cost > width {
 				widest, width = axis, cost
 			}
 		}
 		moved[axis] = low[axis]
 	}
 	return widest
+}
+
+// penaltyRise returns, as a cost, how far the penalties of some nodes differ along an axis.
+func (t *kdTree) penaltyRise(nodes []node, axis int) int64 {
+	along := func(a, b node) int { return cmp.Compare(t.point(a)[axis], t.point(b)[axis]) }
+	rise := t.nodePenalty[slices.MaxFunc(nodes, along)] - t.nodePenalty[slices.MinFunc(nodes, along)]
+	return t.cost(max(rise, -rise))
 }
 
 // divide sorts nodes along an axis, and returns the place nearest the middle

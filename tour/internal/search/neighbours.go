@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"example.com/hapax/tour/internal/cost"
 )
 
 // This file makes the sparse graph that the search works on, from approximate
@@ -64,6 +66,18 @@ func (t *kdTree) nearbyEdges(ctx context.Context) ([]edge, error) {
 	return distinct(edges), nil
 }
 
+// Neighbours returns, for each point, some others that a cheap order may well have beside it.
+func Neighbours(ctx context.Context, model *cost.Model, points cost.Points) ([][]int32, error) {
+	g := newGraph(newProblem(model.Unanchored(), points, upTo(points.Len())))
+	edges, err := newKDTree(g).nearbyEdges(ctx)
+	neighbours := make([][]int32, points.Len())
+	for _, e := range edges {
+		a, b := e.a>>g.directed, e.b>>g.directed
+		neighbours[a], neighbours[b] = append(neighbours[a], b), append(neighbours[b], a)
+	}
+	return neighbours, err
+}
+
 // depth returns the usual number of boxes around a node.
 func (t *kdTree) depth() int {
 	depth := 1
@@ -81,7 +95,7 @@ func distinct(edges []edge) []edge {
 }
 
 // nearestFinder returns a function that lists v's lightest allowed edges into a
-// box. Each list lasts until the next call.
+// box, with the penalties of their far ends. Each list lasts until the next call.
 func (t *kdTree) nearestFinder() func(v node, box int32, count, visitsLeft int) []link {
 	var (
 		q     query
@@ -89,7 +103,7 @@ func (t *kdTree) nearestFinder() func(v node, box int32, count, visitsLeft int) 
 		most  int
 	)
 	q.visit = func(u node) {
-		weight := t.weight(q.from, u)
+		weight := t.weight(q.from, u) + t.nodePenalty[u]
 		if weight >= q.limit {
 			return
 		}

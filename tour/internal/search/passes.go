@@ -21,7 +21,10 @@ func inPasses(ctx context.Context, model *cost.Model, points cost.Points, start 
 	others := *model
 	others.Axes = slices.Clone(model.Axes)
 	others.Axes[axis] = cost.Axis{Size: model.Axes[axis].Size}
-	across, err := Improve(ctx, &others, points, start, effort/10)
+	across, err := inPasses(ctx, &others, points, start, effort/10)
+	if err == nil {
+		across, _, err = improveGroups(&others, points, across, true, func(p problem) ([]int32, error) { return p.searchLocally(ctx, effort/10) })
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -54,4 +57,52 @@ func inPasses(ctx context.Context, model *cost.Model, points cost.Points, start 
 		}
 	}
 	return best, nil
+}
+
+// needsAuction reports whether the problem has passes that an auction should price.
+func (p problem) needsAuction() bool { return p.HasOneWay() && !p.Strict && len(p.stops) > MaxExact }
+
+// solveOneWay is solve from the penalties, edges and first tour that an auction gives.
+// That needs an order that keeps the rules, which the plain search may have to find.
+// On a full grid the plain search always goes first, since it often does as well there.
+func (p problem) solveOneWay(ctx context.Context, effort float64) (order []int32, err error) {
+	order = upTo(len(p.stops))
+	plainFirst := p.total() >= cost.Penalty || p.fillsGrid()
+	if plainFirst {
+		if order, err = p.searchLocally(ctx, effort); err != nil {
+			return nil, err
+		}
+	}
+	ordered := p.permuted(order)
+	g := newAuctionGraph(ordered)
+	edges, match, err := auctionEdges(ctx, g)
+	switch {
+	case err != nil || match == nil && plainFirst:
+		return order, err
+	case match == nil:
+		return p.searchLocally(ctx, effort)
+	}
+	first := g.givenTour()
+	if tour := patched(g, match, edges); tour != nil && g.length(tour) < g.length(first) {
+		first = tour
+	}
+	found, err := searchFrom(ctx, newKDTree(g), edges, first, effort)
+	if err != nil || ordered.permuted(found).total() >= ordered.total() {
+		return order, err
+	}
+	for i, index := range found {
+		found[i] = order[index]
+	}
+	return found, nil
+}
+
+// fillsGrid reports whether the stops are as many as the settings of the axes that matter.
+func (p problem) fillsGrid() bool {
+	settings := 1
+	for _, i := range p.axesThatMatter() {
+		if axis := &p.Axes[i]; !axis.Zipped {
+			settings = min(settings*int(axis.Size), MaxPoints+1)
+		}
+	}
+	return len(p.stops) >= settings
 }

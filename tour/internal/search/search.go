@@ -28,21 +28,21 @@ func Improve(ctx context.Context, model *cost.Model, points cost.Points, start [
 	if err != nil {
 		return nil, err
 	}
-	// Coincident points are best visited together, unless one is needed as a stepping stone.
-	merge := !model.Strict && len(newProblem(model, points, nil).oneWay) < 2
-	order, groups, err := improveGroups(ctx, model, points, start, merge, effort)
+	solve := func(p problem) ([]int32, error) { return p.solve(ctx, effort) }
+	order, groups, err := improveGroups(model, points, start, true, solve)
 	if err == nil && groups < len(order) && (!model.Metric() || len(order) <= MaxExact) {
-		order, _, err = improveGroups(ctx, model, points, order, false, effort)
+		order, _, err = improveGroups(model, points, order, false, solve)
 	}
 	return order, err
 }
 
-// improveGroups is Improve with or without merging coincident points. It also
-// returns how many stops that left.
-func improveGroups(ctx context.Context, model *cost.Model, points cost.Points, start []int32, merge bool, effort float64) ([]int32, int, error) {
+// improveGroups returns the cheaper of start and the order that solve gives, with or
+// without merging coincident points. It also returns how many stops that left.
+func improveGroups(model *cost.Model, points cost.Points, start []int32, merge bool, solve func(problem) ([]int32, error)) ([]int32, int, error) {
 	p := newProblem(model, points, start)
-	groups := p.groupCoincident(merge)
-	found, err := p.firstOf(groups).solve(ctx, effort)
+	// Coincident points are best visited together, unless one is needed as a stepping stone.
+	groups := p.groupCoincident(merge && !p.Strict && len(p.oneWay) < 2)
+	found, err := solve(p.firstOf(groups))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -100,12 +100,29 @@ func (p problem) bound(ctx context.Context) (int64, error) {
 
 // relaxedBound is the bound of a problem that is too large to solve.
 func (p problem) relaxedBound(ctx context.Context) (int64, error) {
-	g := newGraph(p)
-	weight, err := heldKarpBound(ctx, g)
+	tree, edges, err := p.sparseGraph(ctx)
+	if err != nil {
+		return 0, err
+	}
+	g := tree.graph
+	weight, err := heldKarpBound(ctx, tree, edges)
 	if p.Closed {
 		return p.cheapestEntry() + g.cost(weight), err
 	}
 	return g.cost(weight), err
+}
+
+// sparseGraph returns the tree of the graph, with the edges and penalties for an ascent to begin from.
+func (p problem) sparseGraph(ctx context.Context) (tree *kdTree, edges []edge, err error) {
+	if p.needsAuction() {
+		g := newAuctionGraph(p)
+		if edges, match, err := auctionEdges(ctx, g); match != nil || err != nil {
+			return newKDTree(g), edges, err
+		}
+	}
+	tree = newKDTree(newGraph(p))
+	edges, err = tree.nearbyEdges(ctx)
+	return tree, edges, err
 }
 
 // A problem is a list of points to visit.

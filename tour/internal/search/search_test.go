@@ -344,3 +344,35 @@ func TestStopsWithItsContext(t *testing.T) {
 		t.Errorf("got %v and %v", improveErr, boundErr)
 	}
 }
+
+// With few lowest points, the plain search and its bound end far apart.
+func TestScarcePassesArePricedByTheAuction(t *testing.T) {
+	model := lines(300, 1, 3)
+	model.Axes[0].OneWay = true
+	points := randomPoints(rand.New(rand.NewPCG(9, 9)), model, 900)
+	points.At(0)[0] = 0
+	order, total := improve(t, model, points, 0.1)
+	if bound, _ := Bound(t.Context(), model, points, order); bound > total || total > bound+bound*3/100 {
+		t.Errorf("the order costs %d, and the bound is %d", total, bound)
+	}
+}
+
+func TestAuctionBoundsAreTrue(t *testing.T) {
+	for seed := range uint64(150) {
+		random := rand.New(rand.NewPCG(seed, 10))
+		model, points := randomProblem(random, 3+random.IntN(7), 6)
+		model.Strict, model.Axes[0].OneWay = false, true
+		p := newProblem(model, points, upTo(points.Len()))
+		order, best := p.solveExactly()
+		g := newAuctionGraph(p.permuted(order))
+		edges, match, _ := auctionEdges(t.Context(), g)
+		if best >= cost.Penalty {
+			continue
+		}
+		weight, _ := heldKarpBound(t.Context(), newKDTree(g), edges)
+		tour := patched(g, match, edges)
+		if g.cost(weight) > best || !slices.Equal(slices.Sorted(slices.Values(tour)), upTo(g.size())) {
+			t.Errorf("seed %d: the bound is %d, the optimum %d, and the patched tour %v", seed, g.cost(weight), best, tour)
+		}
+	}
+}

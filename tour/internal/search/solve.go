@@ -23,11 +23,11 @@ const (
 
 // solve returns the indices of the stops in the best order that it can find.
 func (p problem) solve(ctx context.Context, effort float64) ([]int32, error) {
-	if len(p.stops) < 2 {
-		return upTo(len(p.stops)), nil
+	if p.needsAuction() {
+		return p.solveOneWay(ctx, effort)
 	}
 	found, err := p.searchLocally(ctx, effort)
-	if err != nil || len(p.stops) > MaxExact {
+	if err != nil || len(p.stops) < 2 || len(p.stops) > MaxExact {
 		return found, err
 	}
 	// The local search wins a tie, so that a sweep's order does not depend on MaxExact.
@@ -44,12 +44,21 @@ func (p problem) permuted(order []int32) problem {
 
 // searchLocally is solve by iterated Lin–Kernighan.
 func (p problem) searchLocally(ctx context.Context, effort float64) ([]int32, error) {
+	if len(p.stops) < 2 {
+		return upTo(len(p.stops)), nil
+	}
 	g := newGraph(p)
 	tree := newKDTree(g)
 	edges, err := tree.nearbyEdges(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return searchFrom(ctx, tree, edges, g.givenTour(), effort)
+}
+
+// searchFrom improves on a given tour, with some edges.
+func searchFrom(ctx context.Context, tree *kdTree, edges []edge, given []node, effort float64) ([]int32, error) {
+	g := tree.graph
 	relaxed := newRelaxation(g, edges)
 	goal, err := relaxed.ascend(ctx, effort)
 	if err != nil {
@@ -60,13 +69,16 @@ func (p problem) searchLocally(ctx context.Context, effort float64) ([]int32, er
 	usual := g.usualSteps()
 	steps := int64(min(effort, 1e9) * float64(usual))
 	restarts := min(max(steps/2/(minStepsPerPoint*int64(g.size())), 1), maxRestarts*int64(max(effort, 1)))
+	if g.auctioned {
+		restarts = 1 // greedy tours lose the plan of the passes
+	}
 	finished := func(s *linKernighan) bool { return g.cost(s.length) <= g.cost(goal) }
 
 	var best *linKernighan
 	rng := rng{rand.NewPCG(1, 1)}
 	for restart := int64(0); restart < restarts && ctx.Err() == nil && (best == nil || !finished(best)); restart++ {
 		tour := tree.joinFragments(greedyFragments(g, candidates, min(restart, 1)*noise, rng))
-		if given := g.givenTour(); restart == 0 && g.length(given) <= g.length(tour) {
+		if restart == 0 && g.length(given) <= g.length(tour) {
 			tour = given
 		}
 		s := newLinKernighan(g, tour, candidates, rng)

@@ -5,6 +5,7 @@ package space
 import (
 	"context"
 	"math"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -20,13 +21,14 @@ import (
 
 // A Space is the columns of a sweep under a cost model. It is not changed once built.
 type Space struct {
-	Columns []*axis.Column
-	Groups  [][]int // the columns that move as one; nil if the points are listed
-	Model   *cost.Model
-	Rules   rules.Set
-	Unit    exact.Number // what a cost of 1 in the model stands for
-	Timed   bool         // costs are seconds
-	Effort  float64      // scales the search
+	Columns  []*axis.Column
+	Groups   [][]int // the columns that move as one; nil if the points are listed
+	Model    *cost.Model
+	Rules    rules.Set
+	Unit     exact.Number // what a cost of 1 in the model stands for
+	Timed    bool         // costs are seconds
+	Effort   float64      // scales the search
+	MaxDrift *big.Rat     // the most that an axis may correlate with rank; nil for no limit
 }
 
 // Names returns the names of the columns.

@@ -1,0 +1,70 @@
+package grid
+
+import (
+	"iter"
+	"math/big"
+
+	"example.com/hapax/tour/internal/coord"
+)
+
+// A Run says when a part of a route is at some notches of an axis. Each of them has as
+// many points, and the sum of those points' ranks changes evenly from notch to notch.
+type Run struct {
+	Low, Count coord.Notch
+	Points     *big.Int // at each notch
+	Ranks      *big.Int // their sum, at Low
+	Slope      *big.Int // what each further notch adds to that
+}
+
+// Runs yields runs that together have each point of the route once. It never walks the points.
+func (r Route) Runs(axis int) iter.Seq[Run] {
+	return func(yield func(Run) bool) {
+		offset := new(big.Int)
+		for _, b := range r {
+			for _, run := range b.runs(axis, offset) {
+				if !yield(run) {
+					return
+				}
+			}
+			offset.Add(offset, b.len())
+		}
+	}
+}
+
+// runs returns those of a box whose first point has the rank offset.
+func (b box) runs(axis int, offset *big.Int) []Run {
+	size, passes := b.len(), big.NewInt(1)
+	// twiceMean is twice the mean rank in the box.
+	twiceMean := new(big.Int).Lsh(offset, 1)
+	twiceMean.Add(twiceMean, size).Sub(twiceMean, big.NewInt(1))
+	for _, l := range b.loops {
+		count := big.NewInt(int64(l.count))
+		if !l.dim.has(axis) {
+			passes.Mul(passes, count)
+			continue
+		}
+		points := new(big.Int).Quo(size, count)
+		stay := new(big.Int).Quo(points, passes) // the points at one notch in one pass
+		// A pass back cancels the slope of a pass forth.
+		if !l.rewinds {
+			passes.SetUint64(uint64(passes.Bit(0)))
+		}
+		slope := stay.Mul(stay, stay).Mul(stay, passes)
+		// part returns the run of some steps of the loop, which do not wrap.
+		part := func(first, steps coord.Notch) Run {
+			if l.step < 0 {
+				first += steps - 1
+			}
+			ranks := new(big.Int).Mul(slope, big.NewInt(2*int64(first)-int64(l.count-1)))
+			ranks.Add(ranks, new(big.Int).Mul(points, twiceMean)).Rsh(ranks, 1)
+			return Run{l.at(first), steps, points, ranks, new(big.Int).Mul(slope, big.NewInt(int64(l.step)))}
+		}
+		if !l.wraps() {
+			return []Run{part(0, l.count)}
+		}
+		before := max(l.index(0), l.index(l.dim.size-1))
+		return []Run{part(0, before), part(before, l.count-before)}
+	}
+	ranks := twiceMean.Mul(twiceMean, size)
+	return []Run{{b.base[axis], 1, size, ranks.Rsh(ranks, 1), new(big.Int)}}
+}

@@ -1,0 +1,182 @@
+package search
+
+import (
+	"context"
+	"slices"
+)
+
+// This file is the assignment relaxation of a directed graph, solved by Bertsekas's
+// auction. Each point gets one successor, but the steps may form several cycles.
+//
+// One-way axes need it. A pass can begin only at a lowest point, so passes are scarce,
+// and each notch of height has a price far above its cost. Subgradient ascent would take
+// thousands of rounds to find those prices, and an auction finds them at once. They also
+// change which points are near, so the edges are chosen again as the prices take shape.
+
+const (
+	// A phase's least bid is that of the one before it over this.
+	bidDivisor = 4
+	// The last phase's is at most the mean weight of a step over this.
+	// It may be as coarse as the second, if a phase changes nothing.
+	finestBid, settledBid = 1000, 30
+	// maxBidWork limits the edges that all bids look at.
+	maxBidWork = 1_500_000_000
+	// A phase chooses its edges twice, unless that is more points in all than this.
+	widenedPoints = 40_000
+	wantedCount   = 6 // new edges for each bidder in each phase
+	keptCount     = 14
+)
+
+// An auction matches bidders, which are start and the nodes that steps leave by, with
+// lots, which are end and the nodes that they arrive at. A lot's price is its nodePenalty.
+type auction struct {
+	*graph
+	wishes [][]link // of each bidder
+	match  []node   // of each bidder and lot, or noNode
+	work   int64
+}
+
+// maxWithNearby is the most points that have room for their nearby edges beside an auction's.
+const maxWithNearby = 120_000
+
+// auctionEdges returns the nearby edges with those that an auction wants, and its match.
+func auctionEdges(ctx context.Context, g *graph) (edges []edge, match []node, err error) {
+	if len(g.points) <= maxWithNearby {
+		if edges, err = newKDTree(g).nearbyEdges(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	match, wanted := assign(ctx, g)
+	return distinct(append(edges, wanted...)), match, ctx.Err()
+}
+
+// assign sets the graph's penalties from an auction. It returns each bidder's lot, and
+// the edges that were wanted at the end. The match is nil if that took too long, or if
+// the given order breaks a rule.
+func assign(ctx context.Context, g *graph) (match []node, edges []edge) {
+	a := &auction{graph: g, wishes: make([][]link, g.size()), match: slices.Repeat([]node{noNode}, g.size())}
+	tour := g.givenTour()
+	total := g.length(tour)
+	if total >= forbidden {
+		return nil, nil
+	}
+	given := slices.Repeat([]node{noNode}, g.size())
+	for i := 0; i < len(tour); i += 2 {
+		given[tour[i]] = tour[i+1]
+	}
+	for lot := node(1); lot < g.start; lot += 2 {
+		a.wishes[g.start] = append(a.wishes[g.start], link{lot, g.weight(g.start, lot)})
+	}
+	for bid := total/int64(len(g.points)) + 1; ; bid /= bidDivisor {
+		for range min(max(widenedPoints/len(g.points), 1), 2) {
+			if a.widen(ctx, given); !a.sell(ctx, bid) {
+				clear(g.nodePenalty)
+				return nil, nil
+			}
+		}
+		before := total
+		total = a.total()
+		if step := total / int64(len(g.points)); bid < bidDivisor || bid <= step/finestBid || bid <= step/settledBid && total == before {
+			break
+		}
+	}
+	a.widen(ctx, given)
+	return a.match, a.settle()
+}
+
+// widen gives each bidder the edges that are best at the present prices. It keeps the
+// best of its old ones, and its edge in the given order, so that all can be matched.
+func (a *auction) widen(ctx context.Context, given []node) {
+	tree := newKDTree(a.graph)
+	tree.notePenalties(a.nodePenalty)
+	nearest := tree.nearestFinder()
+	var best []link
+	for v := node(0); v < a.start && ctx.Err() == nil; v += 2 {
+		best = append(best[:0], nearest(v, tree.across(v), wantedCount, nearestVisits)...)
+		has := func(lot node) bool { return slices.ContainsFunc(best, func(l link) bool { return l.to == lot }) }
+		for _, old := range a.wishes[v] {
+			if !has(old.to) {
+				best = keepLightest(best, link{old.to, old.weight + a.nodePenalty[old.to]}, keptCount)
+			}
+		}
+		for _, lot := range [2]node{given[v], a.end} {
+			if !has(lot) {
+				best = append(best, link{lot, a.weight(v, lot) + a.nodePenalty[lot]})
+			}
+		}
+		a.wishes[v] = slices.Grow(a.wishes[v][:0], keptCount+2)
+		for _, l := range best {
+			a.wishes[v] = append(a.wishes[v], link{l.to, l.weight - a.nodePenalty[l.to]})
+		}
+	}
+}
+
+// sell matches every bidder with a lot that is within bid of its best. It reports
+// whether that was done in time.
+func (a *auction) sell(ctx context.Context, bid int64) bool {
+	var waiting []node
+	for v := node(0); v <= a.start; v += 2 {
+		if lot := a.match[v]; lot != noNode {
+			if best, _ := a.bestTwo(v); a.weight(v, lot)+a.nodePenalty[lot] <= best.weight+bid && a.wants(v, lot) {
+				continue
+			}
+			a.match[lot] = noNode
+		}
+		waiting = append(waiting, v)
+	}
+	for len(waiting) > 0 && a.work < maxBidWork && ctx.Err() == nil {
+		outbid := waiting[:0]
+		for _, v := range waiting {
+			best, second := a.bestTwo(v)
+			a.nodePenalty[best.to] += min(second-best.weight, maxRaise*bid) + bid
+			if owner := a.match[best.to]; owner != noNode {
+				outbid = append(outbid, owner)
+			}
+			a.match[v], a.match[best.to] = best.to, v
+		}
+		waiting = outbid
+	}
+	return len(waiting) == 0
+}
+
+// maxRaise keeps a bidder with few wishes from pricing a lot out of all proportion.
+const maxRaise = 64
+
+func (a *auction) wants(v, lot node) bool {
+	return slices.ContainsFunc(a.wishes[v], func(l link) bool { return l.to == lot })
+}
+
+// bestTwo returns a bidder's best lot with its weight and price, and those of the next best.
+func (a *auction) bestTwo(v node) (best link, second int64) {
+	best.weight, second = infinite, infinite
+	a.work += int64(len(a.wishes[v]))
+	for _, l := range a.wishes[v] {
+		weight := l.weight + a.nodePenalty[l.to]
+		if second = min(second, max(weight, best.weight)); weight < best.weight {
+			best = link{l.to, weight}
+		}
+	}
+	return best, second
+}
+
+func (a *auction) total() (sum int64) {
+	for v := node(0); v <= a.start; v += 2 {
+		sum += a.weight(v, a.match[v])
+	}
+	return sum
+}
+
+// settle gives each bidder the penalty that makes its best edge weigh nothing, and returns all the edges.
+func (a *auction) settle() (edges []edge) {
+	for v := node(0); v <= a.start; v += 2 {
+		best, _ := a.bestTwo(v)
+		a.nodePenalty[v] = -best.weight
+		for _, l := range a.wishes[v] {
+			if max(v, l.to) < a.start {
+				edges = append(edges, edge{min(v, l.to), max(v, l.to), l.weight})
+			}
+		}
+	}
+	a.nodePenalty[a.start], a.nodePenalty[a.end] = 0, 0 // the relaxation has none there
+	return edges
+}

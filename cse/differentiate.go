@@ -71,7 +71,19 @@ func (p *Program) differentiate(ctx context.Context, d Derivatives, s Search) er
 	if p.results, p.roots, err = layout.fill(p, best); err != nil {
 		return err
 	}
-	p.written, p.given, p.layout, p.hasDerivatives = p.roots, p.Count(), layout, true
+	p.written, p.given, p.layout = p.roots, p.Count(), layout
+	p.hasDerivatives, p.usesChainRule = true, true
+	return nil
+}
+
+// checkRange refuses derivatives in 32 bits, unless the user has given up the range. The
+// chain rule multiplies values that the formulas never multiply, and with quantities in SI
+// units no order of elimination keeps all such products within 1e-38 to 1e38.
+func (p *Program) checkRange() error {
+	if p.single && p.usesChainRule && p.math != Fast {
+		return diag.Errorf("in 32 bits the chain rule can overflow or lose terms where the derivative itself is in range, as with SI units; "+
+			"compute in 64 bits or, if all values are of moderate size, give %v", diag.Option{Field: "Math", Value: string(Fast)})
+	}
 	return nil
 }
 
@@ -85,7 +97,8 @@ func (p *Program) formsToDifferentiate(ctx context.Context, s Search) ([][]graph
 		_, whole := p.graph.SmallInteger(n.B)
 		return n.Op == graph.Pow && !whole
 	}
-	if s.Effort == Greedy || slices.ContainsFunc(p.graph.Needed(p.written), isRoot) {
+	hasSinc := !slices.Equal(derive.WithSeries(p.graph, p.written), p.written) // which the optimiser may disguise
+	if s.Effort == Greedy || hasSinc || slices.ContainsFunc(p.graph.Needed(p.written), isRoot) {
 		return forms, nil
 	}
 	optimized, err := search(ctx, p.graph, p.written, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Float32: p.single})
@@ -148,6 +161,7 @@ func problemIn(g *graph.Graph, roots []graph.ID, inputs []string, second bool) d
 
 // solve returns verified solutions.
 func solve(ctx context.Context, g *graph.Graph, problem derive.Problem, o derive.Options) ([]derive.Solution, error) {
+	problem.Roots = derive.WithSeries(g, problem.Roots)
 	solutions, err := derive.Solve(ctx, g, problem, o)
 	for _, solution := range solutions {
 		if err := verify.Derivatives(g, problem, solution); errors.Is(err, verify.ErrDivisionByZero) {

@@ -52,6 +52,11 @@ func TestDerivativesAtHardPoints(t *testing.T) {
 		{"exp(400*one)*exp(-x)*exp(401*one)", 400, -math.Exp(401), math.Exp(401)},
 		{"hypot(x, 3e200*one)", 4e200, 0.8, 7.2e-202}, {"atan2(x, 3e200*one)", 4e200, 1.2e-201, 0},
 		{"asinh(x)", 1e200, 1e-200, 0}, {"acosh(x)", 1e200, 1e-200, 0},
+		{"sinc(x)", 0, 0, -1.0 / 3}, {"sinc(x)", 1e-9, -1e-9 / 3, -1.0 / 3}, {"np.sinc(x)", 0, 0, -math.Pi * math.Pi / 3},
+		{"sinc(x)", 0.49, (0.49*math.Cos(0.49) - math.Sin(0.49)) / 0.2401, ((2-0.2401)*math.Sin(0.49) - 0.98*math.Cos(0.49)) / 0.117649},
+		{"sinc(x)", -math.Pi, 1 / math.Pi, 2 / (math.Pi * math.Pi)}, {"diff(sinc(x), x)", 0, -1.0 / 3, 0},
+		{"sinc(sqrt(x*x + (one - 1)**2)/2)", 0, 0, -1.0 / 12}, {"sinc(-3*hypot(x, x)) + sinc(Abs(x))", 0, 0, -19.0 / 3},
+		{"3*sinc(2*x*sinc(x)) + x*one + x*x*one", 0, 1, -2},
 		{"loggamma(x)", 1, -0.5772156649015329, math.Pi * math.Pi / 6},
 		{"trigamma(x)", 1, -2.4041138063191886, math.Pow(math.Pi, 4) / 15},
 		{"polygamma(2, x)", -0.5, 193.40909103400244, -3.4742498266672253},
@@ -125,6 +130,10 @@ func TestDerivativesInFormulas(t *testing.T) {
 		{SymPy, "", "y = diff(exp(2*x), (x, 40))", "y = 2**40*exp(2*x)"},
 		{Mathematica, "", `y = D[x^4, {x, 3}] + q''[t] + Derivative[1][\[Theta]][t] + Sin'[x]`, "y = 24*x + q_tt + θ_t + cos(x)"},
 		{Mathematica, "", "y = D[Subscript[q, 1][t] q[2]'[t], t] + PolyGamma[x]", "y = q_1_t*q_2_t + q_1*q_2_tt + digamma(x)"},
+		{Mathematica, "", "y = D[x^2 z, {{x, z}}]", "y_0 = 2*x*z\ny_1 = x**2"},
+		{Mathematica, "", "y = D[{x z, z^2}, {{x, z}}]", "y_0_0 = z\ny_0_1 = x\ny_1_0 = 0\ny_1_1 = 2*z"},
+		{Mathematica, "", "y = D[x^2 z, {{x, z}, 2}]", "y_0_0 = 2*z\ny_0_1 = 2*x\ny_1_0 = 2*x\ny_1_1 = 0"},
+		{Maple, "", "y := 2*((D@@2)(q)(t) + (D@@3)(r[1])(t));", "y = 2*(q_tt + r_1_ttt)"},
 		{Maple, "", "y := diff(q(t)^2, t$2) + D(D(r))(t) + diff(x*z^2, [x, z]) + Psi(1, x);", "y = 2*(q*q_tt + q_t**2) + r_tt + 2*z + trigamma(x)"},
 	} {
 		in := Input{Text: []byte(c.formulas), Syntax: c.syntax, Time: c.time}
@@ -159,6 +168,9 @@ func TestRefusedDerivatives(t *testing.T) {
 		{text("y = diff(q(t), t) + diff(q(s), s)"), Options{}, "the input q, and that name is taken"},
 		{text("L = x\ny = L.diff(x)"), Options{}, "write diff(e, x)"},
 		{Input{Text: []byte("y = q(t)"), Time: "s"}, Options{}, "matches no input"},
+		{Input{Text: []byte("y = D[x z, {x -> z}]"), Syntax: Mathematica}, Options{}, "expected a variable"},
+		{Input{Text: []byte("y = D[x z, {x, z}]"), Syntax: Mathematica}, Options{}, "expected a variable"},
+		{Input{Text: []byte("y := (D@@2)(q);"), Syntax: Maple}, Options{}, "(D@@2) is not supported"},
 		{Input{Text: []byte("y := x$2;"), Syntax: Maple}, Options{}, "only give the order"},
 		{Input{Text: []byte("y = Derivative[1, 0][f][x, z]"), Syntax: Mathematica}, Options{}, "Derivative[1, 0][f] is not supported"},
 	} {
@@ -234,4 +246,36 @@ func ExampleProgram_Differentiate() {
 	// Output:
 	// [area slope darea_dx darea_dz dslope_dx] [10 12 5 2 12]
 	// {Result:1 Row:1 Column:0}
+}
+
+// With k = 6e-34, a = 1e-3 and b = c = 2e19, the order b*c first makes dy_da infinite, though it is 2.4e5.
+func TestDerivativesIn32BitsNeedFastMath(t *testing.T) {
+	isRefused := func(err error) bool { return err != nil && strings.Contains(err.Error(), "in 32 bits the chain rule") }
+	for _, c := range []struct {
+		formulas string
+		options  Options
+		refused  bool
+	}{
+		{"y = k*a*b*c", Options{Jacobian: []string{"*"}}, true},
+		{"y = k*a*b*c", Options{Hessian: []string{"*"}, Math: Exact}, true},
+		{"y = diff(k*a*b*c, a)", Options{}, true},
+		{"y = k*a*b*c", Options{Jacobian: []string{"*"}, Math: Fast}, false},
+		{"y = k*Derivative(q(t), (t, 2))", Options{}, false},
+	} {
+		c.options.To, c.options.Float32 = C, true
+		if _, err := Optimize(t.Context(), text(c.formulas), c.options); isRefused(err) != c.refused || !c.refused && err != nil {
+			t.Errorf("%s: got %v", c.formulas, err)
+		}
+	}
+	p, err := Parse(t.Context(), text("y = diff(k*a*b*c, a)"))
+	if err == nil {
+		p, err = p.WithFloat32()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, printing := p.Print(t.Context(), Target{Language: C})
+	if _, compiling := p.Compile(); !isRefused(printing) || !isRefused(compiling) {
+		t.Errorf("without a search: got %v and %v", printing, compiling)
+	}
 }

@@ -98,6 +98,9 @@ func (p *Program) optimize(ctx context.Context, s Search) (err error) {
 	if mode := cmp.Or(s.Math, Safe); p.math == Exact || mode == Fast {
 		p.math = mode
 	}
+	if err := p.checkRange(); err != nil {
+		return err
+	}
 	p.threads = s.Threads
 	p.roots, err = search(ctx, p.graph, p.roots, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Progress: s.Progress, Float32: p.single})
 	return err

@@ -61,6 +61,9 @@ func (v Verification) String() string {
 // Print writes the program as a function in another language, or as formula text.
 // The report compares it with the program as it was parsed or built.
 func (p *Program) Print(ctx context.Context, target Target) (*Result, error) {
+	if err := p.checkRange(); err != nil {
+		return nil, err
+	}
 	return p.detached().print(ctx, target.withDefaults(p.single))
 }
 

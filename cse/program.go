@@ -26,6 +26,7 @@ type Program struct {
 	notes   []string
 
 	hasDerivatives bool    // some results come from derivatives, which were verified
+	usesChainRule  bool    // some of those are more than an input such as q_t
 	layout         *Layout // nil unless Differentiate made it
 }
 
@@ -44,7 +45,8 @@ func Parse(ctx context.Context, in Input) (*Program, error) {
 func newProgram(read *parsedInput) *Program {
 	return &Program{
 		graph: read.Graph, roots: read.Roots, inputs: slices.SortedFunc(slices.Values(read.Inputs), compareNaturally), results: read.Names,
-		math: Exact, written: read.Roots, given: Counts(read.Given), notes: read.notes(), hasDerivatives: read.HasDerivatives,
+		math: Exact, written: read.Roots, given: Counts(read.Given), notes: read.notes(),
+		hasDerivatives: read.HasDerivatives, usesChainRule: read.UsesChainRule,
 	}
 }
 

@@ -25,27 +25,35 @@ const maxOrder = 100
 var errOrder = fmt.Errorf("the order of a derivative must be a whole number from 0 to %d", maxOrder)
 
 // differentiation is diff(e, x, y), with an order given as (x, 2), {x, 2}, x$2 or x, 2.
+// In Mathematica, {{x, y}} asks for a gradient, and {{x, y}, 2} for a Hessian.
 func differentiation() function {
 	return ofLists(2, many, func(b *builder, x []syntax.Value) (value syntax.Value, err error) {
 		value = x[0]
 		for rest := slices.Clone(x[1:]); len(rest) > 0 && err == nil; {
 			variable, order := rest[0], b.g.Integer(1)
+			given := variable
 			switch rest = rest[1:]; {
 			case len(b.items(variable)) == 2 && b.isNumber(b.items(variable)[1]):
 				variable, order = b.items(variable)[0], b.items(variable)[1].ID
 			case isList(variable) && b.listsVariables:
 				rest = slices.Concat(b.items(variable), rest)
 				continue
+			case len(b.items(variable)) == 1 && isList(b.items(variable)[0]):
+				variable = b.items(variable)[0]
 			case !isList(variable) && isMark(b.g, variable.ID, sequenceMark):
 				variable.ID, order = b.g.Arguments(variable.ID)[0], b.g.Arguments(variable.ID)[1]
 			case len(rest) > 0 && b.isNumber(rest[0]):
 				order, rest = rest[0].ID, rest[1:]
 			}
 			n, whole := b.g.SmallInteger(order)
-			if isList(variable) {
+			_, isRule := b.ruleNames[variable.ID]
+			switch isArray := variable != given && !b.listsVariables && !isRule; {
+			case isList(variable) && (!isArray || slices.ContainsFunc(b.items(variable), isList)):
 				return value, b.errorAt(variable, "expected a variable, or one with a whole number as its order")
-			} else if !whole {
+			case !whole:
 				return value, errOrder
+			case isList(variable) && n > 2:
+				return value, b.errorAt(variable, "a derivative by a list of variables may have an order of 2 at most")
 			}
 			value, err = b.markDerivative(value, variable, n, 0)
 		}
@@ -76,6 +84,21 @@ func (b *builder) markDerivative(value, variable syntax.Value, order int64, dept
 		}
 		return b.List(items, value.Span)
 	}
+	if isList(variable) && order > 0 { // each entry becomes a list, with an entry for each variable
+		if depth == maxDimensions {
+			return value, b.errorAt(value, "lists nest deeper than the limit of %d", maxDimensions)
+		}
+		items := slices.Clone(b.items(variable))
+		for i := range items {
+			if items[i], err = b.markDerivative(value, items[i], 1, depth+1); err != nil {
+				return value, err
+			}
+		}
+		if value, err = b.List(items, value.Span); err != nil {
+			return value, err
+		}
+		return b.markDerivative(value, variable, order-1, depth)
+	}
 	for range order {
 		value.ID, value.Tag = b.mark(derivativeMark, b.g.AsNumber(value.ID), variable.ID), 0
 	}
@@ -97,10 +120,10 @@ func (b *builder) sequence(x, n syntax.Value, at syntax.Span) syntax.Value {
 }
 
 // calleeSyntax matches the forms of a function that are more than a name: q”,
-// Derivative[2][q], D(q), q[1] and Subscript[q, 1].
+// Derivative[2][q], D(q), (D@@2)(q), q[1] and Subscript[q, 1].
 var calleeSyntax = sync.OnceValue(func() *regexp.Regexp {
 	const name = `\pL[\pL\d_]*`
-	return regexp.MustCompile(`^(?:Derivative\[(\d{1,3})\]\[|((?:D\()*))` +
+	return regexp.MustCompile(`^(?:(?:Derivative\[|\(D@@)(\d{1,3})(?:\]\[|\)\()|((?:D\()*))` +
 		`(?:Subscript\[(` + name + `),([\pL\d,]+)\]|(` + name + `)(?:\[([\d,]+)\])?)[\])]*('*)$`)
 })
 

@@ -29,6 +29,8 @@ type expansion struct {
 	states    map[graph.ID]state
 	isTime    map[graph.ID]bool
 	variables map[graph.ID]bool // the inputs that something is differentiated by
+
+	usesChainRule bool
 }
 
 // expand works out the derivatives in some formulas. Time, unless it is empty, is an
@@ -62,6 +64,7 @@ func (b *builder) expand(f *Formulas, time string, solve Solver) error {
 	}
 	x.listInputs(f)
 	f.Given, f.Renames, f.HasDerivatives = b.g.Count(f.Roots), true, len(levels) > 0
+	f.UsesChainRule = x.usesChainRule
 	return nil
 }
 
@@ -155,6 +158,7 @@ func (x *expansion) differentiateTogether(marks []graph.ID) error {
 	}
 	for i, mark := range marks {
 		x.resolved.replaced[mark] = cmp.Or(values[wanted[i]], g.Integer(0))
+		x.usesChainRule = x.usesChainRule || g.Op(x.resolved.replaced[mark]).Arity() > 0
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ type Formulas struct {
 	Ambiguity error
 
 	HasDerivatives  bool
+	UsesChainRule   bool     // some derivative is more than an input or a number
 	FunctionsOfTime []string // the inputs that stand for q(t) or its derivatives
 }
 

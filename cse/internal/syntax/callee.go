@@ -18,9 +18,14 @@ func (p *Parser) calleeEnd(i int) int {
 		case c == closers[p.CallBracket] && depth > 0:
 			depth--
 		case c == '\'' && depth == 0 && p.WolframTokens:
-		case depth == 0 || !p.is(j, letter|digit|joiner) && c != ',' && c != ' ' && c != '[' && c != ']':
+		case depth == 0 || !p.is(j, letter|digit|joiner) && c != ',' && c != ' ' && c != '[' && c != ']' && c != '@':
 			return end
 		}
 	}
 	return end
+}
+
+// startsRepeatedD reports whether the bracket at i opens Maple's (D@@2)(q)(t), and so no group.
+func (p *Parser) startsRepeatedD(i int) bool {
+	return p.CompoundCallees && p.has(i, "(D@@") && p.calleeEnd(i) > i
 }

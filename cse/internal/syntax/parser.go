@@ -108,7 +108,9 @@ func (p *Parser) operand() error {
 			if p.recall(i) {
 				return nil
 			}
-			p.openRound(i)
+			if !p.startsRepeatedD(i) || !p.openCall(i, i) {
+				p.openRound(i)
+			}
 		} else if end := p.NameEnd(i); end > i {
 			if !p.mayCall(end) || !p.openCall(i, end) {
 				return p.name(span(i, end))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"errors"
 	"fmt"
 	"io"
@@ -47,7 +48,7 @@ On a terminal, a last line says what that order costs.` + sweepHelp,
 			return fmt.Errorf("--from %v is past the end: there are %v points", from, part.Len())
 		}
 		// All of a table's points, in a better order, are a new version of that table.
-		if whole := part == plan && from.Sign() == 0 && count == nil; whole && stream.Extension(sweep.pointsFile()) == "."+*format && !strings.HasPrefix(*format, "json") && len(axes) == 0 {
+		if whole := part == plan && from.Sign() == 0 && count == nil; whole && stream.Extension(sweep.pointsFile()) == "."+*format && !strings.HasPrefix(*format, "json") && len(axes) == 0 && !slices.ContainsFunc(plan.Columns(), tour.Column.Label) {
 			stream.AllowReplacing(cmd.Context(), sweep.pointsFile())
 		}
 		err = writeOutput(cmd, func(w io.Writer) error {

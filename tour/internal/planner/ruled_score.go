@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
@@ -45,11 +46,32 @@ func (p *Plan) ruledBound(ctx context.Context, points order.Order, thorough bool
 		return new(big.Int), nil // a visit to the reference may be a short cut
 	}
 	bound := shapedBound(ctx, sp, points)
+	if sp.Rules.Reference != nil && whole && order.AtMost(points, search.MaxPoints) {
+		bound = larger(bound, radialBound(ctx, sp, points))
+	}
 	if list, isList := points.(order.Listed); isList && thorough && !plainBoundHolds(sp) && order.AtMost(list, search.MaxPoints) {
 		outer, err := outerBound(ctx, sp, list)
 		return larger(bound, outer), err
 	}
 	return bound, ctx.Err()
+}
+
+// radialBound is the bound of Haimovich and Rinnooy Kan for trips from a depot. A trip
+// between two references costs at least the way out to any of its points and back, and
+// so at least the mean of those ways. The model must be a metric.
+func radialBound(ctx context.Context, sp *space.Space, points order.Order) *big.Int {
+	r := sp.Rules.Reference
+	reference, total := sp.Notches(nil, r.Point), new(big.Int)
+	var notches []coord.Notch
+	for point := range order.Walk(ctx, points) {
+		notches = sp.Notches(notches[:0], point)
+		total.Add(total, big.NewInt(sp.Model.Price(reference, notches)+sp.Model.Price(notches, reference)))
+	}
+	longest := points.Len().Int64()
+	if r.Every > 0 {
+		longest = min(longest, r.Every)
+	}
+	return total.Quo(total, big.NewInt(longest))
 }
 
 // plainBoundHolds reports whether the Held–Karp bound of all points is true and of use.

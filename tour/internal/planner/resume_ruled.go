@@ -11,7 +11,7 @@ import (
 )
 
 // This file resumes a plan whose order is not free: one that has the rules of package
-// rules, or is the user's own. What is left keeps its order.
+// rules, or is the user's own. What is left keeps its order, unless the start has moved.
 
 // maxRelisted is the most points of such a plan that a resume writes out.
 const maxRelisted = 1 << 22
@@ -32,9 +32,32 @@ func (p *Plan) keepOrder(ctx context.Context, done order.Listed, last []coord.Va
 	}
 	rest, err := p.Drop(ctx, all, order.Walk(ctx, done), p.Identity(space.AllCarried), false)
 	if list, isList := rest.(order.Listed); isList && p.whole.members == nil && !p.Model.Strict && last != nil && !slices.Contains(last, Unknown) {
-		return p.begunFirst(list, done), err
+		return p.replan(ctx, p.begunFirst(list, done), done, last)
 	}
 	return rest, err
+}
+
+// replan orders what is left afresh, if the sweep has a start, which may be new. It
+// keeps the old order if that is random, or as cheap, or keeps the rules better after
+// the points that are done.
+func (p *Plan) replan(ctx context.Context, rest, done order.Listed, last []coord.Value) (order.Order, error) {
+	if !p.Rules.Shapes() || p.Rules.Shuffled != nil || p.Rules.Reference != nil || !p.whole.Model.HasOrigin() || rest.Points.Len() < 2 {
+		return rest, nil
+	}
+	sp := p.With(p.modelFrom(last))
+	sp.Groups = nil // they are a list now
+	arranged, _, err := arrangeShaped(ctx, sp, rest)
+	if err != nil {
+		return nil, err
+	}
+	fresh := p.begunFirst(sp.List(ctx, arranged), done)
+	violations := func(o order.Listed) int {
+		return p.Rules.Violations(p.NotchesOf(order.Listed{Points: order.Points{Width: o.Points.Width, Cells: slices.Concat(done.Points.Cells, o.Points.Cells)}}))
+	}
+	if violations(fresh) > violations(rest) {
+		return rest, ctx.Err()
+	}
+	return cheaper(ctx, sp, rest, fresh)
 }
 
 // begunFirst moves the rest of the blocks and passes that were under way to the front.

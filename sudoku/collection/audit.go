@@ -181,10 +181,10 @@ type auditScratch struct {
 
 // add makes record i a member of a solution's class or, given none, of its puzzle's.
 func (s *auditScratch) add(b *records.Batch, i int, solution *sudoku.Grid) {
-	var key keyset.Key
-	m := member{number: int64(i), line: s.lines[i]}
-	if m.align(&s.canon, &key, &b.Puzzles[i], solution, s.wanted) {
-		s.keys, s.members = append(s.keys, key), append(s.members, m)
+	last := len(s.members)
+	s.keys, s.members = append(s.keys, keyset.Key{}), append(s.members, member{number: int64(i), line: s.lines[i]})
+	if !s.members[last].align(&s.canon, &s.keys[last], &b.Puzzles[i], solution, s.wanted) {
+		s.keys, s.members = s.keys[:last], s.members[:last]
 	}
 }
 

@@ -3,6 +3,7 @@ package collection
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"os/exec"
@@ -29,9 +30,9 @@ func fromBytes(data []byte) Input { return Input{Files: []File{{"f", bytes.NewRe
 
 // Python writes the inputs with pandas and NumPy, and then checks what is made of them.
 func TestFilesOfDataTools(t *testing.T) {
-	python, folder := testtool.Find(t, "python3"), t.TempDir()
+	python, folder := testtool.Find(t, cmp.Or(os.Getenv("HAPAX_PANDAS_PYTHON"), "python3")), t.TempDir()
 	if exec.Command(python, "-c", "import importlib.util as u; assert all(map(u.find_spec, ['pandas', 'pyarrow', 'openpyxl']))").Run() != nil {
-		testtool.Missing(t, "Python with pandas, pyarrow and openpyxl")
+		testtool.Missing(t, "Python with pandas, pyarrow and openpyxl (HAPAX_PANDAS_PYTHON may name it)")
 	}
 	path := func(name string) string { return filepath.Join(folder, name) }
 	step := func(name string) {

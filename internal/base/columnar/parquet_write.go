@@ -18,7 +18,7 @@ const rowGroupBytes = 8 << 20
 // A ParquetWriter writes rows that have the columns of a Parquet table, if it is
 // given one, and then columns of fields.
 type ParquetWriter struct {
-	out      *parquet.Writer
+	out      *parquet.GenericWriter[any]
 	kinds    []parquet.Kind // of every column
 	copied   []Column
 	names    []string // of the fields
@@ -58,7 +58,7 @@ func NewParquetWriter(w io.Writer, like *Table, samples [][]Field) *ParquetWrite
 		leaf, _ := schema.Lookup(path...)
 		p.kinds = append(p.kinds, leaf.Node.Type().Kind())
 	}
-	p.out = parquet.NewWriter(w, append(options, schema)...)
+	p.out = parquet.NewGenericWriter[any](w, append(options, schema)...)
 	return p
 }
 

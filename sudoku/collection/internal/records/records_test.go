@@ -335,6 +335,10 @@ func FuzzReader(f *testing.F) {
 	for _, l := range layouts {
 		f.Add(l.join(l.records(sample(2))), false)
 	}
+	for _, l := range anySizeLayouts {
+		a := smallSample(4, 1)[0]
+		f.Add(l.header+l.record(a.puzzle, a.solution), false)
+	}
 	f.Fuzz(func(t *testing.T, text string, skip bool) {
 		o := pass(Options{SkipInvalid: skip}, nil, text)
 		for _, puzzle := range o.puzzles {

@@ -2,6 +2,7 @@ package records
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -75,6 +76,27 @@ func TestEverySizeIsReadAndDisguisedInPlace(t *testing.T) {
 			}
 			if got, err := disguiseTwice(text, transform); got != want {
 				t.Errorf("%s of size %d: got\n%.400s\nwant\n%.400s\nerror: %v", name, size, got, want, err)
+			}
+		}
+	}
+}
+
+// A changed character may spoil a record, but a puzzle never vanishes without an error.
+func TestOneSlipLosesNoSmallPuzzle(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for _, name := range slices.Sorted(maps.Keys(anySizeLayouts)) {
+		for trial := range 60 {
+			layout, all := anySizeLayouts[name], smallSample(4+trial%2*2, 3)
+			text := []byte(layout.header)
+			for _, a := range all {
+				text = append(text, layout.record(a.puzzle, a.solution)...)
+			}
+			at, slip := len(layout.header)+random.IntN(len(text)-len(layout.header)), []string{"", "7", "a", " ", "11", ","}[random.IntN(6)]
+			text = slices.Replace(text, at, at+1, []byte(slip)...)
+			if o := pass(Options{}, nil, string(text)); o.err == nil && len(o.puzzles) != len(all) {
+				t.Errorf("read %d of the puzzles in\n%s", len(o.puzzles), text)
+			} else if o.err == nil {
+				disguiseTwice(string(text), sudoku.Identity())
 			}
 		}
 	}

@@ -26,6 +26,9 @@ type column struct {
 // recognizeTable takes the text for a table if it has a header, or several
 // columns of grids. Other lines are left to textFormat, which asks less of them.
 func (f *File) recognizeTable(head []byte) (bool, error) {
+	if cells, ok := appendPlainFields(nil, bytes.TrimSpace(head[:lineEnd(head, 0)]), ','); ok && len(cells) >= gridCells && hasClue(cells) {
+		return false, nil // a spreadsheet, whose many fields would make detection slow
+	}
 	isGrid := func(field []byte) bool {
 		return len(field) >= minGridBytes &&
 			(looksLikePuzzle(field) || gatherSmallGrid(field) != nil || readList(nil, field).isGrid() || new(value).findInProse(field))
@@ -154,7 +157,9 @@ func (f *tableFormat) addRow(b *Batch, row *table.Scanner) {
 		return
 	}
 	if !row.Fits() && slices.ContainsFunc(f.columns, func(c column) bool { return c.role >= namedPuzzle }) {
-		if chosen, _, problem := b.values.choose(0); problem != nil || chosen.role < namedPuzzle {
+		// A puzzle past the last column is what two rows that have run together leave.
+		isExtraPuzzle := func(v value) bool { return v.field >= f.Width && v.content > solved }
+		if chosen, _, problem := b.values.choose(0); problem != nil || chosen.role < namedPuzzle || slices.ContainsFunc(b.values, isExtraPuzzle) {
 			b.reject(row.Start, row.End, faultAt(row.Start, "found %d fields, expected %d", len(row.Fields), f.Width))
 			return
 		}

@@ -20,7 +20,7 @@ import (
 const MaxText = 1 << 30
 
 // maxSource is lower, because a source file keeps its tokens and typed statements
-// as well as the graph: up to 300 bytes of memory for each of its own.
+// as well as the graph: up to 60 bytes of memory for each of its own.
 const maxSource = 64 << 20
 
 // An Input is formula text or a source file.
@@ -102,6 +102,12 @@ func (in Input) checked() (Input, error) {
 		return in, diag.At(in.Name, 0, 0, "larger than the limit of 64 MiB for a source file")
 	}
 	return in, nil
+}
+
+// IsSource reports whether the input is a program, by its Syntax or its name.
+func (in Input) IsSource() bool {
+	in, err := in.checked()
+	return err == nil && in.isSource()
 }
 
 // isSource reports whether a checked input is a program, not formula text.

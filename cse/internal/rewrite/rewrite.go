@@ -62,8 +62,14 @@ func Read(name string, text []byte, options Options) (*File, error) {
 	return read(name, text, options, nil)
 }
 
-// Reread reads what Render has written.
-func (f *File) Reread(text []byte) (*File, error) { return read(f.name, text, f.options, f.program) }
+// Reread reads what Render has written. To halve the memory that this takes, f
+// lets go of its formulas, and can then only be asked for its FirstOtherDifference.
+func (f *File) Reread(text []byte) (*File, error) {
+	p := f.program
+	f.program = &source.Program{Text: p.Text, Writer: p.Writer, Unread: p.Unread, Fallbacks: p.Fallbacks}
+	f.Blocks, f.all, f.exposed = nil, nil, nil
+	return read(f.name, text, f.options, f.program)
+}
 
 func read(name string, text []byte, options Options, original *source.Program) (*File, error) {
 	f, promises := &File{name: name, options: options}, options.Promises

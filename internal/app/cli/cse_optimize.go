@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 
@@ -101,6 +102,10 @@ func splitNames(list string) (names []string) {
 func optimizeWithProgress(cmd *cobra.Command, in cse.Input, options cse.Options) (*cse.Result, error) {
 	if largeText := 1 << 20; len(in.Text) > largeText && options.Math != cse.Exact {
 		collectOften()
+	}
+	if in.IsSource() { // collect before garbage takes it past the stated 60 times its size
+		const perByte, besides = 48, 64 << 20
+		debug.SetMemoryLimit(max(perByte*int64(len(in.Text)), besides))
 	}
 	// The bar starts before the length of the search is known.
 	const whole = 1000

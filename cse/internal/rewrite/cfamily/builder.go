@@ -51,17 +51,17 @@ var operators = []syntax.Operator{
 
 // A node is a typed part of the statement being read. Its operands come before it.
 type node struct {
-	op      graph.Op
-	kind    kind
 	a, b, c graph.ID
 	first   graph.ID // the first node that is a part of it
 	at      source.Span
+	op      graph.Op
+	kind    kind
 	// unwritten means that its span cannot stand for it: it is from a helper's body.
 	unwritten  bool
 	isCall     bool // of a function that is promised to be pure
 	isOptional bool // it is p ? p[i] : 0
 	place      *source.Place
-	path       *path // for a partialOp
+	path       *path // for a partialOp, until it gets a subscript
 }
 
 // A builder gives C's types to the parts of an expression.
@@ -100,7 +100,7 @@ func (b *builder) parse(first, start, end int) (graph.ID, error) {
 	if len(b.promises.Real) > 0 {
 		b.chooseFloating(first, end)
 	}
-	b.nodes, b.calls = append(slices.Grow(b.nodes[:0], end-start+1), node{}), b.calls[:0]
+	b.nodes, b.calls = append(slices.Grow(b.nodes[:0], end-start+1-b.Count(start, end, " ( ) ] ")), node{}), b.calls[:0]
 	b.spelling, b.relies = spelling{}, source.Reliance{}
 	root, err := b.expression(b.Span(start, end))
 	if err == nil && b.nodes[root].op != assignmentOp {

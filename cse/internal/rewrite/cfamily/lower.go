@@ -39,7 +39,7 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 	if !l.kind.isFloating() {
 		return nil, otherTarget
 	}
-	l.assignment = &source.Assignment{Target: target, StoresSingle: targetKind == single, Terms: make([]source.Term, 1, root+1)}
+	l.assignment = &source.Assignment{Target: target, StoresSingle: targetKind == single}
 	if targetKind != l.kind {
 		l.assignment.Store = source.Converting
 	}
@@ -52,7 +52,13 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 	if err := l.checkOperands(root); err != nil {
 		return nil, err
 	}
-	terms := make([]graph.ID, root+1)
+	terms, needed := make([]graph.ID, root+1), 0
+	for _, need := range l.needs {
+		if need != never {
+			needed++
+		}
+	}
+	l.assignment.Terms = make([]source.Term, 1, 1+needed)
 	for id := graph.ID(1); id <= root; id++ {
 		if l.needs[id] == never {
 			continue
@@ -77,7 +83,7 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 	if relies := b.relies; relies.Real != nil || relies.Pure != nil {
 		l.assignment.Relies = &source.Reliance{Real: slices.Clone(slices.Compact(slices.Sorted(slices.Values(relies.Real)))), Pure: slices.Compact(relies.Pure)}
 	}
-	b.spellings[l.assignment] = new(b.spelling)
+	l.assignment.Spelling = new(b.spelling)
 	return l.assignment, nil
 }
 

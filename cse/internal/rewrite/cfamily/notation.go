@@ -54,12 +54,11 @@ func (s *spelling) equals(other *spelling) bool {
 // A writer gives the notation of C or C++.
 type writer struct {
 	isCPP, isOpenCL bool
-	spellings       map[*source.Assignment]*spelling
 }
 
 // completeSpelling adds to the spelling of an assignment what its scope shows.
 func (r *reader) completeSpelling(a *source.Assignment) {
-	s := r.spellings[a]
+	s := a.Spelling.(*spelling)
 	for name, op := range r.takenFunctions {
 		if r.macros[name] != nil || r.scope.lookup(name) != nil {
 			s.hidden = append(s.hidden, op)
@@ -69,7 +68,7 @@ func (r *reader) completeSpelling(a *source.Assignment) {
 		s.alias = ""
 	}
 	if s.equals(r.lastSpelling) { // most are, and sharing them saves memory
-		r.spellings[a] = r.lastSpelling
+		a.Spelling = r.lastSpelling
 	} else {
 		r.lastSpelling = s
 	}
@@ -79,7 +78,7 @@ func (r *reader) completeSpelling(a *source.Assignment) {
 func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) {
 	var s spelling
 	for _, a := range block {
-		s.join(w.spellings[a])
+		s.join(a.Spelling.(*spelling))
 	}
 	isSingle, floating, prefix := block[0].Type == source.Float32, "double", ""
 	if isSingle {

@@ -147,6 +147,7 @@ func (b *builder) subscripted(base syntax.Value, subscript string, isLiteral boo
 		return syntax.Value{}, source.Syntax
 	}
 	p := *b.nodes[base.ID].path
+	b.nodes[base.ID].path = nil // a long formula has many
 	if p.depth == 0 {
 		return syntax.Value{}, p.obstacle()
 	}

@@ -88,7 +88,7 @@ func (e *environment) newReader(name string, text []byte, outer *scope) (*reader
 	p := source.NewProgram(text)
 	r := &reader{
 		lexer:       lexer{Tokens: source.Tokens{File: name, Text: p.Text}, hiddenNames: map[string]bool{}},
-		writer:      &writer{isOpenCL: e.language == OpenCL, isCPP: e.language == CPP || e.language == CUDA, spellings: map[*source.Assignment]*spelling{}},
+		writer:      &writer{isOpenCL: e.language == OpenCL, isCPP: e.language == CPP || e.language == CUDA},
 		environment: e, program: p, scope: outer, afterPragma: -1, outerConditionals: len(e.conditionals), floating: double,
 	}
 	r.formulas = newBuilder(r, text)

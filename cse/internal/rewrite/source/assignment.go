@@ -25,6 +25,7 @@ type Assignment struct {
 	Slots    []Slot
 	Pinned   []graph.ID // the terms that regrouping must leave in place, as Fortran's brackets do
 	Relies   *Reliance  // nil if it needs no promise
+	Spelling any        // what the front end's Writer must know of it
 }
 
 // Form says what kind of text an assignment is.

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func init() { suites = append(suites, cseRewrittenSuite) }
+
+// A sourceRace times a C file and its rewrite, under each level of optimisation.
+type sourceRace struct {
+	path            string
+	flags           []string
+	prelude, call   string // go before the file, and in evaluate(in, out)
+	inputs, results int
+}
+
+const casadiCall = `const double *arg[] = {in, in + %d, in + %d, in + %d}; double *res[] = {out, out + %d, out + %d}; %s(arg, res, 0, 0, 0);`
+
+// functionalPrelude stands in for the headers of libxc, as far as the second derivatives need them.
+const functionalPrelude = `#include <assert.h>
+#include <stddef.h>
+#define XC_DONT_COMPILE_KXC
+#define XC_DONT_COMPILE_LXC
+#define GPU_DEVICE_FUNCTION
+#define M_CBRT2 1.2599210498948732
+#define M_CBRT3 1.4422495703074083
+#define M_CBRT4 1.5874010519681996
+#define POW_1_3(x) cbrt(x)
+#define POW_3_2(x) ((x)*sqrt(x))
+#define my_piecewise3(test, a, b) ((test) ? (a) : (b))
+enum { XC_FLAGS_HAVE_EXC = 1, XC_FLAGS_HAVE_VXC = 2, XC_FLAGS_HAVE_FXC = 4 };
+typedef struct { double beta, gamma, BB; } gga_c_pbe_params;
+typedef struct { double *zk, *vrho, *vsigma, *v2rho2, *v2rhosigma, *v2sigma2; } xc_gga_out_params;
+typedef struct {
+	void *params; double zeta_threshold; struct { int flags; } info[1];
+	struct { int zk, vrho, vsigma, v2rho2, v2rhosigma, v2sigma2; } dim;
+} xc_func_type;
+gga_c_pbe_params parameters = {0.0667, 0.0311, 1};
+xc_func_type functional = {&parameters, 1e-15, {{7}}};
+`
+
+const functionalCall = `const double rho[] = {2.5 + in[0], 2.5 + in[1]}, sigma[] = {3 + in[2], 0.1*in[3], 3 + in[4]};
+for (int i = 0; i < 21; i++) out[i] = 0;
+func_fxc_pol(&functional, 0, rho, sigma, &(xc_gga_out_params){out, out + 1, out + 3, out + 6, out + 9, out + 15});`
+
+func cseRewrittenSuite(b *bench) {
+	for _, graph := range []string{"panda_crba", "panda_rnea", "panda_aba", "panda_rnea_jac", "quad_jac"} {
+		b.job("cse rewritten, "+graph+" in CasADi's style", func() { b.raceRewrite(b.inCasadiStyle(graph)) })
+	}
+	b.job("cse rewritten, acados chain", func() {
+		b.raceRewrite(sourceRace{
+			path: b.shippedFile("vde_chain_nm6.c"), flags: []string{"-D", "casadi_real=double", "--no-overlap"},
+			call: fmt.Sprintf(casadiCall, 30, 930, 1020, 30, 930, "vde_chain_nm6"), inputs: 1023, results: 1020,
+		})
+	})
+	b.job("cse rewritten, libxc PBE", func() {
+		b.raceRewrite(sourceRace{
+			path: b.shippedFile("gga_c_pbe.c"), flags: []string{"--real", "*", "--pure", "POW_*,XC_FLAGS_*,my_piecewise3", "--no-overlap"},
+			prelude: functionalPrelude, call: functionalCall, inputs: 5, results: 21,
+		})
+	})
+}
+
+// inCasadiStyle writes a graph, which has an operation a line in CasADi's own order, as CasADi writes C.
+func (b *bench) inCasadiStyle(graph string) sourceRace {
+	text := b.data("cse/graphs/" + graph + ".txt.zst")
+	race := sourceRace{flags: []string{"--no-overlap"}, call: fmt.Sprintf(casadiCall, 0, 0, 0, 0, 0, "model")}
+	input, square, isLoaded := regexp.MustCompile(`\bx(\d+)`), regexp.MustCompile(`(\w+)\*\*2\b`), map[string]bool{}
+	race.path = b.scratchFile(graph+".c", func(w io.Writer) {
+		fmt.Fprintln(w, "#include <math.h>\nint model(const double **arg, double **res, int *iw, double *w, int mem) {")
+		for line := range strings.Lines(string(must(os.ReadFile(text)))) {
+			target, value, assigns := strings.Cut(strings.TrimSpace(line), " = ")
+			if !assigns || line[0] == '#' {
+				continue
+			}
+			for _, match := range input.FindAllStringSubmatch(value, -1) {
+				if !isLoaded[match[0]] {
+					fmt.Fprintf(w, "  double %s=arg[0] ? arg[0][%s] : 0;\n", match[0], match[1])
+				}
+				isLoaded[match[0]], race.inputs = true, max(race.inputs, must(strconv.Atoi(match[1]))+1)
+			}
+			if fmt.Fprintf(w, "  double %s=%s;\n", target, square.ReplaceAllString(value, "($1*$1)")); target[0] != '_' {
+				fmt.Fprintf(w, "  if (res[0]!=0) res[0][%d]=%s;\n", race.results, target)
+				race.results++
+			}
+		}
+		fmt.Fprintln(w, "  return 0;\n}")
+	})
+	return race
+}
+
+func (b *bench) raceRewrite(race sourceRace) {
+	if b.peer("gcc") == "" {
+		panic(skip{})
+	}
+	rewritten := b.scratch("rewritten-" + filepath.Base(race.path))
+	b.run(b.hapax(append([]string{"cse", "optimize", race.path, "-o", rewritten}, race.flags...)...))
+	for _, level := range []string{"-O2", "-O3 -march=native"} {
+		timers := [2]string{b.buildTimer(race, rewritten, level, "ours"), b.buildTimer(race, race.path, level, "theirs")}
+		best, values := [2]float64{1e9, 1e9}, [2][]float64{}
+		for round := range 6 {
+			numbers := b.numbersFrom(contender{name: "the timer", path: timers[round%2]})
+			best[round%2], values[round%2] = min(best[round%2], numbers[0]), numbers[1:]
+		}
+		call := timeRow(time.Duration(best[0]), "the original", time.Duration(best[1]))
+		call.variant, call.target, call.note = "gcc "+level, 1, agreement(values[0], values[1], 1e-10)
+		b.report(call)
+	}
+}
+
+// buildTimer uses -fPIC, which keeps the file's function out of line, so that its tests for null stay.
+func (b *bench) buildTimer(race sourceRace, source, level, name string) string {
+	caller := b.scratchText(name+".c", fmt.Sprintf("%s%s#include %q\nvoid evaluate(const double *in, double *out) {\n%s\n}\n",
+		compiledPrelude, race.prelude, source, race.call))
+	b.run(b.rival("gcc", append(strings.Fields(level), "-fPIC", caller, b.scratchText("timer.c", compiledTimer), "-lm", "-o", name,
+		fmt.Sprint("-DINPUTS=", race.inputs), fmt.Sprint("-DRESULTS=", race.results), "-DSTUCK=-1")...))
+	return b.scratch(name)
+}

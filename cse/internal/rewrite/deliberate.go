@@ -18,46 +18,41 @@ const (
 	shortFormula = 24
 )
 
-// keepDeliberate keeps the formulas whose order is likely to be their point.
-func (b *Block) keepDeliberate() {
+// keepScaling keeps the quotients whose point is to bring a value into range, such as a/fmax(fabs(a), fabs(b)).
+func (b *Block) keepScaling() {
 	g := b.Graph
-	isProduct := make([]bool, g.Len())   // of inputs alone
-	isScale := make([]bool, g.Len())     // a size, such as fmax(fabs(a), fabs(b))
-	isInverse := make([]bool, g.Len())   // of a scale
-	cancelsFirst := make([]int, g.Len()) // for a sum that starts with a difference of products, its number of terms
+	isScale, isInverse := make([]bool, g.Len()), make([]bool, g.Len())
 	for _, id := range g.Needed(b.Roots) {
-		keep := false
+		n := g.Node(id)
+		isScale[id] = n.Op == graph.Abs || n.Op == graph.Max || n.Op == graph.Hypot
+		isInverse[id] = n.Op == graph.Div && isScale[n.B] && g.Op(n.A) == graph.Number
+		if n.Op == graph.Div && isScale[n.B] || n.Op == graph.Mul && (isInverse[n.A] || isInverse[n.B]) {
+			b.keepVerbatim(id, nil)
+		}
+	}
+}
+
+// keepCancellingSums keeps the short sums that start with a difference of products.
+// In ah*bh - a*b + al*bh, the large terms cancel before a small one comes.
+func (b *Block) keepCancellingSums() {
+	g := b.Graph
+	isProduct, cancelsFirst := make([]bool, g.Len()), make([]bool, g.Len()) // a product is of inputs alone
+	for _, id := range g.Needed(b.Roots) {
 		switch n := g.Node(id); n.Op {
 		case graph.Input:
 			isProduct[id] = true
-		case graph.Abs, graph.Max, graph.Hypot:
-			isScale[id] = true
 		case graph.Neg:
 			isProduct[id] = isProduct[n.A]
 		case graph.Pow:
 			isProduct[id] = isProduct[n.A] && g.Op(n.B) == graph.Number
 		case graph.Mul:
 			isProduct[id] = isProduct[n.A] && isProduct[n.B]
-			keep = isInverse[n.A] || isInverse[n.B]
-		case graph.Div:
-			isInverse[id] = isScale[n.B] && g.Op(n.A) == graph.Number
-			// Scaling keeps a value in range, and the zero of x - y gives an infinity its sign.
-			divisor := g.Node(n.B)
-			keep = isScale[n.B]
-			if divisor.Op == graph.Sub && g.Op(divisor.A) == graph.Input && g.Op(divisor.B) == graph.Input {
-				b.keepVerbatim(n.B, nil)
-			}
 		case graph.Add, graph.Sub:
-			// In x*x - y*y + e*e, the large terms cancel before the small one comes.
-			if n.Op == graph.Sub && isProduct[n.A] && isProduct[n.B] {
-				cancelsFirst[id] = 2
-			} else if terms := max(cancelsFirst[n.A], cancelsFirst[n.B]); terms > 0 && (isProduct[n.A] || isProduct[n.B]) {
-				cancelsFirst[id] = terms + 1
-				keep = b.isShort(id)
+			goesOn := (cancelsFirst[n.A] || cancelsFirst[n.B]) && (isProduct[n.A] || isProduct[n.B])
+			cancelsFirst[id] = goesOn || n.Op == graph.Sub && isProduct[n.A] && isProduct[n.B]
+			if goesOn && b.hasFewOperations(id) {
+				b.keepVerbatim(id, nil)
 			}
-		}
-		if keep {
-			b.keepVerbatim(id, nil)
 		}
 	}
 }
@@ -94,7 +89,7 @@ func (b *Block) keepShortResults() {
 // but sines and cosines does not count: it is a small entry of some generated
 // matrix, whose terms are bounded and which shares them with the rest.
 func (b *Block) isShort(id graph.ID) bool {
-	if b.shortCone(id) == nil {
+	if !b.hasFewOperations(id) {
 		return false
 	}
 	for found, i := []graph.ID{id}, 0; i < len(found); i++ {
@@ -113,8 +108,8 @@ func (b *Block) isShort(id graph.ID) bool {
 	return false
 }
 
-// shortCone returns the operations of a node, counting from the block's inputs, or nil if there are many.
-func (b *Block) shortCone(id graph.ID) []graph.ID {
+// hasFewOperations counts them from the block's inputs.
+func (b *Block) hasFewOperations(id graph.ID) bool {
 	found := append(make([]graph.ID, 0, shortFormula+3), id)
 	for i := 0; i < len(found); i++ {
 		for _, operand := range b.Graph.Node(found[i]).Operands() {
@@ -123,10 +118,10 @@ func (b *Block) shortCone(id graph.ID) []graph.ID {
 			}
 		}
 		if len(found) > shortFormula {
-			return nil
+			return false
 		}
 	}
-	return found
+	return true
 }
 
 // keepBranchCuts keeps the calls that may give or take a complex number. The

@@ -130,7 +130,8 @@ func (f *File) restrict(b *Block) {
 	b.keepBranchCuts()
 	f.noteVerbatim(b)
 	if f.options.Mode != Fast {
-		b.keepDeliberate()
+		b.keepScaling()
+		b.keepCancellingSums()
 	}
 	if f.options.Mode == ByLength {
 		b.keepShortResults()

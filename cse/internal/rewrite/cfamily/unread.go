@@ -157,7 +157,10 @@ const (
 func (r *reader) mayBeHeaderMacro(i int) bool {
 	name := r.At(i)
 	isType := r.Kind(i+1) == source.Word || r.Is(i+1, " :: < ")
-	if !r.hasOtherHeader || isType || r.Is(i-1, " . -> :: ") || r.macros[name] != nil {
+	if !r.hasOtherHeader || isType || r.Is(i-1, " . -> :: ") {
+		return false
+	}
+	if m := r.macros[name]; m != nil && (m.isValue || m.isDecoration || m.asType != nil) { // any other may use one that is out of sight
 		return false
 	}
 	isKnown := keywords.Has(name) || integerWords.Has(name) || harmlessWords.Has(name) || standardFunctions.Has(name) ||

@@ -124,7 +124,7 @@ func TestKnownCosts(t *testing.T) {
 func TestMatrixAsSpreadsheetsSaveIt(t *testing.T) {
 	for _, text := range []string{
 		"from,a,b,c\na,0,1.5,9\nb,9,0,2\nc,,9,0\n",
-		"\ufeffCleaning times;;;\r\n;a;b;c\r\na;-;1,5;9\r\nb;9;-;2\r\nc;;9;-\r\n;;;\r\n",
+		"\ufeffCleaning times;;;\r\n;a;b;c\r\na;-1;1,5;9\r\nb;9;-;2\r\nc;;9;-\r\n;;;\r\n",
 		"# minutes\nfrom \\ to\tc\tb\ta\nb\t2\t\t9\na\t9\t1.5\t\nc\t\t9\t\n",
 		"\"\",\"a\",\"b\",\"c\"\n\"a\",0, 1.50 ,9\n\"b\",9,0,2\n\"c\",,9,0",
 	} {
@@ -138,6 +138,8 @@ func TestCostsThatAreRefused(t *testing.T) {
 	matrix := func(text string) string { return " --changeover p=" + matrixFile(t, text) }
 	for line, want := range map[string]string{
 		matrix("0,5,3\n5,0,2\n3,2,0\n"):              "begins with a header",
+		matrix("to\\from,a,b\na,0,5\nb,50,0\n"):      "transpose the matrix",
+		matrix("from,to,minutes\na,b,5\nb,a,50\n"):   "begins with a header",
 		matrix("from,a,b\na,0,n/a\nb,1,0\n"):         `:2: "n/a" from a to b`,
 		matrix("from,a,b\na,0,\"1,500\"\nb,1,0\n"):   "may or may not be a decimal mark",
 		matrix("from,a,b\na,0,-1\nb,1,0\n"):          "cannot be negative",

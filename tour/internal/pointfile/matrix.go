@@ -46,8 +46,11 @@ func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
 		return nil, err
 	}
 	habits, header := &Table{delimited: true, separator: rows.Separator}, rows.Line
-	if len(rows.Names) < 2 || habits.isNumber(rows.Names[0]) {
+	switch {
+	case len(rows.Names) < 2 || habits.isNumber(rows.Names[0]) || saysTo(rows.Names[1]):
 		return nil, diag.At(name, header, 0, "a matrix begins with a header such as from,a,b,c; below it, each row has a value and the costs from that to each other")
+	case saysTo(rows.Names[0]):
+		return nil, diag.At(name, header, 0, "the corner cell %q suggests that each row is a value to change to, but it must be one to change from; transpose the matrix, or else write \"from\" there", rows.Names[0])
 	}
 	m := &Matrix{name: name, To: rows.Names[1:], codes: make(map[string]int32)}
 	cells := make([]string, len(m.To))
@@ -66,10 +69,13 @@ func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
 	return m, m.checkLabels(header)
 }
 
+// saysTo matches a heading whose first word is "to".
+var saysTo = lazyPattern(`^(?i)\W*to(\W|_|$)`)
+
 func (m *Matrix) add(line int, label string, cells []string) {
 	m.From, m.lines = append(m.From, label), append(m.lines, line)
 	for i, cell := range cells {
-		if cell = strings.TrimSpace(cell); label == m.To[i] && slices.Contains([]string{"-", "–", "—", "x", "X"}, cell) {
+		if cell = strings.TrimSpace(cell); label == m.To[i] && slices.Contains([]string{"-1", "-", "–", "—", "x", "X"}, cell) {
 			cell = "" // the diagonal is often struck out
 		}
 		code, known := m.codes[cell]

@@ -34,7 +34,7 @@ as the same file, rewritten. --math says what may change:
 		Example: `  hapax cse optimize pendulum.txt
   hapax cse optimize pendulum.txt --to c --name dynamics -o dynamics.c
   hapax cse optimize rotation.wl --math fast --effort 3 --to numpy --inputs a,b,c
-  hapax cse optimize spring.txt --jacobian 'a*,r*' --sparse --to c`,
+  hapax cse optimize lagrangian.txt --jacobian 'a*,r*' --sparse --to c`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	addOutputFlag(cmd)

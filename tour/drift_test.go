@@ -190,3 +190,10 @@ func TestTrendFreeOrdersUnderRules(t *testing.T) {
 		}
 	}
 }
+
+func TestMaxDriftMovesWholePasses(t *testing.T) {
+	score := must(planOf(t, "A=0:3:1 B=0,1,2 --direction B=up --max-drift 0.3 --effort 0.1").Estimate(t.Context()))
+	if max(score.Drift["A"], score.Drift["B"]) > 0.3 || score.Violations.Sign() > 0 {
+		t.Errorf("%v, with the drift %v", score, score.Drift)
+	}
+}

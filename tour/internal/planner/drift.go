@@ -96,9 +96,31 @@ func (c *driftContest) heads(cheapest order.Order) []grid.Head {
 	case !c.sp.Rules.Shapes():
 		return c.sp.Grid().EvenHeads(maxDriftHead)
 	case order.AtMost(cheapest, search.MaxPoints) || !slices.ContainsFunc(c.sp.Rules.Passes, isLoop):
-		return ruledRoute(c.sp).Heads(maxDriftHead)
+		heads := ruledRoute(c.sp).Heads(maxDriftHead)
+		if inside := withPassesInside(c.sp); len(inside.Rules.Nest) > len(c.sp.Rules.Nest) {
+			heads = append(heads, ruledRoute(inside).Heads(maxDriftHead)...)
+		}
+		return heads
 	}
 	return nil // a cut may part a loop's two halves, which only a list can be checked for
+}
+
+// withPassesInside returns the space in which all other axes are nested outside the
+// passes. An axis that keeps one direction drifts least if its passes are many and short.
+func withPassesInside(sp *space.Space) *space.Space {
+	inside := *sp
+	placed := slices.Clone(sp.Rules.Nest)
+	for _, p := range sp.Rules.Passes {
+		placed = append(placed, sp.Rules.Moving(p)...)
+	}
+	if len(placed) > len(sp.Rules.Nest) {
+		for _, i := range sp.Model.DearestFirst() {
+			if !sp.Model.Axes[i].Zipped && !slices.Contains(placed, i) {
+				inside.Rules.Nest = append(slices.Clip(inside.Rules.Nest), i)
+			}
+		}
+	}
+	return &inside
 }
 
 func isLoop(p rules.Pass) bool { return p.Half != rules.None }

@@ -1,0 +1,86 @@
+package optimize
+
+import (
+	"math"
+
+	"example.com/hapax/cse/internal/graph"
+)
+
+// A term describes a node as an operand of a sum.
+type term struct {
+	constant float64 // its constant term, or 0
+	angles   uint32  // the sum of a hash for each sine or cosine among its factors
+	terms    uint8   // as written, up to a limit
+	factors  uint8   // as written, up to a limit
+	sign     int8    // if it is the same for all inputs, and otherwise 0
+
+	isSmall   bool // it has a tiny constant among its factors
+	cancels   bool // it, or something that it depends on, is a sum whose terms may differ in sign
+	unbounded bool // it depends on an input, other than through a sine or cosine
+
+	// What its users make of it.
+	meetsUnbounded bool // it, or a multiple of it, is added to an unbounded term
+	sensitive      bool
+	standsOut      bool // it is not just a stretch of a long sum
+}
+
+// describe works out what a node is as a term.
+func (s *sealer) describe(id graph.ID) term {
+	const limit = 100
+	n, t := s.Node(id), term{terms: 1, factors: 1}
+	if n.Op == graph.Number {
+		t.constant = s.Value(id).Float
+		t.isSmall = t.constant != 0 && math.Abs(t.constant) < tiny
+		t.sign = int8(math.Copysign(1, t.constant))
+	}
+	if n.Op.Arity() == 0 {
+		t.unbounded = n.Op == graph.Input
+		return t
+	}
+	a, b := s.addends(n)
+	t.cancels, t.unbounded = a.cancels || b.cancels, a.unbounded || b.unbounded
+	switch n.Op {
+	case graph.Neg:
+		return a.negated()
+	case graph.Add, graph.Sub:
+		t.constant, t.terms = a.constant+b.constant, min(a.terms+b.terms, limit)
+		if a.angles != 0 || b.angles != 0 {
+			t.angles = a.angles*3 + b.angles*5 | 1
+		}
+		if a.sign == b.sign {
+			t.sign = a.sign
+		}
+		t.cancels = t.cancels || t.sign == 0
+	case graph.Mul, graph.Div:
+		t.sign, t.factors, t.angles = a.sign*b.sign, min(a.factors+b.factors, limit), a.angles+b.angles
+		t.isSmall = a.isSmall || b.isSmall && n.Op == graph.Mul
+		if n.A == n.B {
+			t.sign = 1
+		}
+		if s.Op(n.B) == graph.Number || n.Op == graph.Mul && s.Op(n.A) == graph.Number {
+			t.constant = n.Op.Float(a.constant, b.constant, 0)
+		}
+	case graph.Pow:
+		if t.angles = a.angles * 7; a.sign > 0 || math.Mod(s.exponent(id), 2) != math.Copysign(1, s.exponent(id)) {
+			t.sign = 1
+		}
+	case graph.Sin, graph.Cos:
+		t.angles, t.unbounded = uint32(id)*0x9e3779b1>>8|1, false
+	case graph.Abs, graph.Sqrt, graph.Exp, graph.Cosh, graph.Hypot:
+		t.sign = 1
+	}
+	return t
+}
+
+func (t term) negated() term {
+	t.constant, t.sign = -t.constant, -t.sign
+	return t
+}
+
+// addends returns a node's operands, with the sign that a subtraction gives the second.
+func (s *sealer) addends(n graph.Node) (a, b term) {
+	if a, b = s.facts[n.A].term, s.facts[n.B].term; n.Op == graph.Sub {
+		b = b.negated()
+	}
+	return a, b
+}

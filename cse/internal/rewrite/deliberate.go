@@ -85,43 +85,23 @@ func (b *Block) keepShortResults() {
 	}
 }
 
-// isShort reports whether a node takes few operations. A polynomial in nothing
-// but sines and cosines does not count: it is a small entry of some generated
-// matrix, whose terms are bounded and which shares them with the rest.
+// isShort reports whether a node takes few operations, counting from the block's
+// inputs. One with sines and cosines does not count: it is a small entry of some
+// generated matrix, which shares its terms with the rest.
 func (b *Block) isShort(id graph.ID) bool {
-	if !b.hasFewOperations(id) {
-		return false
-	}
-	for found, i := []graph.ID{id}, 0; i < len(found); i++ {
-		switch n := b.Graph.Node(found[i]); n.Op {
-		case graph.Sin, graph.Cos, graph.Number:
-		case graph.Add, graph.Sub, graph.Mul, graph.Neg, graph.Pow:
-			for _, operand := range n.Operands() {
-				if !slices.Contains(found, operand) {
-					found = append(found, operand)
-				}
-			}
-		default:
-			return true
-		}
-	}
-	return false
-}
-
-// hasFewOperations counts them from the block's inputs.
-func (b *Block) hasFewOperations(id graph.ID) bool {
 	found := append(make([]graph.ID, 0, shortFormula+3), id)
-	for i := 0; i < len(found); i++ {
-		for _, operand := range b.Graph.Node(found[i]).Operands() {
+	for i := 0; i < len(found) && len(found) <= shortFormula; i++ {
+		n := b.Graph.Node(found[i])
+		if n.Op == graph.Sin || n.Op == graph.Cos {
+			return false
+		}
+		for _, operand := range n.Operands() {
 			if b.Graph.Op(operand).Arity() > 0 && !slices.Contains(found, operand) {
 				found = append(found, operand)
 			}
 		}
-		if len(found) > shortFormula {
-			return false
-		}
 	}
-	return true
+	return len(found) <= shortFormula
 }
 
 // keepBranchCuts keeps the calls that may give or take a complex number. The

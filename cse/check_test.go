@@ -71,6 +71,8 @@ func TestCheck(t *testing.T) {
 		{"k/(1 - cos(x) + e)", "k/(e + 1 - cos(x))", "different"},
 		{"k/(1 - cos(x) + e)", "k/(e + (1 - cos(x)))", "exact"},
 		{"x/x*(a - b + e)", "a - b + e", "exact"},
+		{"floor(x + 1/2)", "ceiling(x - 1/2)", "different"},
+		{"floor(x)", "-ceiling(-x)", "close"},
 		{"x + 1/(a - a)", "x", "undecided"},
 		{"log(-1 - x*x)", "2*log(-1 - x*x)", "undecided"},
 	} {

@@ -50,7 +50,7 @@ func (b *Block) keepCancellingSums() {
 		case graph.Add, graph.Sub:
 			goesOn := (cancelsFirst[n.A] || cancelsFirst[n.B]) && (isProduct[n.A] || isProduct[n.B])
 			cancelsFirst[id] = goesOn || n.Op == graph.Sub && isProduct[n.A] && isProduct[n.B]
-			if goesOn && b.hasFewOperations(id) {
+			if goesOn && b.isShort(id) {
 				b.keepVerbatim(id, nil)
 			}
 		}

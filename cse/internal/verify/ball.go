@@ -68,7 +68,14 @@ func exactSum(a, b, radius float64) ball {
 
 func (x ball) neg() ball { return ball{-x.high, -x.low, x.radius} }
 
+// isDouble reports whether the value is exactly high. Arithmetic on such values
+// must stay exact where it can, or none could be seen to lie on a step.
+func (x ball) isDouble() bool { return x.low == 0 && x.radius == 0 }
+
 func (x ball) add(y ball) ball {
+	if x.isDouble() && y.isDouble() {
+		return exactSum(x.high, y.high, 0)
+	}
 	sum := exactSum(x.high, y.high, x.radius+y.radius+ballRounding*(math.Abs(x.high)+math.Abs(y.high)))
 	return exactSum(sum.high, sum.low+x.low+y.low, sum.radius)
 }
@@ -76,6 +83,9 @@ func (x ball) add(y ball) ball {
 func (x ball) mul(y ball) ball {
 	high := float64(x.high * y.high) // the conversion keeps the compiler from fusing it
 	low := math.FMA(x.high, y.high, -high) + x.high*y.low + x.low*y.high
+	if x.isDouble() && y.isDouble() && math.Abs(high) > underflow {
+		return exactSum(high, low, 0)
+	}
 	spread := math.Abs(x.high)*y.radius + math.Abs(y.high)*x.radius + x.radius*y.radius
 	return exactSum(high, low, spread+ballRounding*math.Abs(high)+underflow)
 }
@@ -87,6 +97,9 @@ func (x ball) inverse() ball {
 	}
 	high := 1 / x.high
 	rest := math.FMA(-x.high, high, 1) - x.low*high
+	if x.isDouble() && rest == 0 && math.Abs(high) > underflow {
+		return ball{high: high}
+	}
 	return exactSum(high, float64(rest*high), (x.radius/(size-x.radius)+ballRounding)/size+underflow)
 }
 
@@ -105,7 +118,7 @@ func (x ball) power(n int64) ball {
 
 // reach is how far from high the true value may be.
 func (x ball) reach() float64 {
-	if x.low == 0 && x.radius == 0 {
+	if x.isDouble() {
 		return 0
 	}
 	return x.radius + 2*doubleRounding*math.Abs(x.high)

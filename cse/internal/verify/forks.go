@@ -49,3 +49,24 @@ func (t *trial) compareAtForks(forks []fork) {
 		}
 	}
 }
+
+// compareAtSteps tries whole numbers, halves and quarters, if anything is rounded.
+// Only there do floor(x + 1/2) and ceiling(x - 1/2) differ.
+func (t *trial) compareAtSteps() {
+	hasSteps := func(id graph.ID) bool {
+		return slices.Contains([]graph.Op{graph.Floor, graph.Ceil, graph.Mod}, t.g.Op(id))
+	}
+	if !slices.ContainsFunc(t.needed, hasSteps) {
+		return
+	}
+	for number := range t.pointsWithin(evaluations, 8, 400) {
+		point := make([]float64, len(t.inputs))
+		for i, id := range t.inputs {
+			random := t.draws(id, number)
+			point[i] = float64((1+random.IntN(12))*(1-2*random.IntN(2))) / float64(int(1)<<(number%3))
+		}
+		if !t.compareAt(point) {
+			return
+		}
+	}
+}

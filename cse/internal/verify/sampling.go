@@ -51,6 +51,9 @@ func compareAtPoints(ctx context.Context, g *graph.Graph, a, b []graph.ID, open 
 		}
 	}
 	t.compareAtForks(forks)
+	if o.Thorough {
+		t.compareAtSteps()
+	}
 	return t.conclude(), ctx.Err()
 }
 

@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -111,7 +112,16 @@ func (s *Sweep) Set(ctx context.Context, name, value string) error {
 		}
 	case *[][]string:
 		*field = append(*field, axis.SplitList(value))
-	case *map[string]string, *map[string]Direction:
+	case *map[string]Direction:
+		var contradiction error
+		err = parseSettings(value, func(axis, way string) {
+			if old, given := (*field)[axis]; given && old != Direction(way) {
+				contradiction = diag.Errorf("%s has two directions, %s and %s; %s is up and then down", axis, old, way, Both)
+			}
+			option.SetAxis(s, axis, way)
+		})
+		err = cmp.Or(err, contradiction)
+	case *map[string]string:
 		err = parseSettings(value, func(axis, value string) { option.SetAxis(s, axis, value) })
 	case *map[string]*Matrix:
 		name, file, found := strings.Cut(value, "=")

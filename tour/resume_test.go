@@ -81,7 +81,7 @@ func (b *bench) approachedRightly(v visit) bool {
 		earlier := func(w visit) bool {
 			return w.setting(line) == v.setting(line) && w.back[i] == v.back[i] && b.phase(w, i) < b.phase(v, i)
 		}
-		if direction != "" && b.reference == nil && b.heading[i] == against && slices.ContainsFunc(all, earlier) {
+		if direction != "" && v.reference == 0 && (b.reference == nil || b.reference[i] != v.point[i]) && b.heading[i] == against && slices.ContainsFunc(all, earlier) {
 			return false
 		}
 	}

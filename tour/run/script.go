@@ -111,6 +111,12 @@ func (s *script) environment(values []string) []string {
 	return variables
 }
 
+// isReference reports whether a point is a visit to the reference.
+func (s *script) isReference(point tour.Point) bool {
+	last := len(s.columns) - 1
+	return s.columns[last].Label() && s.columns[last].Name() == "reference" && point[last] != 0
+}
+
 // checkApproaches refuses a resumed plan whose rules need an axis to pass through a
 // value, if no setter could take it there. Before the first point that is up to
 // the user, as it is in a first run, so it gives a note instead.
@@ -122,6 +128,8 @@ func (s *script) checkApproaches(plan *tour.Plan) (note string, err error) {
 			for i, c := range s.columns {
 				switch hasSetter := slices.ContainsFunc(s.setters, func(set setter) bool { return slices.Contains(set.columns, i) }); {
 				case hasSetter || c.Carried() || c.Label() || c.Same(via[i], point[i]):
+				case from != nil && s.isReference(from):
+					note = fmt.Sprintf("%s has no setter, so it was not led back into its pass after each reference", c.Name())
 				case from == nil:
 					note = fmt.Sprintf("%s has no setter, so it was not returned to %s before the first point", c.Name(), c.Value(via[i]))
 				default:

@@ -14,14 +14,22 @@ import (
 // in the whole plan: the start of its line and, on the way back, the turning point.
 // From is nil if nothing is known of the rig.
 func (p *Plan) restartPasses(from, to []coord.Value) (vias [][]coord.Value) {
-	if r := p.Rules.Reference; p.Rules.Passes == nil || r != nil && (to[r.Column] != 0 || from != nil && from[r.Column] != 0) {
-		return nil // a reference interrupts a pass in any case
+	r := p.Rules.Reference
+	if p.Rules.Passes == nil || r != nil && to[r.Column] != 0 {
+		return nil
 	}
 	start, turn := slices.Clone(to), slices.Clone(to)
 	here, target := p.Notches(nil, from), p.Notches(nil, to)
 	for n, pass := range p.Rules.Passes {
 		onCourse := from != nil && pass.Phase(here) <= pass.Phase(target)
-		if p.Columns[pass.Axis].Label || onCourse && pass.Returns(here) == pass.Returns(target) {
+		if from != nil && r != nil && from[r.Column] != 0 {
+			// A reference is on no pass, so all that counts is the side that it lies on.
+			if here[pass.Axis] == target[pass.Axis] || here[pass.Axis] > target[pass.Axis] == (pass.Falling != pass.Returns(target)) {
+				continue
+			}
+			onCourse = false
+		}
+		if p.Columns[pass.Axis].Label || onCourse && pass.Returns(here) == pass.Returns(target) || from == nil && p.mayGoOn(pass, target) {
 			continue
 		}
 		ends := p.whole.endsOfLine(n, target)
@@ -80,17 +88,19 @@ func (p *Plan) measureLines() {
 	}
 }
 
-// startsAhead reports whether the sweep's start puts the axis of a pass beyond a point.
-func (p *Plan) startsAhead(to []coord.Value) bool {
-	target := p.Notches(nil, to)
-	return slices.ContainsFunc(p.Rules.Passes, func(pass rules.Pass) bool {
-		origin := p.whole.Model.Axes[pass.Axis].Origin
-		if origin == nil {
-			return false
-		}
-		if pass.Falling != pass.Returns(target) {
-			return origin.Below < target[pass.Axis]
-		}
-		return origin.Above > target[pass.Axis]
-	})
+// mayGoOn reports whether a plan's first point can be reached directly in a pass. A
+// resume that follows the plan goes on, so that a cooled sample is not heated again, unless
+// the start lies ahead. A loop never does, since its branch depends on the rig's history.
+func (p *Plan) mayGoOn(pass rules.Pass, target []coord.Notch) bool {
+	if p.resumed == nil || !p.resumed.onCourse || pass.Half != rules.None {
+		return false
+	}
+	switch origin := p.whole.Model.Axes[pass.Axis].Origin; {
+	case origin == nil:
+		return true
+	case pass.Falling:
+		return origin.Below >= target[pass.Axis]
+	default:
+		return origin.Above <= target[pass.Axis]
+	}
 }

@@ -156,10 +156,7 @@ func (p *Plan) HasApproaches() bool { return p.Model.HasRules() || p.Rules.Passe
 // its way from one point to a later one. From is nil before the first point.
 func (p *Plan) Approach(from, to []coord.Value) iter.Seq[[]coord.Value] {
 	return func(yield func([]coord.Value) bool) {
-		var vias [][]coord.Value
-		if from != nil || p.resumed != nil && (!p.resumed.onCourse || p.startsAhead(to)) {
-			vias = p.restartPasses(from, to)
-		}
+		vias := p.restartPasses(from, to)
 		switch {
 		case from != nil && p.Model.Strict && (vias != nil || !p.Model.Allows(p.Notches(nil, from), p.Notches(nil, to))):
 			p.retrace(from, to, yield)

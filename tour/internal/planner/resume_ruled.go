@@ -41,7 +41,7 @@ func (p *Plan) keepOrder(ctx context.Context, done order.Listed, last []coord.Va
 // keeps the old order if that is random, or as cheap, or keeps the rules better after
 // the points that are done.
 func (p *Plan) replan(ctx context.Context, rest, done order.Listed, last []coord.Value) (order.Order, error) {
-	if !p.Rules.Shapes() || p.Rules.Shuffled != nil || p.Rules.Reference != nil || !p.whole.Model.HasOrigin() || rest.Points.Len() < 2 {
+	if !p.Rules.Shapes() || p.MaxDrift != nil || p.Rules.Shuffled != nil || p.Rules.Reference != nil || !p.whole.Model.HasOrigin() || rest.Points.Len() < 2 {
 		return rest, nil
 	}
 	sp := p.With(p.modelFrom(last))

@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/rules"

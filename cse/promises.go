@@ -84,12 +84,16 @@ func (r *SourceReport) describe(file *rewrite.File, seen int64, changed []*rewri
 }
 
 // withSuggestion adds to an error the promises that would get past it.
-func withSuggestion(name string, err error, suggested source.Promises) error {
-	format, args := "%s: %v", []any{name, err}
-	for _, option := range []diag.Option{
+func withSuggestion(name string, err error, file *rewrite.File) error {
+	format, args, suggested := "%s: %v", []any{name, err}, file.Suggested()
+	var options []diag.Option
+	for _, define := range file.SuggestedDefines() {
+		options = append(options, diag.Option{Field: "Defines", Value: define})
+	}
+	for _, option := range append(options, []diag.Option{
 		{Field: "Real", Value: strings.Join(suggested.Real, ",")},
 		{Field: "Pure", Value: strings.Join(suggested.Pure, ",")},
-	} {
+	}...) {
 		if option.Value == "" {
 			continue
 		}

@@ -67,7 +67,7 @@ func (p *parsedInput) standalone(name string) (*parsedInput, error) {
 	}
 	formulas, err := p.source.Standalone()
 	if err != nil {
-		return nil, withSuggestion(name, err, p.source.Suggested())
+		return nil, withSuggestion(name, err, p.source)
 	}
 	return sourceProgram(p.source, formulas).portable(p.text), nil
 }

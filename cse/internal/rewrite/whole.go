@@ -126,7 +126,9 @@ func (f *File) Standalone() (Formulas, error) {
 	blocks := formBlocks(p, true)
 	evaluateBlocks(p, blocks, nil, true)
 	blocks = slices.DeleteFunc(blocks, func(b *Block) bool { return !b.hasWork() })
-	segments := slices.DeleteFunc(f.segments(), func(s []*source.Assignment) bool { return s[0].Form == source.InlinedBody })
+	segments := slices.DeleteFunc(f.segments(), func(s []*source.Assignment) bool {
+		return s[0].Form == source.InlinedBody || s[0].Target == nil && countTerms(s...) == 0 // another function's return 0
+	})
 	switch {
 	case len(blocks) == 0:
 		return Formulas{}, errors.New("it has no formulas")

@@ -114,7 +114,7 @@ func firstFew(items []string) string {
 
 func promiseFlags(p cse.Promises) (flags []string) {
 	for _, define := range p.Defines {
-		flags = append(flags, "-D "+define)
+		flags = append(flags, asFlag(diag.Option{Field: "Defines", Value: define}))
 	}
 	for _, option := range []diag.Option{
 		{Field: "Real", Value: strings.Join(p.Real, ",")},

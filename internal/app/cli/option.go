@@ -10,11 +10,14 @@ import (
 )
 
 // asFlag spells a library's option as the flag that sets it, ready to paste.
-// A flag has the name of its field: OneWay is --one-way. The one exception is --from.
+// A flag has the name of its field: OneWay is --one-way. The exceptions are --from and -D.
 func asFlag(option diag.Option) string {
 	flag := "-" + strings.ToLower(regexp.MustCompile(`[A-Z]+`).ReplaceAllString(option.Field, "-$0"))
 	if option.Field == "Syntax" {
 		flag = "--from"
+	}
+	if option.Field == "Defines" {
+		flag = "-D"
 	}
 	if option.Value == "" {
 		return flag

@@ -26,7 +26,7 @@ func (r *reader) parseDeclaration(from, to int) (specified, []declarator) {
 		return specified{}, nil
 	}
 	start := r.declaratorStart(from, to)
-	if start == from {
+	if start == from || r.At(start-1) == "operator" { // the * of operator*(T) declares no pointer
 		return specified{}, nil
 	}
 	s := r.specifiers(from, start)

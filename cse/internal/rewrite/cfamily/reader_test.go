@@ -48,6 +48,7 @@ func TestFormulas(t *testing.T) {
 		{"double f(const Vector3d &q) { return q(0)*q(1) + 1; }", "q", "", "q(0) | q(1)"},
 		{"struct P { double x; }; double f(P *p) { return p->x*p->x + 1 + 2; }", "", "", "p->x"},
 		{"class K { float m; ~K(); float f(); }; K::~K() {} float K::f() { return m*m + 1 + 2; }", "", "", "m"},
+		{"struct V { float x; }; V operator*(const V &a, float b); float f(V v) { return v.x*v.x + 1 + 2; }", "", "", "v.x"},
 		{"double f(Params p) { return p.mass*p.mass + 1 + 2; }", "", "", unknown("p.mass")},
 		{"double f(Params p) { return p.mass*p.mass + 1 + 2; }", "p.*", "", "p.mass"},
 		{"void f(Real *y, Real x) { y[0] = x*x; }", "", "", unknown("Real")},

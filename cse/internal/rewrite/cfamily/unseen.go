@@ -5,7 +5,7 @@ import "example.com/hapax/cse/internal/rewrite/source"
 // noteLeft says why a statement stays, if there is arithmetic from its operator on.
 func (r *reader) noteLeft(start, operator, end int, reason error) {
 	operations := r.countArithmetic(operator, end)
-	if source.AsObstacle(reason).Cause == opaqueMacro {
+	if source.AsObstacle(reason).Cause == opaqueMacro && !r.Contains(operator, end, " sizeof ") { // the macro may hold some
 		operations = max(operations, 1)
 	}
 	if operations > 0 {
@@ -21,6 +21,9 @@ func (r *reader) countArithmetic(from, to int) (operations int) {
 			k, _ := literalKind(r.At(i))
 			return k == integer
 		}
+		if r.At(i) == "sizeof" || r.At(i) == ")" && r.At(int(r.List[i].Partner)-1) == "sizeof" {
+			return true
+		}
 		if r.At(i) == "]" {
 			i = int(r.List[i].Partner) - 1
 		}
@@ -31,6 +34,8 @@ func (r *reader) countArithmetic(from, to int) (operations int) {
 		switch {
 		case r.At(i) == "[" && !r.Is(r.Next(i), " ( { "): // which a lambda's would be
 			i = r.Next(i) - 1
+		case r.At(i) == "sizeof":
+			i = r.Next(i+1) - 1
 		case r.Kind(i) == source.Word:
 			if r.At(i+1) == "(" && libraryOp(r.At(i)) != verbatimOp {
 				operations++

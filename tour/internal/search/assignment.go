@@ -20,7 +20,7 @@ const (
 	// It may be as coarse as the second, if a phase changes nothing.
 	finestBid, settledBid = 1000, 30
 	// maxBidWork limits the edges that all bids look at.
-	maxBidWork = 1_500_000_000
+	maxBidWork = 500_000_000
 	// A phase chooses its edges twice, unless that is more points in all than this.
 	widenedPoints = 40_000
 	wantedCount   = 6 // new edges for each bidder in each phase

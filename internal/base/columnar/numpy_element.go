@@ -36,11 +36,11 @@ func parseElement(descr string) (element, error) {
 	return element{}, fmt.Errorf("arrays of the dtype %s cannot be read; save integers, float32, float64 or strings", descr)
 }
 
-func (e element) isString() bool { return e.kind == 'S' || e.kind == 'U' }
+func (e *element) isString() bool { return e.kind == 'S' || e.kind == 'U' }
 
-func (e element) isBigEndian() bool { return e.descr[0] == '>' }
+func (e *element) isBigEndian() bool { return e.descr[0] == '>' }
 
-func (e element) bits(data []byte) (bits uint64) {
+func (e *element) bits(data []byte) (bits uint64) {
 	switch len(data) {
 	case 8:
 		bits = binary.LittleEndian.Uint64(data)
@@ -59,7 +59,7 @@ func (e element) bits(data []byte) (bits uint64) {
 	return bits
 }
 
-func (e element) appendBits(data []byte, bits uint64, size int) []byte {
+func (e *element) appendBits(data []byte, bits uint64, size int) []byte {
 	data = binary.LittleEndian.AppendUint64(data, bits)[:len(data)+size]
 	if e.isBigEndian() {
 		slices.Reverse(data[len(data)-size:])
@@ -67,7 +67,7 @@ func (e element) appendBits(data []byte, bits uint64, size int) []byte {
 	return data
 }
 
-func (e element) float(bits uint64) float64 {
+func (e *element) float(bits uint64) float64 {
 	if e.size == 4 {
 		return float64(math.Float32frombits(uint32(bits)))
 	}
@@ -75,7 +75,7 @@ func (e element) float(bits uint64) float64 {
 }
 
 // appendText writes a string, a number, a run of digits, or else a list of numbers.
-func (e element) appendText(text, data []byte) []byte {
+func (e *element) appendText(text, data []byte) []byte {
 	switch {
 	case e.kind == 'S':
 		return append(text, bytes.TrimRight(data, "\x00")...)
@@ -98,12 +98,18 @@ func (e element) appendText(text, data []byte) []byte {
 }
 
 // appendDigits reports whether all the numbers were digits.
-func (e element) appendDigits(text, data []byte) (_ []byte, ok bool) {
+func (e *element) appendDigits(text, data []byte) (_ []byte, ok bool) {
 	const ones = 0x0101010101010101
 	var excess uint64
-	for ; e.size == 1 && len(data) >= 8; data = data[8:] {
-		word := binary.LittleEndian.Uint64(data)
-		text, excess = binary.LittleEndian.AppendUint64(text, word+'0'*ones), excess|(word|(word+6*ones))&(0xf0*ones)
+	if n := len(data); e.size == 1 && n >= 8 { // eight at a time; the last eight may overlap those before
+		text = slices.Grow(text, n)[:len(text)+n]
+		for digits, at := text[len(text)-n:], 0; at < n; at += 8 {
+			at = min(at, n-8)
+			word := binary.LittleEndian.Uint64(data[at:])
+			binary.LittleEndian.PutUint64(digits[at:], word+'0'*ones)
+			excess |= word | (word + 6*ones)
+		}
+		return text, excess&(0xf0*ones) == 0
 	}
 	for ; len(data) > 0; data = data[e.size:] {
 		digit := e.bits(data[:e.size])
@@ -118,7 +124,7 @@ func (e element) appendDigits(text, data []byte) (_ []byte, ok bool) {
 	return text, excess == 0
 }
 
-func (e element) appendNumber(text []byte, bits uint64) []byte {
+func (e *element) appendNumber(text []byte, bits uint64) []byte {
 	switch unused := 64 - 8*e.size; e.kind {
 	case 'f':
 		return strconv.AppendFloat(text, e.float(bits), 'g', -1, 8*e.size)
@@ -131,7 +137,7 @@ func (e element) appendNumber(text []byte, bits uint64) []byte {
 }
 
 // appendData undoes appendText, for a string or a run of digits.
-func (e element) appendData(data, text []byte) []byte {
+func (e *element) appendData(data, text []byte) []byte {
 	start := len(data)
 	for _, char := range string(text) {
 		switch digit := char - '0'; {

@@ -22,9 +22,10 @@ type array struct {
 	rows    int
 	columns int // the equal parts of a row that are columns of their own
 
-	data    *bufio.Reader
-	left    int
-	scratch []byte
+	data     *bufio.Reader
+	rowBytes int
+	left     int
+	scratch  []byte
 }
 
 // maxRowElements is far above any grid, and keeps a row within the buffer.
@@ -59,7 +60,7 @@ func OpenNumPy(name string, stored io.Reader, isValue func(shape []int) bool) (t
 			return nil, err
 		}
 	}
-	a.left = a.rows
+	a.left, a.rowBytes = a.rows, elementsOf(a.shape)*a.size
 	t = &Table{array: a, appendRow: a.appendRow, Kind: fmt.Sprintf("NumPy's %s with rows of the shape %v", a.descr, a.shape)}
 	for i := range a.columns {
 		c := Column{Name: name, isText: a.isString() || len(a.shape) > 0}
@@ -114,14 +115,14 @@ func (a *array) appendRow(text []byte) ([]byte, error) {
 		}
 		return nil, errors.New("the file goes on after its NumPy array; save several arrays with numpy.savez")
 	}
-	row, err := a.data.Peek(elementsOf(a.shape) * a.size)
+	row, err := a.data.Peek(a.rowBytes)
 	if err == io.EOF {
 		return nil, errShortArray
 	} else if err != nil {
 		return nil, err
 	}
-	for part := range slices.Chunk(row, len(row)/a.columns) {
-		a.scratch = a.appendText(a.scratch[:0], part)
+	for start, length := 0, len(row)/a.columns; start < len(row); start += length {
+		a.scratch = a.appendText(a.scratch[:0], row[start:][:length])
 		text = appendValue(text, 0, 0, a.scratch)
 	}
 	a.left--

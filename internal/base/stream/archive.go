@@ -39,7 +39,19 @@ func (in *Input) Section() *io.SectionReader {
 		return nil
 	}
 	in.stored.count.Store(0)
-	return io.NewSectionReader(&in.stored, 0, in.Size)
+	return io.NewSectionReader(section{in}, 0, in.Size)
+}
+
+// A section counts progress, and ends with the context, as reading in order does.
+type section struct{ *Input }
+
+func (s section) ReadAt(p []byte, offset int64) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := s.stored.seekable.ReadAt(p, offset)
+	s.stored.count.Add(int64(n))
+	return n, err
 }
 
 // Load reads all of r into memory.

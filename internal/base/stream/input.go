@@ -203,9 +203,3 @@ func (c *counter) Read(p []byte) (int, error) {
 	c.count.Add(int64(n))
 	return n, err
 }
-
-func (c *counter) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := c.seekable.ReadAt(p, offset)
-	c.count.Add(int64(n))
-	return n, err
-}

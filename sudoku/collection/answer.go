@@ -133,7 +133,7 @@ func answerSolutionForms(_ context.Context, b *records.Batch, s *textScratch) er
 
 // Solution is the question of [Solve].
 func Solution() Question {
-	return Question{column: "solution", answer: func(_ context.Context, b *records.Batch, s *textScratch) error {
+	return Question{column: solutionField, answer: func(_ context.Context, b *records.Batch, s *textScratch) error {
 		s.solutions = s.disposable(b)
 		s.solve(s.solutions)
 		for i, solvability := range s.solvability {

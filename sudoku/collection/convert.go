@@ -20,7 +20,7 @@ func Convert(ctx context.Context, w io.Writer, in Input, to Format) (Tally, erro
 	if err := to.validate(); err != nil {
 		return Tally{}, err
 	}
-	var out batchWriter = &parquetWriter{w: w, fieldsOf: puzzleAndFields}
+	var out batchWriter = &parquetWriter{w: w}
 	if to == NumPy {
 		store := spill.NewStore(ctx, "", Budget{}.usable(in))
 		defer store.Close()
@@ -42,7 +42,7 @@ func Convert(ctx context.Context, w io.Writer, in Input, to Format) (Tally, erro
 	return tally, err
 }
 
-const puzzleField = "puzzle"
+const puzzleField, solutionField = "puzzle", "solution"
 
 // puzzleAndFields returns a record's puzzle as plain cells, and then its other fields.
 func puzzleAndFields(b *records.Batch, i int) []records.Field {

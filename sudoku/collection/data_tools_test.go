@@ -67,6 +67,13 @@ func TestFilesOfDataTools(t *testing.T) {
 	if len(inputs) != 9 {
 		t.Errorf("found only %v", inputs)
 	}
+	var solvedColumns, solvedArray, arrays bytes.Buffer
+	must(Answer(t.Context(), &solvedColumns, Files(path("in-columns.parquet")), SolutionCount(2), Output{true, Parquet}))
+	must(Answer(t.Context(), &solvedArray, Files(path("in-bytes.npy")), Solution(), Output{true, NumPy}))
+	must(Dedupe(t.Context(), &arrays, Files(path("in-arrays.npz")), DedupeOptions{To: Parquet}))
+	for name, file := range map[string]*bytes.Buffer{"counted.parquet": &solvedColumns, "solved.npy": &solvedArray, "arrays.parquet": &arrays} {
+		os.WriteFile(path(name), file.Bytes(), 0o666)
+	}
 	step("check")
 
 	for name, want := range map[string]string{

@@ -86,7 +86,7 @@ func (r *recordWriter) Admit(b *records.Batch) error {
 func (r *recordWriter) choose(b *records.Batch) error {
 	switch r.first = b.File; {
 	case r.to == Parquet:
-		r.chosen = &parquetWriter{w: r.w, fieldsOf: (*records.Batch).AllFields}
+		r.chosen = &parquetWriter{w: r.w, keepsAll: true}
 	case r.to == NumPy:
 		r.chosen = &arrayWriter{w: r.w, store: r.store, keepsAll: true}
 	case b.File.Table == nil:

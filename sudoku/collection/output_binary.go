@@ -12,10 +12,10 @@ import (
 	"example.com/hapax/sudoku/collection/internal/spill"
 )
 
-// A parquetWriter copies the rows of Parquet files. For other records, the first batch decides the columns.
+// A parquetWriter copies the rows of binary tables. For other records, the first batch decides the columns.
 type parquetWriter struct {
 	w        io.Writer
-	fieldsOf func(*records.Batch, int) []records.Field
+	keepsAll bool // the puzzle's column keeps its name, place and type
 
 	first *records.File
 	out   *columnar.ParquetWriter
@@ -27,8 +27,11 @@ func (p *parquetWriter) Write(b *records.Batch, keep []bool) error {
 	}
 	p.first = cmp.Or(p.first, b.File)
 	var like *columnar.Table
-	row := func(i int) ([]byte, []records.Field) { return nil, distinctNames(p.fieldsOf(b, i)) }
-	if p.first.Table.IsParquet() {
+	row := func(i int) ([]byte, []records.Field) { return nil, puzzleAndFields(b, i) }
+	if p.keepsAll {
+		row = func(i int) ([]byte, []records.Field) { return nil, distinctNames(b.AllFields(i)) }
+	}
+	if p.first.Table.IsParquet() || p.first.Table != nil && p.keepsAll {
 		if err := b.File.CheckJoin(p.first); err != nil {
 			return err
 		}
@@ -82,6 +85,9 @@ func (a *arrayWriter) Write(b *records.Batch, keep []bool) (err error) {
 		if a.kind, a.copies = b.File.Table.ArrayType(); !a.copies {
 			a.kind = columnar.BytesOfShape(size, size)
 		}
+		if b.HasAddedColumn() {
+			a.kind = a.kind.Paired()
+		}
 	}
 	if size != a.first.Size() {
 		return b.ErrorAt(0, "one array cannot hold puzzles of two sizes")
@@ -90,10 +96,13 @@ func (a *arrayWriter) Write(b *records.Batch, keep []bool) (err error) {
 	}
 	a.scratch = a.scratch[:0]
 	for i, kept := range keep {
+		added := b.Added(i)
 		switch {
 		case !kept:
 			continue
-		case b.HasAddedColumn(), a.keepsAll && !a.copies && len(b.AllFields(i)) > 1:
+		case added != nil && (added[0].Name != solutionField || len(added[0].Value) != size*size):
+			return b.ErrorAt(i, fmt.Sprintf("a .npy file can hold a solved grid beside a puzzle, but not the %s %q; write Parquet", added[0].Name, added[0].Value))
+		case a.keepsAll && (!a.copies || added != nil) && len(b.AllFields(i)) > 1+len(added):
 			return b.ErrorAt(i, "this record holds more than its puzzle, which is all that a .npy file can; write Parquet, or convert it to drop the rest")
 		case a.copies:
 			if a.scratch, err = a.kind.AppendRow(a.scratch, b.PackedRow(i)); err != nil {
@@ -104,7 +113,9 @@ func (a *arrayWriter) Write(b *records.Batch, keep []bool) (err error) {
 				a.scratch = append(a.scratch, row[:size]...)
 			}
 		}
-		a.rows++
+		if a.rows++; added != nil {
+			a.scratch = a.kind.AppendDigits(a.scratch, added[0].Value)
+		}
 	}
 	a.data.Append(a.scratch)
 	return a.store.Err()

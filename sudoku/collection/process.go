@@ -43,7 +43,9 @@ func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
 	err := stream.Ordered(ctx, in.Threads, fill, work, func(j *job) error {
 		tally.count(&j.batch)
 		if ofFile.count(&j.batch); j.batch.Last {
-			if ofFile.Records+ofFile.OtherSizes == 0 {
+			if ofFile == (Tally{}) && j.batch.File.Table != nil {
+				return diag.At(j.batch.File.Name, 0, 0, "found no puzzles: this table has no rows")
+			} else if ofFile.Records+ofFile.OtherSizes == 0 {
 				return cmp.Or[error](ofFile.FirstSkipped, in.noPuzzles(j.batch.File.Name))
 			}
 			ofFile = Tally{}

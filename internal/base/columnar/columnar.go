@@ -39,6 +39,7 @@ type Column struct {
 	Name  string
 	Depth int
 
+	array   *ArrayType          // of one value, if it comes from NumPy
 	isText  bool                // and so needs quotes in JSON
 	defined byte                // the definition level of a value that is not null
 	show    func([]byte) []byte // turns a stored value into the one that it stands for, or is nil

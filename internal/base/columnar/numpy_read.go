@@ -63,9 +63,9 @@ func OpenNumPy(name string, stored io.Reader, isValue func(shape []int) bool) (t
 	a.left, a.rowBytes = a.rows, elementsOf(a.shape)*a.size
 	t = &Table{array: a, appendRow: a.appendRow, Kind: fmt.Sprintf("NumPy's %s with rows of the shape %v", a.descr, a.shape)}
 	for i := range a.columns {
-		c := Column{Name: name, isText: a.isString() || len(a.shape) > 0}
+		c := Column{Name: name, isText: a.isString() || len(a.shape) > 0, array: &ArrayType{a.element, a.shape}}
 		if a.columns > 1 {
-			c.Name = fmt.Sprint(name, i+1)
+			c.Name, c.array.shape = fmt.Sprint(name, i+1), a.shape[1:]
 		}
 		t.Columns = append(t.Columns, c)
 	}
@@ -138,9 +138,9 @@ func SideBySide(arrays []*Table) *Table {
 	if len(arrays) == 1 {
 		return arrays[0]
 	}
-	joined := &Table{Kind: "NumPy's arrays"}
+	joined := &Table{Kind: "arrays"}
 	for _, t := range arrays {
-		joined.Columns = append(joined.Columns, t.Columns...)
+		joined.Columns, joined.Kind = append(joined.Columns, t.Columns...), fmt.Sprintf("%s; %q of %s", joined.Kind, t.Columns[0].Name, t.Kind)
 	}
 	joined.appendRow = func(text []byte) (_ []byte, err error) {
 		for _, t := range arrays {

@@ -25,6 +25,14 @@ func (t *Table) ArrayType() (_ ArrayType, ok bool) {
 	return ArrayType{t.array.element, t.array.shape}, true
 }
 
+// Paired returns the type whose rows are two of this type's.
+func (a ArrayType) Paired() ArrayType { return ArrayType{a.element, append([]int{2}, a.shape...)} }
+
+// AppendDigits appends the data of a string of digits that is as long as a row.
+func (a ArrayType) AppendDigits(data []byte, digits string) []byte {
+	return a.appendData(data, []byte(digits))
+}
+
 // Header returns the start of a .npy file of so many rows. The library writes only
 // whole arrays from memory, so this follows the format's description, version 1.0.
 func (a ArrayType) Header(rows int64) []byte {

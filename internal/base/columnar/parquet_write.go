@@ -15,7 +15,7 @@ import (
 // rowGroupBytes bounds what a ParquetWriter holds in memory.
 const rowGroupBytes = 8 << 20
 
-// A ParquetWriter writes rows that have the columns of a Parquet table, if it is
+// A ParquetWriter writes rows that have the columns of a Table, if it is
 // given one, and then columns of fields.
 type ParquetWriter struct {
 	out      *parquet.GenericWriter[any]
@@ -26,32 +26,33 @@ type ParquetWriter struct {
 	buffered int
 }
 
-// IsParquet reports whether the table's rows can be copied by a [ParquetWriter].
+// IsParquet reports whether the table is a Parquet file.
 func (t *Table) IsParquet() bool { return t != nil && t.parquet != nil }
 
-// NewParquetWriter copies the schema and metadata of like, unless that is nil.
+// NewParquetWriter copies the columns and metadata of like, unless that is nil.
 // A column of fields gets the narrowest type that suits all its values in samples.
 func NewParquetWriter(w io.Writer, like *Table, samples [][]Field) *ParquetWriter {
 	p, root := new(ParquetWriter), orderedGroup{Group: parquet.Group{}}
 	options := []parquet.WriterOption{parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1), parquet.DefaultEncoding(&parquet.Plain)}
-	var taken []string
-	if like != nil {
+	if like.IsParquet() {
 		p.copied, root.fields = like.Columns, slices.Clone(like.parquet.file.Schema().Fields())
-		for _, field := range root.fields {
-			taken = append(taken, field.Name())
-		}
-		for _, entry := range like.parquet.file.Metadata().KeyValueMetadata {
-			options = append(options, parquet.KeyValueMetadata(entry.Key, entry.Value))
+	} else if like != nil {
+		p.copied = like.Columns
+		for _, c := range like.Columns {
+			root.add(c.Name, c.array.parquetNode())
 		}
 	}
+	copiedFields := len(root.fields)
 	for _, fields := range samples {
 		for _, field := range fields {
 			if !slices.Contains(p.names, field.Name) {
-				name := FreeName(field.Name, taken)
-				p.names, taken = append(p.names, field.Name), append(taken, name)
-				root.fields = append(root.fields, parquet.Group{name: parquet.Optional(typeOf(field.Name, samples))}.Fields()[0])
+				p.names = append(p.names, field.Name)
+				root.add(field.Name, parquet.Optional(typeOf(field.Name, samples)))
 			}
 		}
+	}
+	if like.IsParquet() {
+		options = append(options, like.parquet.metadata(root.fields[copiedFields:])...)
 	}
 	schema := parquet.NewSchema("schema", root)
 	for _, path := range schema.Columns() {
@@ -62,6 +63,19 @@ func NewParquetWriter(w io.Writer, like *Table, samples [][]Field) *ParquetWrite
 	return p
 }
 
+// metadata returns the file's own, for a copy with some columns added.
+func (s *parquetSource) metadata(added []parquet.Field) (options []parquet.WriterOption) {
+	for _, entry := range s.file.Metadata().KeyValueMetadata {
+		if entry.Key == arrowSchemaKey && len(added) > 0 {
+			if extended, err := extendArrowSchema(entry.Value, added); err == nil {
+				entry.Value = extended
+			}
+		}
+		options = append(options, parquet.KeyValueMetadata(entry.Key, entry.Value))
+	}
+	return options
+}
+
 // An orderedGroup keeps its fields in their order, where a parquet.Group sorts them.
 type orderedGroup struct {
 	parquet.Group
@@ -69,6 +83,14 @@ type orderedGroup struct {
 }
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
+
+func (g *orderedGroup) add(name string, node parquet.Node) {
+	var taken []string
+	for _, field := range g.fields {
+		taken = append(taken, field.Name())
+	}
+	g.fields = append(g.fields, parquet.Group{FreeName(name, taken): node}.Fields()[0])
+}
 
 func typeOf(name string, samples [][]Field) parquet.Node {
 	types := []parquet.Type{parquet.BooleanType, parquet.Int64Type, parquet.DoubleType}
@@ -104,6 +126,10 @@ func (p *ParquetWriter) Write(packed []byte, fields []Field) error {
 			column++
 		}
 		text, rest := NextValue(packed)
+		if array := p.copied[column].array; array != nil {
+			row, packed = array.appendParquet(row, text, p.kinds[column], column), rest
+			continue
+		}
 		var value parquet.Value
 		if !p.copied[column].isNull(packed) {
 			value, _ = parseValue(p.kinds[column], text) // the reader wrote it

@@ -34,7 +34,8 @@ def write() -> None:
         **types,
         rating=[None if i % 7 == 0 else i / 10 for i in frame.index],
         level=pd.Categorical([str(i % 3) for i in frame.index]),
-        made=pd.Timestamp("2024-01-02 03:04:05", tz="UTC"),
+        made=pd.Timestamp("2024-01-02 03:04:05", tz="Europe/Paris"),
+        took=pd.Timedelta(seconds=5),
         tags=[["x", "y"][: i % 3] for i in frame.index],
         meta=[{"seed": i, "by": "q"} for i in frame.index],
     )
@@ -50,7 +51,13 @@ def write() -> None:
     np.save("in-floats.npy", np.asfortranarray(puzzles.astype(">f4")))
     np.save("in-pairs.npy", np.stack([puzzles, solutions], 1).astype("i8"))
     np.save("in-strings.npy", frame.puzzle.to_numpy().astype("U81"))
-    np.savez_compressed("in-arrays.npz", x=puzzles, y=solutions, note=np.array("hi"))
+    np.savez_compressed(
+        "in-arrays.npz",
+        x=puzzles.reshape(-1, 9, 9),
+        y=solutions.astype("f4"),
+        n=np.full(25, 60000, "u2"),
+        note=np.array("hi"),
+    )
 
 
 def check() -> None:
@@ -68,6 +75,21 @@ def check() -> None:
         .reset_index(drop=True),
         pd.read_parquet("in-columns.parquet").drop(columns=grids),
     )
+    counted, source = (
+        pq.read_table("counted.parquet"),
+        pq.read_table("in-columns.parquet"),
+    )
+    assert counted.drop_columns("solution_count").equals(source)
+    assert counted["solution_count"].to_pylist() == [1] * 25
+    pd.testing.assert_frame_equal(counted.to_pandas().iloc[:, :-1], source.to_pandas())
+    assert np.array_equal(
+        np.load("solved.npy").reshape(-1, 2, 81), np.load("in-pairs.npy")
+    )
+    arrays, table = np.load("in-arrays.npz"), pq.read_table("arrays.parquet")
+    for name in "xyn":
+        assert table[name].to_pylist() == arrays[name][:20].tolist(), name
+    assert table["x"].type.value_type.value_type == pa.int8()
+    assert (table["y"].type.value_type, table["n"].type) == (pa.float32(), pa.uint16())
     for path in Path().glob("in-*.npy"):
         source, deduped, copies = (
             np.load(path.name.replace("in", kind, 1))

@@ -62,11 +62,16 @@ func isHeading(content []byte) bool {
 	return names >= 9
 }
 
+var emptyBox = pattern(`\| +\|`)
+
 // otherSides are the sizes of Sudoku that are not supported.
 var otherSides = []int{16, 25, 12}
 
 // miscount says why a line of cells is neither a row nor a puzzle.
 func (l *line) miscount(text []byte, cells, letters, size int) *fault {
+	if emptyBox().Match(text[l.start:]) {
+		return faultAt(l.start, "this row seems to have a space for a blank; write '.' or 0 in each empty cell")
+	}
 	if isRounded(text[l.start:]) {
 		return faultAt(l.start, roundedCause)
 	}

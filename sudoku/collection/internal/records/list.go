@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"slices"
 
 	"example.com/hapax/sudoku"
 )
@@ -92,12 +93,18 @@ func cellOf(entry []byte) byte {
 // isGrid reports whether the list is meant for a grid, of any size.
 func (l cellList) isGrid() bool {
 	count, strays := len(l.cells), bytes.Count(l.cells, []byte{notCell})
-	return count >= nearlyPuzzle && 2*strays < count || isSmallGrid(l.cells) || l.rows > 4 && l.rows*l.rows == count && strays == 0
+	return count >= nearlyPuzzle && 2*strays < count || l.isSmall() || l.rows > 4 && l.rows*l.rows == count && strays == 0
+}
+
+// isSmall also takes rows with no clues, if they have a mark for a blank. Zeros could be any matrix.
+func (l cellList) isSmall() bool {
+	return isSmallGrid(l.cells) || slices.Contains(smallSizes, l.rows) && l.rows*l.rows == len(l.cells) &&
+		cellClasses[l.cells[0]] == otherBlank && bytes.Count(l.cells, l.cells[:1]) == len(l.cells)
 }
 
 func (l cellList) decode(g *sudoku.Grid, at int) *fault {
 	switch stray := bytes.IndexByte(l.cells, notCell); {
-	case len(l.cells) != gridCells && !isSmallGrid(l.cells):
+	case len(l.cells) != gridCells && !l.isSmall():
 	case stray >= 0:
 		return faultAt(at, "cell %d of this list is not a digit from 0 to 9", stray+1)
 	case l.ragged || l.rows > 0 && l.rows*l.rows != len(l.cells):

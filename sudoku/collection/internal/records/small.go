@@ -76,10 +76,17 @@ func (l *line) readSmall(text, content []byte, style *style) bool {
 func smallCellsOf(content []byte, style *style) []byte {
 	size := style.size
 	fits := func(cells []byte) bool { return size < 9 && (len(cells) == size || len(cells) == size*size) }
+	if style.indexColumns > 0 {
+		content = content[bytes.IndexAny(content, ",;\t")+1:]
+	}
 	if cells, even := gatherCellsOf(size*size, nil, content); even && fits(cells) && !style.isBorder(cells, content) {
 		return cells
 	}
-	if cells, ok := appendPlainFields(nil, content, ','); ok && fits(cells) {
+	var cells []byte
+	for field := range bytes.SplitSeq(content, []byte(",")) {
+		cells = append(cells, cellOf(field))
+	}
+	if fits(cells) && countCells(cells) == len(cells) {
 		return cells
 	}
 	return nil

@@ -145,6 +145,7 @@ func TestDamageIsFoundPastTheFirstRecord(t *testing.T) {
 		"id,puzzle\n1," + nine + "\n2," + fromZero + "\n":        "from 0 to 8",
 		four + "\nid " + four[1:] + "\n":                         "found 15 cells",
 		four + "\n11" + strings.Repeat(".", 14) + "\n":           "two 1s in row 1",
+		"+---+---+\n| 4 |   |   | 2 |   |   |\n":                 "a space for a blank",
 		"1 . . .\n. . . .\n. . . .\n1 . . .\n":                   "two 1s in column 1",
 		"[" + strings.Repeat("[1,0,3,0,0],", 4) + "[1,0,3,0,0]]": "5×5 puzzle",
 		`{"q": "Like ` + four + ` but solve 1234............"}`:  "several grids",
@@ -178,4 +179,19 @@ func TestListsOfPlacesAreReadOnlyIfProved(t *testing.T) {
 func TestRowsJoinedAfterABareAssignment(t *testing.T) {
 	all := sample(1)
 	pass(Options{}, nil, "const start =\n    '"+drawn(all[0].puzzle, "0", "", "' +\n    '")+"';\n").expect(t, "source", all)
+}
+
+func TestTheHeaderOfPandasIsToldFromARow(t *testing.T) {
+	for _, all := range [][]answered{smallSample(4, 2), smallSample(6, 2), sample(2)} {
+		header := "0,1,2,3,4,5,6,7,8"[:2*all[0].puzzle.Size()-1] + "\n"
+		for _, blank := range []string{"0", ""} {
+			rows := drawn(all[0].puzzle, blank, ",", "\n") + "\n" + drawn(all[1].puzzle, blank, ",", "\n") + "\n"
+			pass(Options{SkipInvalid: true}, nil, header+rows).expect(t, header+rows, all)
+			indexed := "," + header + "7," + strings.ReplaceAll(strings.TrimSuffix(rows, "\n"), "\n", "\n7,") + "\n"
+			pass(Options{}, nil, indexed).expect(t, indexed, all)
+		}
+	}
+	if o := pass(Options{}, nil, "0,1,2,3\n0,0,0,0\n0,0,0,0\n1,0,0,0\n"); len(o.puzzles) != 1 || o.puzzles[0].String() != ".123........1..." {
+		t.Errorf("read %v; error: %v", o.puzzles, o.err)
+	}
 }

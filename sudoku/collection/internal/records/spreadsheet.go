@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/hapax/internal/base/table"
 )
@@ -79,17 +80,21 @@ func appendPlainFields(cells, content []byte, fieldEnd byte) (_ []byte, ok bool)
 	return cells[:count+1], true
 }
 
-// pandasColumns returns how many columns come before those that a header numbers
-// from 0, as pandas does: 1 for an index, or else 0. It returns -1 for any other line.
-func pandasColumns(fields [][]byte) int {
-	index, count := 1-min(len(fields[0]), 1), 0
-	for index+count < len(fields) && string(fields[index+count]) == strconv.Itoa(count) {
+// pandasColumns reads a header that numbers its columns from 0, as pandas does. It
+// returns their count, and 1 if an index comes before them. For any other line the count is 0.
+func pandasColumns(header []byte) (index, count int) {
+	const separators = ",;\t"
+	header = bytes.TrimPrefix(bytes.TrimRight(header, separators+"\r\n"), []byte(`""`))
+	if len(header) > 0 && isOneOf(header[0], separators) {
+		index = 1
+	}
+	for field := range bytes.FieldsFuncSeq(header, func(char rune) bool { return strings.ContainsRune(separators, char) }) {
+		if string(bytes.Trim(field, `" `)) != strconv.Itoa(count) {
+			return 0, 0
+		}
 		count++
 	}
-	if count == gridCells || count == 9 && index == 1 {
-		return index
-	}
-	return -1
+	return index, count
 }
 
 // spreadsheetStyle returns the style of a line that can be read only as a spreadsheet's.
@@ -104,9 +109,7 @@ func spreadsheetStyle(content []byte) (s style, ok bool) {
 	}
 	var l line
 	isRow := l.readFields(content, &s)
-	l.row.Reset(&s.sheet, content)
-	l.row.Next()
-	if index := pandasColumns(l.row.Fields); index >= 0 {
+	if index, count := pandasColumns(content); count == gridCells || count == 9 && index == 1 {
 		s.header, s.indexColumns = bytes.Clone(content), index
 		return s, true
 	} else if !isRow || l.kind == brokenLine || !hasClue(l.cells) {
@@ -119,9 +122,10 @@ func spreadsheetStyle(content []byte) (s style, ok bool) {
 // findSpacerRows settles which of a spreadsheet's empty rows are not rows of a
 // grid: the fewest that leave every grid valid. It returns where the first grid
 // may start.
-func (f *textFormat) findSpacerRows(head []byte) (start int) {
+func (f *textFormat) findSpacerRows(head []byte, first int) (start int) {
 	const maxSpacers = 3
 	s := scanner{textFormat: f, text: head}
+	start = first
 	for tries := 0; tries <= maxSpacers && s.readLine(start); start = s.line.end {
 		if s.line.kind < rowLine {
 			continue
@@ -136,5 +140,5 @@ func (f *textFormat) findSpacerRows(head []byte) (start int) {
 		}
 	}
 	f.spacerRows = 0
-	return 0
+	return first
 }

@@ -15,12 +15,11 @@ const sampleSize = 64
 // none, it returns false, unless this is the last chance.
 func (f *File) recognizeText(head []byte, lastChance bool) bool {
 	format, entries := sampleAsSize(head, cmp.Or(f.options.Size, 9), f.options.Size != 0)
-	if f.options.Size == 0 && !slices.ContainsFunc(entries, func(e entry) bool { return e.fault == nil }) {
-		for _, size := range smallSizes {
-			if small, found := sampleAsSize(head, size, true); slices.ContainsFunc(found, func(e entry) bool { return e.size == size }) {
-				format, entries = small, found
-				break
-			}
+	for _, size := range []int{4, 6, 9} {
+		if showsSize(entries, format.style.size) {
+			break
+		} else if other, found := sampleAsSize(head, size, size < 9); showsSize(found, size) {
+			format, entries = other, found
 		}
 	}
 	if len(entries) == 0 && !lastChance {
@@ -48,13 +47,35 @@ func (f *File) recognizeText(head []byte, lastChance bool) bool {
 	return true
 }
 
+// showsSize reports whether a sample has a whole puzzle of a size. Under 9×9 a few cells may be anything.
+func showsSize(entries []entry, size int) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return e.size == size || e.fault == nil && e.puzzle.Size() == size })
+}
+
 // sampleAsSize reads a text's first puzzles, on the assumption that those drawn have a size.
 func sampleAsSize(head []byte, size int, hasSmall bool) (*textFormat, []entry) {
-	format, start := &textFormat{style: styleOf(head, size), numberedTitles: true}, 0
-	if format.style.size, format.style.hasSmall = size, hasSmall; format.style.isSpreadsheet() {
-		start = format.findSpacerRows(head)
+	format := &textFormat{style: styleOf(head, size), numberedTitles: true}
+	format.style.size, format.style.hasSmall = size, hasSmall
+	from := func(start int) (entries []entry, faults int) {
+		if format.style.isSpreadsheet() {
+			start = format.findSpacerRows(head, start)
+		}
+		entries, _ = format.sample(head, start)
+		for _, e := range entries {
+			if e.fault != nil {
+				faults++
+			}
+		}
+		return entries, faults
 	}
-	entries, _ := format.sample(head, start)
+	// The header that pandas gives a grid, "0,1,2,3", could be its first row. The rows below show which it is.
+	if index, count := pandasColumns(head[:lineEnd(head, 0)]); index == 0 && count == size {
+		_, faults := from(0)
+		if below, fewer := from(lineEnd(head, 0)); fewer < faults && len(below) > 0 {
+			return format, below
+		}
+	}
+	entries, _ := from(0)
 	return format, entries
 }
 
@@ -66,7 +87,10 @@ func styleOf(head []byte, size int) (style style) {
 		if isComment(content) || countCells(content) == 0 {
 			continue
 		}
-		if sheet, ok := spreadsheetStyle(content); ok && size == 9 {
+		if index, count := pandasColumns(content); size < 9 && (count == size*size || count == size && index == 1) {
+			style.header, style.indexColumns = bytes.Clone(content), index
+			return style
+		} else if sheet, ok := spreadsheetStyle(content); ok && size == 9 {
 			return sheet
 		}
 		n, style.blank = n+1, cmp.Or(style.blank, blankOf(content, size))

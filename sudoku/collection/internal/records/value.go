@@ -95,7 +95,7 @@ func (v *value) inspect(text []byte) bool {
 	var room [gridCells]byte
 	list := readList(room[:0], text)
 	if list.isGrid() {
-		if v.fault, v.isSmall = list.decode(&v.grid, v.at), isSmallGrid(list.cells); len(list.cells) < nearlyPuzzle && !v.isSmall {
+		if v.fault, v.isSmall = list.decode(&v.grid, v.at), list.isSmall(); len(list.cells) < nearlyPuzzle && !v.isSmall {
 			v.content = otherSize
 		}
 		return true

@@ -38,21 +38,24 @@ func (b *Batch) addRecord(start, end, at int, vs values) (chosen, solution *valu
 	return chosen, solution
 }
 
-const roles = int(wanted) + 1
+// roles is the number of claims of one rank. There is room for one between two roles.
+const roles = 2 * int(wanted+1)
 
 // claim ranks the values of a record: by their size, then what they hold, then their names.
 func (v *value) claim() int {
 	if v.role == wanted {
 		return roles * int(2*puzzle+1)
 	}
-	rank := v.content
+	rank, byName := v.content, 2*int(v.role)
 	if v.role == namedSolution {
 		rank = min(rank, solved)
+	} else if rank == inProse && v.role == namedPuzzle && v.fault == nil {
+		rank, byName = puzzle, byName-1 // a "question" outranks a model's attempts, but not a plain "puzzle"
 	}
 	if rank >= solved && !v.isSmall {
 		rank += puzzle
 	}
-	return roles*int(rank) + int(v.role)
+	return roles*int(rank) + byName
 }
 
 // choose returns the value that is a record's puzzle, and the one that states its

@@ -11,8 +11,8 @@ import (
 // A Disguiser makes a batch of disguised copies of another's records.
 //
 // It knows no format. It finds each place where a record's text spells out its
-// puzzle or its stated solution, a character to a cell with anything but cells
-// between, and overwrites those characters. So lists, drawn grids and prompts keep
+// puzzle, or a solution or other grid with all its clues, a character to a cell with anything
+// but cells between, and overwrites those characters. So lists, drawn grids and prompts keep
 // their layout, and every other byte stays as it was.
 type Disguiser struct {
 	Copies Batch // good only for writing
@@ -65,10 +65,11 @@ func (d *Disguiser) Locate(i int) error {
 	}
 	d.spellings = d.spellings[:0]
 	for _, g := range grids {
-		if !d.findApart(text, g) || r.sharers > 1 {
+		if !d.findApart(text, g, false) || r.sharers > 1 {
 			return b.ErrorAt(i, "this record does not have a character for each cell, in order, so it cannot be disguised in place; convert the file to CSV or JSON Lines first")
 		}
 	}
+	d.findApart(text, grids[0], true)
 	return nil
 }
 
@@ -103,8 +104,9 @@ func spell(text *[gridCells]byte, g *sudoku.Grid, blank byte) {
 	}
 }
 
-// findApart tries each kind of blank, since the others may be punctuation here.
-func (d *Disguiser) findApart(text []byte, g *sudoku.Grid) (found bool) {
+// findApart tries each kind of blank, since the others may be punctuation here. With orFuller
+// it finds the grids that have g's clues and more, such as a solution that the reader did not see.
+func (d *Disguiser) findApart(text []byte, g *sudoku.Grid, orFuller bool) (found bool) {
 	var wantedRoom, chars [4 * gridCells]byte
 	var room [4 * gridCells]int32
 	wanted, _ := g.AppendText(wantedRoom[:0])
@@ -120,15 +122,36 @@ func (d *Disguiser) findApart(text []byte, g *sudoku.Grid) (found bool) {
 				seen, offsets = append(seen, '.'), append(offsets, int32(i))
 			}
 		}
-		for start := bytes.Index(seen, wanted); start >= 0; start = bytes.Index(seen, wanted) {
-			if places := offsets[start:][:len(wanted)]; !d.overlaps(places) {
-				d.offsets = append(d.offsets, places...)
-				d.spellings, found = append(d.spellings, spelling{grid: g, blank: blank, offsets: d.offsets[len(d.offsets)-len(places):]}), true
+		for start := 0; start+len(wanted) <= len(seen); start++ {
+			grid, cells, places := g, seen[start:][:len(wanted)], offsets[start:][:len(wanted)]
+			if orFuller {
+				grid = fullerGrid(cells, wanted, g)
+			} else if !bytes.Equal(cells, wanted) {
+				continue
 			}
-			seen, offsets = seen[start+len(wanted):], offsets[start+len(wanted):]
+			if grid != nil && !d.overlaps(places) {
+				d.offsets = append(d.offsets, places...)
+				d.spellings, found = append(d.spellings, spelling{grid: grid, blank: blank, offsets: d.offsets[len(d.offsets)-len(places):]}), true
+			}
 		}
 	}
 	return found
+}
+
+// fullerGrid returns the grid that some cells spell, if they have all of a puzzle's
+// clues, and not by chance. Even a wrong answer to a proper 9×9 puzzle is that.
+func fullerGrid(cells, clues []byte, puzzle *sudoku.Grid) *sudoku.Grid {
+	for i, clue := range clues {
+		if clue != '.' && clue != cells[i] {
+			return nil
+		}
+	}
+	g, size := new(sudoku.Grid), puzzle.Size()
+	isValid, isProper := g.UnmarshalText(cells) == nil, puzzle.Clues() >= minCluesOfSize[size]
+	if isValid && (isProper || isFull(g)) || size == 9 && isProper {
+		return g
+	}
+	return nil
 }
 
 func (d *Disguiser) overlaps(offsets []int32) bool {

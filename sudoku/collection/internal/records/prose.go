@@ -5,12 +5,17 @@ import "bytes"
 // findInProse looks for a grid among words, as in a prompt. Of several different ones, none is taken.
 func (v *value) findInProse(text []byte) bool {
 	cells := countCells(text)
-	if cells < minGridBytes || cells < nearlyPuzzle && !bytes.ContainsAny(text, " \n") {
+	if cells < minGridBytes || cells < nearlyPuzzle && !bytes.ContainsAny(text, " \n<{") {
 		return false
 	}
 	search := proseSearch{value: v}
-	// What follows a colon is read as a line by itself, as in "Solve this: 5 3 . . 7".
+	// A colon, tag or brace ends a line, as in "Solve this: 5 3 . . 7" and "<answer>5 3 4 6 7".
 	text = bytes.ReplaceAll(search.takeLists(text), []byte(": "), newline)
+	for i, char := range text {
+		if char == '<' || char == '>' || char == '{' || char == '}' {
+			text[i] = '\n'
+		}
+	}
 	if cells >= nearlyPuzzle {
 		search.scan(text, 9)
 	}

@@ -56,6 +56,9 @@ var anySizeLayouts = map[string]struct {
 	"list in a chat": {"", func(p, s sudoku.Grid) string {
 		return fmt.Sprintf(`{"messages":[{"content":"Solve [[%s]], where 0 is blank."},{"content":"It is %v."}]}`+"\n", drawn(p, "0", ", ", "], ["), s)
 	}},
+	"tagged answers": {"", func(p, s sudoku.Grid) string {
+		return fmt.Sprintf(`{"chat":[{"text":"<grid>%s</grid>"},{"text":"So \\boxed{%s}"}],"steps":"we get %s at last"}`+"\n", drawn(p, "_", " ", `\n`), drawn(s, "", " ", " "), drawn(s, "", " ", " then "))
+	}},
 	"cells in a sentence": {"text,puzzle\n", func(p, _ sudoku.Grid) string { return fmt.Sprintf("Solve this: %s,%v\n", drawn(p, "0", " ", " "), p) }},
 }
 
@@ -194,4 +197,14 @@ func TestTheHeaderOfPandasIsToldFromARow(t *testing.T) {
 	if o := pass(Options{}, nil, "0,1,2,3\n0,0,0,0\n0,0,0,0\n1,0,0,0\n"); len(o.puzzles) != 1 || o.puzzles[0].String() != ".123........1..." {
 		t.Errorf("read %v; error: %v", o.puzzles, o.err)
 	}
+}
+
+func TestAQuestionOutranksAttemptsAtIt(t *testing.T) {
+	all := smallSample(4, 2)
+	var records []string
+	for _, a := range all {
+		records = append(records, fmt.Sprintf(`{"question":"Solve:\n%s","expected":"%v","best":"1111222233334444","runs":[{"a":"1111222233334444"},{"a":"1..............."}]}`,
+			drawn(a.puzzle, "_", " ", `\n`), a.solution))
+	}
+	pass(Options{}, nil, `{"results":[`+strings.Join(records, ",")+"]}").expect(t, "results", all)
 }

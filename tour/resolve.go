@@ -96,7 +96,7 @@ func (s *Sweep) resolve(ctx context.Context) (sp *space.Space, selection space.S
 		// A label changes freely, even in a strict step.
 		sp.Model.Axes[i].Shape, sp.Model.Axes[i].Zipped = cost.Choice, true
 	}
-	sp.Rules = r.ruleSet(sp.Columns, slices.Concat(r.listedAxes(), groups))
+	sp.Rules = r.ruleSet(sp.Columns, slices.Concat(r.listedAxes(), groups), distances)
 	if selection, err = r.selection(ctx, sp, groups); err != nil {
 		return nil, selection, err
 	}

@@ -48,7 +48,7 @@ func (r *resolver) addLabels() {
 }
 
 // ruleSet returns the rules. Groups are the sweep's axes, as they move together.
-func (r *resolver) ruleSet(columns []*axis.Column, groups [][]int) (set rules.Set) {
+func (r *resolver) ruleSet(columns []*axis.Column, groups, distances [][]int) (set rules.Set) {
 	set.Groups, set.Seed = groups, r.Seed
 	groupOf := func(i int) []int {
 		return groups[max(0, slices.IndexFunc(groups, func(group []int) bool { return slices.Contains(group, i) }))]
@@ -68,6 +68,7 @@ func (r *resolver) ruleSet(columns []*axis.Column, groups [][]int) (set rules.Se
 	}
 	slices.SortFunc(set.Passes, func(a, b rules.Pass) int { return a.Axis - b.Axis })
 	r.nest(&set, groupOf)
+	set.Joined = joinedInNest(&set, distances)
 	for _, name := range r.Shuffle {
 		group := groupOf(r.find("Shuffle", name))
 		r.checkShuffled(&set, name, group)
@@ -132,6 +133,22 @@ func (r *resolver) nest(set *rules.Set, groupOf func(int) []int) {
 	if round != rules.None && !slices.Contains(set.Nest, round) {
 		set.Nest = slices.Insert(set.Nest, 0, round)
 	}
+}
+
+// joinedInNest returns the nested axes that a distance joins to the one before them. An
+// axis that makes passes keeps a level of its own, as the rows of a raster scan do.
+func joinedInNest(set *rules.Set, distances [][]int) (joined []int) {
+	makesPasses := func(i int) bool {
+		return slices.ContainsFunc(set.Passes, func(p rules.Pass) bool { return slices.Contains(set.Moving(p), i) })
+	}
+	for depth := 1; depth < len(set.Nest); depth++ {
+		outer, inner := set.Nest[depth-1], set.Nest[depth]
+		hasBoth := func(axes []int) bool { return slices.Contains(axes, outer) && slices.Contains(axes, inner) }
+		if slices.ContainsFunc(distances, hasBoth) && !makesPasses(outer) && !makesPasses(inner) {
+			joined = append(joined, inner)
+		}
+	}
+	return joined
 }
 
 // checkShuffled refuses to shuffle a group of axes whose order another rule fixes.

@@ -45,6 +45,9 @@ func drawProtocol(t *rapid.T) (*tour.Sweep, protocol) {
 			s.Direction[name] = p.direction[i]
 		}
 	}
+	if r.joined && !r.zipped && p.nest == nil && p.shuffle == nil && rapid.Bool().Draw(t, "positions") {
+		p.nest, s.Nest = []int{0, 1}, r.names()[:2]
+	}
 	if sometimes(t, "repeat") {
 		p.repeat = rapid.IntRange(1, 3).Draw(t, "rounds")
 	}
@@ -162,6 +165,11 @@ func (p protocol) line(axis int, all []visit) []int {
 	return others
 }
 
+// onePosition reports whether two nested axes make one level.
+func (p protocol) onePosition(i, j int) bool {
+	return p.joined && max(i, j) == 1 && p.direction[i] == "" && p.direction[j] == ""
+}
+
 func (p protocol) phase(v visit, axis int) int {
 	switch {
 	case v.back[axis]:
@@ -190,7 +198,9 @@ func (p protocol) judge(all []visit) func(order []visit, n int) bool {
 		}
 		var blocks [][]int
 		for depth := range len(p.nest) + 1 {
-			blocks = append(blocks, p.nest[:depth])
+			if depth == 0 || depth == len(p.nest) || !p.onePosition(p.nest[depth-1], p.nest[depth]) {
+				blocks = append(blocks, p.nest[:depth])
+			}
 		}
 		if p.shuffle != nil {
 			blocks = append(blocks, p.unshuffled())

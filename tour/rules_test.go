@@ -183,6 +183,24 @@ func TestRulesThatContradictEachOtherAreRefusedWithTheReason(t *testing.T) {
 	}
 }
 
+func TestNestedAxesOfOneDistanceAreOneLevel(t *testing.T) {
+	// Two rows lie far apart. To finish each x first would cross between them 12 times.
+	const rows = "x=0:11:1 y=0,100 --rate x=1,y=1 --nest x,y"
+	for words, want := range map[string]string{
+		rows + " --distance x,y":                  "122",
+		rows + " --distance x,y --direction x=up": "1211",
+		rows: "1211",
+		"c=a,b " + rows + " --distance x,y --cost c=1000":                  "24122",
+		"z=1:3:1 " + rows + " --distance x,y --direction z=up":             "216",
+		"x=1:1000:1 y=1:1000:1 --cost x=1,y=100 --nest x,y --distance x,y": "1098900",
+	} {
+		plan := must(sweepOf(t, words).Plan(t.Context()))
+		if got := must(plan.Score(t.Context())); got.Cost.String() != want || got.LowerBound.Float() > got.Cost.Float() {
+			t.Errorf("%s costs %v, with the bound %v; want %s", words, got.Cost, got.LowerBound, want)
+		}
+	}
+}
+
 func TestHugeGridsUnderRulesAreRankedAndResumedWithoutWalkingThem(t *testing.T) {
 	for _, options := range []string{
 		"--nest a3 --direction a1=both,a2=down --repeat 3",

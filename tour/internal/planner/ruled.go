@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/axis"
@@ -95,7 +96,7 @@ func ruledRoute(sp *space.Space) grid.Route {
 	for _, p := range sp.Rules.Passes {
 		passes = append(passes, grid.Pass{Axis: p.Axis, Falling: p.Falling, Half: p.Half})
 	}
-	return sp.Grid().Ruled(sp.Rules.Nest, passes)
+	return sp.Grid().Ruled(slices.Concat(sp.Rules.DearestFirst(sp.Model)...), passes)
 }
 
 // refine returns the cheapest order of a few points, or nil if none keeps the rules. It

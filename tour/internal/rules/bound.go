@@ -23,7 +23,7 @@ type Counter func(columns []int) *big.Int
 
 // Bound returns a cost that no order within the rules is below.
 func (s *Set) Bound(model *cost.Model, count Counter) *big.Int {
-	b := bounder{Set: s, model: model, count: count, axes: s.except(nil), blocks: count(s.Nest)}
+	b := bounder{Set: s, model: model, count: count, axes: s.except(nil)}
 	bound := b.without(nil, nil, 0)
 	for _, p := range s.Passes {
 		if moving := s.Moving(p); model.Adds(p.Axis) && b.crossed(b.axes, moving) {
@@ -67,10 +67,9 @@ func (b *bounder) wholePass(axis int) *Pass {
 
 type bounder struct {
 	*Set
-	model  *cost.Model
-	count  Counter
-	axes   []int
-	blocks *big.Int // of the innermost nested axis
+	model *cost.Model
+	count Counter
+	axes  []int
 }
 
 func remove(columns, unwanted []int) []int {
@@ -95,28 +94,29 @@ func (b *bounder) inner(moving []int) []int {
 // without bounds what all axes but the moving ones cost. If passes is not nil, the
 // moving ones make so many, of length points each.
 func (b *bounder) without(moving []int, passes *big.Int, length int64) *big.Int {
-	total, outer := new(big.Int), big.NewInt(1)
-	for depth, axis := range b.Nest {
-		settings := b.count(b.Nest[:depth+1])
-		if !slices.Contains(moving, axis) {
-			addProduct(total, sub(settings, outer), b.model.Axes[axis].Cheapest())
-			total.Add(total, b.unevenness(axis, b.Nest[:depth]))
-		}
-		outer = settings
+	total, depth := new(big.Int), 0
+	for _, level := range b.DearestFirst(b.model) {
+		total.Add(total, b.within(b.Nest[:depth], remove(level, moving), nil, 0))
+		depth += len(level)
 	}
-	inner := b.inner(moving)
+	return total.Add(total, b.within(b.Nest, b.inner(moving), passes, length))
+}
+
+// within bounds what some axes, listed dearest first, cost inside the blocks of the outer ones.
+func (b *bounder) within(outer, inner []int, passes *big.Int, length int64) *big.Int {
+	total, blocks := new(big.Int), b.count(outer)
 	for j, axis := range inner {
 		lead := b.model.Axes[axis].Cheapest()
 		if j+1 < len(inner) {
 			lead -= b.model.Axes[inner[j+1]].Cheapest()
 		}
-		settings := b.count(slices.Concat(b.Nest, inner[:j+1]))
-		steps := sub(settings, b.blocks)
+		settings := b.count(slices.Concat(outer, inner[:j+1]))
+		steps := sub(settings, blocks)
 		if passes != nil && settings.Cmp(passes) > 0 {
 			addProduct(steps, sub(settings, passes), length-1)
 		}
 		addProduct(total, steps, lead)
-		total.Add(total, b.unevenness(axis, b.Nest))
+		total.Add(total, b.unevenness(axis, outer))
 	}
 	return total
 }

@@ -66,8 +66,10 @@ func (s *Set) mark(points cost.Points, order []int32, broken []bool) {
 // Blocks returns the sets of columns whose settings must each come in one stretch,
 // from the outermost in.
 func (s *Set) Blocks() (blocks [][]int) {
-	for depth := range s.Nest {
-		blocks = append(blocks, s.Nest[:depth+1])
+	depth := 0
+	for _, level := range s.levels() {
+		depth += len(level)
+		blocks = append(blocks, s.Nest[:depth])
 	}
 	if s.Shuffled != nil {
 		blocks = append(blocks, s.except(nil))

@@ -25,14 +25,14 @@ const (
 // clusteredPath orders different settings of some columns. The settings are those
 // of a block that has a share of the sweep's points, and gets that share of the effort.
 func (s *Set) clusteredPath(ctx context.Context, model *cost.Model, settings cost.Points, columns []int, effort, share float64) ([]int32, error) {
-	nest := slices.DeleteFunc(slices.Clone(s.Nest), func(i int) bool { return !slices.Contains(columns, i) })
+	nesting := Set{Nest: slices.DeleteFunc(slices.Clone(s.Nest), func(i int) bool { return !slices.Contains(columns, i) }), Joined: s.Joined}
 	if effort > 0 && settings.Len() <= maxQuickExact {
 		coarse, _ := model.Coarse()
-		if path := (&Set{Nest: nest}).Exact(coarse, settings, nil); path != nil {
+		if path := nesting.Exact(coarse, settings, nil); path != nil {
 			return path, nil
 		}
 	}
-	model, clustered := withClusters(model, settings, nest)
+	model, clustered := withClusters(model, settings, nesting.Blocks())
 	path, err := snake.Best(ctx, model, clustered, false)
 	if err == nil && effort > 0 && share >= minSearchedShare && len(path) <= search.MaxPoints {
 		path, err = search.Improve(ctx, model, clustered, path, effort*share)
@@ -40,12 +40,12 @@ func (s *Set) clusteredPath(ctx context.Context, model *cost.Model, settings cos
 	if err != nil {
 		return nil, err
 	}
-	return Regroup(settings, path, (&Set{Nest: nest}).Blocks()), nil
+	return Regroup(settings, path, nesting.Blocks()), nil
 }
 
 // withClusters returns a coarse model and its points, with an axis for each depth of
 // a nesting that constrains them. A change of that axis is dearer than any detour.
-func withClusters(model *cost.Model, settings cost.Points, nest []int) (*cost.Model, cost.Points) {
+func withClusters(model *cost.Model, settings cost.Points, blocks [][]int) (*cost.Model, cost.Points) {
 	model, _ = model.Coarse()
 	all := upTo(settings.Len())
 	var longest int64
@@ -53,8 +53,8 @@ func withClusters(model *cost.Model, settings cost.Points, nest []int) (*cost.Mo
 		longest = max(longest, model.Price(settings.At(0), settings.At(i)), model.Price(settings.At(i), settings.At(0)))
 	}
 	var clusterOf [][]coord.Notch
-	for depth := range nest {
-		if clusters := Partition(settings, all, nest[:depth+1]); len(clusters) > 1 && len(clusters) < len(all) {
+	for _, columns := range blocks {
+		if clusters := Partition(settings, all, columns); len(clusters) > 1 && len(clusters) < len(all) {
 			numbers := make([]coord.Notch, len(all))
 			for number, cluster := range clusters {
 				for _, i := range cluster {

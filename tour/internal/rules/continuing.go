@@ -19,8 +19,8 @@ func (s *Set) Continuing(done, left cost.Points) []int32 {
 	}
 	last := done.At(int32(done.Len() - 1))
 	var tests []func(point []coord.Notch) bool // of the points that come first, the weightiest first
-	blocks := s.Blocks()
-	for _, columns := range blocks[:len(s.Nest)] {
+	blocks, nested := s.Blocks(), len(s.levels())
+	for _, columns := range blocks[:nested] {
 		tests = append(tests, func(point []coord.Notch) bool { return Agree(point, last, columns) })
 	}
 	for _, p := range s.Passes {
@@ -33,7 +33,7 @@ func (s *Set) Continuing(done, left cost.Points) []int32 {
 		}
 		tests = append(tests, func(point []coord.Notch) bool { return begun[string(AppendKey(nil, point, p.Line))] })
 	}
-	for _, columns := range blocks[len(s.Nest):] {
+	for _, columns := range blocks[nested:] {
 		tests = append(tests, func(point []coord.Notch) bool { return Agree(point, last, columns) })
 	}
 	for _, test := range slices.Backward(tests) {

@@ -2,11 +2,12 @@
 // judge one step: nesting, passes in one direction, shuffles and references. It
 // checks an order against them, orders lists of points under them, and bounds the cost.
 //
-// A block is the points that share a setting of the first few nested axes. A line is
-// the points that differ only along the axis of a pass.
+// A block is the points that share a setting of the first few levels of a nesting.
+// A line is the points that differ only along the axis of a pass.
 package rules
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -24,7 +25,9 @@ type Set struct {
 	// Listed are the axes of a list of points, if that is crossed with others.
 	Listed []int
 	// Nest is the outermost axes. Each setting of them is finished before the next.
-	Nest   []int
+	Nest []int
+	// Joined are the nested axes that share a level with the one before: they are one position.
+	Joined []int
 	Passes []Pass
 
 	// Shuffled are the innermost axes, which take their settings at random.
@@ -57,6 +60,26 @@ func (s *Set) Any() bool { return s.Shapes() || s.Shuffled != nil || s.Reference
 
 // Shapes reports whether any axis is nested or makes passes.
 func (s *Set) Shapes() bool { return s.Nest != nil || s.Passes != nil }
+
+// levels splits the nested axes into those that are finished as one, from the outermost in.
+func (s *Set) levels() (levels [][]int) {
+	for depth, axis := range s.Nest {
+		if depth == 0 || !slices.Contains(s.Joined, axis) {
+			levels = append(levels, nil)
+		}
+		levels[len(levels)-1] = append(levels[len(levels)-1], axis)
+	}
+	return levels
+}
+
+// DearestFirst returns the levels of the nesting, each with its dearest axis first.
+func (s *Set) DearestFirst(model *cost.Model) [][]int {
+	levels := s.levels()
+	for _, level := range levels {
+		slices.SortStableFunc(level, func(i, j int) int { return cmp.Compare(model.Axes[j].Cheapest(), model.Axes[i].Cheapest()) })
+	}
+	return levels
+}
 
 // Phase returns a number that rises along a pass.
 func (p *Pass) Phase(point []coord.Notch) int64 {

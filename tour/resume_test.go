@@ -109,7 +109,7 @@ func (b *bench) record(values []string, fails bool) {
 
 func (b *bench) commands(plan *tour.Plan) []string {
 	var script strings.Builder
-	if err := b.job.DryRun(b.t.Context(), plan, &script); err != nil && strings.Contains(err.Error(), "forbids its change") {
+	if err := b.job.DryRun(b.t.Context(), plan, &script); err != nil && strings.Contains(err.Error(), "an empty cell of") {
 		b.t.Skip()
 	} else if err != nil {
 		b.t.Fatal(err)

@@ -24,6 +24,19 @@ const Unknown = int(planner.Unknown)
 // Unknown values. A plan with nesting, directions, rounds, a shuffle or a reference
 // keeps its order instead, as does the user's own. To keep the rules on a rig, follow [Plan.Approach].
 func (p *Plan) Resume(ctx context.Context, done iter.Seq[Point], last Point) (*Plan, error) {
+	return p.resumeBy(ctx, p.plan.Resume, done, last)
+}
+
+// ResumeParked is [Plan.Resume] for a rig that may have been moved since the last point.
+// One-way axes return to their lowest values first. If an Up or Down pass is under way,
+// the sweep's Start must say where its axis stands.
+func (p *Plan) ResumeParked(ctx context.Context, done iter.Seq[Point], last Point) (*Plan, error) {
+	return p.resumeBy(ctx, p.plan.ResumeParked, done, last)
+}
+
+type resumer func(ctx context.Context, done order.Listed, last []coord.Value) (*planner.Plan, error)
+
+func (p *Plan) resumeBy(ctx context.Context, resume resumer, done iter.Seq[Point], last Point) (*Plan, error) {
 	finished := order.Points{Width: len(p.plan.Columns)}
 	for point := range done {
 		if p.valid(point) {
@@ -34,7 +47,7 @@ func (p *Plan) Resume(ctx context.Context, done iter.Seq[Point], last Point) (*P
 	if last != nil && !slices.EqualFunc(last, p.plan.Columns, known) {
 		return nil, diag.Errorf("%v is not a point of the plan's columns", last)
 	}
-	return wrap(p.plan.Resume(ctx, order.Listed{Points: finished}, last.values()))
+	return wrap(resume(ctx, order.Listed{Points: finished}, last.values()))
 }
 
 // Approach returns the settings to pass through, without measuring, on the way from

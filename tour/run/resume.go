@@ -61,7 +61,11 @@ func (j Job) resume(ctx context.Context, plan *tour.Plan, file io.Reader) (*hist
 			delete(h.failed, key)
 		}
 	}
-	left, err := plan.Resume(ctx, func(yield func(tour.Point) bool) {
+	resume := plan.Resume
+	if j.Finally != "" {
+		resume = plan.ResumeParked
+	}
+	left, err := resume(ctx, func(yield func(tour.Point) bool) {
 		for point := range slices.Chunk(h.succeeded, len(columns)) {
 			if !yield(point) {
 				return

@@ -115,3 +115,18 @@ func TestDefaultsInMATLAB(t *testing.T) {
 	t.Parallel()
 	separately(t, cse.MATLAB, inOctave, append(hazardTrials(t, ".m"), hazardousTrials(randomMATLAB, ".*")...))
 }
+
+func TestLargeBlockWithASlightGainStays(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("double f(const double *a, const double *b, double k) { return k*a[0] + k*b[0]")
+	for i := 1; i <= 600; i++ {
+		fmt.Fprintf(&text, " + a[%d]*b[%[1]d]", i)
+	}
+	in := cse.Input{Syntax: cse.C, Text: []byte(text.String() + "; }\n")}
+	if result := optimize(t, in, ""); string(result.Text) != string(in.Text) || !strings.Contains(fmt.Sprint(result.Source.Left), "spilled") {
+		t.Errorf("by default it takes %d operations, with %+v", result.After.Total(), result.Source.Left)
+	}
+	if result := optimize(t, in, cse.Safe); result.After.Total() >= result.Before.Total() {
+		t.Error("nothing is saved when regrouping is asked for")
+	}
+}

@@ -36,7 +36,7 @@ const slightGain source.Cause = "regrouping saves under a tenth of a large block
 func (b *Block) risksSpills(roots []graph.ID) bool {
 	const largeBlock = 1000
 	before, after := b.Graph.Cost(b.Roots), b.Graph.Cost(roots)
-	return b.Given.Total() >= largeBlock && after < before && 10*after > 9*before &&
+	return b.Given.Total() >= largeBlock && 10*after > 9*before &&
 		10*b.Graph.Count(roots).Total() > 9*b.Given.Total() && b.Graph.Count(roots).Calls >= b.Given.Calls
 }
 
@@ -47,16 +47,16 @@ func (w *writer) rewrite(b *Block, roots []graph.ID) bool {
 		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), err)
 		return false
 	}
-	if w.options.Mode == ByLength && b.risksSpills(roots) {
-		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), slightGain)
-		return false
-	}
 	plan, err := emit.Schedule(b.Graph, b.keepShapes(roots), notation.Style)
 	if err != nil || b.calls(plan.Roots, notation.Hidden) {
 		return false
 	}
 	saved := b.Given.Total() - b.Graph.Count(plan.Roots).Total()
 	if saved <= 0 || !w.Regroups(b) && !b.hasRepeats() {
+		return false
+	}
+	if w.options.Mode == ByLength && b.risksSpills(roots) {
+		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), slightGain)
 		return false
 	}
 	if path := notation.FastPath; path != nil && saved <= path.Cost {

@@ -1,66 +1,52 @@
 package rules
 
 import (
-	"math"
 	"math/bits"
-	"slices"
 
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
+	"example.com/hapax/tour/internal/subsets"
 )
 
-// This file finds the cheapest order of a few points by Bellman, Held and Karp's
-// dynamic programme over subsets. Whether a step keeps the rules depends only on its
-// two ends and on the set of points visited, so the rules fit into that programme.
+// This file finds the cheapest order of a few points by the dynamic programme of package
+// subsets. Whether a step keeps the rules depends only on its two ends and on the set of
+// points visited, so the rules fit into that programme.
 
 // MaxExact is the most points that Exact takes.
-const MaxExact = 16
-
-// A subset has a bit for each point.
-type subset uint32
+const MaxExact = subsets.MaxStops
 
 type programme struct {
-	points cost.Points
-	price  [MaxExact][MaxExact]int64 // from and to; unreached if the step is not allowed
+	subsets.Problem
 	// finished lists, for each step, the blocks and lines that it must not leave partly visited.
-	finished [MaxExact][MaxExact][]subset
-
-	reference *Reference
-	out, back [MaxExact]int64 // the ways from and to the reference
+	finished [MaxExact][MaxExact][]subsets.Set
+	every    int64 // how many points come between two references; 0 if none interrupts them
 }
-
-const unreached = math.MaxInt64
 
 // Exact returns the cheapest order that keeps the rules, or nil if there is none.
 // If the reference is not nil, the ways to it and back count. The model must be Coarse.
 func (s *Set) Exact(model *cost.Model, points cost.Points, reference []coord.Notch) (order []int32) {
 	p := s.newProgramme(model, points)
-	n := int32(points.Len())
-	var entry, exit [MaxExact]int64
-	for i := range n {
-		if entry[i] = model.EntryPrice(points.At(i)); !model.AllowsEntry(points.At(i)) {
-			entry[i] = unreached
-		}
-		if reference != nil {
-			p.out[i], p.back[i] = priceOf(model, reference, points.At(i)), priceOf(model, points.At(i), reference)
+	for i := range int32(p.Stops) {
+		switch point := points.At(i); {
+		case reference != nil:
+			p.Entry[i], p.Exit[i], p.every = priceOf(model, reference, point), priceOf(model, point, reference), s.Reference.Every
+		case model.AllowsEntry(point):
+			p.Entry[i] = model.EntryPrice(point)
+		default:
+			p.Entry[i] = subsets.Barred
 		}
 	}
-	if reference != nil {
-		p.reference, entry, exit = s.Reference, p.out, p.back
-	}
-	table := make([]int64, int(n)<<n)
 	if !model.Closed || reference != nil {
-		order, _ = p.solve(table, entry, exit)
+		order, _ = p.Solve()
 		return order
 	}
-	best := int64(unreached)
-	for first := range n {
-		var only [MaxExact]int64
-		for i := range n {
-			only[i], exit[i] = unreached, p.price[i][first]
+	entry, best := p.Entry, int64(subsets.Barred)
+	for first := range p.Stops {
+		for i := range p.Stops {
+			p.Entry[i] = subsets.Barred
 		}
-		only[first] = entry[first]
-		if found, total := p.solve(table, only, exit); total < best {
+		p.Entry[first], p.Exit = entry[first], p.Into[first]
+		if found, total := p.Solve(); total < best {
 			order, best = found, total
 		}
 	}
@@ -68,11 +54,12 @@ func (s *Set) Exact(model *cost.Model, points cost.Points, reference []coord.Not
 }
 
 func (s *Set) newProgramme(model *cost.Model, points cost.Points) *programme {
-	p := &programme{points: points}
+	p := new(programme)
+	p.Stops, p.Step = points.Len(), p.step
 	all := upTo(points.Len())
 	require := func(columns []int, applies func(from, to []coord.Notch) bool) {
 		for _, part := range Partition(points, all, columns) {
-			var members subset
+			var members subsets.Set
 			for _, i := range part {
 				members |= 1 << i
 			}
@@ -93,7 +80,7 @@ func (s *Set) newProgramme(model *cost.Model, points cost.Points) *programme {
 	}
 	for _, i := range all {
 		for _, j := range all {
-			p.price[i][j] = priceOf(model, points.At(i), points.At(j))
+			p.Into[j][i] = priceOf(model, points.At(i), points.At(j))
 		}
 	}
 	return p
@@ -101,67 +88,20 @@ func (s *Set) newProgramme(model *cost.Model, points cost.Points) *programme {
 
 func priceOf(model *cost.Model, from, to []coord.Notch) int64 {
 	if !model.Allows(from, to) {
-		return unreached
+		return subsets.Barred
 	}
 	return model.Price(from, to)
 }
 
 // step returns the cost of going on from the last of the visited points.
-func (p *programme) step(visited subset, from, to int) int64 {
+func (p *programme) step(visited subsets.Set, from, to int) int64 {
 	for _, part := range p.finished[from][to] {
 		if seen := visited & part; seen != 0 && seen != part {
-			return unreached
+			return subsets.Barred
 		}
 	}
-	if r := p.reference; r != nil && r.Every > 0 && int64(bits.OnesCount32(uint32(visited)))%r.Every == 0 {
-		return add(p.back[from], p.out[to])
+	if p.every > 0 && int64(bits.OnesCount32(uint32(visited)))%p.every == 0 {
+		return p.Exit[from] + p.Entry[to] // by way of the reference
 	}
-	return p.price[from][to]
-}
-
-func add(a, b int64) int64 {
-	if a == unreached || b == unreached {
-		return unreached
-	}
-	return a + b
-}
-
-// solve fills the table with the cost of visiting each subset and ending at each of
-// its points, and traces the best order back through it.
-func (p *programme) solve(table []int64, entry, exit [MaxExact]int64) (order []int32, total int64) {
-	n := p.points.Len()
-	all := subset(1)<<n - 1
-	at := func(visited subset, last int) *int64 { return &table[int(visited)*n+last] }
-	for i := range table {
-		table[i] = unreached
-	}
-	for i := range n {
-		*at(1<<i, i) = entry[i]
-	}
-	for visited := range all {
-		for from := range n {
-			sofar := *at(visited, from)
-			for left := all &^ visited; left != 0 && sofar != unreached; left &= left - 1 {
-				to := bits.TrailingZeros32(uint32(left))
-				best := at(visited|1<<to, to)
-				*best = min(*best, add(sofar, p.step(visited, from, to)))
-			}
-		}
-	}
-	last, total := 0, int64(unreached)
-	for i := range n {
-		if sum := add(*at(all, i), exit[i]); sum <= total {
-			last, total = i, sum
-		}
-	}
-	for visited := all; visited != 0 && total != unreached; {
-		order = append(order, int32(last))
-		wanted, to := *at(visited, last), last
-		visited &^= 1 << to
-		for last = n - 1; last > 0 && add(*at(visited, last), p.step(visited, last, to)) != wanted; {
-			last--
-		}
-	}
-	slices.Reverse(order)
-	return order, total
+	return p.Into[to][from]
 }

@@ -129,13 +129,41 @@ func (d *Disguiser) findApart(text []byte, g *sudoku.Grid, orFuller bool) (found
 			} else if !bytes.Equal(cells, wanted) {
 				continue
 			}
-			if grid != nil && !d.overlaps(places) {
-				d.offsets = append(d.offsets, places...)
-				d.spellings, found = append(d.spellings, spelling{grid: grid, blank: blank, offsets: d.offsets[len(d.offsets)-len(places):]}), true
-			}
+			found = d.addSpelling(grid, blank, places) || found
+		}
+		if orFuller {
+			d.findNumberedRows(seen, offsets, wanted, g, blank)
 		}
 	}
 	return found
+}
+
+// findNumberedRows finds the fuller grids that have a number before each row, as in "Row 1: ...".
+func (d *Disguiser) findNumberedRows(seen []byte, offsets []int32, clues []byte, puzzle *sudoku.Grid, blank byte) {
+	size := puzzle.Size()
+	stride := size + 1
+	for start := 0; start+size*stride-1 <= len(seen); start++ {
+		if seen[start+stride+size] != seen[start+size]+1 { // the numbers of the second row and the third
+			continue
+		}
+		var cellRoom [gridCells]byte
+		var placeRoom [gridCells]int32
+		cells, places := cellRoom[:0], placeRoom[:0]
+		for row := start; len(cells) < len(clues); row += stride {
+			cells, places = append(cells, seen[row:row+size]...), append(places, offsets[row:row+size]...)
+		}
+		d.addSpelling(fullerGrid(cells, clues, puzzle), blank, places)
+	}
+}
+
+// addSpelling notes where a grid stands, unless it is nil or another one stands there.
+func (d *Disguiser) addSpelling(g *sudoku.Grid, blank byte, places []int32) bool {
+	if g == nil || d.overlaps(places) {
+		return false
+	}
+	d.offsets = append(d.offsets, places...)
+	d.spellings = append(d.spellings, spelling{grid: g, blank: blank, offsets: d.offsets[len(d.offsets)-len(places):]})
+	return true
 }
 
 // fullerGrid returns the grid that some cells spell, if they have all of a puzzle's

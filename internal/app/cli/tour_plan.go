@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"slices"
 	"errors"
 	"fmt"
 	"io"
 	"math/big"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"

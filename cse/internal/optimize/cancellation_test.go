@@ -42,6 +42,11 @@ func TestSafeKeepsWhatCancellationLeaves(t *testing.T) {
 		{"y = tanh(k/(-(a*c) - b*c)); u = k/(a*c + b*c)", false, point{"a": 1, "b": -1, "c": 1, "k": 1}, 1},
 		{"_r = a*a + b*b + c*c; y = 24*a*a*c*c/_r**2; u = 24*b*b*c*c/_r**2", true, point{"a": 2e-10, "b": 2e-10, "c": 2e-10}, 24.0 / 9},
 		{"y = 0.5*a*cos(x) + 0.5*b*cos(x)", true, point{"a": 3e38, "b": 3e38}, 3e38},
+		{"_n = sqrt(a*a + b*b) + e; _u = a/_n; _v = b/_n; y = _u*_v*sin(c) + _u*_u*cos(c) + _v*_v*c + c", false, point{"c": 0.3, "e": 1e-300}, 0.3},
+		{"_n = a*a + b*b + e; _u = a/_n; _v = b/_n; y = _u*_v*sin(c) + _u*_u*cos(c) + _v*_v*c + c", false, point{"c": 0.3, "e": 1e-300}, 0.3},
+		{"_r = 1/(Abs(a) + Abs(b) + e); _u = a*_r; _v = b*_r; y = _u*_v*sin(c) + _u*_u*cos(c) + _v*_v*c + c", false, point{"c": 0.3, "e": 1e-300}, 0.3},
+		{"_n = sqrt(a*a + b*b + e); _u = a/_n; _v = b/_n; y = _u**4*sin(c) + _u**2*_v**2*cos(c) + _v**4*c + c", false, point{"c": 0.3, "e": 1e-300}, 0.3},
+		{"_n = hypot(a, b) + 1e-30; _u = a/_n; _v = b/_n; y = _u**12*sin(c) + _u**6*_v**6*cos(c) + _v**12*c + c", false, point{"c": 0.3, "e": 1e-300}, 0.3},
 		{"y = d**-2*e", true, point{"d": 3e19, "e": 9e30}, 1e-8},
 		{"y = (a*b)*(c*d)*k + (a*e)*(c*e)*k", false, point{"a": 1e200, "b": 1e-200, "c": 1e200, "d": 1e-200, "e": 1e-200, "k": 1}, 2},
 	} {

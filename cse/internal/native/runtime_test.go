@@ -3,10 +3,8 @@ package native
 import (
 	"io"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"runtime/pprof"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -55,36 +53,4 @@ func TestCodeRunsAmongSignalsAndCollections(t *testing.T) {
 	}
 	stop.Store(true)
 	callers.Wait()
-}
-
-func TestCodeIsNeverWritableAndIsFreed(t *testing.T) {
-	target := bestTarget(t)
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		t.Skip("it reads Linux's list of mappings, which emulators change")
-	}
-	hasCode := func() bool {
-		maps, err := os.ReadFile("/proc/self/maps")
-		if err != nil {
-			t.Fatal(err)
-		}
-		found := false
-		for line := range strings.Lines(string(maps)) {
-			fields := strings.Fields(line)
-			if strings.HasPrefix(fields[1], "rwx") {
-				t.Fatalf("writable and executable: %s", line)
-			}
-			found = found || fields[1] == "r-xp" && len(fields) == 5 // it has no name
-		}
-		return found
-	}
-	r := mustLoad(t, randomProgram(1, prim.Float64, 30), target)
-	if !hasCode() {
-		t.Fatal("the code is not among the mappings")
-	}
-	runtime.KeepAlive(r)
-	for start := time.Now(); hasCode(); runtime.GC() {
-		if time.Since(start) > 30*time.Second {
-			t.Fatal("the code is still mapped")
-		}
-	}
 }

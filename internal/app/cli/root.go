@@ -65,7 +65,7 @@ func catchSignals() context.Context {
 // Root returns the tree of all commands.
 func Root() *cobra.Command {
 	root := group("hapax", "Take the repetition out of sweeps, Sudoku collections and formulas",
-		tourCommand(), sudokuCommand(), cseCommand(), contestCommand(), demoCommand())
+		tourCommand(), sudokuCommand(), cseCommand(), contestCommand(), demoCommand(), bridgeCommand())
 	root.Example = "  hapax demo"
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true

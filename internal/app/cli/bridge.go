@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/internal/app/bridge"
+)
+
+func bridgeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "bridge",
+		Short:   "Answer the Python package's requests",
+		Long:    "Answer the Python package's requests on standard input and output.\nThe package starts this command itself, and the protocol is private.",
+		Example: "  hapax bridge",
+		Hidden:  true,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return bridge.Serve(cmd.Context(), os.Stdin, os.Stdout)
+		},
+	}
+}

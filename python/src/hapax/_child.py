@@ -1,0 +1,244 @@
+"""The one child process that does the work, and requests to it.
+
+The child is `hapax bridge`, started at first use. Go's package `bridge` defines
+the protocol. Two threads of ours own the pipes, since Python raises
+KeyboardInterrupt only in the main thread: so Ctrl-C never cuts a frame in half.
+The child exits when its input ends, which happens however this process dies.
+"""
+
+import atexit
+import contextlib
+import io
+import itertools
+import json
+import os
+import queue
+import struct
+import subprocess
+import sys
+import threading
+import weakref
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, cast
+
+from hapax._errors import Error, exception_for
+
+PROGRAM = os.path.join(
+    os.path.dirname(os.path.abspath(__file__)),
+    "bin",
+    "hapax.exe" if sys.platform == "win32" else "hapax",
+)
+
+# Windows delivers Ctrl-C only between waits.
+_WAIT_SECONDS = 0.1
+# A frame up to this size is joined and sent in one write.
+_SMALL_FRAME = 1 << 16
+
+Buffer = bytes | bytearray | memoryview
+"""Raw data to send. For an array, give `array.data`; it must be C-contiguous."""
+
+
+class Reply(NamedTuple):
+    """A handler's result, and the buffers that came with it."""
+
+    result: Any
+    buffers: list[bytearray]
+
+
+_Frame = tuple[dict[str, Any], list[bytearray]]
+
+
+class _Child:
+    def __init__(self) -> None:
+        # The child has its own process group, out of reach of a terminal's Ctrl-C.
+        flags = 0
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        try:
+            self.process = subprocess.Popen(
+                [PROGRAM, "bridge"],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                cwd=os.path.abspath(os.sep),  # so that it keeps no folder in use
+                start_new_session=True,
+                creationflags=flags,
+            )
+        except OSError as error:
+            raise Error(f"cannot start the hapax program: {error}") from error
+        self.alive = True
+        self.ids = itertools.count(1)
+        self._requests = cast(io.FileIO, self.process.stdin)
+        self._replies = cast(io.FileIO, self.process.stdout)
+        self._outbox: queue.SimpleQueue[list[Buffer] | None] = queue.SimpleQueue()
+        self._waiting: dict[int, queue.SimpleQueue[_Frame | None]] = {}
+        for work in self._write_requests, self._read_replies:
+            threading.Thread(target=work, name="hapax", daemon=True).start()
+
+    def ask(self, header: dict[str, Any], buffers: Sequence[Buffer] = ()) -> Reply:
+        """Send a request and wait for its reply. If the wait is interrupted, cancel it."""
+        number = header["id"]
+        parts = [_encode(header), *buffers]
+        inbox = self._waiting[number] = queue.SimpleQueue()
+        frame = None
+        try:
+            self._outbox.put(parts)
+            while frame is None and (self.alive or not inbox.empty()):
+                with contextlib.suppress(queue.Empty):
+                    frame = inbox.get(timeout=_WAIT_SECONDS)
+        except BaseException:
+            self.release(number)
+            raise
+        finally:
+            del self._waiting[number]
+        if frame is None:
+            raise Error(
+                "the hapax program has stopped, or belongs to the process that"
+                " this one was forked from; make the object again"
+            )
+        reply, received = frame
+        if "error" in reply:
+            raise exception_for(reply["error"])
+        return Reply(reply.get("result"), received)
+
+    def release(self, number: int) -> None:
+        """End a request without waiting. This takes no lock, so a finalizer may call it."""
+        self._outbox.put([_encode({"id": next(self.ids), "release": number})])
+
+    def stop(self) -> None:
+        """Let the child close what it holds, and wait until it has gone."""
+        self._outbox.put(None)
+        try:
+            self.process.wait(timeout=5)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+    def disown(self) -> None:
+        """After a fork, let go of the parent's child, which open pipes would keep alive."""
+        self.alive = False
+        self._requests.close()
+        self._replies.close()
+        self.process.returncode = 0  # not ours to wait for
+
+    def _write_requests(self) -> None:
+        with contextlib.suppress(OSError), self._requests:
+            while (parts := self._outbox.get()) is not None:
+                self._write_frame(parts)
+                del parts  # the caller's arrays
+
+    def _write_frame(self, parts: list[Buffer]) -> None:
+        sizes = [memoryview(part).nbytes for part in parts]
+        parts = [struct.pack(f"<{len(sizes) + 1}Q", len(sizes), *sizes), *parts]
+        if sum(sizes) <= _SMALL_FRAME:
+            parts = [b"".join(parts)]
+        for part in filter(len, parts):
+            left = memoryview(part).cast("B")
+            while left:
+                left = left[self._requests.write(left) :]
+
+    def _read_replies(self) -> None:
+        try:
+            with contextlib.suppress(EOFError, OSError), self._replies:
+                while True:
+                    self._deliver_reply()
+        finally:
+            self.alive = False
+            for inbox in list(self._waiting.values()):
+                inbox.put(None)
+            self.stop()
+
+    def _deliver_reply(self) -> None:
+        (count,) = struct.unpack("<Q", self._read(8))
+        sizes = struct.unpack(f"<{count}Q", self._read(8 * count))
+        header, *buffers = map(self._read, sizes)
+        reply = json.loads(header)
+        if (inbox := self._waiting.get(reply["id"])) is not None:
+            inbox.put((reply, buffers))
+
+    def _read(self, size: int) -> bytearray:
+        data = bytearray(size)
+        left = memoryview(data)
+        while left:
+            if not (count := self._replies.readinto(left)):
+                raise EOFError
+            left = left[count:]
+        return data
+
+
+def _plain(value: object) -> object:
+    """Give JSON what it can take for a path, a NumPy value or a collection."""
+    if isinstance(value, os.PathLike):
+        return os.path.abspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, range):
+        return list(value)
+    raise TypeError(f"hapax cannot take {value!r}, of type {type(value).__name__}")
+
+
+_encoder = json.JSONEncoder(allow_nan=False, separators=(",", ":"), default=_plain)
+
+
+def _encode(header: dict[str, Any]) -> bytes:
+    return _encoder.encode(header).encode()
+
+
+_child: _Child | None = None
+_starting = threading.RLock()
+
+
+def _running() -> _Child:
+    global _child
+    with _starting:
+        if _child is None or not _child.alive:
+            _child = _Child()
+        return _child
+
+
+@atexit.register
+def _stop() -> None:
+    if _child is not None and _child.alive:
+        _child.stop()
+
+
+def _after_fork() -> None:
+    _starting.release()
+    if _child is not None:
+        _child.disown()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=_starting.acquire,
+        after_in_parent=_starting.release,
+        after_in_child=_after_fork,
+    )
+
+
+def call(name: str, args: Mapping[str, Any], *buffers: Buffer) -> Reply:
+    """Make a request, and return its reply. Paths in it must be absolute."""
+    child = _running()
+    return child.ask({"id": next(child.ids), "call": name, "args": args}, buffers)
+
+
+class Handle:
+    """State that a request left in the child. It lasts until it is closed or collected."""
+
+    def __init__(self, name: str, args: Mapping[str, Any], *buffers: Buffer) -> None:
+        child = self._child = _running()
+        self._id = next(child.ids)
+        self._finalizer = weakref.finalize(self, child.release, self._id)
+        self.reply = child.ask({"id": self._id, "call": name, "args": args}, buffers)
+
+    def call(self, name: str, args: Mapping[str, Any], *buffers: Buffer) -> Reply:
+        """Make a request on the state. Such requests run one at a time, in order."""
+        header = {"id": next(self._child.ids), "on": self._id, "call": name}
+        return self._child.ask({**header, "args": args}, buffers)
+
+    def close(self) -> None:
+        """Release the state, and wait until the child has closed it."""
+        if self._finalizer.detach() and self._child.alive:
+            self._child.ask({"id": next(self._child.ids), "release": self._id})

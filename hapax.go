@@ -11,5 +11,5 @@ import "embed"
 // Demo has the files that are built into the command, in the folder "examples".
 //
 //go:embed examples/lab.yaml examples/original.txt examples/suspect.txt
-//go:embed examples/train.csv examples/test.csv examples/spring.txt
+//go:embed examples/train.csv examples/test.csv examples/spring.txt examples/pendulum.txt
 var Demo embed.FS

@@ -9,7 +9,7 @@ import (
 
 func cseCommand() *cobra.Command {
 	return group("cse", "Turn huge formulas into small, fast, verified code",
-		cseOptimizeCommand(), cseCountCommand(), cseCheckCommand())
+		cseOptimizeCommand(), cseCountCommand(), cseCheckCommand(), cseTimeCommand())
 }
 
 // formulaFlags say how to read formula text and source files.

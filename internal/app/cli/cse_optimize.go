@@ -25,8 +25,8 @@ func cseOptimizeCommand() *cobra.Command {
 against the input before anything is written.
 
 Formula text has one "name = expression" a line, in SymPy's syntax. It comes out
-as formula text unless --to names a language. A C, C++ or MATLAB file comes out
-as the same file, rewritten. --math says what may change:
+as formula text unless --to names a language. A C, C++, CUDA, Fortran or MATLAB
+file comes out as the same file, rewritten. --math says what may change:
 
   exact  nothing: only repeats are shared, and results are bit for bit the same
   safe   the last digits, within the same order of error
@@ -40,8 +40,7 @@ as the same file, rewritten. --math says what may change:
 	addOutputFlag(cmd)
 	var options cse.Options
 	formulas, flags := addFormulaFlags(cmd), cmd.Flags()
-	flags.StringVar((*string)(&options.Math), "math", "", "what may change: `MODE` exact, safe or fast (default: safe, but exact for the short formulas of a source file)")
-	effort := flags.Uint("effort", cse.DefaultEffort, "search `N` times as long; 0 is greedy only")
+	addSearchFlags(cmd, &options)
 	flags.StringVar((*string)(&options.To), "to", "", "write `LANGUAGE`: c, cpp, go, python, numpy, fortran, rust, matlab, formula, or machine code for avx2, avx512 or arm64")
 	flags.StringVar(&options.Name, "name", "", "call the function `F` (default: evaluate, or a MATLAB file's own name)")
 	flags.StringVar(&options.Package, "package", "", "put a Go function in package `P` (default: formulas)")
@@ -50,7 +49,6 @@ as the same file, rewritten. --math says what may change:
 	addDerivativeFlags(cmd, &options)
 	asJSON := flags.Bool("json", false, "print the summary as JSON, with every line that was left; on standard output if -o is given")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options.Effort = cmp.Or(int(min(*effort, cse.MaxEffort+1)), cse.Greedy)
 		if *inputs != "" {
 			options.Inputs = splitNames(*inputs)
 		}
@@ -85,6 +83,16 @@ as the same file, rewritten. --math says what may change:
 		return err
 	}
 	return cmd
+}
+
+// addSearchFlags adds the flags that say what the optimiser may do, and for how long.
+func addSearchFlags(cmd *cobra.Command, options *cse.Options) {
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&options.Math), "math", "", "what may change: `MODE` exact, safe or fast (default: safe, but exact for the short formulas of a source file)")
+	effort := flags.Uint("effort", cse.DefaultEffort, "search `N` times as long; 0 is greedy only")
+	cmd.PreRun = func(*cobra.Command, []string) {
+		options.Effort = cmp.Or(int(min(*effort, cse.MaxEffort+1)), cse.Greedy)
+	}
 }
 
 // splitNames splits at commas, but not those of a subscript such as M[0,1].

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"example.com/hapax"
@@ -19,7 +19,8 @@ var demonstrations = []struct{ purpose, command string }{
 	{"tour: see what that order costs", "tour score -f lab.yaml"},
 	{"sudoku: is one puzzle a disguised copy of another?", "sudoku compare original.txt suspect.txt"},
 	{"sudoku: does a test set leak into a training set?", "sudoku audit train.csv test.csv"},
-	{"cse: turn formulas into short, verified C", "cse optimize spring.txt --to c --name spring"},
+	{"cse: turn formulas and their Jacobian into short, verified C", "cse optimize spring.txt --jacobian x,y --to c --name spring"},
+	{"cse: compile a pendulum and its Jacobian to machine code, and time it", "cse time pendulum.txt --jacobian '*' --effort 0"},
 }
 
 func demoCommand() *cobra.Command {
@@ -38,13 +39,17 @@ func demoCommand() *cobra.Command {
 func demonstrate(ctx context.Context) error {
 	gap := ""
 	for _, d := range demonstrations {
+		args, err := shellquote.Split(d.command)
+		if err != nil {
+			return err
+		}
 		if _, err := fmt.Printf("%s# %s\n$ hapax %s\n", gap, d.purpose, d.command); err != nil {
 			return err
 		}
 		gap = "\n"
 		ctx, _ := stream.WithGuard(ctx) // each command has results of its own
 		root := Root()
-		root.SetArgs(strings.Fields(d.command))
+		root.SetArgs(args)
 		if err := root.ExecuteContext(ctx); err != nil && !errors.Is(err, errNo) {
 			return err
 		}

@@ -21,9 +21,7 @@ FUNCTIONS = ("sin", "cos", "tan", "atan", "exp", "log", "sqrt", "tanh")
 FREE = {ca.OP_INPUT, ca.OP_OUTPUT, ca.OP_CONST, ca.OP_NEG}
 
 
-def runge_kutta(
-    slope: Callable[[Expression], Expression], state: Expression
-) -> Expression:
+def runge_kutta(slope: Callable[[Expression], Expression], state: Expression) -> Expression:
     """Take one classical step."""
     step = 0.05
     k1 = slope(state)
@@ -37,9 +35,7 @@ def cart_pole(x: Expression) -> Expression:
 
     def slope(s: Expression) -> Expression:
         sin, cos = ca.sin(s[1]), ca.cos(s[1])
-        push = (x[4] + 0.23 * sin * (0.7 * s[3] ** 2 + 9.81 * cos)) / (
-            1.1 + 0.23 * sin**2
-        )
+        push = (x[4] + 0.23 * sin * (0.7 * s[3] ** 2 + 9.81 * cos)) / (1.1 + 0.23 * sin**2)
         return ca.vertcat(s[2], s[3], push, -(push * cos + 9.81 * sin) / 0.7)
 
     return runge_kutta(slope, x[:4])
@@ -50,10 +46,7 @@ def springs(x: Expression) -> Expression:
 
     def slope(s: Expression) -> Expression:
         points = [ca.DM.zeros(3), s[0:3], s[3:6], s[6:9], ca.DM([2, 0, 1])]
-        pulls = [
-            4.3 * (1 - 0.31 / ca.norm_2(b - a)) * (b - a)
-            for a, b in itertools.pairwise(points)
-        ]
+        pulls = [4.3 * (1 - 0.31 / ca.norm_2(b - a)) * (b - a) for a, b in itertools.pairwise(points)]
         return ca.vertcat(s[9:], *(b - a for a, b in itertools.pairwise(pulls)))
 
     return runge_kutta(slope, x)
@@ -63,15 +56,7 @@ def network(x: Expression) -> Expression:
     """A small neural network."""
     weights = random.Random(1)
     for width in (12, 12, 3):
-        x = ca.tanh(
-            ca.DM(
-                [
-                    [round(weights.gauss(0, 0.5), 4) for _ in range(x.numel())]
-                    for _ in range(width)
-                ]
-            )
-            @ x
-        )
+        x = ca.tanh(ca.DM([[round(weights.gauss(0, 0.5), 4) for _ in range(x.numel())] for _ in range(width)]) @ x)
     return x
 
 
@@ -146,29 +131,16 @@ def derive(model: str, job: dict[str, Any], output: str) -> tuple[int, float]:
     exec(Path(model).read_text(encoding="utf-8"), names)  # noqa: S102 - such formula text is Python
     layout = job["Layout"]
     values = ca.vertcat(*(names[name] for name in job["Results"][: layout["Values"]]))
-    variables = ca.vertcat(
-        *(names[name] for name in layout["Jacobian"] or layout["Hessian"])
-    )
+    variables = ca.vertcat(*(names[name] for name in layout["Jacobian"] or layout["Hessian"]))
     began = time.process_time()
-    matrix = (
-        ca.jacobian(values, variables)
-        if layout["Jacobian"]
-        else ca.hessian(values, variables)[0]
-    )
-    entries = [
-        matrix[entry["Row"], entry["Column"]]
-        for entry in layout["JacobianEntries"] or layout["HessianEntries"]
-    ]
-    function = ca.Function(
-        "model", [inputs], [ca.densify(ca.cse(ca.vertcat(values, *entries)))]
-    )
+    matrix = ca.jacobian(values, variables) if layout["Jacobian"] else ca.hessian(values, variables)[0]
+    entries = [matrix[entry["Row"], entry["Column"]] for entry in layout["JacobianEntries"] or layout["HessianEntries"]]
+    function = ca.Function("model", [inputs], [ca.densify(ca.cse(ca.vertcat(values, *entries)))])
     generator = ca.CodeGenerator("model", {"with_export": False})
     generator.add(function)
     Path(output).write_text(generator.dump(), encoding="utf-8")
     seconds = time.process_time() - began
-    return sum(
-        function.instruction_id(k) not in FREE for k in range(function.n_instructions())
-    ), seconds
+    return sum(function.instruction_id(k) not in FREE for k in range(function.n_instructions())), seconds
 
 
 def main() -> None:
@@ -176,11 +148,7 @@ def main() -> None:
     if sys.argv[1] == "make":
         model, size = MODELS[sys.argv[2]]
         x = ca.SX.sym("x", size)
-        print(
-            "\n".join(
-                formula_lines(ca.Function("model", [x], [ca.densify(ca.cse(model(x)))]))
-            )
-        )
+        print("\n".join(formula_lines(ca.Function("model", [x], [ca.densify(ca.cse(model(x)))]))))
     else:
         print(
             *derive(

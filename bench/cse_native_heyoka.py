@@ -45,8 +45,7 @@ def trace(path: str) -> tuple[list[Any], list[Any]]:
     given = scope["given"]
     variables = [hy.expression(f"x{i}") for i in range(given.__code__.co_argcount)]
     return variables, [
-        result if isinstance(result, hy.expression) else hy.expression(result)
-        for result in given(*variables)
+        result if isinstance(result, hy.expression) else hy.expression(result) for result in given(*variables)
     ]
 
 
@@ -61,9 +60,7 @@ def main() -> None:
     variables, results = trace(formulas)
     hy.set_nthreads(1)
     start = time.process_time()
-    theirs = hy.cfunc(
-        results, variables, fast_math=True, force_avx512=lanes == 8, batch_size=lanes
-    )
+    theirs = hy.cfunc(results, variables, fast_math=True, force_avx512=lanes == 8, batch_size=lanes)
     compiling = time.process_time() - start
 
     inputs = np.random.default_rng(1).uniform(0.2, 1, (len(variables), POINTS))

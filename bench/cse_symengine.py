@@ -30,9 +30,7 @@ def share(path: str) -> Formulas:
             continue
         value = se.sympify(text)
         if temporaries:
-            value = value.xreplace(
-                {s: temporaries[s] for s in value.free_symbols if s in temporaries}
-            )
+            value = value.xreplace({s: temporaries[s] for s in value.free_symbols if s in temporaries})
         if name.startswith("_"):
             temporaries[se.Symbol(name)] = value
         else:
@@ -63,11 +61,7 @@ def determinant(rows: list[list[Expression]]) -> Expression:
 
 def resultant() -> Formulas:
     """The resultant of general polynomials of degrees 5 and 5."""
-    rows = [
-        [0] * shift + symbols(prefix, 6) + [0] * (4 - shift)
-        for prefix in "ab"
-        for shift in range(5)
-    ]
+    rows = [[0] * shift + symbols(prefix, 6) + [0] * (4 - shift) for prefix in "ab" for shift in range(5)]
     yield "R", determinant(rows)
 
 
@@ -78,9 +72,7 @@ def symmetric_determinant() -> Formulas:
     yield "D", determinant(rows)
 
 
-def mass_matrix(
-    angles: list[Expression], bodies: list[tuple[Expression, Matrix]]
-) -> Formulas:
+def mass_matrix(angles: list[Expression], bodies: list[tuple[Expression, Matrix]]) -> Formulas:
     """The mass matrix of point masses at the given positions."""
     for i, j in itertools.combinations_with_replacement(range(len(angles)), 2):
         yield (
@@ -93,7 +85,7 @@ def pendulum() -> Formulas:
     """A planar chain of six links, with each angle measured from the last link."""
     angles, bodies = symbols("q", 6), []
     position, heading = se.zeros(2, 1), se.Integer(0)
-    for angle, length, mass in zip(angles, symbols("l", 6), symbols("m", 6)):
+    for angle, length, mass in zip(angles, symbols("l", 6), symbols("m", 6), strict=True):
         heading += angle
         position = position + length * se.Matrix([se.cos(heading), se.sin(heading)])
         bodies.append((mass, position))
@@ -105,7 +97,7 @@ def arm() -> Formulas:
     twists = [(0, 1), (1, 0), (1, 0), (0, 1), (0, -1)]  # cosine and sine
     lengths = [(0, 89), (-425, 0), (-392, 0), (0, 109), (12, 95)]  # in millimetres
     angles, bodies, frame = symbols("q", 5), [], se.eye(4)
-    for angle, mass, (ct, st), (a, d) in zip(angles, symbols("m", 5), twists, lengths):
+    for angle, mass, (ct, st), (a, d) in zip(angles, symbols("m", 5), twists, lengths, strict=True):
         c, s, mm = se.cos(angle), se.sin(angle), se.Rational(1, 1000)
         frame = frame * se.Matrix(
             [
@@ -134,10 +126,7 @@ def kerr_newman() -> Formulas:
     inverse = g.inv()
     for i, j, k in itertools.product(range(4), repeat=3):
         christoffel = sum(
-            inverse[i, n]
-            * (g[n, j].diff(x[k]) + g[n, k].diff(x[j]) - g[j, k].diff(x[n]))
-            / 2
-            for n in range(4)
+            inverse[i, n] * (g[n, j].diff(x[k]) + g[n, k].diff(x[j]) - g[j, k].diff(x[n])) / 2 for n in range(4)
         )
         if j <= k and christoffel != 0:
             yield f"G{i}{j}{k}", christoffel

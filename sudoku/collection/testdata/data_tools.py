@@ -63,16 +63,13 @@ def write() -> None:
 def check() -> None:
     for path in Path().glob("in-*.parquet"):
         source, deduped, copies = (
-            pq.read_table(path.name.replace("in", kind, 1))
-            for kind in ("in", "deduped", "copies")
+            pq.read_table(path.name.replace("in", kind, 1)) for kind in ("in", "deduped", "copies")
         )
         assert deduped.schema == source.schema == copies.schema, path
         assert deduped.to_pylist() == source.to_pylist()[:20], path
     grids = ["puzzle", "solution"]
     pd.testing.assert_frame_equal(
-        pd.read_parquet("copies-columns.parquet")[::2]
-        .drop(columns=grids)
-        .reset_index(drop=True),
+        pd.read_parquet("copies-columns.parquet")[::2].drop(columns=grids).reset_index(drop=True),
         pd.read_parquet("in-columns.parquet").drop(columns=grids),
     )
     counted, source = (
@@ -82,19 +79,14 @@ def check() -> None:
     assert counted.drop_columns("solution_count").equals(source)
     assert counted["solution_count"].to_pylist() == [1] * 25
     pd.testing.assert_frame_equal(counted.to_pandas().iloc[:, :-1], source.to_pandas())
-    assert np.array_equal(
-        np.load("solved.npy").reshape(-1, 2, 81), np.load("in-pairs.npy")
-    )
+    assert np.array_equal(np.load("solved.npy").reshape(-1, 2, 81), np.load("in-pairs.npy"))
     arrays, table = np.load("in-arrays.npz"), pq.read_table("arrays.parquet")
     for name in "xyn":
         assert table[name].to_pylist() == arrays[name][:20].tolist(), name
     assert table["x"].type.value_type.value_type == pa.int8()
     assert (table["y"].type.value_type, table["n"].type) == (pa.float32(), pa.uint16())
     for path in Path().glob("in-*.npy"):
-        source, deduped, copies = (
-            np.load(path.name.replace("in", kind, 1))
-            for kind in ("in", "deduped", "copies")
-        )
+        source, deduped, copies = (np.load(path.name.replace("in", kind, 1)) for kind in ("in", "deduped", "copies"))
         assert deduped.dtype == source.dtype == copies.dtype, path
         assert np.array_equal(deduped, source[:20]), path
         assert copies.shape == (50, *source.shape[1:]), path

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/go-json-experiment/json"
@@ -56,7 +54,7 @@ func describe(err error) *fault {
 
 // asKeyword spells a library's option as the keyword that sets it: OneWay is one_way=.
 func asKeyword(option diag.Option) string {
-	keyword := strings.ToLower(regexp.MustCompile(`\B[A-Z]+`).ReplaceAllString(option.Field, "_$0")) + "="
+	keyword := option.Words('_') + "="
 	if _, err := strconv.Atoi(option.Value); err == nil || option.Value == "" {
 		return keyword + option.Value
 	}

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"regexp"
-	"strings"
-
 	"github.com/kballard/go-shellquote"
 
 	"example.com/hapax/internal/base/diag"
@@ -12,7 +9,7 @@ import (
 // asFlag spells a library's option as the flag that sets it, ready to paste.
 // A flag has the name of its field: OneWay is --one-way. The exceptions are --from and -D.
 func asFlag(option diag.Option) string {
-	flag := "-" + strings.ToLower(regexp.MustCompile(`[A-Z]+`).ReplaceAllString(option.Field, "-$0"))
+	flag := "--" + option.Words('-')
 	if option.Field == "Syntax" {
 		flag = "--from"
 	}

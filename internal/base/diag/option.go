@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Option names a setting in a message. A library knows it as a Go field, and
@@ -20,6 +21,19 @@ func (o Option) String() string {
 		return o.Field
 	}
 	return fmt.Sprintf("%s %q", o.Field, o.Value)
+}
+
+// Words returns the words of the field's name in lower case, joined by separator.
+func (o Option) Words(separator rune) string {
+	var words []rune
+	before := 'A'
+	for _, letter := range o.Field {
+		if unicode.IsUpper(letter) && !unicode.IsUpper(before) {
+			words = append(words, separator)
+		}
+		words, before = append(words, unicode.ToLower(letter)), letter
+	}
+	return string(words)
 }
 
 // Errorf reports a fault that has no position. Arguments may be Options.

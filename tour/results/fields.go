@@ -3,6 +3,8 @@ package results
 import (
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +53,18 @@ func (t *Table) newRow(record *format.Record) (*row, error) {
 		return nil, fmt.Errorf("the outputs have more than the limit of %d different fields", maxFields)
 	}
 	return r, nil
+}
+
+// restoreObject puts back in a record the object that was too large for it, or had
+// too large a number. If its side file cannot be read, the row names that file instead.
+func restoreObject(record *format.Record, resultsFile string) {
+	output := jsontext.Value(record.Text)
+	if path, err := filepath.EvalSymlinks(resultsFile); err == nil && filepath.IsLocal(record.File) {
+		output, _ = os.ReadFile(filepath.Join(filepath.Dir(path), record.File))
+	}
+	if output.Kind() == '{' && output.IsValid() {
+		record.Output = output
+	}
 }
 
 // flatten gives a row the members of an object, which has been checked. Those of an

@@ -69,6 +69,9 @@ func (t *Table) Read(name string, r io.Reader) error {
 	}
 	counts := make(map[visit]int)
 	_, err := format.Read(name, r, func(record *format.Record) error {
+		if record.ByFunction() {
+			restoreObject(record, name)
+		}
 		next, err := t.newRow(record)
 		if err != nil {
 			return diag.At(name, record.Line, 0, "%v", err)
@@ -83,6 +86,9 @@ func (t *Table) Read(name string, r io.Reader) error {
 	})
 	return err
 }
+
+// Axes returns the names of the columns that come before the output's.
+func (t *Table) Axes() []string { return slices.Clone(t.axes) }
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.rows) }

@@ -15,7 +15,6 @@ import (
 	"example.com/hapax/internal/base/sheet"
 	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/internal/base/table"
-	"example.com/hapax/tour/internal/write"
 )
 
 // Format is a way to write a Table.
@@ -28,14 +27,26 @@ const (
 	JSONL    Format = "jsonl" // an object a row, with null for a field that it lacks
 )
 
+// All yields each row in two parts: the values of the Axes as they were typed, and the
+// other cells as JSON. Do not change either.
+func (t *Table) All() iter.Seq2[[]string, []jsontext.Value] {
+	return func(yield func([]string, []jsontext.Value) bool) {
+		fields := t.usedFields()
+		for _, r := range t.rows {
+			if !yield(r.values, r.measured(fields)) {
+				return
+			}
+		}
+	}
+}
+
 // Rows yields the cells of each row as text, under the Header. A string is without
 // its quotes, a list is JSON, and a field that a row lacks is empty.
 func (t *Table) Rows() iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
-		fields := t.usedFields()
-		for _, r := range t.rows {
-			cells := slices.Clone(r.values)
-			for _, value := range r.measured(fields) {
+		for point, measured := range t.All() {
+			cells := slices.Clone(point)
+			for _, value := range measured {
 				switch value.Kind() {
 				case '"':
 					value, _ = jsontext.AppendUnquote(nil, value)
@@ -115,14 +126,7 @@ func (t *Table) writeMarkdown(out *bufio.Writer) {
 }
 
 func (t *Table) writeJSONLines(out *bufio.Writer) {
-	bare, texts := make([]bool, len(t.axes)), make([]string, len(t.rows))
-	for i := range bare {
-		for n, r := range t.rows {
-			texts[n] = r.values[i]
-		}
-		bare[i] = write.NeedNoQuotes(texts)
-	}
-	header, fields := t.Header(), t.usedFields()
+	header, fields, bare := t.Header(), t.usedFields(), t.Unquoted()
 	for _, r := range t.rows {
 		var members [][]byte
 		add := func(value []byte) {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"time"
@@ -13,7 +14,10 @@ type Progress struct {
 	Earlier int64 // points of the plan that earlier runs finished
 	Ran     int64 // points that this run has recorded
 	Failed  int64 // among those
+	Omitted int64 // points that a function passed over, with no record
 	Left    int64 // points still to run
+
+	FirstOmitted string // as "temp=30,filter=red"
 
 	TimeLeft time.Duration // an estimate; 0 before the first point
 }
@@ -22,7 +26,7 @@ type Progress struct {
 type Summary struct {
 	Progress
 	FailedEarlier int64  // points that earlier runs recorded as failed, and this one left so
-	FirstFailure  string // the command of the first point that failed in this run, and why
+	FirstFailure  string // the first point that failed in this run, or its command, and why
 	Changes       []Change
 	Note          string // a caveat about the order of the points, beyond the plan's own; or empty
 }
@@ -38,7 +42,7 @@ type Change struct {
 // A meter times a run.
 type meter struct {
 	Progress
-	commands     *script
+	script       *script
 	note         string
 	firstFailure string
 	running      time.Duration // the main command, and recording it
@@ -53,20 +57,20 @@ type axisMeter struct {
 // maxForeseen is how many steps are looked at to count the notches ahead.
 const maxForeseen = 1_000_000
 
-func newMeter(commands *script, plan, left *tour.Plan) *meter {
-	m := &meter{commands: commands, axes: make([]axisMeter, len(commands.columns))}
+func newMeter(script *script, plan, left *tour.Plan) *meter {
+	m := &meter{script: script, axes: make([]axisMeter, len(script.columns))}
 	if left.Note() != plan.Note() {
 		m.note = left.Note()
 	}
 	m.Earlier, m.Left = clamp(new(big.Int).Sub(plan.Len(), left.Len())), clamp(left.Len())
 	share := max(1, float64(m.Left)/maxForeseen)
 	foreseen := 0
-	for step := range commands.steps(left) {
-		if foreseen++; foreseen > maxForeseen || len(commands.setters) == 0 {
+	for step := range script.steps(left) {
+		if foreseen++; foreseen > maxForeseen || len(script.setters) == 0 {
 			break
 		}
 		for column := 0; step.from != nil && column < len(m.axes); column++ {
-			m.axes[column].planned += share * float64(commands.notches(step, column))
+			m.axes[column].planned += share * float64(script.notches(step, column))
 		}
 	}
 	return m
@@ -87,6 +91,10 @@ func (m *meter) countPoint(running time.Duration, failed bool) {
 	}
 }
 
+func (m *meter) countOmission(point string) {
+	m.Omitted, m.Left, m.FirstOmitted = m.Omitted+1, m.Left-1, cmp.Or(m.FirstOmitted, point)
+}
+
 // countMoves notes a step, with the time taken to set each column.
 func (m *meter) countMoves(st step, setting []time.Duration) {
 	for column, took := range setting {
@@ -94,7 +102,7 @@ func (m *meter) countMoves(st step, setting []time.Duration) {
 			axis.first = took
 		} else {
 			axis.moving += took
-			axis.moved += float64(m.commands.notches(st, column))
+			axis.moved += float64(m.script.notches(st, column))
 		}
 	}
 }
@@ -121,7 +129,7 @@ func (m *meter) progress() Progress {
 
 func (m *meter) summary(past *history) *Summary {
 	s := &Summary{Progress: m.progress(), FailedEarlier: int64(past.failureCount()), FirstFailure: m.firstFailure, Note: m.note}
-	for i, column := range m.commands.columns {
+	for i, column := range m.script.columns {
 		if m.Ran > 0 && !column.Carried() && !column.Label() {
 			s.Changes = append(s.Changes, Change{column.Name(), m.axes[i].perNotch()})
 		}

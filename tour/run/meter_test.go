@@ -17,7 +17,7 @@ func TestTimeLeftForeseesRareChanges(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	commands, err := newScript(Job{Command: []string{"measure"}, Setters: []Setter{{"temp", "heat"}}}, plan)
+	commands, err := newScript(Job{Command: []string{"measure"}, Setters: []Setter{{Axis: "temp", Command: "heat"}}}, plan)
 	if err != nil {
 		t.Fatal(err)
 	}

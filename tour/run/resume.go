@@ -62,7 +62,7 @@ func (j Job) resume(ctx context.Context, plan *tour.Plan, file io.Reader) (*hist
 		}
 	}
 	resume := plan.Resume
-	if j.Finally != "" {
+	if j.Finally != "" || j.Park != nil {
 		resume = plan.ResumeParked
 	}
 	left, err := resume(ctx, func(yield func(tour.Point) bool) {
@@ -108,7 +108,7 @@ func (j Job) checkBelongs(record *results.Record, names []string) error {
 			theirs = append(theirs, setting.Name)
 		}
 		return refuse("other axes", strings.Join(theirs, " "), strings.Join(names, " "))
-	case !slices.Equal(record.Command, j.Command):
+	case !j.sharesResultsWith(record):
 		return refuse("another command", quote(record.Command), quote(j.Command))
 	case record.Shard != j.Shard && record.Shard != "" && j.Shard != "":
 		return refuse("another shard", record.Shard, j.Shard)

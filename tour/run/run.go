@@ -1,6 +1,6 @@
 // Package run carries out a sweep: it sets the axes that change, runs a command
-// at each point, and records what happened. A sweep that is stopped, or killed,
-// resumes where it was.
+// or calls a function at each point, and records what happened. A sweep that is
+// stopped, or killed, resumes where it was.
 //
 // In any word of a command, {axis} stands for that axis's value, and {{ and }}
 // for braces. The value is also in the environment, as HAPAX_AXIS. No shell is
@@ -22,9 +22,13 @@ import (
 // A Job says what to do at the points of a plan.
 type Job struct {
 	Command []string // the program and its arguments, run at every point
+	// Measure, if it is not nil, is called in place of Command. It also sets the axes that
+	// have no Setter. An error from it ends the sweep, with nothing recorded for the point.
+	Measure func(context.Context, Visit) (Outcome, error)
 	Setters []Setter
-	OnFail  OnFail // what a Setter that fails leads to; empty means Stop
-	Finally string // run however the sweep ends; quoted like a Setter's, with no axes
+	OnFail  OnFail       // what a Setter that fails leads to; empty means Stop
+	Finally string       // run however the sweep ends; quoted like a Setter's, with no axes
+	Park    func() error // if not nil, called in place of Finally
 
 	// Results names the JSON Lines file that each point is added to. Points
 	// that it already has are not run again.
@@ -59,6 +63,8 @@ const (
 type Setter struct {
 	Axis    string // or several, with commas between: it runs once when any of them changes
 	Command string // split into words by POSIX quoting, before values go in
+	// Set, if it is not nil, is called in place of Command, with the point that is being set.
+	Set func(context.Context, tour.Point) error
 }
 
 // Run carries out the points of the plan that Results lacks. A point that fails
@@ -88,7 +94,8 @@ func (j Job) Run(ctx context.Context, plan *tour.Plan) (*Summary, error) {
 		return nil, err
 	}
 
-	w := walk{Job: j, commands: commands, journal: log, past: past, meter: newMeter(commands, plan, left), unreachable: make(map[setting]*setterFailure)}
+	w := walk{Job: j, script: commands, journal: log, past: past, meter: newMeter(commands, plan, left), unreachable: make(map[setting]*setterFailure)}
+	w.changes.stale = make([]bool, len(commands.columns))
 	w.meter.note = cmp.Or(note, w.meter.note)
 	err = w.visitAll(ctx, left)
 	if parking := w.park(context.WithoutCancel(ctx)); parking != nil {
@@ -98,7 +105,7 @@ func (j Job) Run(ctx context.Context, plan *tour.Plan) (*Summary, error) {
 }
 
 // DryRun writes the commands that Run would start, one a line, quoted for a
-// POSIX shell. It changes nothing, and Results may be empty.
+// POSIX shell, and describes its calls of functions. It changes nothing, and Results may be empty.
 func (j Job) DryRun(ctx context.Context, plan *tour.Plan, w io.Writer) error {
 	commands, err := newScript(j, plan)
 	if err != nil {
@@ -115,12 +122,17 @@ func (j Job) DryRun(ctx context.Context, plan *tour.Plan, w io.Writer) error {
 	for step := range commands.steps(left) {
 		values := plan.Values(step.point)
 		for _, s := range step.setters {
-			fmt.Fprintln(out, quote(s.command.fill(values)))
+			if s.set != nil {
+				fmt.Fprintln(out, "set", commands.describeSetting(s, values))
+			} else {
+				fmt.Fprintln(out, quote(s.command.fill(values)))
+			}
 		}
-		if step.passing {
-			continue
+		if j.Measure != nil {
+			_, err = fmt.Fprintln(out, commands.describeCall(step, values))
+		} else if !step.passing {
+			_, err = fmt.Fprintln(out, quote(commands.main.fill(values)))
 		}
-		_, err := fmt.Fprintln(out, quote(commands.main.fill(values)))
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}

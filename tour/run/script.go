@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -17,7 +18,7 @@ import (
 type script struct {
 	columns   []tour.Column
 	variables []string // the name of each column in the environment
-	main      template
+	main      template // nil if a function measures
 	setters   []setter // in the order of the columns
 	finally   template // may be nil
 }
@@ -25,11 +26,15 @@ type script struct {
 type setter struct {
 	columns []int
 	command template
+	set     func(context.Context, tour.Point) error // in place of command, if it is not nil
 }
 
 func newScript(j Job, plan *tour.Plan) (*script, error) {
 	if j.Timeout < 0 || j.Retries < 0 {
 		return nil, diag.Errorf("%v and %v cannot be negative", diag.Option{Field: "Timeout"}, diag.Option{Field: "Retries"})
+	}
+	if j.Timeout > 0 && j.Measure != nil {
+		return nil, diag.Errorf("%v is for commands, since a function cannot be stopped; give the instrument a timeout of its own", diag.Option{Field: "Timeout"})
 	}
 	if j.OnFail != "" && j.OnFail != Stop && j.OnFail != Skip {
 		return nil, diag.Errorf("%v must be %s or %s", diag.Option{Field: "OnFail", Value: string(j.OnFail)}, Stop, Skip)
@@ -38,26 +43,27 @@ func newScript(j Job, plan *tour.Plan) (*script, error) {
 	names := columnNames(plan)
 	for _, name := range names {
 		variable := variableName(name)
-		if other := slices.Index(s.variables, variable); other >= 0 {
+		if other := slices.Index(s.variables, variable); other >= 0 && j.startsCommands() {
 			return nil, fmt.Errorf("%s and %s would both be %s in the environment; rename one", names[other], name, variable)
 		}
 		s.variables = append(s.variables, variable)
 	}
 
 	var err error
-	if s.main, err = newTemplate(j.Command, names); err != nil {
-		return nil, fmt.Errorf("the command: %w", err)
+	if j.Measure == nil {
+		if s.main, err = newTemplate(j.Command, names); err != nil {
+			return nil, fmt.Errorf("the command: %w", err)
+		}
 	}
 	for _, given := range j.Setters {
-		columns, err := findColumns(names, given.Axis)
+		next := setter{set: given.Set}
+		if next.columns, err = findColumns(names, given.Axis); err == nil && next.set == nil {
+			next.command, err = splitTemplate(given.Command, names)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("the setter of %s: %w", given.Axis, err)
 		}
-		command, err := splitTemplate(given.Command, names)
-		if err != nil {
-			return nil, fmt.Errorf("the setter of %s: %w", given.Axis, err)
-		}
-		s.setters = append(s.setters, setter{columns, command})
+		s.setters = append(s.setters, next)
 	}
 	slices.SortStableFunc(s.setters, func(a, b setter) int { return cmp.Compare(slices.Min(a.columns), slices.Min(b.columns)) })
 	if j.Finally != "" {
@@ -66,6 +72,10 @@ func newScript(j Job, plan *tour.Plan) (*script, error) {
 		}
 	}
 	return s, nil
+}
+
+func (j Job) startsCommands() bool {
+	return j.Measure == nil || slices.ContainsFunc(j.Setters, func(s Setter) bool { return s.Set == nil })
 }
 
 // findColumns returns the column that has a name, or those of a list of names.
@@ -111,6 +121,30 @@ func (s *script) environment(values []string) []string {
 	return variables
 }
 
+// describePoint returns "temp=30,filter=red".
+func (s *script) describePoint(values []string) string {
+	settings := make([]string, len(values))
+	for i, value := range values {
+		settings[i] = s.columns[i].Name() + "=" + value
+	}
+	return strings.Join(settings, ",")
+}
+
+// describeSetting returns "temp to 30", or "x,y to 1,2".
+func (s *script) describeSetting(set *setter, values []string) string {
+	var names, own []string
+	for _, i := range set.columns {
+		names, own = append(names, s.columns[i].Name()), append(own, values[i])
+	}
+	return strings.Join(names, ",") + " to " + strings.Join(own, ",")
+}
+
+// lacksSetter reports whether a column is an axis that no setter moves.
+func (s *script) lacksSetter(column int) bool {
+	c := s.columns[column]
+	return !c.Carried() && !c.Label() && !slices.ContainsFunc(s.setters, func(set setter) bool { return slices.Contains(set.columns, column) })
+}
+
 // isReference reports whether a point is a visit to the reference.
 func (s *script) isReference(point tour.Point) bool {
 	last := len(s.columns) - 1
@@ -121,13 +155,16 @@ func (s *script) isReference(point tour.Point) bool {
 // value, if no setter could take it there. Before the first point that is up to
 // the user, as it is in a first run, so it gives a note instead.
 func (s *script) checkApproaches(plan *tour.Plan) (note string, err error) {
+	if s.main == nil {
+		return "", nil // a function is given those points too
+	}
 	var from tour.Point
 	foreseen := 0
 	for point := range plan.All() {
 		for via := range plan.Approach(from, point) {
 			for i, c := range s.columns {
-				switch hasSetter := slices.ContainsFunc(s.setters, func(set setter) bool { return slices.Contains(set.columns, i) }); {
-				case hasSetter || c.Carried() || c.Label() || c.Same(via[i], point[i]):
+				switch {
+				case !s.lacksSetter(i) || c.Same(via[i], point[i]):
 				case from != nil && s.isReference(from):
 					note = fmt.Sprintf("%s has no setter, so it was not led back into its pass after each reference", c.Name())
 				case from == nil:

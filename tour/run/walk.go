@@ -15,41 +15,57 @@ import (
 // A walk is a job under way.
 type walk struct {
 	Job
-	commands *script
-	journal  *journal
-	past     *history
-	meter    *meter
+	script  *script
+	journal *journal
+	past    *history
+	meter   *meter
 
+	changes     changeTracker
 	unreachable map[setting]*setterFailure
 }
 
 func (w *walk) visitAll(ctx context.Context, plan *tour.Plan) error {
 	w.report()
-	rig := w.commands.newRig(plan)
+	rig := w.script.newRig(plan)
 	for point := range plan.All() {
 		unset, err := w.reach(ctx, rig, point)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		started, values := time.Now(), plan.Values(point)
-		record := w.newRecord(values, started)
+		var record *results.Record
 		if unset != nil {
-			record.Status, record.Error = unset.status, unset.cause.Error()
-		} else if record, err = w.measure(ctx, values); err != nil {
+			record = w.newRecord(values, started, ending{unset.status, unset.cause.Error()})
+			record.Seconds = 0
+		} else if record, err = w.measure(ctx, point, values); err != nil {
 			return err
 		}
-		record.Retry = w.RetryFailed && w.past.forgive(point)
-		if err := w.journal.add(record); err != nil {
+		if record == nil {
+			w.meter.countOmission(w.script.describePoint(values))
+		} else if err := w.keep(record, point, values); err != nil {
 			return err
+		} else {
+			w.meter.countPoint(time.Since(started), record.Failed())
 		}
-		if record.Failed() && w.meter.Failed == 0 {
-			w.meter.firstFailure = failure(w.commands.main.fill(values), record.Status, record.Error).Error()
-		}
-		w.meter.countPoint(time.Since(started), record.Failed())
 		w.report()
-		if record.Failed() && w.FailFast {
+		if w.FailFast && w.meter.Failed > 0 {
 			break
 		}
+	}
+	return nil
+}
+
+func (w *walk) keep(record *results.Record, point tour.Point, values []string) error {
+	record.Retry = w.RetryFailed && w.past.forgive(point)
+	if err := w.journal.add(record); err != nil {
+		return err
+	}
+	if record.Failed() && w.meter.Failed == 0 {
+		what := w.script.describePoint(values)
+		if w.Measure == nil {
+			what = quote(w.script.main.fill(values))
+		}
+		w.meter.firstFailure = failure(what, ending{record.Status, record.Error}).Error()
 	}
 	return nil
 }
@@ -60,12 +76,19 @@ func (w *walk) report() {
 	}
 }
 
-func (w *walk) newRecord(values []string, started time.Time) *results.Record {
-	point := make(results.Point, len(values))
-	for i, column := range w.commands.columns {
-		point[i] = results.Setting{Name: column.Name(), Value: values[i]}
+// newRecord returns the record of an attempt that has just ended.
+func (w *walk) newRecord(values []string, started time.Time, end ending) *results.Record {
+	record := &results.Record{
+		Point: make(results.Point, len(values)), Status: end.status, Error: end.cause, Command: w.Command, Shard: w.Shard,
+		StartedAt: started, Seconds: float64(time.Since(started).Microseconds()) / 1e6,
 	}
-	return &results.Record{Point: point, StartedAt: started, Command: w.Command, Shard: w.Shard}
+	for i, column := range w.script.columns {
+		record.Point[i] = results.Setting{Name: column.Name(), Value: values[i]}
+	}
+	if w.Measure != nil {
+		record.Command = []string{results.Function}
+	}
+	return record
 }
 
 // mistyped reports whether a command's program cannot start, whatever the point.
@@ -73,44 +96,54 @@ func mistyped(command template, end ending) bool {
 	return end.status == cannotStart && end.cause != "" && len(command[0].columns) == 0
 }
 
-// measure runs the main command at a point, and returns the record of the last attempt.
-func (w *walk) measure(ctx context.Context, values []string) (*results.Record, error) {
-	environment := w.commands.environment(values)
+// measure tries a point, and returns the record of the last attempt, or nil if that was omitted.
+func (w *walk) measure(ctx context.Context, point tour.Point, values []string) (record *results.Record, err error) {
 	for attempt := 1; ; attempt++ {
-		started := time.Now()
-		printed := w.journal.newCapture(started)
-		end, err := w.execute(ctx, w.commands.main.fill(values), environment, printed, w.Timeout)
-		// A mistyped program must not go on record, or the file would refuse the right one.
-		if err == nil && mistyped(w.commands.main, end) {
-			err = errors.New(end.cause)
+		output := w.journal.newCapture(time.Now())
+		if w.Measure != nil {
+			record, err = w.callFunction(ctx, point, values, output)
+		} else {
+			record, err = w.runCommand(ctx, values, output)
 		}
-		record := w.newRecord(values, started)
-		record.Status, record.Error, record.Attempts = end.status, end.cause, attempt
-		record.Seconds = float64(time.Since(started).Microseconds()) / 1e6
-		if err == nil && (!record.Failed() || attempt > w.Retries) {
-			return record, printed.store(record)
+		if record != nil && (!record.Failed() || attempt > w.Retries) {
+			record.Attempts = attempt
+			return record, output.store(record)
 		}
-		printed.discard()
-		if err != nil {
+		if output.discard(); record == nil {
 			return nil, err
 		}
 	}
 }
 
-func (w *walk) park(ctx context.Context) error {
-	if w.commands.finally == nil {
-		return nil
+// runCommand makes an attempt at a point.
+func (w *walk) runCommand(ctx context.Context, values []string, output *capture) (*results.Record, error) {
+	started := time.Now()
+	end, err := w.execute(ctx, w.script.main.fill(values), w.script.environment(values), output, w.Timeout)
+	if err != nil {
+		return nil, err
 	}
-	words := w.commands.finally.fill(nil)
-	end, err := w.execute(ctx, words, nil, w.Log, 0)
-	if err == nil && end.status != 0 {
-		err = failure(words, end.status, end.cause)
+	// A mistyped program must not go on record, or the file would refuse the right one.
+	if mistyped(w.script.main, end) {
+		return nil, errors.New(end.cause)
+	}
+	return w.newRecord(values, started, end), nil
+}
+
+func (w *walk) park(ctx context.Context) (err error) {
+	if w.Park != nil {
+		err = w.Park()
+	} else if w.script.finally != nil {
+		var end ending
+		words := w.script.finally.fill(nil)
+		if end, err = w.execute(ctx, words, nil, w.Log, 0); err == nil && end.status != 0 {
+			err = failure(quote(words), end)
+		}
 	}
 	return explain(err, "the rig may not be parked")
 }
 
-func failure(words []string, status int, cause string) error {
-	return fmt.Errorf("%s: %s", quote(words), cmp.Or(cause, fmt.Sprint("exit status ", status)))
+func failure(what string, end ending) error {
+	return fmt.Errorf("%s: %s", what, cmp.Or(end.cause, fmt.Sprint("exit status ", end.status)))
 }
 
 func (w *walk) execute(ctx context.Context, words, environment []string, stdout io.Writer, timeout time.Duration) (ending, error) {

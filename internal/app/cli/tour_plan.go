@@ -40,7 +40,7 @@ On a terminal, a last line says what that order costs.` + sweepHelp,
 		if err != nil {
 			return err
 		}
-		part, err := shard.cut(plan)
+		part, err := shard.Cut(plan)
 		if err != nil {
 			return err
 		}

@@ -8,12 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
-	"example.com/hapax/internal/base/phrase"
-	"example.com/hapax/tour"
+	"example.com/hapax/internal/app/sweeps"
 	"example.com/hapax/tour/run"
 )
 
@@ -66,42 +64,24 @@ and 2 if an --on command did, which stops the sweep unless --on-fail is skip.` +
 		}
 		plan, mismatch, err := sweep.planOrFollow(cmd, args[:dash], *orderFile)
 		if err == nil && mismatch != nil {
-			err = checkOwnOrder(cmd.Context(), *orderFile, plan, mismatch)
+			err = sweeps.CheckOrder(cmd.Context(), *orderFile, plan, mismatch)
 		}
 		if err != nil {
 			return err
 		}
-		if plan, err = shard.cut(plan); err != nil {
+		if plan, err = shard.Cut(plan); err != nil {
 			return err
 		}
 		if *dryRun {
 			return job.DryRun(cmd.Context(), plan, cmd.OutOrStdout())
 		}
 		status := showStatus()
-		job.Progress = func(p run.Progress) { status.set(describeProgress(p)) }
+		job.Progress = func(p run.Progress) { status.set(sweeps.DescribeProgress(p)) }
 		summary, err := job.Run(cmd.Context(), plan)
 		status.stop()
 		return concludeRun(cmd, summary, err)
 	}
 	return cmd
-}
-
-// checkOwnOrder refuses to run an order that is not one of the sweep.
-func checkOwnOrder(ctx context.Context, file string, plan *tour.Plan, m *tour.Mismatch) error {
-	const remedy = "'hapax tour score --order' names all faults; to run its rows as they are, give it with no axes"
-	switch {
-	case m.Foreign > 0:
-		return fmt.Errorf("%s: %s is not a point of the sweep; %s", file, m.ForeignPoints[0], remedy)
-	case m.Missing.Sign() > 0:
-		return fmt.Errorf("%s: the order is missing %s; %s", file, m.MissingPoints[0], remedy)
-	case m.Repeated > 0:
-		return fmt.Errorf("%s: the order repeats %s; %s", file, m.RepeatedPoints[0], remedy)
-	}
-	score, err := plan.Estimate(ctx)
-	if err == nil && score.Violations.Sign() > 0 {
-		return fmt.Errorf("%s: the order breaks the sweep's rules at %s of its steps; mend it, or drop the rule", file, bigComma(score.Violations))
-	}
-	return err
 }
 
 func parseTimeout(text string) (time.Duration, error) {
@@ -115,68 +95,27 @@ func parseTimeout(text string) (time.Duration, error) {
 	return timeout, nil
 }
 
-func describeProgress(p run.Progress) string {
-	text := fmt.Sprintf("%d/%d", p.Earlier+p.Ran, uint64(p.Earlier+p.Ran)+uint64(p.Left))
-	if p.Failed > 0 {
-		text += fmt.Sprintf(", %d failed", p.Failed)
-	}
-	if p.TimeLeft > 0 {
-		text += fmt.Sprintf(", %v left", p.TimeLeft.Round(time.Second))
-	}
-	return text
-}
-
 // concludeRun prints the closing summary, and returns what the command should.
 func concludeRun(cmd *cobra.Command, s *run.Summary, err error) error {
 	if s == nil {
 		return err
 	}
-	line := "ran " + phrase.Counted(s.Ran, "point")
-	for _, part := range []struct {
-		count int64
-		what  string
-	}{{s.Failed, "failed"}, {s.Earlier, "done earlier"}, {s.FailedEarlier, "failed earlier"}, {s.Left, "left"}} {
-		if part.count > 0 {
-			line += fmt.Sprintf(", %s %s", humanize.Comma(part.count), part.what)
-		}
-	}
-	failed := s.Failed+s.FailedEarlier > 0
-	if failed {
-		line += "; --retry-failed runs failed points again"
-	}
-	summarize(cmd, "%s", line)
-	if s.FirstFailure != "" {
-		summarize(cmd, "first failure: %s", s.FirstFailure)
-	}
-	if s.Note != "" {
-		summarize(cmd, "%s", s.Note)
-	}
-	if costs := costFlags(s.Changes); costs != "" {
-		summarize(cmd, "measured: %s", costs)
+	for _, line := range sweeps.Summarize(s, sweeps.Spelling{RetryFailed: "--retry-failed", Costs: costFlags}) {
+		summarize(cmd, "%s", line)
 	}
 	if cmd.Context().Err() != nil && err != nil && err != context.Canceled {
 		summarize(cmd, "hapax: %v", err) // Main would say only that it was interrupted
 	}
-	if err == nil && failed {
+	if err == nil && s.Failed+s.FailedEarlier > 0 {
 		return errNo
 	}
 	return err
 }
 
-// costFlags returns flags that give the planner the measured times, if there are any.
-func costFlags(changes []run.Change) string {
+func costFlags(costs []string) string {
 	var words []string
-	measured := false
-	for _, change := range changes {
-		unit := time.Microsecond
-		for change.PerNotch >= 1000*unit {
-			unit *= 10
-		}
-		words = append(words, "--cost", change.Axis+"="+humanize.Ftoa(change.PerNotch.Round(unit).Seconds())+"s")
-		measured = measured || change.PerNotch > 0
-	}
-	if !measured {
-		return ""
+	for _, cost := range costs {
+		words = append(words, "--cost", cost)
 	}
 	return shellquote.Join(words...)
 }

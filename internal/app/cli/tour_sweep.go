@@ -1,15 +1,9 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"strconv"
-	"strings"
-
-	"example.com/hapax/tour/sweepfile"
-
 	"github.com/spf13/cobra"
 
+	"example.com/hapax/internal/app/sweeps"
 	"example.com/hapax/tour"
 )
 
@@ -50,15 +44,13 @@ func addSweepFlags(cmd *cobra.Command) *sweepFlags {
 }
 
 func (f *sweepFlags) sweep(cmd *cobra.Command, axes []string) (*tour.Sweep, error) {
-	sweep, err := tour.Parse(axes...)
+	typed, err := tour.Parse(axes...)
 	if err != nil {
 		return nil, err
 	}
-	if typed := sweep.Axes; f.file != "" {
-		if sweep, err = sweepfile.Open(cmd.Context(), f.file); err != nil {
-			return nil, err
-		}
-		sweep.Axes = append(sweep.Axes, typed...)
+	sweep, err := sweeps.New(cmd.Context(), f.file, typed.Axes)
+	if err != nil {
+		return nil, err
 	}
 	for _, setting := range f.settings {
 		if err := sweep.Set(cmd.Context(), setting.option, setting.value); err != nil {
@@ -115,43 +107,11 @@ func (f *sweepFlags) planOrFollow(cmd *cobra.Command, axes []string, orderFile s
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(sweep.Axes) == 0 && sweep.Points == nil && len(sweep.Changeover) == 0 {
-		sweep.Points = rows // an order alone is its own sweep
-	}
-	return sweep.Follow(cmd.Context(), rows)
+	return sweeps.Follow(cmd.Context(), sweep, rows)
 }
 
-// shardFlag is the value of --shard. Its zero value is the whole plan.
-type shardFlag struct{ index, count int }
-
-func addShardFlag(cmd *cobra.Command) *shardFlag {
-	shard := new(shardFlag)
-	cmd.Flags().Var(shard, "shard", "take only part `I/N` of the plan, counted from 1")
+func addShardFlag(cmd *cobra.Command) *sweeps.Shard {
+	shard := new(sweeps.Shard)
+	cmd.Flags().TextVar(shard, "shard", sweeps.Shard{}, "take only part `I/N` of the plan, counted from 1")
 	return shard
-}
-
-func (s *shardFlag) Type() string { return "shard" }
-
-func (s *shardFlag) String() string {
-	if s.count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.index, s.count)
-}
-
-func (s *shardFlag) Set(text string) error {
-	index, count, _ := strings.Cut(text, "/")
-	s.index, _ = strconv.Atoi(index)
-	s.count, _ = strconv.Atoi(count)
-	if s.index < 1 || s.index > s.count {
-		return errors.New("expected I/N with I from 1 to N, such as 2/5")
-	}
-	return nil
-}
-
-func (s *shardFlag) cut(plan *tour.Plan) (*tour.Plan, error) {
-	if s.count == 0 {
-		return plan, nil
-	}
-	return plan.Shard(s.index, s.count)
 }

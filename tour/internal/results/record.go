@@ -20,6 +20,8 @@ const (
 	Version = 1
 	// Prefix is how every line that this release writes begins.
 	Prefix = `{"hapax":`
+	// Function is the whole Command of a point that a function measured. No program has this name.
+	Function = "<function>"
 )
 
 // A Record says what happened at one point.
@@ -46,6 +48,9 @@ type Record struct {
 
 // Failed tells whether the command failed.
 func (r *Record) Failed() bool { return r.Status != 0 }
+
+// ByFunction tells whether a function measured the point, in place of a command.
+func (r *Record) ByFunction() bool { return len(r.Command) == 1 && r.Command[0] == Function }
 
 // Encode returns the record as a line of the current version.
 func (r Record) Encode() ([]byte, error) {

@@ -104,6 +104,8 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 			return b.keyed(first, last, at)
 		}
 		return syntax.Value{}, b.refuseLists(operands)
+	case (first.InBrackets || last.InBrackets) && (o.Op == graph.Mul || o.Op == graph.Div):
+		return b.bracketed(o.Op, first, last), nil
 	case o.Op == graph.Mul || o.Op == graph.Add || o.Op == graph.Sub: // nearly all
 		return b.apply(o.Op, first, last), nil
 	case o.Op == graph.Pow:
@@ -131,6 +133,17 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 		last = syntax.Value{}
 	}
 	return b.apply(o.Op, first, last), nil
+}
+
+// bracketed builds a product or quotient, and tells the graph which operands are in brackets.
+func (b *builder) bracketed(op graph.Op, x, y syntax.Value) syntax.Value {
+	value := b.apply(op, x, y)
+	for _, operand := range [...]syntax.Value{x, y} {
+		if operand.InBrackets {
+			b.g.NoteBrackets(value.ID, operand.ID)
+		}
+	}
+	return value
 }
 
 // exclaimed builds x!, and refuses x!!, which is not the factorial of that.

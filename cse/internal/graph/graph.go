@@ -33,11 +33,13 @@ type Graph struct {
 
 	numbers     []Value
 	numberIndex map[numberKey]ID
+
+	grouped map[ID]bool // see NoteBrackets
 }
 
 // New returns an empty graph.
 func New() *Graph {
-	return &Graph{table: newTable(), nameIndex: map[string]ID{}, numberIndex: map[numberKey]ID{}}
+	return &Graph{table: newTable(), nameIndex: map[string]ID{}, numberIndex: map[numberKey]ID{}, grouped: map[ID]bool{}}
 }
 
 // Snapshot returns the graph as it is now, to be read while g goes on growing.
@@ -51,7 +53,7 @@ func (g *Graph) Clone() *Graph {
 	return &Graph{
 		table: table{slices.Clone(g.nodes), slices.Clone(g.firstUser), slices.Clone(g.slots), g.hashed},
 		names: slices.Clone(g.names), nameIndex: maps.Clone(g.nameIndex),
-		numbers: slices.Clone(g.numbers), numberIndex: maps.Clone(g.numberIndex),
+		numbers: slices.Clone(g.numbers), numberIndex: maps.Clone(g.numberIndex), grouped: maps.Clone(g.grouped),
 	}
 }
 

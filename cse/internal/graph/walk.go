@@ -48,6 +48,9 @@ func (g *Graph) ImportAs(from *Graph, roots []ID, names map[string]string) []ID 
 		default:
 			copies[id] = g.Apply(Node{n.Op, copies[n.A], copies[n.B], copies[n.C]})
 		}
+		if from.KeepsGrouping(id) {
+			g.KeepGrouping(copies[id])
+		}
 	}
 	return Pick(copies, roots)
 }

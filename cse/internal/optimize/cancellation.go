@@ -76,6 +76,9 @@ func (s *sealer) keepOrder(id graph.ID) {
 	n, own := s.Node(id), &s.facts[id]
 	a, b := s.addends(n)
 	isFew := own.standsOut && own.terms <= fewTerms
+	if n.Op == graph.Add && (a.isNorm && s.isLoneGuard(n.B) || b.isNorm && s.isLoneGuard(n.A)) {
+		s.guardedNorms[id] = true
+	}
 	switch {
 	case undoesOffset(a.constant, b.constant), own.sensitive && (s.isGuard(n.A, n.B) || s.isGuard(n.B, n.A)):
 		s.verbatim[id] = true
@@ -88,7 +91,7 @@ func (s *sealer) keepOrder(id graph.ID) {
 		if isFew || a.mayGuard() || b.mayGuard() {
 			s.pin(id)
 		}
-	case s.isExtreme(n.A), s.isExtreme(n.B), isFew && own.terms > 2 && a.isSmall != b.isSmall:
+	case s.isExtreme(n.A), s.isExtreme(n.B), s.staysLast(n.A, n.B), s.staysLast(n.B, n.A), isFew && own.terms > 2 && a.isSmall != b.isSmall:
 		s.pin(id)
 	case isFew && own.isDifference && (own.size <= shortLength || s.facts[n.A].unrounded || s.facts[n.B].unrounded):
 		// Products of rotations are made of differences, and shrink only if those are opened.
@@ -126,6 +129,17 @@ func (s *sealer) isGuard(guard, sum graph.ID) bool {
 		return s.isExtreme(guard)
 	}
 	return (own.unrounded || own.isSmall) && (rest.size <= shortLength || rest.terms > 1 && rest.terms <= 2*fewTerms)
+}
+
+// isLoneGuard reports whether a term is a tiny constant, or an input, which may be tiny too.
+func (s *sealer) isLoneGuard(id graph.ID) bool {
+	return s.Op(id) == graph.Input || s.Op(id) == graph.Number && s.facts[id].isSmall
+}
+
+// staysLast reports whether a term may be a guard of the sum that it is added to.
+// In a sum of inputs alone, that is only one that nothing multiplies.
+func (s *sealer) staysLast(guard, sum graph.ID) bool {
+	return s.isLoneGuard(guard) && s.facts[sum].terms > 1 && !(s.facts[sum].pure && s.facts[guard].isFactor)
 }
 
 func (s *sealer) isExtreme(id graph.ID) bool {

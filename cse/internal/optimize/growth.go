@@ -18,6 +18,7 @@ const (
 	noDriver    driver = iota
 	manyDrivers        // the value mixes several, whose sizes cannot be compared
 	everyInput         // all inputs at once, as after a change of units
+	smallAngles        // the arguments of sines and the like, which are never large
 	ownDriver          // a node that is its own driver has this plus its ID
 )
 

@@ -21,14 +21,22 @@ func (a *rangeAnalysis) keepHeadroom(id graph.ID, inputs []uint8) {
 		inputs[id] = min(inputs[n.A]+inputs[n.B], 2)
 		// In (a*b)*(c*d), someone has paired the factors.
 		a.confined[id] = a.confined[id] || inputs[n.A] == 2 && inputs[n.B] == 2 && n.A != n.B
+		a.confined[id] = a.confined[id] || a.KeepsGrouping(id) || a.isRatio(n.A) || a.isRatio(n.B)
 		a.pinned[id] = a.scalesDown(n.A, n.B) || a.scalesDown(n.B, n.A)
 	case graph.Div:
+		a.confined[id] = a.confined[id] || a.KeepsGrouping(id) || a.isRatio(n.A) || a.isRatio(n.B)
 		// A wide denominator may have no reciprocal, so no factor of the numerator may meet it first.
 		a.opaque[id] = a.opaque[id] || a.confined[id] && a.growths[n.A].conflicts(a.growths[n.B])
 	case graph.Pow:
 		// x**-2 is in range for longer than x*x is.
 		a.invertedFirst[id] = a.exponent(id) < -1 && a.growths[n.A].isWide()
 	}
+}
+
+// isRatio reports whether a node is a quotient of two inputs, which may be there to scale one by the other.
+func (a *rangeAnalysis) isRatio(id graph.ID) bool {
+	n := a.Node(id)
+	return n.Op == graph.Div && a.Op(n.A) == graph.Input && a.Op(n.B) == graph.Input
 }
 
 // scalesDown reports whether a product makes a wide input smaller without rounding

@@ -26,6 +26,8 @@ type input struct {
 	invertedFirst []bool // negative powers that are computed from the reciprocal of their base
 	multiplied    []bool // denominators whose reciprocal the input computes once and multiplies by
 
+	guardedNorms map[graph.ID]bool // sums such as sqrt(a*a + b*b) + eps
+
 	guarded  bool             // some of it is computed only under a condition
 	radicals map[graph.ID]int // how many fractional powers each node has
 

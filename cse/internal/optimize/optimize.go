@@ -9,8 +9,10 @@ package optimize
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/verify"
 )
 
 // Options steer the optimiser. Threads and Progress do not affect the result.
@@ -39,25 +41,53 @@ type Result struct {
 // roots themselves. It fails only if ctx ends.
 func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) (Result, error) {
 	choice := newChoice(g, roots)
-	modes := []bool{false}
-	if options.Fast {
-		// A search with more freedom may still have less luck, so fast must beat safe's result.
-		modes = append(modes, true)
+	if !options.Fast {
+		choice.searchSafely(ctx, g, roots, options)
+		return choice.best, ctx.Err()
 	}
-	for i, fast := range modes {
-		s := &search{Options: options, ctx: ctx}
-		if s.Fast = fast; options.Progress != nil {
-			s.Progress = func(done, total int64) { options.Progress(int64(i)*total+done, int64(len(modes))*total) }
-		}
-		in := newInput(g, roots, s.Options)
-		if lostToQuotients := choice.consider(in, s.run(in.lower())); lostToQuotients {
-			in.keepDivisions()
-			s.Progress = nil
-			choice.consider(in, s.run(in.lower()))
-		}
-		if err := ctx.Err(); err != nil {
-			return Result{}, err
-		}
+	// A search with more freedom may still have less luck, so fast must beat safe's result.
+	safe := options.half(0)
+	safe.Fast = false
+	choice.searchSafely(ctx, g, roots, safe)
+	choice.search(ctx, newInput(g, roots, options), options.half(1))
+	return choice.best, ctx.Err()
+}
+
+// half returns the options for the first or the second of two searches.
+func (o Options) half(which int64) Options {
+	if whole := o.Progress; whole != nil {
+		o.Progress = func(done, total int64) { whole(which*total+done, 2*total) }
 	}
-	return choice.best, nil
+	return o
+}
+
+// searchSafely takes only a form that passes the stress test. If one fails, it
+// searches again with the suspects verbatim, and in the end with the spoilt results.
+func (ch *choice) searchSafely(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) {
+	const suspectRounds, rounds = 2, 4
+	for round := range rounds {
+		tried := *ch
+		if tried.search(ctx, newInput(g, roots, options), options); slices.Equal(tried.best.Roots, roots) {
+			return
+		}
+		spoilt, suspects := verify.Stress(ctx, g, roots, tried.best.Roots, options.Float32)
+		if len(spoilt) == 0 {
+			*ch = tried
+			return
+		}
+		if round >= suspectRounds || len(suspects) == 0 {
+			suspects = spoilt
+		}
+		options.Verbatim, options.Progress = slices.Concat(options.Verbatim, suspects), nil
+	}
+}
+
+// search considers what a search finds. If that loses by its quotients, it searches again without them.
+func (ch *choice) search(ctx context.Context, in *input, options Options) {
+	s := &search{Options: options, ctx: ctx}
+	if lostToQuotients := ch.consider(in, s.run(in.lower())); lostToQuotients {
+		in.keepDivisions()
+		s.Progress = nil
+		ch.consider(in, s.run(in.lower()))
+	}
 }

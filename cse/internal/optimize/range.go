@@ -163,7 +163,7 @@ func (a *rangeAnalysis) operation(id graph.ID) growth {
 	case graph.Min, graph.Max, graph.Hypot, graph.Mod, graph.Floor, graph.Ceil, graph.Select:
 		return eitherOf(id, x.plus(y).plus(a.growths[n.C]))
 	}
-	// What is left is bounded, as a sine is, or grows no faster than a logarithm.
+	// What is left is bounded, as a cosine is, or grows no faster than a logarithm.
 	return growth{}
 }
 

@@ -11,6 +11,7 @@ import (
 // last rule, against new cancellation, is kept by the circuit's magnitudes.
 func (in *input) restrictRounding() {
 	s := sealer{in, make([]sumFacts, in.Len())}
+	in.guardedNorms = map[graph.ID]bool{}
 	for _, id := range in.needed {
 		s.facts[id] = s.examine(id)
 		s.facts[id].term = s.describe(id)
@@ -36,6 +37,7 @@ type sumFacts struct {
 	pure         bool     // it is unrounded, or a sum of such terms
 	negative     bool     // it is written with a minus
 	mayCancel    bool     // it is a sum with a difference in it, or has such a factor
+	isFactor     bool     // something multiplies it
 	divides      bool     // it has been seen as a factor of a denominator
 	openSum      graph.ID // the one sum among its factors that may be opened
 	size         int32    // its length as written, roughly
@@ -58,6 +60,7 @@ func (s *sealer) examine(id graph.ID) sumFacts {
 		facts.mayCancel = facts.isDifference || a.mayCancel && isSum(s.Op(n.A)) || b.mayCancel && isSum(s.Op(n.B))
 		s.sealed[id] = facts.isDifference && (a.unrounded && b.unrounded || s.areTwins(n.A, n.B))
 	case graph.Mul:
+		s.facts[n.A].isFactor, s.facts[n.B].isFactor = true, true
 		facts.unrounded = a.unrounded && s.scalesExactly(n.B) || b.unrounded && s.scalesExactly(n.A)
 		facts.pure, facts.openSum = facts.unrounded, s.chooseOpen(s.asFactor(n.A), s.asFactor(n.B))
 		facts.negative, facts.mayCancel = a.negative != b.negative, a.mayCancel || b.mayCancel

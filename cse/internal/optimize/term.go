@@ -14,6 +14,7 @@ type term struct {
 	factors  uint8   // as written, up to a limit
 	sign     int8    // if it is the same for all inputs, and otherwise 0
 
+	isNorm    bool // it is never negative, and is zero where some inputs are
 	isSmall   bool // it has a tiny constant among its factors
 	cancels   bool // it, or something that it depends on, is a sum whose terms may differ in sign
 	unbounded bool // it depends on an input, other than through a sine or cosine
@@ -48,7 +49,7 @@ func (s *sealer) describe(id graph.ID) term {
 			t.angles = a.angles*3 + b.angles*5 | 1
 		}
 		if a.sign == b.sign {
-			t.sign = a.sign
+			t.sign, t.isNorm = a.sign, a.isNorm && b.isNorm
 		}
 		t.cancels = t.cancels || t.sign == 0
 	case graph.Mul, graph.Div:
@@ -57,17 +58,18 @@ func (s *sealer) describe(id graph.ID) term {
 		if n.A == n.B {
 			t.sign = 1
 		}
+		t.isNorm = n.Op == graph.Mul && t.sign > 0 && (n.A == n.B || a.isNorm || b.isNorm)
 		if s.Op(n.B) == graph.Number || n.Op == graph.Mul && s.Op(n.A) == graph.Number {
 			t.constant = n.Op.Float(a.constant, b.constant, 0)
 		}
 	case graph.Pow:
 		if t.angles = a.angles * 7; a.sign > 0 || math.Mod(s.exponent(id), 2) != math.Copysign(1, s.exponent(id)) {
-			t.sign = 1
+			t.sign, t.isNorm = 1, s.Op(n.B) == graph.Number && s.exponent(id) > 0
 		}
 	case graph.Sin, graph.Cos:
 		t.angles, t.unbounded = uint32(id)*0x9e3779b1>>8|1, false
 	case graph.Abs, graph.Sqrt, graph.Exp, graph.Cosh, graph.Hypot:
-		t.sign = 1
+		t.sign, t.isNorm = 1, n.Op != graph.Exp && n.Op != graph.Cosh
 	}
 	return t
 }

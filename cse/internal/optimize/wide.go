@@ -8,7 +8,8 @@ import (
 )
 
 // wideValues is the model in which these are wide, each on its own: exponentials,
-// high powers, unknown functions, extreme constants, guarded norms, and in 32 bits every input.
+// high powers, unknown functions, extreme constants, guarded norms, and in 32 bits
+// every input, and the functions such as sin that vanish with their argument.
 type wideValues struct {
 	*input
 	multiples []multiple      // by ID
@@ -83,33 +84,17 @@ func (w wideValues) seed(id graph.ID) (g growth, ok bool) {
 		return ownGrowth(id), w.Op(n.B) != graph.Number || math.Abs(w.exponent(id)) > maxOrdinaryPower
 	case graph.Gamma, graph.Erfc, graph.Call:
 		return ownGrowth(id), true
+	case graph.Sin, graph.Tan, graph.Asin, graph.Atan, graph.Tanh, graph.Asinh, graph.Atanh, graph.Erf, graph.Log1p:
+		// Near zero these are as small as their argument.
+		if w.float32 {
+			return atomGrowth(smallAngles, 0, -1), true
+		}
+		return growth{ordinary: true}, true
 	case graph.Add:
 		// Where the norm is zero this is as small as its guard, as if that were an extreme constant.
-		return atomGrowth(manyDrivers, 1, -1), w.guardsNorm(n.A, n.B) || w.guardsNorm(n.B, n.A)
+		return atomGrowth(manyDrivers, 1, -1), w.guardedNorms[id]
 	}
 	return growth{}, false
-}
-
-// guardsNorm reports whether a term may be there to keep a norm from zero, as in sqrt(a*a + b*b) + eps.
-func (in *input) guardsNorm(guard, norm graph.ID) bool {
-	const maxDepth = 4
-	isTiny := in.Op(guard) == graph.Number && math.Abs(in.Value(guard).Float) < tiny
-	return (isTiny || in.Op(guard) == graph.Input) && in.isNorm(norm, maxDepth)
-}
-
-// isNorm reports whether a node is a root, an absolute value, a square, or a short sum of those.
-func (in *input) isNorm(id graph.ID, depth int) bool {
-	switch n := in.Node(id); n.Op {
-	case graph.Sqrt, graph.Abs, graph.Hypot:
-		return true
-	case graph.Mul:
-		return n.A == n.B
-	case graph.Pow:
-		return in.exponent(id) == 2 || in.exponent(id) == 0.5
-	case graph.Add:
-		return depth > 0 && in.isNorm(n.A, depth-1) && in.isNorm(n.B, depth-1)
-	}
-	return false
 }
 
 func (w wideValues) exponential(id graph.ID) growth {

@@ -95,6 +95,9 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 			e.nodes[i], e.shapes[i] = g.Apply(n), e.formulas.Given.Note(g, n, e.shapes[term.A], e.shapes[term.B])
 		}
 	}
+	for _, pair := range a.Brackets {
+		g.NoteBrackets(e.nodes[pair[0]], e.nodes[pair[1]])
+	}
 	values := make([]graph.ID, len(a.Slots))
 	for i, slot := range a.Slots {
 		values[i] = g.AsNumber(e.nodes[slot.Term])

@@ -89,6 +89,9 @@ func (b *Block) cutPinned() *cut {
 		default:
 			c.copies[id] = c.graph.Apply(graph.Node{Op: n.Op, A: c.copies[n.A], B: c.copies[n.B], C: c.copies[n.C]})
 		}
+		if g.KeepsGrouping(id) {
+			c.graph.KeepGrouping(c.copies[id])
+		}
 	}
 	copy(c.roots, graph.Pick(c.copies, b.Roots))
 	return c

@@ -152,6 +152,7 @@ func (p *Parser) close(i int) (err error) {
 	switch b.kind {
 	case group:
 		value = items[0]
+		value.InBrackets = true
 	case arguments:
 		value, err = p.builder.Call(Span{b.start, b.nameEnd}, items, at)
 	case list:

@@ -80,6 +80,7 @@ type Value struct {
 	Tag uint32 // for the Builder's own use
 	// The parser sets the span. It includes any brackets around the expression.
 	Span
+	InBrackets bool
 }
 
 // A Builder gives meaning to the parts of an expression, innermost first. It

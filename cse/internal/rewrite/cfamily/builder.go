@@ -60,6 +60,7 @@ type node struct {
 	unwritten  bool
 	isCall     bool // of a function that is promised to be pure
 	isOptional bool // it is p ? p[i] : 0
+	inBrackets bool
 	place      *source.Place
 	path       *path // for a partialOp, until it gets a subscript
 }
@@ -212,6 +213,7 @@ func (b *builder) applied(op graph.Op, operands []syntax.Value, at source.Span) 
 	n := node{op: op, kind: integer, at: at}
 	for i, field := range []*graph.ID{&n.a, &n.b, &n.c}[:len(operands)] {
 		*field = operands[i].ID
+		b.nodes[*field].inBrackets = operands[i].InBrackets
 		n.kind = common(n.kind, b.nodes[*field].kind)
 	}
 	return n

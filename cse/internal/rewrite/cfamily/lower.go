@@ -78,6 +78,10 @@ func (b *builder) lower(target *source.Place, targetKind kind, root graph.ID, sl
 		}
 		terms[id] = graph.ID(len(l.assignment.Terms))
 		l.assignment.Terms = append(l.assignment.Terms, term)
+		if term.Op == graph.Mul || term.Op == graph.Div {
+			l.assignment.NoteBrackets(term.A, l.nodes[n.a].inBrackets)
+			l.assignment.NoteBrackets(term.B, l.nodes[n.b].inBrackets)
+		}
 	}
 	l.assignment.Slots = []source.Slot{{Span: slot, Term: terms[root]}}
 	if relies := b.relies; relies.Real != nil || relies.Pure != nil {

@@ -181,6 +181,10 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, _ source.
 		return first, nil
 	}
 	value, err := b.apply(o.Op, operands)
+	if err == nil {
+		b.assignment.NoteBrackets(first.ID, first.InBrackets)
+		b.assignment.NoteBrackets(last.ID, last.InBrackets)
+	}
 	if o.Op == graph.Pow || o.Op == graph.Neg && first.Tag&power != 0 {
 		value.Tag |= power
 	}

@@ -23,9 +23,10 @@ type Assignment struct {
 	Terms    []Term
 	Operands []*Operand // those of its terms, once each
 	Slots    []Slot
-	Pinned   []graph.ID // the terms that regrouping must leave in place, as Fortran's brackets do
-	Relies   *Reliance  // nil if it needs no promise
-	Spelling any        // what the front end's Writer must know of it
+	Pinned   []graph.ID    // the terms that regrouping must leave in place, as Fortran's brackets do
+	Brackets [][2]graph.ID // pairs of a term, and an operand of it that is written in brackets
+	Relies   *Reliance     // nil if it needs no promise
+	Spelling any           // what the front end's Writer must know of it
 }
 
 // Form says what kind of text an assignment is.
@@ -41,6 +42,13 @@ const (
 
 // Declares reports whether the assignment is a declarator.
 func (a *Assignment) Declares() bool { return a.Form == SoleDeclarator || a.Form == SharedDeclarator }
+
+// NoteBrackets records whether an operand of the last term is written in brackets.
+func (a *Assignment) NoteBrackets(operand graph.ID, inBrackets bool) {
+	if op := a.Terms[operand].Op; inBrackets && (op == graph.Mul || op == graph.Div) {
+		a.Brackets = append(a.Brackets, [2]graph.ID{graph.ID(len(a.Terms) - 1), operand})
+	}
+}
 
 // Site says whether new declarations may go before an assignment.
 type Site uint8

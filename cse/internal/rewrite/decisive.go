@@ -17,6 +17,8 @@ type slicer struct {
 	flows   map[*source.Variable][]*source.Flow
 	inputs  map[blockNode]input
 	pending []demand
+
+	demanded map[*source.Variable]source.Horizon // the furthest so far, by alias class
 }
 
 type blockNode struct {
@@ -38,7 +40,10 @@ type demand struct {
 // markDecisive sets the verbatim nodes of each block. If onlyOpaque is set it
 // follows only the operands that stay as text, such as fma(a, b, -p).
 func markDecisive(p *source.Program, blocks []*Block, onlyOpaque bool) {
-	s := &slicer{stores: map[*source.Variable][]rootStore{}, flows: map[*source.Variable][]*source.Flow{}, inputs: map[blockNode]input{}}
+	s := &slicer{
+		stores: map[*source.Variable][]rootStore{}, flows: map[*source.Variable][]*source.Flow{},
+		inputs: map[blockNode]input{}, demanded: map[*source.Variable]source.Horizon{},
+	}
 	for i, flow := range p.Flows {
 		for _, v := range flow.Variables {
 			s.flows[v.AliasClass()] = append(s.flows[v.AliasClass()], &p.Flows[i])
@@ -62,6 +67,12 @@ func markDecisive(p *source.Program, blocks []*Block, onlyOpaque bool) {
 			}
 		}
 	}
+	if s.meetAll(); !onlyOpaque {
+		s.followCalls(p, blocks)
+	}
+}
+
+func (s *slicer) meetAll() {
 	for len(s.pending) > 0 {
 		next := s.pending[len(s.pending)-1]
 		s.pending = s.pending[:len(s.pending)-1]
@@ -107,6 +118,7 @@ func (s *slicer) demand(v *source.Variable, h source.Horizon) {
 }
 
 func (s *slicer) meet(d demand) {
+	s.demanded[d.variable] = max(s.demanded[d.variable], d.horizon)
 	stores := s.stores[d.variable]
 	for ; len(stores) > 0 && stores[0].at < d.horizon; stores = stores[1:] {
 		s.mark(stores[0].block, stores[0].id)

@@ -82,6 +82,19 @@ func (e *editor) apply() []byte { return e.applyWithin(source.Span{End: int32(le
 
 // applyWithin returns a span of the text with the edits that touch it. An edit within a larger one is void.
 func (e *editor) applyWithin(span source.Span, edits []edit) []byte {
+	sortEdits(edits)
+	var text []byte
+	done := span.Start
+	for _, change := range edits {
+		if start := max(change.Start, span.Start); start >= done && start <= span.End && change.End >= span.Start {
+			text, done = append(append(text, e.text[done:start]...), change.text...), min(change.End, span.End)
+		}
+	}
+	return append(text, e.text[done:span.End]...)
+}
+
+// sortEdits puts edits in the order of the text.
+func sortEdits(edits []edit) {
 	// At one offset, insertions come first, and then the longest edit.
 	rank := func(change edit) int32 {
 		if change.Start == change.End {
@@ -92,12 +105,4 @@ func (e *editor) applyWithin(span source.Span, edits []edit) []byte {
 	slices.SortStableFunc(edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(rank(a), rank(b)))
 	})
-	var text []byte
-	done := span.Start
-	for _, change := range edits {
-		if start := max(change.Start, span.Start); start >= done && start <= span.End && change.End >= span.Start {
-			text, done = append(append(text, e.text[done:start]...), change.text...), min(change.End, span.End)
-		}
-	}
-	return append(text, e.text[done:span.End]...)
 }

@@ -66,7 +66,7 @@ func compareDefaults(t *testing.T, language cse.Language, execute executor, tria
 	var originals, rewrites []string
 	for _, c := range trials {
 		result := optimize(t, cse.Input{Syntax: language, Text: []byte(c.text)}, "")
-		originals, rewrites = append(originals, c.text), append(rewrites, string(result.Text))
+		originals, rewrites = append(originals, joinCalls(c.text)), append(rewrites, joinCalls(string(result.Text)))
 		mustGain := c.isLong && !c.isRandom && !slices.ContainsFunc(mustStayWhole, func(name string) bool { return strings.HasPrefix(c.name, name) })
 		if mustGain && result.Before.Total()-result.After.Total() < 1500 {
 			t.Errorf("%s: from %d operations to %d, with %+v", c.name, result.Before.Total(), result.After.Total(), result.Source.Left)
@@ -86,6 +86,9 @@ func compareDefaults(t *testing.T, language cse.Language, execute executor, tria
 		}
 	}
 }
+
+// joinCalls makes the calls that stood for those in another file reach their functions.
+func joinCalls(text string) string { return strings.ReplaceAll(text, "_elsewhere(", "(") }
 
 // separately runs the short hazards apart from the long, which define the same names.
 func separately(t *testing.T, language cse.Language, execute executor, trials []trial) {

@@ -43,6 +43,7 @@ func (f *File) Render(roots [][]graph.ID) (text []byte, changed []*Block) {
 		w.prune(d)
 	}
 	w.edits = append(w.declarations, w.edits...)
+	w.keepLineNumbers(f.program.LineUses)
 	return w.apply(), changed
 }
 

@@ -134,7 +134,7 @@ func remedyFor(c source.Cause) Remedy {
 	switch c {
 	case source.UnknownType, source.UnknownCall, source.MayBeMacro:
 		return Header
-	case decisive:
+	case decisive, slightGain:
 		return FastMath
 	}
 	return ""

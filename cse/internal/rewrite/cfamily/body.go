@@ -203,7 +203,7 @@ func (r *reader) openFunction(parameters, brace int) {
 		}
 	}
 	body := r.open(functionScope)
-	body.end = r.Next(brace)
+	body.name, body.end = r.At(name), r.Next(brace)
 	body.returns, body.isMethod = returns, first < name
 	body.returnsValue = !r.Contains(start, first, " & && * auto Map Ref span ") && r.At(r.Next(parameters)) != "->"
 	h := &helper{returns: returns, scope: outer, isStatic: r.Contains(start, first, " static ")}

@@ -141,6 +141,7 @@ func (r *reader) declareOne(s specified, d declarator) *symbol {
 	isGlobal := !inFunction && !r.inFragment() || r.specifies(s, " extern ") || r.isSharedByThreads(s, d)
 	v.isStatic = r.specifies(s, " static thread_local _Thread_local ")
 	v.outlives = isGlobal || v.isStatic
+	v.isReadOnly = r.At(s.from) == "const" && d.pointers <= 1
 	v.isConstant = r.specifies(s, " const constexpr ") && d.pointers == 0 && !d.isReference && !d.isParameter &&
 		(d.isScalar() || r.scope.kind != classScope)
 	v.Storage = r.storage(d, isGlobal && !v.isConstant)

@@ -79,7 +79,7 @@ func (language FrontEnd) newReader(file source.File) (*reader, error) {
 
 		symbolOf: map[*source.Variable]*symbol{}, undeclaredNames: map[string]*symbol{},
 		promisedTypes: map[string]bool{}, usedNamespaces: map[string]bool{}, takenFunctions: map[string]graph.Op{},
-		macros: map[string]*macro{}, namesInDirectives: map[string]bool{},
+		macros: map[string]*macro{"__LINE__": {}}, namesInDirectives: map[string]bool{},
 	}
 	return e.newReader(file.Name, file.Text, &scope{})
 }
@@ -126,11 +126,22 @@ func (r *reader) readStatements() error {
 		if r.scope.depth > maxScopes {
 			return r.Errorf(int(r.List[r.at].Start), "blocks are nested deeper than the limit of %d", maxScopes)
 		}
+		r.program.Enter(r.routine(), r.List[r.at].Start)
 		if err := r.statement(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// routine returns the name of the function that is being read.
+func (r *reader) routine() string {
+	if r.scope.function != nil {
+		return r.scope.function.name
+	} else if r.program.IsFragment {
+		return source.Script
+	}
+	return ""
 }
 
 // finish adds to the program what only the whole file shows.
@@ -152,7 +163,7 @@ func (r *reader) finish() {
 	if len(r.fragmentLocals) >= worthTelling {
 		r.program.Exposed = append(r.program.Exposed, r.fragmentLocals...)
 	}
-	r.program.Comments, r.program.Writer = r.comments, r.writer
+	r.program.Comments, r.program.Writer, r.program.LineUses = r.comments, r.writer, r.lineUses()
 	r.program.MissingHeaders, r.program.Defines = r.missing, r.suggestedDefines
 }
 

@@ -54,6 +54,7 @@ func (s *scope) mayBeJumpedOver() bool {
 
 // functionFacts are set in the scope of a function.
 type functionFacts struct {
+	name         string
 	returns      cType
 	returnsValue bool               // and not a pointer, a reference or a view
 	formula      *helper            // if it only returns a formula
@@ -91,6 +92,7 @@ type symbol struct {
 	outlives   bool // the call of its function
 	isStatic   bool
 	isConstant bool
+	isReadOnly bool // no call can store through it
 }
 
 func (s *scope) lookup(name string) *symbol {

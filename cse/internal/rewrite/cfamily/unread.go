@@ -44,7 +44,16 @@ func (r *reader) mention(from, to int) {
 // noteUses allows for what unread code does with its variables. If there is a
 // target, the code's value is stored there.
 func (r *reader) noteUses(from, to int, target *symbol) {
-	horizon, isSmooth := r.horizon(from), target == nil || target.holdsReals()
+	if from >= to {
+		return
+	}
+	code := r.Span(from, to)
+	horizon, caller := r.horizon(from), source.Caller{Code: r.withoutStrings(from, to), End: code.End}
+	if target != nil {
+		if caller.Outputs = append(caller.Outputs, &target.Variable); !target.holdsReals() {
+			caller.Decide(0)
+		}
+	}
 	if r.Contains(from, to, " { ") && r.Contains(from, to, " [ ") { // a lambda may be called later
 		horizon = source.Anywhere
 	}
@@ -55,7 +64,9 @@ func (r *reader) noteUses(from, to int, target *symbol) {
 			subscriptEnd = max(subscriptEnd, r.Next(i))
 		}
 		if r.Kind(i) != source.Word {
-			isSmooth = isSmooth && (i < subscriptEnd || !r.Is(i, decidingSigns))
+			if i >= subscriptEnd && r.Is(i, decidingSigns) || r.Kind(i) == source.Directive && r.directiveWords(i).At(1) == "define" {
+				caller.Decide(int(r.List[i].Start - code.Start))
+			}
 			continue
 		}
 		s, declared := r.resolve(r.word(i))
@@ -63,7 +74,11 @@ func (r *reader) noteUses(from, to int, target *symbol) {
 		if !declared && r.scope.function != nil && (r.Is(i, " errno fetestexcept ") || r.mayBeHeaderMacro(i)) {
 			r.exposeLocals(i, horizon)
 		}
-		isSmooth = isSmooth && (i < subscriptEnd || r.isSmooth(i, s))
+		if i < subscriptEnd && s.role == function {
+			caller.Decide(0)
+		} else if i >= subscriptEnd && !r.isSmooth(i, s) {
+			caller.Decide(int(r.List[i].Start - code.Start))
+		}
 		if s.role != variable || r.isNullTest(i, s) {
 			continue
 		}
@@ -76,8 +91,13 @@ func (r *reader) noteUses(from, to int, target *symbol) {
 			s.Decide(reach)
 		} else if declared || s.kind != other || r.promises.IsReal(s.name) {
 			variables, horizon = append(variables, &s.Variable), reach
+			if !s.isReadOnly && (!s.isScalar() || r.isCPP || r.At(i-1) == "&" || r.Is(i+1, assigns)) {
+				caller.Outputs = append(caller.Outputs, &s.Variable)
+			}
 		}
 	}
+	r.program.NoteCaller(caller)
+	isSmooth := caller.IsSmooth()
 	if isSmooth && target != nil {
 		variables = append(variables, &target.Variable)
 	}
@@ -87,6 +107,22 @@ func (r *reader) noteUses(from, to int, target *symbol) {
 	for i := 0; !isSmooth && i < len(variables); i++ {
 		variables[i].Decide(horizon)
 	}
+}
+
+// withoutStrings returns the text of some tokens, with blanks in place of each string.
+func (r *reader) withoutStrings(from, to int) string {
+	span := r.Span(from, to)
+	code := r.program.Slice(span)
+	if !strings.Contains(code, `"`) {
+		return code
+	}
+	blanked := []byte(code)
+	for _, token := range r.List[from:min(to, len(r.List))] {
+		for i := token.Start; token.Kind == source.Quoted && i < token.End; i++ {
+			blanked[i-span.Start] = ' '
+		}
+	}
+	return string(blanked)
 }
 
 const (
@@ -103,7 +139,8 @@ func (r *reader) isSmooth(i int, s *symbol) bool {
 		return !op.IsDecisive() && !op.Row().Domain.IsBounded()
 	}
 	if name == "return" && r.scope.function != nil {
-		return r.scope.function.returns.kind != integer
+		callee := r.scope.lookup(r.At(i + 1))
+		return r.scope.function.returns.kind != integer || callee != nil && callee.role == function && callee.returns.kind == integer
 	}
 	return s.holdsReals() && (r.At(i+1) != "(" || s.callable) || printing.Has(name) || name == "double" || name == "float"
 }

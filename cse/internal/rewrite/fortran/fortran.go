@@ -9,6 +9,7 @@ package fortran
 
 import (
 	"cmp"
+	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 )
@@ -23,6 +24,7 @@ const (
 	underDirective source.Cause = "a directive or a FORALL governs a statement"
 	unknownUnit    source.Cause = "the program unit has a statement that is not understood"
 	nameTaken      source.Cause = "a name that new code needs means something else"
+	linesMatter    source.Cause = "new lines would change the value of __LINE__"
 )
 
 // A reader holds what the passes learn of one file.
@@ -34,6 +36,7 @@ type reader struct {
 
 	statements []*statement
 	macros     macros
+	usesLines  bool   // it, or a macro in sight, has __LINE__
 	includes   int    // how many other files have been asked for
 	unreadable error  // of the first of them that exists, but cannot be read
 	outermost  *scope // around all program units
@@ -61,6 +64,7 @@ func (f Form) Read(file source.File) (*source.Program, error) {
 	if err := r.survey(r.statements); err != nil || r.unreadable != nil {
 		return nil, cmp.Or(r.unreadable, err)
 	}
+	r.usesLines = strings.Contains(p.Text, "__LINE__") || r.macros.mentioned["__line__"] || r.macros.mentioned["line__"]
 	r.writer = &writer{reader: r, facts: map[*source.Assignment]*facts{}}
 	r.formulas, p.Writer = newBuilder(r), r.writer
 	for _, s := range r.statements {

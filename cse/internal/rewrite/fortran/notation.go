@@ -36,6 +36,9 @@ func (t dataType) conversion() string {
 
 // Notation implements source.Writer.
 func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) {
+	if w.usesLines {
+		return nil, linesMatter
+	}
 	first := w.facts[block[0]]
 	options := emit.FortranSource{Constants: map[string]float64{}}
 	if first.kind != nil {

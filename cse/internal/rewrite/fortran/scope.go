@@ -28,6 +28,7 @@ type scope struct {
 // A unit is a program, a procedure or a module.
 type unit struct {
 	*scope
+	name       string
 	result     *symbol  // of a function
 	resultType string   // as its first line gives it, until its USE statements have been read
 	working    dataType // the first real type that it declares

@@ -1,6 +1,7 @@
 package fortran
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,9 @@ import (
 
 // read adds a statement to the program, as an assignment or as code that stays.
 func (r *reader) read(s *statement) {
+	if !s.isIncluded && s.scope.unit != nil {
+		r.program.Enter(cmp.Or(s.scope.unit.name, source.Script), s.Start)
+	}
 	switch s.role {
 	case blockBracket:
 		r.program.Separate(source.NewScope)

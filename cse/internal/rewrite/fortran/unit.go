@@ -98,7 +98,7 @@ func (v *surveyor) opensUnit(s *statement) bool {
 // declareUnit makes the name and the arguments of the unit that has just been opened known.
 func (v *surveyor) declareUnit(host *scope, name string, arguments []string, suffix string) {
 	u := v.scope.unit
-	switch u.keyword {
+	switch u.name = name; u.keyword {
 	case "module":
 		if v.modules[name] != nil {
 			u.unknown = "module" // which of the two is used depends on the build

@@ -38,13 +38,21 @@ func (r *reader) action(s *statement) {
 		}
 	case "data", "namelist":
 		r.mentionAll(s, rest)
+	case "call":
+		r.mention(s, rest)
+		r.decideVariables(s, rest)
 	default:
 		r.decide(s, strings.TrimLeft(rest, "0123456789"))
 	}
 }
 
-// decide allows for code in which any variable may decide something.
+// decide allows for code in which any variable or function may decide something.
 func (r *reader) decide(s *statement, code string) {
+	r.program.NoteCaller(source.Caller{Code: " " + code, End: s.End, Deciding: source.Span{End: 1}})
+	r.decideVariables(s, code)
+}
+
+func (r *reader) decideVariables(s *statement, code string) {
 	for at, name := range names(code) {
 		v := r.resolve(s.scope, name)
 		v.Needed, v.isVariable = true, v.isVariable || !strings.HasPrefix(code[at+len(name):], "(")
@@ -88,12 +96,17 @@ func (r *reader) mentionInBounds(s *statement) {
 // but passes the values of its variables on.
 func (r *reader) mention(s *statement, code string) {
 	var variables []*source.Variable
-	isSmooth := !hasCondition(code)
+	caller := source.Caller{Code: code, End: s.End}
+	if hasCondition(code) {
+		caller.Decide(0)
+	}
 	subscriptEnd := 0
 	for at, name := range names(code) {
 		rest := code[at+len(name):]
 		if op, isIntrinsic := intrinsics()[name]; isIntrinsic && strings.HasPrefix(rest, "(") && r.isFree(s.scope, name) {
-			isSmooth = isSmooth && op != graph.None && !op.IsDecisive() && !op.Row().Domain.IsBounded() && at >= subscriptEnd
+			if op == graph.None || op.IsDecisive() || op.Row().Domain.IsBounded() || at < subscriptEnd {
+				caller.Decide(at)
+			}
 			continue
 		}
 		v := r.resolve(s.scope, name)
@@ -101,15 +114,20 @@ func (r *reader) mention(s *statement, code string) {
 		t := v.declaredType()
 		switch {
 		case at < subscriptEnd:
-			v.Decide(r.horizon(s))
+			if v.Decide(r.horizon(s)); strings.HasPrefix(rest, "(") && !v.isArray {
+				caller.Decide(0)
+			}
 		case strings.HasPrefix(rest, "(") && !v.isArray, at == 0 && !t.isReal() && t.class != structure:
-			isSmooth = false
+			caller.Decide(at)
 			variables = append(variables, &v.Variable)
 		default:
 			_, after, _ := cutBrackets(rest)
 			variables, subscriptEnd = append(variables, &v.Variable), len(code)-len(after)
 		}
 	}
+	caller.Outputs = variables
+	r.program.NoteCaller(caller)
+	isSmooth := caller.IsSmooth()
 	if isSmooth && len(variables) > 1 {
 		r.program.Flows = append(r.program.Flows, source.Flow{Variables: variables, Horizon: r.horizon(s)})
 	}

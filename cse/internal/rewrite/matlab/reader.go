@@ -50,6 +50,7 @@ func (FrontEnd) Read(file source.File) (*source.Program, error) {
 	r.place(statements)
 	workspaces := r.surveyAll(statements)
 	for i, s := range statements {
+		p.Enter(s.workspace.name, r.List[s.from].Start)
 		if err := r.statement(s, statements[i+1:]); err != nil {
 			return nil, err
 		}

@@ -73,7 +73,9 @@ func (r *reader) surveyNames(s statement, operator int) {
 		if functionName = s.from + 1; operator < s.to {
 			functionName = operator + 1
 		}
-		r.functions[r.At(functionName)] = true
+		if r.functions[r.At(functionName)] = true; s.workspace.name == source.Script {
+			s.workspace.name = r.At(functionName)
+		}
 	}
 	for i := s.from; i < s.to; i++ {
 		if s.block == "arguments" && i > s.from || r.Kind(i) != source.Word || i == functionName {

@@ -9,25 +9,38 @@ import (
 // read them, and let their last digits decide something.
 func (r *reader) mention(s statement) {
 	const decidingSigns source.Set = " < > <= >= == ~= != ~ ! & | && || @ "
-	isSmooth, subscriptEnd := true, 0
+	code, subscriptEnd, operator := r.Span(s.from, s.to), 0, r.Find(s.from, s.to, assigns)
+	caller := source.Caller{Code: r.program.Slice(code), End: code.End}
 	var variables []*source.Variable
 	for i := s.from; i < s.to; i++ {
+		offset := int(r.List[i].Start - code.Start)
 		if r.Kind(i) != source.Word {
-			isSmooth = isSmooth && (i < subscriptEnd || !r.Is(i, decidingSigns) && r.At(i) != ":")
+			if i >= subscriptEnd && (r.Is(i, decidingSigns) || r.At(i) == ":") {
+				caller.Decide(offset)
+			}
 			continue
 		}
 		v := s.workspace.variable(r.At(i))
 		if v.Needed = true; i < subscriptEnd {
-			v.Decide(r.horizon(s))
+			if v.Decide(r.horizon(s)); r.functions[r.At(i)] {
+				caller.Decide(0)
+			}
 		} else if r.isVariable(s.workspace, r.At(i)) && (v.isDefined || !smoothOnArrays.Has(r.At(i))) {
-			variables, isSmooth = append(variables, &v.Variable), isSmooth && !v.exotic.holds && !keywords.Has(r.At(i))
+			if variables = append(variables, &v.Variable); i < operator && operator < s.to {
+				caller.Outputs = append(caller.Outputs, &v.Variable)
+			}
+			if v.exotic.holds || keywords.Has(r.At(i)) {
+				caller.Decide(offset)
+			}
 			if r.Is(i+1, " ( { ") {
 				subscriptEnd = r.Next(i + 1)
 			}
-		} else {
-			isSmooth = isSmooth && (r.At(i-1) == "." || isSmoothFunction(r.At(i)) && !r.functions[r.At(i)])
+		} else if r.At(i-1) != "." && (!isSmoothFunction(r.At(i)) || r.functions[r.At(i)]) {
+			caller.Decide(offset)
 		}
 	}
+	r.program.NoteCaller(caller)
+	isSmooth := caller.IsSmooth()
 	if isSmooth && len(variables) > 1 {
 		r.program.Flows = append(r.program.Flows, source.Flow{Variables: variables, Horizon: r.horizon(s)})
 	}

@@ -8,6 +8,7 @@ import (
 // A workspace holds the variables of a function, or of the script.
 type workspace struct {
 	variables map[string]*variable
+	name      string // of its function
 	isScript  bool
 	// isOpen means that code which is out of sight may read and write its variables.
 	isOpen    bool
@@ -16,7 +17,7 @@ type workspace struct {
 }
 
 func (r *reader) newWorkspace(isScript bool) *workspace {
-	return &workspace{variables: map[string]*variable{}, isScript: isScript, functions: r.functions}
+	return &workspace{name: source.Script, variables: map[string]*variable{}, isScript: isScript, functions: r.functions}
 }
 
 // takes reports whether the file gives a name a meaning of its own.

@@ -20,8 +20,12 @@ type Program struct {
 	Assignments  []*Assignment
 	Declarations []*Declaration
 	Comments     []Comment
-	Unread       []Span // the code that is neither an assignment nor a declaration above
-	Flows        []Flow // through that code
+	Unread       []Span   // the code that is neither an assignment nor a declaration above
+	Flows        []Flow   // through that code
+	Callers      []Caller // in that code
+	Routines     []Routine
+	// LineUses are the offsets at which the number of the line may become a value.
+	LineUses []int32
 	// Fallbacks are the original statements that an earlier rewrite kept beside
 	// its fast paths. They are in none of the lists above.
 	Fallbacks []Span

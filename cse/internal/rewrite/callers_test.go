@@ -1,0 +1,61 @@
+package rewrite_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"example.com/hapax/cse"
+)
+
+func TestCallersDecideWhetherAFunctionIsRegrouped(t *testing.T) {
+	formula := longFormula(60, "*", "", rand.New(rand.NewPCG(1, 0)))
+	files := map[cse.Language]string{
+		cse.C: "#include <math.h>\n#include <stdio.h>\ndouble f(double, double, double, double);\n" +
+			"double f(double p0, double p1, double p2, double p3) { return " + formula + "; }\n" +
+			"void into(double *o, const double *x) { o[0] = f(x[0], x[1], x[2], x[3]); }\n" +
+			"void g(double *o, double *t, const double *x, double a, int n) {\ndouble y;\nCALL\n}\n",
+		cse.MATLAB: "function o = g(a, t)\nCALL\nend\nfunction y = f(p0, p1, p2, p3)\ny = " + strings.ReplaceAll(formula, "*", ".*") + ";\nend\n",
+		cse.Fortran: "subroutine s(y, p0, p1, p2, p3)\nreal :: y, p0, p1, p2, p3\ny = " + strings.ReplaceAll(formula, " + ", " &\n + ") + "\nend subroutine s\n" +
+			"real function f(a)\nreal :: a\ncall s(f, a, a, a, a)\nend function f\n" +
+			"subroutine g(o, a, t, n)\nreal :: o, a, y, t(3), f\ninteger :: n\nCALL\nend subroutine g\n",
+	}
+	for _, c := range []struct {
+		language cse.Language
+		call     string
+		decides  bool
+	}{
+		{cse.C, "o[0] = 2*f(a, a, a, a) + 1;", false},
+		{cse.C, `printf("%g\n", f(a, a, a, a));`, false},
+		{cse.C, "into(o, x); into(t, x);", false},
+		{cse.C, "y = f(a, a, a, a); o[0] = y*y;", false},
+		{cse.C, "o[0] = floor(f(a, a, a, a));", true},
+		{cse.C, "o[0] = (int)f(a, a, a, a);", true},
+		{cse.C, "n = f(a, a, a, a); o[0] = n;", true},
+		{cse.C, "int k = f(a, a, a, a); o[0] = k;", true},
+		{cse.C, "o[0] = f(a, a, a, a) > 1;", true},
+		{cse.C, "if (f(a, a, a, a)) o[0] = 1;", true},
+		{cse.C, "y = f(a, a, a, a); y = 2*y; o[0] = ceil(y);", true},
+		{cse.C, "double z = f(a, a, a, a); if (z < 1) o[0] = 1;", true},
+		{cse.C, "into(t, x); o[0] = floor(t[0]);", true},
+		{cse.C, "into(&y, x); o[(int)y] = 1;", true},
+		{cse.C, "while (n--) { o[n] = floor(t[0]); into(t, x); }", true},
+		{cse.C, "solve(f);", true},
+		{cse.MATLAB, "o = 2.*f(a, a, a, a);", false},
+		{cse.MATLAB, "o = floor(f(a, a, a, a));", true},
+		{cse.MATLAB, "o = t(f(a, a, a, a));", true},
+		{cse.MATLAB, "y = f(a, a, a, a);\no = y > 1;", true},
+		{cse.MATLAB, "o = fzero(@f, a);", true},
+		{cse.Fortran, "o = 2*f(a)", false},
+		{cse.Fortran, "call s(y, a, a, a, a)\no = 2*y", false},
+		{cse.Fortran, "o = floor(f(a))", true},
+		{cse.Fortran, "n = f(a)", true},
+		{cse.Fortran, "if (f(a) > 1) o = 1", true},
+		{cse.Fortran, "call s(y, a, a, a, a)\no = t(int(y))", true},
+	} {
+		result := optimize(t, cse.Input{Syntax: c.language, Text: []byte(strings.Replace(files[c.language], "CALL", c.call, 1))}, "")
+		if isKept := result.Before.Total()-result.After.Total() < 100; isKept != c.decides {
+			t.Errorf("%s: %d operations become %d", c.call, result.Before.Total(), result.After.Total())
+		}
+	}
+}

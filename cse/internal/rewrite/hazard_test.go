@@ -62,11 +62,13 @@ var mustStayWhole = []string{"a comment goes on", "a macro from a header", "call
 
 // compareDefaults runs each program as it is, and rewritten with default
 // settings. A short one must keep every bit, and a long one must gain.
-func compareDefaults(t *testing.T, language cse.Language, execute executor, trials []trial) {
+// It returns how many blocks were regrouped.
+func compareDefaults(t *testing.T, language cse.Language, execute executor, trials []trial) (regrouped int) {
 	var originals, rewrites []string
 	for _, c := range trials {
 		result := optimize(t, cse.Input{Syntax: language, Text: []byte(c.text)}, "")
 		originals, rewrites = append(originals, joinCalls(c.text)), append(rewrites, joinCalls(string(result.Text)))
+		regrouped += result.Source.Regrouped
 		mustGain := c.isLong && !c.isRandom && !slices.ContainsFunc(mustStayWhole, func(name string) bool { return strings.HasPrefix(c.name, name) })
 		if mustGain && result.Before.Total()-result.After.Total() < 1500 {
 			t.Errorf("%s: from %d operations to %d, with %+v", c.name, result.Before.Total(), result.After.Total(), result.Source.Left)
@@ -85,6 +87,7 @@ func compareDefaults(t *testing.T, language cse.Language, execute executor, tria
 			t.Errorf("%s: got\n%v, want\n%v, from\n%.6000s", c.name, got[i], want[i], rewrites[i])
 		}
 	}
+	return regrouped
 }
 
 // joinCalls makes the calls that stood for those in another file reach their functions.

@@ -44,7 +44,7 @@ func (f *File) Render(roots [][]graph.ID) (text []byte, changed []*Block) {
 	}
 	w.edits = append(w.declarations, w.edits...)
 	w.keepLineNumbers(f.program.LineUses)
-	return w.apply(), changed
+	return append(w.apply(), w.appendix...), changed
 }
 
 // isPlaceholder reports a declarator such as t = 0.0, which is no use of t.
@@ -60,6 +60,7 @@ type writer struct {
 	mentioned     map[string]bool // the inlined functions that a statement keeps in use
 
 	declarations  []edit // which go before any other insertion at the same offset
+	appendix      string // goes after the file
 	lastTemporary int
 	nameSuffix    string
 }

@@ -8,6 +8,7 @@ package matlab
 
 import (
 	"strconv"
+	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 )
@@ -47,6 +48,8 @@ func (FrontEnd) Read(file source.File) (*source.Program, error) {
 	}
 	p.Comments, p.Writer, r.formulas = r.comments, w, newBuilder(r, file.Text)
 	statements := r.withoutFallbacks(r.split())
+	w.closesFunctions = r.functionsEnd(statements)
+	w.takesFunctions = r.At(0) == "function" && !strings.Contains(p.Text, fallbackPrefix)
 	r.place(statements)
 	workspaces := r.surveyAll(statements)
 	for i, s := range statements {

@@ -3,7 +3,6 @@ package stream
 import (
 	"bytes"
 	"io"
-	"slices"
 )
 
 // ChunkSize is the length that [Chunks.Extend] first reads up to.
@@ -22,7 +21,9 @@ type Chunks struct {
 // Extend reads until text has the length ChunkSize, or twice its own.
 func (c *Chunks) Extend(text []byte) ([]byte, error) {
 	start, size := len(text), max(ChunkSize, 2*len(text))
-	text = slices.Grow(text, size-start)
+	if cap(text) < size { // slices.Grow would touch every page, even for a short file
+		text = append(make([]byte, 0, size), text...)
+	}
 	for !c.Ended && len(text) < size {
 		// Unlike io.ReadFull, this tells a truncated archive from a short file.
 		n, err := c.Source.Read(text[len(text):size])

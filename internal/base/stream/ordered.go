@@ -66,9 +66,10 @@ type outcome[Job any] struct {
 	err      error
 }
 
+// run keeps to one job while it can, since that job's buffers are in its core's cache.
 func (p *pipeline[Job]) run(ctx context.Context) {
-	for {
-		o := outcome[Job]{job: <-p.free}
+	for job := <-p.free; ; {
+		o := outcome[Job]{job: job}
 		p.filling.Lock()
 		if !p.ended {
 			if o.err = ctx.Err(); o.err == nil {
@@ -84,19 +85,26 @@ func (p *pipeline[Job]) run(ctx context.Context) {
 		if o.isFilled {
 			o.err = p.work(o.job)
 		}
-		if p.finish(number, o); !o.isFilled {
+		switch isDrained := p.finish(number, o); {
+		case !o.isFilled && isDrained:
+			p.free <- job
 			return
+		case !o.isFilled:
+			return
+		case !isDrained:
+			job = <-p.free
 		}
 	}
 }
 
 // finish leaves a job for its turn and, if that has come, drains it and those that are ready after it.
-func (p *pipeline[Job]) finish(number int, o outcome[Job]) {
+// It frees those later ones. If it has drained the job itself, that is still the caller's.
+func (p *pipeline[Job]) finish(number int, o outcome[Job]) (isDrained bool) {
 	p.finishing.Lock()
 	defer p.finishing.Unlock()
 	if number != p.drained {
 		p.finished[number] = o
-		return
+		return false
 	}
 	for isReady := true; isReady; o, isReady = p.finished[p.drained] {
 		delete(p.finished, p.drained)
@@ -109,8 +117,11 @@ func (p *pipeline[Job]) finish(number int, o outcome[Job]) {
 		if p.err != nil {
 			p.stop()
 		}
-		p.free <- o.job
+		if isDrained {
+			p.free <- o.job
+		}
 		p.finishing.Lock()
-		p.drained++
+		p.drained, isDrained = p.drained+1, true
 	}
+	return true
 }

@@ -156,10 +156,11 @@ func sudokuAudit(b *bench) {
 		count    int
 	}{
 		{"100,000 with one solution", func() sudoku.Grid { return puzzlegen.Solutions(3, 1)[0] }, 100_000},
-		{"1,000,000 with one solution, long", func() sudoku.Grid { return puzzlegen.Solutions(3, 1)[0] }, 1_000_000},
-		{"20,000 with a solution of 72 symmetries", func() sudoku.Grid {
+		{"1,000,000 with one solution", func() sudoku.Grid { return puzzlegen.Solutions(3, 1)[0] }, 1_000_000},
+		{"200,000 with a solution of 72 symmetries", func() sudoku.Grid {
 			return must(sudoku.Parse("123456789457893612986217354274538196531964827698721435342685971715349268869172543"))
-		}, 20_000},
+		}, 200_000},
+		{"20,000 with a solution of 648 symmetries", func() sudoku.Grid { return must(sudoku.Parse(mostSymmetricGrid)) }, 20_000},
 	} {
 		b.job("sudoku audit, "+class.name, func() {
 			path := b.disguisedFile("class.txt", solutionClassOf(class.solution(), class.count))

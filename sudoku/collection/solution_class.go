@@ -88,9 +88,8 @@ type relater struct {
 	findings       *spill.Putter[finding]
 	withTransforms bool
 
-	canon         sudoku.Canonicalizer
-	solution      sudoku.Grid
-	automorphisms []sudoku.Transform // nil unless the solution is symmetric
+	canon    sudoku.Canonicalizer
+	symmetry *symmetry // nil unless the solution is symmetric
 
 	slab    []member
 	sets    []cells.Set
@@ -116,7 +115,7 @@ func (r *relater) relate(class *spill.Group[member]) {
 	if class.Len == 1 {
 		return
 	}
-	r.automorphisms, r.collection = nil, 0
+	r.symmetry, r.collection = nil, 0
 	for m := range class.Values {
 		if r.knownStarts != nil && m.number < r.knownStarts[0] {
 			continue
@@ -125,9 +124,8 @@ func (r *relater) relate(class *spill.Group[member]) {
 			r.searchSlab(class)
 			r.collection++
 		}
-		if m.symmetric && r.automorphisms == nil {
-			r.solution = unpack(class.Key)
-			_, r.automorphisms = r.canon.Alignments(&r.solution)
+		if m.symmetric && r.symmetry == nil {
+			r.symmetry = newSymmetry(&r.canon, unpack(class.Key))
 		}
 		if r.slab = append(r.slab, *m); len(r.slab) >= r.slabLength {
 			r.searchSlab(class)
@@ -141,23 +139,9 @@ func (r *relater) searchSlab(class *spill.Group[member]) {
 	if len(r.slab) == 0 {
 		return
 	}
-	r.sets, r.first = r.sets[:0], nil
-	for i := range r.slab {
-		r.sets = append(r.sets, r.slab[i].clues)
-	}
-	r.index = nearest.New(r.sets)
-	if len(r.slab) > shortSlab {
-		r.first = make(map[image]int)
-		for i, m := range slices.Backward(r.slab) {
-			r.first[m.image] = i
-		}
-	}
-
+	r.indexSlab(class)
 	earlier := 0
-	for m := range class.Values {
-		if r.knownStarts != nil && m.number >= r.knownStarts[0] {
-			break
-		}
+	r.visitAudited(class, func(m *member) {
 		for earlier < len(r.slab) && (r.knownStarts != nil || r.slab[earlier].number < m.number) {
 			earlier++
 		}
@@ -166,9 +150,44 @@ func (r *relater) searchSlab(class *spill.Group[member]) {
 				r.answerQueries()
 			}
 		}
-	}
+	})
 	r.answerQueries()
 	r.slab = r.slab[:0]
+}
+
+// visitAudited visits the members of a class that are not known records.
+func (r *relater) visitAudited(class *spill.Group[member], visit func(*member)) {
+	for m := range class.Values {
+		if r.knownStarts != nil && m.number >= r.knownStarts[0] {
+			break
+		}
+		visit(m)
+	}
+}
+
+func (r *relater) indexSlab(class *spill.Group[member]) {
+	r.sets, r.first = r.sets[:0], nil
+	if r.symmetry != nil {
+		queries := 0
+		r.visitAudited(class, func(*member) { queries++ })
+		spareBytes := (r.slabLength - len(r.slab)) * bytesPerMember
+		r.symmetry.factor(len(r.slab), queries, len(r.slab)+spareBytes/nearest.BytesPerSet)
+	}
+	for i := range r.slab {
+		if r.sets = append(r.sets, r.slab[i].clues); r.symmetry != nil {
+			puzzle := r.symmetry.puzzleOf(r.slab[i].clues)
+			for _, t := range r.symmetry.indexed[1:] {
+				r.sets = append(r.sets, cluesAfter(t, &puzzle))
+			}
+		}
+	}
+	r.index = nearest.New(r.sets)
+	if len(r.slab) > shortSlab {
+		r.first = make(map[image]int, len(r.slab))
+		for i, m := range slices.Backward(r.slab) {
+			r.first[m.image] = i
+		}
+	}
 }
 
 func (r *relater) answerQueries() {
@@ -196,38 +215,36 @@ func (r *relater) answerQueries() {
 func (r *relater) answer(queries *[]query) error {
 	for i := range *queries {
 		q := &(*queries)[i]
-		match, toForm := r.closest(q)
+		match := r.closest(q)
 		other := &r.slab[match.Number]
 		q.found = finding{line: q.line, other: other.number, otherLine: other.line, relation: match.Relation}
 		if r.withTransforms {
+			toForm := q.toForm
+			if r.symmetry != nil && match.Relation > sudoku.Equivalent {
+				toForm = toForm.Then(r.symmetry.relating(other.clues, q.clues, match.Relation))
+			}
 			q.found.transform = other.toForm.Then(toForm.Inverse())
 		}
 	}
 	return nil
 }
 
-// closest returns the best match in the slab, and the transform that lays the
-// query's puzzle over it.
-func (r *relater) closest(q *query) (nearest.Match, sudoku.Transform) {
-	best, toForm := r.index.Closest(q.clues, q.earlier, nearest.Match{Relation: sudoku.Unrelated}), q.toForm
+// closest returns the best match in the slab.
+func (r *relater) closest(q *query) nearest.Match {
+	images := len(r.sets) / len(r.slab)
+	best := r.index.Closest(q.clues, q.earlier*images, nearest.Match{Relation: sudoku.Unrelated})
 	if best.Relation == sudoku.Equivalent {
 		if twin := r.findImage(&q.image); twin >= 0 && twin < q.earlier {
-			best = nearest.Match{Relation: sudoku.Identical, Number: twin}
+			return nearest.Match{Relation: sudoku.Identical, Number: twin}
 		}
-		return best, toForm
-	}
-	if r.automorphisms != nil {
-		puzzle := r.solution
-		for cell := range puzzle {
-			puzzle[cell] *= uint8(q.clues[cell/64] >> (cell % 64) & 1)
-		}
-		for _, t := range r.automorphisms {
-			if match := r.index.Closest(cluesAfter(t, &puzzle), q.earlier, best); match != best {
-				best, toForm = match, q.toForm.Then(t)
-			}
+	} else if r.symmetry != nil {
+		puzzle := r.symmetry.puzzleOf(q.clues)
+		for _, t := range r.symmetry.asked[1:] {
+			best = r.index.Closest(cluesAfter(t, &puzzle), q.earlier*images, best)
 		}
 	}
-	return best, toForm
+	best.Number /= images
+	return best
 }
 
 // findImage returns the first of the slab with the image, or -1.

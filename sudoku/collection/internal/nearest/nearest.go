@@ -3,6 +3,7 @@
 package nearest
 
 import (
+	"math"
 	"math/bits"
 
 	"example.com/hapax/sudoku"
@@ -25,9 +26,12 @@ type Index struct {
 	sets []cells.Set
 
 	// These are nil for a short list, which is quicker to scan.
-	first map[cells.Set]int32
-	tree  *node
-	near  *nearTables
+	first  map[cells.Set]int32
+	blocks *blockTables
+	tree   *node
+
+	usual  [2]int // all but a few sets have at least so many cells in each state
+	budget int    // the look-ups that take as long as a search of the tree
 }
 
 // BytesPerSet bounds the memory of an Index.
@@ -48,9 +52,28 @@ func New(sets []cells.Set) Index {
 			index.first[set], distinct = int32(i), append(distinct, int32(i))
 		}
 	}
-	index.near = newNearTables(sets, distinct)
+	index.blocks = newBlockTables(sets, distinct)
+	index.usual = usualCounts(sets, distinct)
+	index.budget = int(math.Sqrt(float64(len(distinct))))
 	index.tree = newTree(sets, distinct)
 	return index
+}
+
+// usualCounts leaves out the sparsest and the fullest sets, so that one odd puzzle does not lengthen every search.
+func usualCounts(sets []cells.Set, numbers []int32) (usual [2]int) {
+	const oddShare = 1024
+	var setsWith [2][allCells + 1]int
+	for _, number := range numbers {
+		clues := sets[number].Len()
+		setsWith[present][clues]++
+		setsWith[absent][allCells-clues]++
+	}
+	for state := range usual {
+		for odd := setsWith[state][0]; odd <= len(numbers)/oddShare; odd += setsWith[state][usual[state]] {
+			usual[state]++
+		}
+	}
+	return usual
 }
 
 // Closest returns the best match among the first count sets, if it beats best,
@@ -76,17 +99,35 @@ func (x *Index) Closest(query cells.Set, count int, best Match) Match {
 			}
 		}
 	}
+	var p probe
+	p.start(x.blocks, query)
 	try(sudoku.Equivalent, func(limit int) int {
-		if found, ok := x.first[query]; ok {
-			return int(found)
+		if p.mayHoldQuery() {
+			if found, ok := x.first[query]; ok {
+				return int(found)
+			}
 		}
 		return limit
 	})
-	try(sudoku.Subset, func(limit int) int { return x.tree.find(present, everyCell.Without(query), limit) })
-	try(sudoku.Superset, func(limit int) int { return x.tree.find(absent, query, limit) })
-	try(sudoku.NearCopy, func(limit int) int { return x.near.find(query, limit) })
+	try(sudoku.Subset, func(limit int) int { return x.findNested(&p, present, everyCell.Without(query), limit) })
+	try(sudoku.Superset, func(limit int) int { return x.findNested(&p, absent, query, limit) })
+	try(sudoku.NearCopy, p.nearCopy)
 	try(sudoku.SameSolution, func(int) int { return 0 })
 	return best
+}
+
+// findNested returns the earliest set below limit that has none of the avoided cells in
+// a state, or limit. The hash tables find the sets of the usual sizes, if those are close
+// enough to the query's. The tree finds the rest.
+func (x *Index) findNested(p *probe, state int, avoided cells.Set, limit int) int {
+	fewerThan := allCells - avoided.Len()
+	if distance := fewerThan - x.usual[state]; distance > 0 {
+		var isDone bool
+		if limit, isDone = p.nested(state, distance, limit, x.budget); isDone {
+			fewerThan = x.usual[state]
+		}
+	}
+	return x.tree.find(state, avoided, fewerThan, limit)
 }
 
 // onlyIn counts the cells of a that b lacks. Unlike Set's methods it copies no

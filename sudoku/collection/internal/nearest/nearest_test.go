@@ -10,9 +10,13 @@ import (
 
 func TestIndexMatchesAScan(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, fresh := range []float64{0.001, 0.2, 0.9} {
+	for _, fresh := range []float64{0.001, 0.2, 0.9, 0.5} {
 		sets := make([]cells.Set, 3000)
 		for i := range sets {
+			if fresh == 0.5 {
+				sets[i] = ofUsualSize(random, sets[:i])
+				continue
+			}
 			changes := 60
 			if i > 0 && random.Float64() > fresh {
 				sets[i], changes = sets[random.IntN(i)], random.IntN(7)
@@ -39,4 +43,22 @@ func TestIndexMatchesAScan(t *testing.T) {
 			t.Errorf("met only %v", seen)
 		}
 	}
+}
+
+// ofUsualSize returns a set that the hash tables can reach, or rarely one that only the tree can.
+func ofUsualSize(random *rand.Rand, earlier []cells.Set) (set cells.Set) {
+	size := 30 + random.IntN(7)
+	if random.IntN(1000) == 0 {
+		size = 3 + 75*random.IntN(2)
+	}
+	if len(earlier) > 0 && random.IntN(2) == 0 {
+		set = earlier[random.IntN(len(earlier))]
+		set[0] ^= uint64(random.IntN(2)) << random.IntN(64)
+	}
+	for set.Len() != size {
+		if cell := random.IntN(allCells); (has(set, cell) == present) == (set.Len() > size) {
+			set[cell/64] ^= 1 << (cell % 64)
+		}
+	}
+	return set
 }

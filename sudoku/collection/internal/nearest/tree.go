@@ -6,7 +6,7 @@ import (
 	"example.com/hapax/sudoku/internal/cells"
 )
 
-// Subsets and supersets are found in a binary trie with bit-sliced leaves.
+// Subsets and supersets that are far from the query are found in a binary trie with bit-sliced leaves.
 //
 // A subset of the query is a set with no clue present where the query has none,
 // and a superset is one with no clue absent where the query has one. Both are
@@ -90,24 +90,24 @@ func evenestCell(sets []cells.Set, numbers []int32) (best int) {
 	return best
 }
 
-// find returns the earliest set below limit that has none of the avoided cells
-// in the state, or limit. No set below limit may have all the other cells in it:
-// that is the query itself.
-func (n *node) find(state int, avoided cells.Set, limit int) int {
-	s := search{state: state, allowed: uint8(allCells - avoided.Len()), limit: int32(limit)}
+// find returns the earliest set below limit that has none of the avoided cells in the
+// state, or limit. It may pass over the sets that have not fewerThan cells in that state.
+// No set below limit may have all the other cells in it: that is the query itself.
+func (n *node) find(state int, avoided cells.Set, fewerThan, limit int) int {
+	s := search{state: state, fewerThan: uint8(fewerThan), limit: int32(limit)}
 	s.visit(n, avoided[0], avoided[1])
 	return int(s.limit)
 }
 
 type search struct {
-	state   int
-	allowed uint8 // how many cells may be in the state
-	limit   int32
+	state     int
+	fewerThan uint8
+	limit     int32
 }
 
 // visit is given the words of the avoided cells that the nodes above have not settled.
 func (s *search) visit(n *node, low, high uint64) {
-	for n.earliest < s.limit && n.fewest[s.state] < s.allowed {
+	for n.earliest < s.limit && n.fewest[s.state] < s.fewerThan {
 		if n.columns != nil {
 			s.visitLeaf(n, low, high)
 			return

@@ -30,6 +30,7 @@ type Batch struct {
 	rowEnds []int32       // in a binary table
 	added   addedColumn
 	values  values // of the record being read
+	scratch []byte // for the format
 
 	sawCells bool // some bad record had any
 	keyed    bool // its records are members of a JSON object
@@ -73,7 +74,7 @@ func (b *Batch) reset(r *Reader, text []byte) {
 	*b = Batch{
 		File: r.file, Puzzles: b.Puzzles[:0],
 		text: text, records: b.records[:0], stated: b.stated[:0], loose: b.loose[:0], values: b.values[:0],
-		rowEnds: b.rowEnds[:0], added: addedColumn{values: b.added.values[:0]},
+		rowEnds: b.rowEnds[:0], scratch: b.scratch, added: addedColumn{values: b.added.values[:0]},
 		reader: r, start: r.start, open: !r.source.Ended,
 	}
 }

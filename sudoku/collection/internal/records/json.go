@@ -30,7 +30,13 @@ func (jsonLines) cut(text []byte) (int, bool) { return wholeLines(text), true }
 // parse starts the tokenizer afresh after a comment or a bad line.
 func (jsonLines) parse(b *Batch) int {
 	var w walker
-	w.start(b, bytes.NewBuffer(b.text), 0)
+	tokens := b.text
+	if bytes.IndexByte(tokens, '[') >= 0 {
+		b.scratch = append(b.scratch[:0], b.text...)
+		tokens = b.scratch
+		emptyPlainLists(tokens)
+	}
+	w.start(b, bytes.NewBuffer(tokens), 0)
 	for start, end := 0, 0; start < len(b.text) && b.err == nil; start = end {
 		end = lineEnd(b.text, start)
 		line := bytes.TrimSpace(b.text[start:end])
@@ -46,7 +52,7 @@ func (jsonLines) parse(b *Batch) int {
 			}
 			b.reject(start, end, lineFault(b.text[:end], start))
 		}
-		w.start(b, bytes.NewBuffer(b.text[end:]), -int64(end))
+		w.start(b, bytes.NewBuffer(tokens[end:]), -int64(end))
 	}
 	return len(b.text)
 }
@@ -79,11 +85,17 @@ type jsonDocument struct {
 	walker walker
 }
 
+func (d *jsonDocument) Read(p []byte) (int, error) {
+	n, err := d.feed.Read(p)
+	emptyPlainLists(p[:n])
+	return n, err
+}
+
 func (d *jsonDocument) parse(b *Batch) int {
 	w := &d.walker
 	if d.batch = b; w.feed == nil {
 		w.feed = &d.feed
-		w.start(b, &d.feed, 0)
+		w.start(b, d, 0)
 	}
 	if w.batch, w.base = b, d.base; b.File.translated {
 		b.doubt(0, "this is source code or YAML")

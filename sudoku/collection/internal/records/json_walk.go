@@ -102,7 +102,7 @@ func (w *walker) readValue() error {
 		}
 		n.end = w.offset()
 		n.at = n.end - len(text)
-		w.addLeaf(&n, text, hasKey)
+		w.addLeaf(&n, w.batch.text[n.at:n.end], hasKey) // the tokenizer has its lists emptied
 		if n.last = len(w.values); !hasKey || n.last > n.first {
 			w.nodes = append(w.nodes, n)
 			if w.noteGrids(&n); len(w.path) <= w.groups {

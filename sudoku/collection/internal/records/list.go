@@ -26,6 +26,8 @@ const (
 func readList(cells, text []byte) (list cellList) {
 	if len(text) == 0 || text[0] != '[' {
 		return list
+	} else if plain := plainListAt(text); plain != nil {
+		return plain.read(cells, text)
 	}
 	depth, rowStart, rowLength := 0, 0, 0
 	var shortRows []byte // the cells of strings that may be a small grid's rows
@@ -60,9 +62,6 @@ func readList(cells, text []byte) (list cellList) {
 			rowStart = len(cells)
 			cells, _ = gatherCells(cells, entry)
 		default:
-			for i+2 < len(text) && text[i+1] == ',' && text[i+2]-'0' <= 9 {
-				cells, i = append(cells, text[i]), i+2 // the usual case, kept short
-			}
 			start := i
 			for i+1 < len(text) && text[i+1] > ',' && text[i+1] != ']' {
 				i++

@@ -3,8 +3,10 @@ package sudoku
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"sync"
 
+	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku/internal/cells"
 	"example.com/hapax/sudoku/internal/minlex"
 	"example.com/hapax/sudoku/internal/small"
@@ -20,6 +22,16 @@ const (
 	PatternForm              // the smallest arrangement of clue cells, then the smallest digits
 	SolutionForm             // the smallest equivalent whose solution is in minlex form
 )
+
+// UnmarshalText reads the name of a form: minlex, pattern or solution.
+func (f *Form) UnmarshalText(name []byte) error {
+	form := slices.Index([]string{MinlexForm: "minlex", PatternForm: "pattern", SolutionForm: "solution"}, string(name))
+	if form < 0 {
+		return diag.Errorf("%v must be minlex, pattern or solution, not %q", diag.Option{Field: "Form"}, string(name))
+	}
+	*f = Form(form)
+	return nil
+}
 
 var canonicalizers = sync.Pool{New: func() any { return new(Canonicalizer) }}
 

@@ -1,7 +1,11 @@
 package collection
 
 import (
+	"errors"
+	"math"
+
 	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
 	"github.com/shirou/gopsutil/v4/mem"
 
 	"example.com/hapax/internal/base/stream"
@@ -16,6 +20,15 @@ type Budget struct {
 	Memory int64
 	// TempDir is the folder for that file; empty means the system's.
 	TempDir string
+}
+
+// ParseMemory reads a size with its unit, such as "500MB" or "2GiB", for [Budget.Memory].
+func ParseMemory(text string) (int64, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size < 1000 || size > math.MaxInt64 {
+		return 0, errors.New("expected a size with its unit, such as 500MB or 2GiB")
+	}
+	return int64(size), nil
 }
 
 // usable returns the memory that is left beside the batches being worked on.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -28,10 +27,9 @@ A blank sorts before every digit. The forms are:
 	name := cmd.Flags().String("form", "minlex", "the `FORM`: minlex, pattern or solution")
 	addKeepFlag(cmd, "write each record, with its form as one more column")
 	return puzzleFilter(cmd, func(w io.Writer, in collection.Input, out collection.Output) (collection.Tally, error) {
-		forms := map[string]sudoku.Form{"minlex": sudoku.MinlexForm, "pattern": sudoku.PatternForm, "solution": sudoku.SolutionForm}
-		form, known := forms[*name]
-		if !known {
-			return collection.Tally{}, fmt.Errorf("--form must be minlex, pattern or solution, not %q", *name)
+		var form sudoku.Form
+		if err := form.UnmarshalText([]byte(*name)); err != nil {
+			return collection.Tally{}, err
 		}
 		report, err := collection.Answer(cmd.Context(), w, in, collection.CanonicalForm(form), out)
 		return report.Tally, err

@@ -43,6 +43,7 @@ func Answer(ctx context.Context, w io.Writer, in Input, q Question, output Outpu
 	}
 	defer out.release()
 	report.Tally, err = stages[textScratch]{
+		output: destination{to: output.To},
 		work: func(b *records.Batch, s *textScratch) error {
 			s.begin(b)
 			s.isKeeping = output.Keep

@@ -104,19 +104,25 @@ func TestDedupeMatchesMaps(t *testing.T) {
 		}
 		for _, bySolution := range []bool{false, true} {
 			seen, leaks := map[sudoku.Grid]bool{}, 0
+			var wantKept []int64
 			want := asCSV(puzzles, func(i int) bool {
 				if len(bans) > 0 && bans[class(puzzles[i], true)] {
 					leaks++
 					return false
 				}
 				before := len(seen)
-				seen[class(puzzles[i], bySolution)] = true
+				if seen[class(puzzles[i], bySolution)] = true; len(seen) > before {
+					wantKept = append(wantKept, int64(i))
+				}
 				return len(seen) > before
 			})
 			for i, budget := range budgets(t) {
 				var got strings.Builder
-				r := must(Dedupe(t.Context(), &got, input("a", puzzles), DedupeOptions{BySolution: bySolution, Against: input("b", against), Budget: budget}))
-				if got.String() != want || int(r.Kept) != len(seen) || int(r.Leaked) != leaks || r.Kept+r.Copies+r.Leaked != r.Records || i == 0 && r.SpilledBytes == 0 {
+				var kept []int64
+				r := must(Dedupe(t.Context(), &got, input("a", puzzles), DedupeOptions{
+					BySolution: bySolution, Against: input("b", against), Budget: budget, Kept: func(record int64) { kept = append(kept, record) },
+				}))
+				if got.String() != want || !slices.Equal(kept, wantKept) || int(r.Kept) != len(seen) || int(r.Leaked) != leaks || r.Kept+r.Copies+r.Leaked != r.Records || i == 0 && r.SpilledBytes == 0 {
 					t.Errorf("by solution %v, against %d, in %d bytes: got %+v, want %d kept and %d leaks", bySolution, len(against), budget.Memory, r, len(seen), leaks)
 				}
 			}
@@ -202,9 +208,9 @@ func checkTransform(t *testing.T, p Pair, a, b sudoku.Grid) {
 }
 
 // A small budget cuts large solution classes into slabs short enough to scan, so this
-// also tests the index against the scan.
+// also tests the index against the scan, and the search by cosets against that of every automorphism.
 func TestAuditIsTheSameInAnyMemory(t *testing.T) {
-	all := append(tangle(4, 3000, puzzlegen.Solutions(4, 2)), tangle(5, 150, []sudoku.Grid{symmetric})...)
+	all := tangle(4, 3000, append(slices.Repeat(puzzlegen.Solutions(4, 2), 8), symmetric))
 	for _, against := range [][]sudoku.Grid{nil, all[:1500]} {
 		wantReport, want := audit(t, against, all[len(against):], Budget{})
 		for _, budget := range budgets(t)[:2] {

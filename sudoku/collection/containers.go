@@ -59,7 +59,7 @@ func (s *fileSequence) enterArchive(name string, archive *zip.Reader) {
 }
 
 func (s *fileSequence) enterWorkbook(name string, archive *zip.Reader) error {
-	sheets, err := table.ReadWorkbook(archive)
+	sheets, err := table.ReadWorkbook(archive, 9, 9*9)
 	var members []source
 	for _, sheet := range sheets {
 		file := File{Name: name, Text: bytes.NewReader(sheet.CSV)}

@@ -32,10 +32,14 @@ func Convert(ctx context.Context, w io.Writer, in Input, to Format) (Tally, erro
 			return nil
 		}}.run(ctx, in)
 	}
-	tally, err := stages[[]bool]{drain: func(b *records.Batch, keep *[]bool) error { return out.Write(b, *keep) }, work: func(b *records.Batch, keep *[]bool) error {
-		*keep = keepAll(*keep, len(b.Puzzles))
-		return nil
-	}}.run(ctx, in)
+	tally, err := stages[[]bool]{
+		output: destination{to: to},
+		work: func(b *records.Batch, keep *[]bool) error {
+			*keep = keepAll(*keep, len(b.Puzzles))
+			return nil
+		},
+		drain: func(b *records.Batch, keep *[]bool) error { return out.Write(b, *keep) },
+	}.run(ctx, in)
 	if err == nil {
 		err = out.Close()
 	}

@@ -64,7 +64,7 @@ func TestFilesOfDataTools(t *testing.T) {
 			}
 		}
 	}
-	if len(inputs) != 9 {
+	if len(inputs) != 14 {
 		t.Errorf("found only %v", inputs)
 	}
 	var solvedColumns, solvedArray, arrays bytes.Buffer
@@ -76,8 +76,15 @@ func TestFilesOfDataTools(t *testing.T) {
 	}
 	step("check")
 
+	for name, cause := range map[string]string{"one-hot.npy": "one-hot grids", "one-hot.npz": "one-hot grids", "pairs-last.npy": "the shape (81, 2)"} {
+		if _, err := Convert(t.Context(), io.Discard, Files(path(name)), Lines); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+
 	for name, want := range map[string]string{
 		"types.parquet": "4000000000|0.1|-1.25|2020-02-03|true|a,b",
+		"rare.parquet":  "2020-01-02T03:04:05|-1.5|00010203-0405-0607-0809-0a0b0c0d0e0f|0xff00|[[1,null],[],null]|[[]]",
 		"types.xlsx":    "4000000000|0.1|-1.25|2020-02-03|TRUE|a,b",
 	} {
 		rows := must(table.NewReader(name, bytes.NewReader(must(os.ReadFile(path(name)))), table.Hints{}))

@@ -18,6 +18,8 @@ type DedupeOptions struct {
 	// dropped if it, or its solution, is equivalent to one of theirs.
 	Against Input
 	To      Format // of the result; see [Format]
+	// Kept, if not nil, is called in order for each puzzle that is kept, with its number from 0.
+	Kept func(record int64)
 	Budget
 }
 
@@ -86,7 +88,7 @@ func (d *deduper) run(ctx context.Context, in Input) (err error) {
 	if d.report.Against, err = banning.run(ctx, d.Against); err != nil {
 		return err
 	}
-	if d.report.Tally, err = (stages[keyScratch]{work: d.findKeys, drain: d.classify}).run(ctx, in); err != nil {
+	if d.report.Tally, err = (stages[keyScratch]{work: d.findKeys, drain: d.classify, output: destination{d.To, true}}).run(ctx, in); err != nil {
 		return err
 	}
 	if d.spool != nil {
@@ -242,6 +244,11 @@ func (d *deduper) write(b *records.Batch) error {
 	for i, verdict := range d.verdicts {
 		d.keep[i] = verdict == kept
 		counts[verdict]++
+	}
+	for i := 0; d.Kept != nil && i < len(d.keep); i++ {
+		if d.keep[i] {
+			d.Kept(d.report.Kept + d.report.Copies + d.report.Leaked + int64(i))
+		}
 	}
 	d.report.Kept += counts[kept]
 	d.report.Copies += counts[copied]

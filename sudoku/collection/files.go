@@ -20,6 +20,7 @@ import (
 type fileSequence struct {
 	ctx context.Context
 	Input
+	output destination
 
 	levels []level // the input's own files, and then each container that is open
 	reader *records.Reader
@@ -48,12 +49,12 @@ type source struct {
 	table  *columnar.Table
 }
 
-func newFileSequence(ctx context.Context, in Input) *fileSequence {
+func newFileSequence(ctx context.Context, in Input, output destination) *fileSequence {
 	var named level
 	for _, file := range in.Files {
 		named.members = append(named.members, source{File: file})
 	}
-	return &fileSequence{ctx: ctx, Input: in, levels: []level{named}}
+	return &fileSequence{ctx: ctx, Input: in, output: output, levels: []level{named}}
 }
 
 func (s *fileSequence) fill(b *records.Batch) (bool, error) {
@@ -141,7 +142,7 @@ func (s *fileSequence) openWhole(m source, start string, text io.Reader) (_ *col
 		}
 	}
 	if strings.HasPrefix(start, columnar.ParquetSignature) {
-		return columnar.OpenParquet(whole)
+		return s.openParquet(whole)
 	}
 	archive, err := stream.OpenZip(whole)
 	if err != nil {
@@ -158,6 +159,15 @@ func (s *fileSequence) openWhole(m source, start string, text io.Reader) (_ *col
 	}
 	s.enterArchive(m.Name, archive)
 	return nil, nil
+}
+
+func (s *fileSequence) openParquet(whole *io.SectionReader) (*columnar.Table, error) {
+	t, err := columnar.OpenParquet(whole)
+	if err == nil {
+		mayMoveRows := s.output.movesRows || s.SkipInvalid || s.Size != 0 || len(s.Files) > 1 || len(s.levels) > 1
+		t.AddIndexColumn(s.output.to == Parquet && mayMoveRows)
+	}
+	return t, err
 }
 
 func (s *fileSequence) options() records.Options {

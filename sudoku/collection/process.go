@@ -14,6 +14,14 @@ import (
 type stages[Scratch any] struct {
 	prepare     func(*records.Batch, *Scratch) // optional; it takes parsing off the other cores
 	work, drain func(*records.Batch, *Scratch) error
+	output      destination // if whole records are written
+}
+
+// A destination is what a reader must know of the file that its records go to:
+// a row from pandas needs its label with it, unless it is sure to keep its place.
+type destination struct {
+	to        Format
+	movesRows bool // by dropping or copying some
 }
 
 func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
@@ -24,7 +32,7 @@ func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
 	if in.Size != 0 && in.Size != 4 && in.Size != 6 && in.Size != 9 {
 		return Tally{}, diag.Errorf("%v must be 4, 6 or 9", diag.Option{Field: "Size"})
 	}
-	files := newFileSequence(ctx, in)
+	files := newFileSequence(ctx, in, s.output)
 	defer files.close()
 	fill := func(j *job) (bool, error) {
 		more, err := files.fill(&j.batch)

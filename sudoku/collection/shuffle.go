@@ -37,6 +37,7 @@ func Augment(ctx context.Context, w io.Writer, in Input, options AugmentOptions)
 	defer out.release()
 	seeds := rand.New(rand.NewPCG(options.Seed, 0))
 	tally, err := stages[shuffler]{
+		output: destination{options.To, options.Copies > 1},
 		prepare: func(b *records.Batch, s *shuffler) {
 			s.seeds = resize(s.seeds, len(b.Puzzles))
 			for i := range s.seeds {

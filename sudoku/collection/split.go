@@ -68,6 +68,7 @@ type splitter struct {
 func (s *splitter) read(ctx context.Context, in Input) (err error) {
 	var record int64
 	s.report.Tally, err = stages[keyScratch]{
+		output: destination{s.To, true},
 		work: func(b *records.Batch, scratch *keyScratch) error {
 			scratch.solve(b.Puzzles) // a key for each stated puzzle would cost more memory
 			scratch.keySolutions(b)

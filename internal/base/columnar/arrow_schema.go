@@ -8,6 +8,7 @@ import (
 
 	flatbuffers "github.com/google/flatbuffers/go"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 // Arrow and pandas keep the types that Parquet lacks, such as durations, categories and time
@@ -20,13 +21,14 @@ const (
 	schemaFields, schemaMetadata, schemaSlots                         = 1, 2, 3
 	fieldName, fieldNullable, fieldTypeType, fieldType, fieldChildren = 0, 1, 2, 3, 5
 	fieldSlots, intBitWidth, intIsSigned, intSlots                    = 6, 0, 1, 2
+	entryKey, entryValue, entrySlots                                  = 0, 1, 2
 	schemaHeader, intType, utf8Type                                   = 1, 2, 5
 	arrowContinuation                                                 = "\xff\xff\xff\xff"
 )
 
-// extendArrowSchema adds columns of strings or int64. The old message is kept
-// whole at the end of the new one, whose list of fields points into it.
-func extendArrowSchema(encoded string, added []parquet.Field) (_ string, err error) {
+// extendArrowSchema adds columns of strings or int64, and replaces the metadata, which Arrow takes from
+// here. The old message is kept whole at the end of the new one, whose list of fields points into it.
+func extendArrowSchema(encoded string, added []parquet.Field, metadata []format.KeyValue) (_ string, err error) {
 	defer recoverDamage(&err)
 	old, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil || string(old[:4]) != arrowContinuation {
@@ -43,24 +45,20 @@ func extendArrowSchema(encoded string, added []parquet.Field) (_ string, err err
 	for _, char := range slices.Backward(old) {
 		b.PlaceByte(char)
 	}
-	// A builder counts from the end.
-	follow := func(at flatbuffers.UOffsetT) flatbuffers.UOffsetT {
-		return flatbuffers.UOffsetT(len(old)) - schema.Indirect(at)
-	}
 	var fields []flatbuffers.UOffsetT
 	list := flatbuffers.UOffsetT(schema.Offset(slot(schemaFields)))
 	for i := range schema.VectorLen(list) {
-		fields = append(fields, follow(schema.Vector(list)+flatbuffers.UOffsetT(4*i)))
+		at := schema.Indirect(schema.Vector(list) + flatbuffers.UOffsetT(4*i))
+		fields = append(fields, flatbuffers.UOffsetT(len(old))-at) // a builder counts from the end
 	}
 	for _, field := range added {
 		fields = append(fields, buildArrowField(b, field))
 	}
 	list = b.CreateVectorOfTables(fields)
+	entries := buildArrowMetadata(b, metadata)
 	b.StartObject(schemaSlots)
 	b.PrependUOffsetTSlot(schemaFields, list, 0)
-	if at := schema.Offset(slot(schemaMetadata)); at != 0 {
-		b.PrependUOffsetTSlot(schemaMetadata, follow(schema.Pos+flatbuffers.UOffsetT(at)), 0)
-	}
+	b.PrependUOffsetTSlot(schemaMetadata, entries, 0)
 	header := b.EndObject()
 	b.StartObject(messageSlots)
 	b.PrependInt16Slot(messageVersion, message.GetInt16Slot(slot(messageVersion), 0), 0)
@@ -87,4 +85,18 @@ func buildArrowField(b *flatbuffers.Builder, field parquet.Field) flatbuffers.UO
 	b.PrependUOffsetTSlot(fieldType, details, 0)
 	b.PrependUOffsetTSlot(fieldChildren, children, 0)
 	return b.EndObject()
+}
+
+func buildArrowMetadata(b *flatbuffers.Builder, metadata []format.KeyValue) flatbuffers.UOffsetT {
+	var entries []flatbuffers.UOffsetT
+	for _, entry := range metadata {
+		if entry.Key != arrowSchemaKey {
+			key, value := b.CreateString(entry.Key), b.CreateString(entry.Value)
+			b.StartObject(entrySlots)
+			b.PrependUOffsetTSlot(entryKey, key, 0)
+			b.PrependUOffsetTSlot(entryValue, value, 0)
+			entries = append(entries, b.EndObject())
+		}
+	}
+	return b.CreateVectorOfTables(entries)
 }

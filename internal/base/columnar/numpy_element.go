@@ -29,14 +29,17 @@ func parseElement(descr string) (element, error) {
 		if e.kind == 'U' {
 			e.size *= 4
 		}
-		if e.isString() && size > 0 || slices.Contains(strings.Fields("b1 i1 i2 i4 i8 u1 u2 u4 u8 f4 f8"), descr[1:]) {
+		if e.isString() && size > 0 || slices.Contains(strings.Fields("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8"), descr[1:]) {
 			return e, nil
 		}
 	}
-	return element{}, fmt.Errorf("arrays of the dtype %s cannot be read; save integers, float32, float64 or strings", descr)
+	return element{}, fmt.Errorf("arrays of the dtype %s cannot be read; save integers, floats of up to 64 bits, or strings", descr)
 }
 
 func (e *element) isString() bool { return e.kind == 'S' || e.kind == 'U' }
+
+// isWord tells strings from single characters, which can be the cells of a grid.
+func (e *element) isWord() bool { return e.isString() && e.descr[2:] != "1" }
 
 func (e *element) isBigEndian() bool { return e.descr[0] == '>' }
 
@@ -68,10 +71,33 @@ func (e *element) appendBits(data []byte, bits uint64, size int) []byte {
 }
 
 func (e *element) float(bits uint64) float64 {
-	if e.size == 4 {
+	switch e.size {
+	case 2:
+		return halfToFloat(uint16(bits))
+	case 4:
 		return float64(math.Float32frombits(uint32(bits)))
 	}
 	return math.Float64frombits(bits)
+}
+
+// nanCell stands for NaN among digits, since pandas has that for an empty cell.
+const nanCell = '.'
+
+// cellBits returns the number for a digit or nanCell.
+func (e *element) cellBits(cell byte) uint64 {
+	x := float64(cell - '0')
+	if cell == nanCell {
+		x = math.Float64frombits(0x7ff8 << 48) // as NumPy's, where Go's has a payload
+	}
+	switch {
+	case e.kind != 'f':
+		return uint64(cell - '0')
+	case e.size == 2:
+		return uint64(halfOfCell(x))
+	case e.size == 4:
+		return uint64(math.Float32bits(float32(x)))
+	}
+	return math.Float64bits(x)
 }
 
 // appendText writes a string, a number, a run of digits, or else a list of numbers.
@@ -111,11 +137,15 @@ func (e *element) appendDigits(text, data []byte) (_ []byte, ok bool) {
 		}
 		return text, excess&(0xf0*ones) == 0
 	}
-	for ; len(data) > 0; data = data[e.size:] {
+	const minCells = 16 // fewer, with a dot among them, would read as one number
+	for mayHaveNaN := len(data) >= minCells*e.size; len(data) > 0; data = data[e.size:] {
 		digit := e.bits(data[:e.size])
 		if e.kind == 'f' {
 			x := e.float(digit)
-			if digit = uint64(x); float64(digit) != x {
+			if digit = uint64(x); math.IsNaN(x) && mayHaveNaN {
+				text = append(text, nanCell)
+				continue
+			} else if float64(digit) != x {
 				return nil, false
 			}
 		}
@@ -127,7 +157,7 @@ func (e *element) appendDigits(text, data []byte) (_ []byte, ok bool) {
 func (e *element) appendNumber(text []byte, bits uint64) []byte {
 	switch unused := 64 - 8*e.size; e.kind {
 	case 'f':
-		return strconv.AppendFloat(text, e.float(bits), 'g', -1, 8*e.size)
+		return strconv.AppendFloat(text, e.float(bits), 'g', -1, max(8*e.size, 32))
 	case 'i':
 		return strconv.AppendInt(text, int64(bits<<unused)>>unused, 10)
 	case 'b':
@@ -139,20 +169,20 @@ func (e *element) appendNumber(text []byte, bits uint64) []byte {
 // appendData undoes appendText, for a string or a run of digits.
 func (e *element) appendData(data, text []byte) []byte {
 	start := len(data)
-	for _, char := range string(text) {
-		switch digit := char - '0'; {
-		case e.kind == 'S':
-			return append(append(data, text...), make([]byte, e.size-len(text))...)
-		case e.kind == 'U':
+	switch e.kind {
+	case 'S':
+		data = append(data, text...)
+	case 'U':
+		for _, char := range string(text) {
 			data = e.appendBits(data, uint64(char), 4)
-		case e.size == 1:
-			data = append(data, byte(digit))
-		case e.kind != 'f':
-			data = e.appendBits(data, uint64(digit), e.size)
-		case e.size == 4:
-			data = e.appendBits(data, uint64(math.Float32bits(float32(digit))), 4)
-		default:
-			data = e.appendBits(data, math.Float64bits(float64(digit)), 8)
+		}
+	default:
+		for _, cell := range text {
+			if e.size == 1 {
+				data = append(data, cell-'0')
+			} else {
+				data = e.appendBits(data, e.cellBits(cell), e.size)
+			}
 		}
 	}
 	return append(data, make([]byte, max(e.size-(len(data)-start), 0))...)

@@ -20,7 +20,7 @@ func (a *ArrayType) parquetNode() (node parquet.Node) {
 		node = parquet.Int(8 * a.size)
 	case a.kind == 'u':
 		node = parquet.Uint(8 * a.size)
-	case a.size == 4:
+	case a.size <= 4:
 		node = parquet.Leaf(parquet.FloatType)
 	default:
 		node = parquet.Leaf(parquet.DoubleType)
@@ -60,6 +60,8 @@ func (a *ArrayType) parquetValue(number []byte, kind parquet.Kind) parquet.Value
 		return parquet.Int32Value(int32(n))
 	case a.kind == 'u':
 		return parquet.Int64Value(int64(n))
+	case len(number) == 1 && number[0] == nanCell:
+		number = []byte("NaN")
 	}
 	value, _ := parseValue(kind, number) // the reader wrote it
 	return value

@@ -45,15 +45,15 @@ func OpenNumPy(name string, stored io.Reader, isValue func(shape []int) bool) (t
 	if a.element, err = parseElement(strings.Trim(described.Type, "'")); err != nil {
 		return nil, err
 	}
-	if a.shape = described.Shape; len(a.shape) > 0 && (a.isString() || !isValue(a.shape)) {
+	if a.shape = described.Shape; len(a.shape) > 0 && (a.isWord() || !isValue(a.shape)) {
 		a.rows, a.shape = a.shape[0], a.shape[1:]
 	}
 	const maxParts = 3
-	if len(a.shape) > 0 && a.shape[0] <= maxParts && (isValue(a.shape[1:]) || a.isString() && len(a.shape) == 1) {
+	if len(a.shape) > 0 && a.shape[0] <= maxParts && (isValue(a.shape[1:]) || a.isWord() && len(a.shape) == 1) {
 		a.columns = a.shape[0]
 	}
-	if count := elementsOf(a.shape); count < 1 || count > maxRowElements || count*a.size > stream.ChunkSize || a.isString() && count > a.columns {
-		return nil, fmt.Errorf("an array of the shape %v is not a table", described.Shape)
+	if count := elementsOf(a.shape); count < 1 || count > maxRowElements || count*a.size > stream.ChunkSize || a.isWord() && count > a.columns {
+		return nil, fmt.Errorf("an array of the shape %s is not a table", FormatShape(described.Shape))
 	}
 	if described.Fortran && len(described.Shape) > 1 {
 		if err := a.reorder(described.Shape); err != nil {
@@ -61,7 +61,7 @@ func OpenNumPy(name string, stored io.Reader, isValue func(shape []int) bool) (t
 		}
 	}
 	a.left, a.rowBytes = a.rows, elementsOf(a.shape)*a.size
-	t = &Table{array: a, appendRow: a.appendRow, Kind: fmt.Sprintf("NumPy's %s with rows of the shape %v", a.descr, a.shape)}
+	t = &Table{array: a, appendRow: a.appendRow, Kind: fmt.Sprintf("NumPy's %s with rows of the shape %s", a.descr, FormatShape(a.shape))}
 	for i := range a.columns {
 		c := Column{Name: name, isText: a.isString() || len(a.shape) > 0, array: &ArrayType{a.element, a.shape}}
 		if a.columns > 1 {
@@ -70,6 +70,15 @@ func OpenNumPy(name string, stored io.Reader, isValue func(shape []int) bool) (t
 		t.Columns = append(t.Columns, c)
 	}
 	return t, nil
+}
+
+// FormatShape writes a shape as Python does.
+func FormatShape(shape []int) string {
+	lengths := strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ")
+	if len(shape) == 1 {
+		lengths += ","
+	}
+	return "(" + lengths + ")"
 }
 
 // elementsOf stops multiplying before it could overflow.

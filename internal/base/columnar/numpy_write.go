@@ -37,11 +37,8 @@ func (a ArrayType) AppendDigits(data []byte, digits string) []byte {
 // whole arrays from memory, so this follows the format's description, version 1.0.
 func (a ArrayType) Header(rows int64) []byte {
 	const prefix, alignment = NumPySignature + "\x01\x00", 64
-	shape := fmt.Sprint(rows, ",")
-	for _, length := range a.shape {
-		shape += fmt.Sprint(" ", length, ",")
-	}
-	dictionary := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", a.descr, shape)
+	shape := FormatShape(append([]int{int(rows)}, a.shape...))
+	dictionary := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': %s, }", a.descr, shape)
 	dictionary += strings.Repeat(" ", alignment-1-(len(prefix)+2+len(dictionary))%alignment) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte(prefix), uint16(len(dictionary))), dictionary...)
 }

@@ -34,15 +34,18 @@ func (t *Table) IsParquet() bool { return t != nil && t.parquet != nil }
 func NewParquetWriter(w io.Writer, like *Table, samples [][]Field) *ParquetWriter {
 	p, root := new(ParquetWriter), orderedGroup{Group: parquet.Group{}}
 	options := []parquet.WriterOption{parquet.Compression(&parquet.Snappy), parquet.DataPageVersion(1), parquet.DefaultEncoding(&parquet.Plain)}
+	storedFields := 0
 	if like.IsParquet() {
 		p.copied, root.fields = like.Columns, slices.Clone(like.parquet.file.Schema().Fields())
+		if storedFields = len(root.fields); like.parquet.index != nil {
+			root.add(like.parquet.index.name, parquet.Optional(parquet.Leaf(indexType)))
+		}
 	} else if like != nil {
 		p.copied = like.Columns
 		for _, c := range like.Columns {
 			root.add(c.Name, c.array.parquetNode())
 		}
 	}
-	copiedFields := len(root.fields)
 	for _, fields := range samples {
 		for _, field := range fields {
 			if !slices.Contains(p.names, field.Name) {
@@ -52,7 +55,7 @@ func NewParquetWriter(w io.Writer, like *Table, samples [][]Field) *ParquetWrite
 		}
 	}
 	if like.IsParquet() {
-		options = append(options, like.parquet.metadata(root.fields[copiedFields:])...)
+		options = append(options, like.parquet.metadata(root.fields[storedFields:])...)
 	}
 	schema := parquet.NewSchema("schema", root)
 	for _, path := range schema.Columns() {
@@ -65,10 +68,17 @@ func NewParquetWriter(w io.Writer, like *Table, samples [][]Field) *ParquetWrite
 
 // metadata returns the file's own, for a copy with some columns added.
 func (s *parquetSource) metadata(added []parquet.Field) (options []parquet.WriterOption) {
-	for _, entry := range s.file.Metadata().KeyValueMetadata {
+	metadata := slices.Clone(s.file.Metadata().KeyValueMetadata)
+	for i := range metadata {
+		if metadata[i].Key == pandasKey && s.index != nil {
+			metadata[i].Value = s.index.metadata
+		}
+	}
+	for _, entry := range metadata {
 		if entry.Key == arrowSchemaKey && len(added) > 0 {
-			if extended, err := extendArrowSchema(entry.Value, added); err == nil {
-				entry.Value = extended
+			var err error
+			if entry.Value, err = extendArrowSchema(entry.Value, added, metadata); err != nil {
+				continue // it no longer describes the file
 			}
 		}
 		options = append(options, parquet.KeyValueMetadata(entry.Key, entry.Value))

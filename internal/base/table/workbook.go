@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,8 @@ func IsWorkbook(archive *zip.Reader) bool {
 }
 
 // ReadWorkbook returns the sheets that are not empty. A formula gives the value that was saved with it.
-func ReadWorkbook(archive *zip.Reader) (sheets []Sheet, err error) {
+// Where the cells of a sheet span just one of the given widths, the empty columns before them are left out.
+func ReadWorkbook(archive *zip.Reader, widths ...int) (sheets []Sheet, err error) {
 	if err := stream.CheckUnpackedSize(archive, stream.MaxLoadedBytes); err != nil {
 		return nil, err
 	}
@@ -50,7 +52,7 @@ func ReadWorkbook(archive *zip.Reader) (sheets []Sheet, err error) {
 		for row := range book.ReadRows(name) {
 			rows = append(rows, row)
 		}
-		if text, err := exportSheet(rows); err != nil {
+		if text, err := exportSheet(rows, widths); err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", name, err)
 		} else if len(rows) > 0 {
 			sheets = append(sheets, Sheet{name, text})
@@ -60,18 +62,21 @@ func ReadWorkbook(archive *zip.Reader) (sheets []Sheet, err error) {
 }
 
 // exportSheet pads every row to the width of the longest.
-func exportSheet(rows []xlsxreader.Row) (text []byte, err error) {
-	width, height := 1, 0
+func exportSheet(rows []xlsxreader.Row, widths []int) (text []byte, err error) {
+	width, height, margin := 1, 0, math.MaxInt
 	for _, row := range rows {
 		if row.Error != nil {
 			return nil, fmt.Errorf("row %d: %w", row.Index, row.Error)
 		}
 		for i, cell := range row.Cells {
-			width = max(width, cell.ColumnIndex()+1, i+1)
+			width, margin = max(width, cell.ColumnIndex()+1, i+1), min(margin, max(cell.ColumnIndex(), i))
 		}
 		height = max(height+1, row.Index)
 	}
-	if height > stream.MaxLoadedBytes/width {
+	if !slices.Contains(widths, width-margin) {
+		margin = 0
+	}
+	if width -= margin; height > stream.MaxLoadedBytes/width {
 		return nil, errTooLarge
 	}
 	format, values := Format{Separator: ',', Names: make([]string, width)}, make([]string, width)
@@ -82,7 +87,7 @@ func exportSheet(rows []xlsxreader.Row) (text []byte, err error) {
 		}
 		clear(values)
 		for i, cell := range row.Cells {
-			values[max(cell.ColumnIndex(), i)] = cellText(cell)
+			values[max(cell.ColumnIndex(), i)-margin] = cellText(cell)
 		}
 		for column, value := range values {
 			text = format.appendField(text, column, value, value != "" && format.needsQuotes(column, value) && !isNote([]byte(value)) || strings.ContainsAny(value, ",\"\n"))

@@ -26,10 +26,22 @@ def write() -> None:
         "flag": True,
         "text": "a,b",
     }
+    rare = {
+        "old": pa.array([datetime.datetime(2020, 1, 2, 3, 4, 5)]),
+        "half": pa.array(np.array([-1.5], "f2")),
+        "id": pa.array([bytes(range(16))], pa.uuid()),
+        "blob": [b"\xff\x00"],
+        "nested": [[[1, None], [], None]],
+        "hollow": pa.array([[[]]], pa.list_(pa.list_(pa.int8()))),
+    }
+    pq.write_table(pa.table(rare), "rare.parquet", use_deprecated_int96_timestamps=True)
     pd.DataFrame([types]).astype({"big": "uint32"}).to_parquet("types.parquet")
     pd.DataFrame([types]).astype({"money": float}).to_excel("types.xlsx", index=False)
 
     frame.to_excel("in-sheet.xlsx", index=False)
+    frame.set_axis(pd.RangeIndex(100, 50, -2, name="key")).to_parquet(
+        "in-labelled.parquet", use_dictionary=False, data_page_version="2.0"
+    )
     frame = frame.assign(
         **types,
         rating=[None if i % 7 == 0 else i / 10 for i in frame.index],
@@ -50,12 +62,20 @@ def write() -> None:
     np.save("in-bytes.npy", puzzles.reshape(-1, 9, 9))
     np.save("in-floats.npy", np.asfortranarray(puzzles.astype(">f4")))
     np.save("in-pairs.npy", np.stack([puzzles, solutions], 1).astype("i8"))
+    np.save("in-halves.npy", np.where(puzzles == 0, np.nan, puzzles).astype("f2"))
+    np.save("in-characters.npy", puzzles.reshape(-1, 9, 9).astype("U1"))
+    pd.DataFrame(puzzles).rename(columns=str).to_parquet("in-cells.parquet")
+    pd.DataFrame(puzzles).to_excel("in-margin.xlsx", index=False, header=False, startcol=2)
+    np.save("one-hot.npy", np.eye(10)[puzzles])
+    np.savez("one-hot.npz", x=np.eye(10)[puzzles], y=solutions)
+    np.save("pairs-last.npy", np.stack([puzzles, solutions], -1))
     np.save("in-strings.npy", frame.puzzle.to_numpy().astype("U81"))
     np.savez_compressed(
         "in-arrays.npz",
         x=puzzles.reshape(-1, 9, 9),
         y=solutions.astype("f4"),
         n=np.full(25, 60000, "u2"),
+        labels=np.eye(10, dtype="u1")[solutions],
         note=np.array("hi"),
     )
 
@@ -65,13 +85,19 @@ def check() -> None:
         source, deduped, copies = (
             pq.read_table(path.name.replace("in", kind, 1)) for kind in ("in", "deduped", "copies")
         )
-        assert deduped.schema == source.schema == copies.schema, path
+        assert deduped.schema == copies.schema, path
+        deduped = deduped.select(source.column_names)
+        assert deduped.schema == source.schema, path
         assert deduped.to_pylist() == source.to_pylist()[:20], path
-    grids = ["puzzle", "solution"]
-    pd.testing.assert_frame_equal(
-        pd.read_parquet("copies-columns.parquet")[::2].drop(columns=grids).reset_index(drop=True),
-        pd.read_parquet("in-columns.parquet").drop(columns=grids),
-    )
+    # Each row keeps its label, so it can be joined back to its source.
+    for name in ("columns", "labelled"):
+        frame = pd.read_parquet(f"in-{name}.parquet")
+        pd.testing.assert_frame_equal(pd.read_parquet(f"deduped-{name}.parquet"), frame.iloc[:20])
+        grids = ["puzzle", "solution"]
+        pd.testing.assert_frame_equal(
+            pd.read_parquet(f"copies-{name}.parquet").drop(columns=grids),
+            frame.loc[frame.index.repeat(2)].drop(columns=grids),
+        )
     counted, source = (
         pq.read_table("counted.parquet"),
         pq.read_table("in-columns.parquet"),
@@ -88,7 +114,7 @@ def check() -> None:
     for path in Path().glob("in-*.npy"):
         source, deduped, copies = (np.load(path.name.replace("in", kind, 1)) for kind in ("in", "deduped", "copies"))
         assert deduped.dtype == source.dtype == copies.dtype, path
-        assert np.array_equal(deduped, source[:20]), path
+        np.testing.assert_array_equal(deduped, source[:20], strict=True)
         assert copies.shape == (50, *source.shape[1:]), path
 
 

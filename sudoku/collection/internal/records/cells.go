@@ -198,9 +198,11 @@ func cellOffset(text []byte, cell int) int {
 	return 0
 }
 
+// ones and highBits are words with the same bit set in each byte.
+const ones, highBits = 0x0101010101010101, 0x8080808080808080
+
 // isFull looks at eight cells first, since most puzzles have a blank among those. Taking 1 from a blank sets its high bit.
 func isFull(g *sudoku.Grid) bool {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	return (binary.LittleEndian.Uint64(g[:])-ones)&highBits == 0 && bytes.IndexByte(g[:], 0) < 0
 }
 

@@ -114,9 +114,11 @@ func (w *walker) readValue() error {
 
 // atCellList reports whether the next value is a list that is read as a whole: a grid, or many numbers.
 func (w *walker) atCellList() bool {
-	var room [gridCells]byte
 	at := w.offset()
-	at += bytes.IndexByte(w.batch.text[at:], '[')
+	if at += bytes.IndexByte(w.batch.text[at:], '['); plainListAt(w.batch.text[at:]) != nil {
+		return true
+	}
+	var room [gridCells]byte
 	list := readList(room[:0], w.batch.text[at:])
 	if list.length == 0 && w.feed != nil && len(w.batch.text) < at+maxListBytes/4 {
 		w.feed.has(at + maxListBytes/4)

@@ -58,7 +58,6 @@ func plainListAt(text []byte) *listTemplate {
 }
 
 func (t *listTemplate) matches(text []byte) bool {
-	const highBits = 0x8080808080808080
 	if len(text) < t.length {
 		return false
 	}

@@ -13,6 +13,7 @@ package records
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
 	"unicode/utf8"
 
@@ -163,6 +164,10 @@ type position struct{ line, indent int }
 func (p position) after(text []byte) position {
 	if lines := bytes.Count(text, newline); lines > 0 {
 		p, text = position{line: p.line + lines}, text[wholeLines(text):]
+	}
+	// A JSON document may be one line, so ASCII is counted eight bytes at a time.
+	for ; len(text) >= 8 && binary.LittleEndian.Uint64(text)&highBits == 0; text = text[8:] {
+		p.indent += 8
 	}
 	p.indent += utf8.RuneCount(text)
 	return p

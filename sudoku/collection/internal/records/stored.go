@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 type storedFormat struct {
 	*columnar.Table
 	columns []column
+	misfits []string // for each column, why an array of its shape is no grid; empty if it may be one
 }
 
 // NewStoredReader returns a Reader for a binary table.
@@ -20,7 +22,7 @@ func NewStoredReader(name string, table *columnar.Table, options Options) (*Read
 	format := &storedFormat{Table: table}
 	var names []string
 	for _, c := range table.Columns {
-		names = append(names, c.Name)
+		names, format.misfits = append(names, c.Name), append(format.misfits, misfitOf(c.Shape()))
 	}
 	if _, isArray := table.ArrayType(); isArray && len(names) == 1 {
 		options.Column = "" // there is no choice to make
@@ -37,6 +39,21 @@ func NewStoredReader(name string, table *columnar.Table, options Options) (*Read
 func IsGridShape(shape []int) bool {
 	return len(shape) == 2 && shape[0] == shape[1] && shape[0] > 3 && shape[0] < minGridBytes ||
 		len(shape) == 1 && slices.Contains([]int{4 * 4, 6 * 6, 9 * 9}, shape[0])
+}
+
+// misfitOf says why the rows of an array are not grids, if their shape shows that.
+func misfitOf(shape []int) string {
+	axes, elements := slices.DeleteFunc(slices.Clone(shape), func(length int) bool { return length == 1 }), 1
+	for _, length := range axes {
+		elements *= length
+	}
+	switch cause := "the rows of this array have the shape " + columnar.FormatShape(shape); {
+	case elements == 9*gridCells || elements == 10*gridCells:
+		return cause + ", as one-hot grids do; save the digits instead, with 0 for a blank, such as a.argmax(-1) gives for ten channels"
+	case elements >= minGridBytes && (len(axes) > 2 || len(axes) == 2 && axes[0] != axes[1]):
+		return cause + "; save N puzzles with the shape (N, 81) or (N, 9, 9), or (N, 2, 9, 9) with their solutions"
+	}
+	return ""
 }
 
 // fillStored is [Reader.Fill] for a binary table.
@@ -56,6 +73,7 @@ func (r *Reader) fillStored(b *Batch) error {
 
 func (f *storedFormat) parse(b *Batch) int {
 	start, puzzleColumn, solutionColumn := 0, -1, -1
+	b.scratch = slices.Grow(b.scratch[:0], 2*gridCells) // for the cells of two lists
 	for _, rowEnd := range b.rowEnds {
 		if end := int(rowEnd); b.err == nil && (puzzleColumn < 0 || !f.addPlainRow(b, start, end, puzzleColumn, solutionColumn)) {
 			puzzleColumn, solutionColumn = plainColumns(f.addRow(b, start, end))
@@ -67,10 +85,25 @@ func (f *storedFormat) parse(b *Batch) int {
 
 // addPlainRow is the fast path, as [tableFormat.addPlainRows] is for text.
 func (f *storedFormat) addPlainRow(b *Batch, start, end, puzzleColumn, solutionColumn int) bool {
-	var puzzle, solution, value []byte
+	var puzzle, solution []byte
 	rest, others := b.text[start:end], 0
-	for column := range f.columns {
-		switch value, rest = columnar.NextValue(rest); column {
+	for i := range f.Columns {
+		var value []byte
+		switch c := &f.Columns[i]; {
+		case c.Depth == 0:
+			value, rest = columnar.NextValue(rest)
+		case i == puzzleColumn || i == solutionColumn:
+			if value = b.scratch[:gridCells]; i == solutionColumn {
+				value = b.scratch[gridCells:][:gridCells]
+			}
+			var isPlain bool
+			if rest, isPlain = c.CutCharacters(value, rest, 9); !isPlain {
+				return false
+			}
+		default:
+			value, rest = c.Cut(rest)
+		}
+		switch i {
 		case puzzleColumn:
 			puzzle = value
 		case solutionColumn:
@@ -79,7 +112,7 @@ func (f *storedFormat) addPlainRow(b *Batch, start, end, puzzleColumn, solutionC
 			others = max(others, len(value))
 		}
 	}
-	return len(rest) == 0 && others < nearlyPuzzle && len(puzzle) == gridCells && (solutionColumn < 0 || len(solution) == gridCells) &&
+	return others < nearlyPuzzle && len(puzzle) == gridCells && (solutionColumn < 0 || len(solution) == gridCells) &&
 		b.addPlain(start, end, puzzleColumn, puzzle, solution)
 }
 
@@ -89,6 +122,10 @@ func (f *storedFormat) addRow(b *Batch, start, end int) (chosen, solution *value
 	for i, c := range f.columns {
 		var packed []byte
 		packed, rest = f.Columns[i].Cut(rest)
+		if f.misfits[i] != "" { // it may stand for the puzzle, so a solved grid beside it is not taken instead
+			b.values = append(b.values, value{content: doubtful, role: c.role, name: c.name, field: i, fault: faultAt(start, "%s", f.misfits[i])})
+			continue
+		}
 		text, _ := f.Columns[i].Text(packed)
 		if f.Columns[i].Depth == 0 || len(readList(nil, text).cells) >= minGridBytes {
 			b.values.add(text, start, i, c.name, c.role)
@@ -100,6 +137,9 @@ func (f *storedFormat) addRow(b *Batch, start, end int) (chosen, solution *value
 			}
 		}
 	}
+	if len(b.values) == 0 {
+		f.addCellColumns(b, start, end)
+	}
 	for i := range b.values {
 		if v := &b.values[i]; v.fault != nil {
 			v.fault.at = start
@@ -108,12 +148,31 @@ func (f *storedFormat) addRow(b *Batch, start, end int) (chosen, solution *value
 	return b.addRecord(start, end, start, b.values)
 }
 
-func (f *storedFormat) fields(text []byte, r record) []Field {
-	fields := f.Fields(text[r.start:r.end])
-	if r.field >= 0 {
-		fields = slices.Delete(fields, int(r.field), int(r.field)+1)
+// addCellColumns reads a row that has a cell in each column, and perhaps a label after those.
+func (f *storedFormat) addCellColumns(b *Batch, start, end int) {
+	if len(f.Columns) != gridCells && (len(f.Columns) != gridCells+1 || !f.HasIndexColumn()) {
+		return
 	}
-	return fields
+	var cells [gridCells]byte
+	rest := b.text[start:end]
+	for i := range cells {
+		var packed []byte
+		packed, rest = f.Columns[i].Cut(rest)
+		text, _ := f.Columns[i].Text(packed)
+		cells[i] = cmp.Or(cellOf(text), '#')
+	}
+	b.values.add(cells[:], start, len(f.Columns), nil, namedPuzzle)
+}
+
+func (f *storedFormat) fields(text []byte, r record) []Field {
+	switch fields, field := f.Fields(text[r.start:r.end]), int(r.field); {
+	case field < 0:
+		return fields
+	case field == len(fields): // there is a cell in each
+		return fields[gridCells:]
+	default:
+		return slices.Delete(fields, field, field+1)
+	}
 }
 
 // rowAt returns the number of the row that holds an offset.

@@ -102,7 +102,9 @@ func (v *value) inspect(text []byte) bool {
 	}
 	switch small := gatherSmallGrid(text); {
 	case len(list.cells) >= minClues:
-		v.content, v.fault = doubtful, faultAt(v.at, unreadableCause)
+		if v.content, v.fault = doubtful, faultAt(v.at, unreadableCause); len(list.cells) == gridCells {
+			v.fault = list.decode(&v.grid, v.at)
+		}
 		return true
 	case small != nil:
 		text, v.isSmall = small, true

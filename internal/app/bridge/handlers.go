@@ -2,5 +2,16 @@ package bridge
 
 // handlers lists every request. It is a function, so that other commands do not pay to build it.
 func handlers() map[string]handler {
-	return map[string]handler{}
+	return map[string]handler{
+		"tour.options": handle(tourOptions),
+		"tour.plan":    handle(tourPlan),
+		"tour.points":  onPlan(tourPoints),
+		"tour.rank":    onPlan(tourRank),
+		"tour.score":   onPlan(tourScore),
+		"tour.plot":    onPlan(tourPlot),
+		"tour.run":     onPlan(tourRun),
+		"tour.next":    onPlan(tourNext),
+		"tour.stop":    onPlan(tourStop),
+		"tour.results": handle(tourResults),
+	}
 }

@@ -1,0 +1,1 @@
+"""Sweeps: planning, scoring and running them, and reading their results."""

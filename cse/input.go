@@ -52,7 +52,12 @@ type Input struct {
 	// alone, q(t), is an input q. One that is differentiated is an input anyway.
 	Time string
 
-	foreign *foreignLanguage // set if only the name says what the text is, and that cannot be read
+	// Residuals, in formula text, makes each result that is an equation its left side minus its right.
+	// [Optimize] and [Compile] do that anyway if they are asked for a Jacobian or a Hessian.
+	Residuals bool
+
+	equations formula.Equations // what becomes of equations without Residuals
+	foreign   *foreignLanguage  // set if only the name says what the text is, and that cannot be read
 }
 
 var extensions = map[Language][]string{
@@ -142,9 +147,12 @@ func (in Input) read(ctx context.Context) (*parsedInput, error) {
 	if in.isSource() {
 		return in.readSource()
 	}
+	if in.Residuals {
+		in.equations = formula.Residuals
+	}
 	formulas, err := formula.Read(ctx, in.Text, formula.Options{
 		File: in.Name, Notation: formula.Notations()[string(in.Syntax)](), IsTemporary: in.isTemporary,
-		Symbols: in.Symbols, Constants: in.Constants, Time: in.Time, Solver: solveInFormula,
+		Symbols: in.Symbols, Constants: in.Constants, Time: in.Time, Equations: in.equations, Solver: solveInFormula,
 	})
 	if err != nil {
 		return nil, err

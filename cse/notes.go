@@ -36,6 +36,9 @@ func (p *parsedInput) notes() (notes []string) {
 	note("Read before they are assigned, and so inputs as well as results", assigned)
 	note("Functions of time and their derivatives, taken as inputs", p.FunctionsOfTime)
 	note("Unknown functions, taken to have no effects", unknownFunctions(p.Graph, p.Roots))
+	if p.HasResiduals {
+		notes = append(notes, "Each equation was taken as its left side minus its right.")
+	}
 	return notes
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -36,11 +35,15 @@ type builder struct {
 	memory     memory
 	folded     map[graph.Node]graph.ID
 
-	lists     [][]syntax.Value         // a list's ID is its index here
-	listed    int                      // entries in all lists
-	ruleNames map[graph.ID]string      // of the lists that are rules
-	calling   syntax.Span              // of the call that is being built
-	marks     map[graph.ID]syntax.Span // where each derivative is first written
+	lists          [][]syntax.Value         // a list's ID is its index here
+	listed         int                      // entries in all lists
+	rules          map[graph.ID]ruleHead    // of the lists that are rules
+	sets           map[graph.ID]bool        // the lists whose entries have no order
+	lastNamedList  int32                    // where a list was last read by its name
+	takesResiduals bool                     // an equation as a result is its left side minus its right
+	onlyResiduals  bool                     // and so even one of Maple's that looks like a solution
+	calling        syntax.Span              // of the call that is being built
+	marks          map[graph.ID]syntax.Span // where each derivative or replacement is first written
 	subscripting
 
 	// These hold the statement's comparisons and its uses of ^ as "exclusive or".
@@ -49,13 +52,11 @@ type builder struct {
 	xors        map[syntax.Span]bool
 }
 
-const listTag = 1 << 8
-
 func newBuilder(ctx context.Context, n *Notation, text []byte, g *graph.Graph) builder {
 	return builder{
 		Notation: n, ctx: ctx, text: text, g: g, inherited: g.Len() - 1,
 		functions: n.functions(), words: newWords(bytes.Count(text, []byte("\n"))),
-		mentioned: map[graph.ID]bool{}, ruleNames: map[graph.ID]string{},
+		mentioned: map[graph.ID]bool{}, rules: map[graph.ID]ruleHead{}, sets: map[graph.ID]bool{}, lastNamedList: -1,
 		folded: map[graph.Node]graph.ID{}, comparisons: map[syntax.Span]chain{}, xors: map[syntax.Span]bool{},
 		marks: map[graph.ID]syntax.Span{}, firstSeen: map[string]int{}, subscripting: subscripting{indexes: map[string]bool{}},
 	}
@@ -67,15 +68,6 @@ func (b *builder) mustStop() error {
 		return errors.New("more than the limit of 10 million distinct operations, names and list entries")
 	}
 	return b.ctx.Err()
-}
-
-func isList(v syntax.Value) bool { return v.Tag == listTag }
-
-func (b *builder) items(v syntax.Value) []syntax.Value {
-	if !isList(v) {
-		return nil
-	}
-	return b.lists[v.ID]
 }
 
 func (b *builder) source(at syntax.Span) []byte { return b.text[at.Start:at.End] }
@@ -99,6 +91,9 @@ func (b *builder) Operate(o *syntax.Operator, operands []syntax.Value, at syntax
 		return syntax.Value{}, err
 	case o.Precedence == rule:
 		return b.rule(first, last)
+	case o.Precedence == replacing:
+		b.calling = at
+		return b.replaceAll(first, last)
 	case isList(first) || isList(last):
 		if b.equationsAssign && o.Op == graph.Equal {
 			return b.keyed(first, last, at)
@@ -156,13 +151,6 @@ func (b *builder) exclaimed(x syntax.Value, at syntax.Span) (syntax.Value, error
 
 func (b *builder) isCondition(x syntax.Value) bool { return b.g.Op(x.ID).IsCondition() }
 
-func (b *builder) refuseLists(values []syntax.Value) error {
-	if i := slices.IndexFunc(values, isList); i >= 0 {
-		return b.errorAt(values[i], "a list or matrix cannot be used in a formula; write out its entries")
-	}
-	return nil
-}
-
 // apply builds and counts one operation. A unary one has the zero value as y.
 func (b *builder) apply(op graph.Op, x, y syntax.Value) syntax.Value {
 	g := b.g
@@ -183,6 +171,9 @@ func (b *builder) apply(op graph.Op, x, y syntax.Value) syntax.Value {
 	} else {
 		value.ID = g.Apply(n)
 	}
+	if op == graph.Equal && g.Node(value.ID).A != n.A {
+		value.Tag |= swappedTag
+	}
 	return value
 }
 
@@ -191,7 +182,7 @@ func (b *builder) Call(name syntax.Span, arguments []syntax.Value, at syntax.Spa
 	w := b.words.find(b.text, name)
 	if w.function == nil {
 		f := b.function(b.canonical(w.text))
-		w.function = &f
+		w.function, b.meant(w).isCalled = &f, true
 	}
 	return b.call(w.text, w.function, arguments)
 }
@@ -221,18 +212,13 @@ func (b *builder) function(name string) function {
 	if b.WolframTokens && strings.ContainsAny(name, "['") || b.CompoundCallees && strings.Contains(name, "(") {
 		return b.compoundCallee(name)
 	}
-	if strings.HasSuffix(name, ".diff") {
-		return refused(name, "is a method; write diff(e, x)")
+	if f, isMethod := b.method(name); isMethod {
+		return f
 	}
 	if b.unknownCall != nil {
 		return b.unknownCall(name)
 	}
 	return unknown(b.portableFunction(name))
-}
-
-func (b *builder) List(items []syntax.Value, _ syntax.Span) (syntax.Value, error) {
-	b.lists, b.listed = append(b.lists, slices.Clone(items)), b.listed+len(items)+1
-	return syntax.Value{ID: graph.ID(len(b.lists) - 1), Tag: listTag}, b.mustStop()
 }
 
 func (b *builder) Cast(syntax.Span, syntax.Value, syntax.Span) (syntax.Value, error) {

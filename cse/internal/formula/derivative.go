@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,8 +16,9 @@ import (
 // While a text is read, a derivative is only marked, as a call of a function that
 // no text can name. See expansion.go for what becomes of the marks.
 const (
-	derivativeMark = "∂" // of an expression and a variable
-	sequenceMark   = "$" // Maple's x$2, of a variable and an order
+	derivativeMark  = "∂" // of an expression and a variable
+	replacementMark = "→" // see replace.go
+	sequenceMark    = "$" // Maple's x$2, of a variable and an order
 )
 
 // maxOrder bounds how deeply derivatives nest.
@@ -46,8 +48,7 @@ func differentiation() function {
 				order, rest = rest[0].ID, rest[1:]
 			}
 			n, whole := b.g.SmallInteger(order)
-			_, isRule := b.ruleNames[variable.ID]
-			switch isArray := variable != given && !b.listsVariables && !isRule; {
+			switch isArray := variable != given && !b.listsVariables && !b.isRule(variable); {
 			case isList(variable) && (!isArray || slices.ContainsFunc(b.items(variable), isList)):
 				return value, b.errorAt(variable, "expected a variable, or one with a whole number as its order")
 			case !whole:
@@ -55,7 +56,7 @@ func differentiation() function {
 			case isList(variable) && n > 2:
 				return value, b.errorAt(variable, "a derivative by a list of variables may have an order of 2 at most")
 			}
-			value, err = b.markDerivative(value, variable, n, 0)
+			value, err = b.markDerivative(value, variable, n)
 		}
 		return value, err
 	})
@@ -67,46 +68,45 @@ func isMark(g *graph.Graph, id graph.ID, mark string) bool {
 	return g.Op(id) == graph.Call && g.Name(g.Node(id).A) == mark
 }
 
-// markDerivative marks a derivative of a value, or of each entry of a list.
-func (b *builder) markDerivative(value, variable syntax.Value, order int64, depth int) (_ syntax.Value, err error) {
+// markDerivative marks a derivative of a value, of each entry of a list, or of both sides of an equation.
+func (b *builder) markDerivative(value, variable syntax.Value, order int64) (syntax.Value, error) {
 	if order < 0 || order > maxOrder {
 		return value, errOrder
 	}
-	if isList(value) {
-		if _, isRule := b.ruleNames[value.ID]; isRule || depth == maxDimensions {
-			return value, b.errorAt(value, "only a formula, or a plain list of them, can be differentiated")
+	if isList(variable) {
+		return b.markGradient(value, b.items(variable), order)
+	}
+	return b.mapped(value, 0, func(entry syntax.Value) (syntax.Value, error) {
+		if b.isEquation(entry) && !b.differentiatesEquations {
+			return entry, errors.New("an equation has no derivative; take that of its sides")
 		}
-		items := slices.Clone(b.items(value))
-		for i := range items {
-			if items[i], err = b.markDerivative(items[i], variable, order, depth+1); err != nil {
-				return value, err
+		return b.onBothSides(entry, func(side graph.ID) graph.ID {
+			for range order {
+				side = b.mark(derivativeMark, side, variable.ID)
 			}
-		}
-		return b.List(items, value.Span)
-	}
-	if isList(variable) && order > 0 { // each entry becomes a list, with an entry for each variable
-		if depth == maxDimensions {
-			return value, b.errorAt(value, "lists nest deeper than the limit of %d", maxDimensions)
-		}
-		items := slices.Clone(b.items(variable))
-		for i := range items {
-			if items[i], err = b.markDerivative(value, items[i], 1, depth+1); err != nil {
-				return value, err
-			}
-		}
-		if value, err = b.List(items, value.Span); err != nil {
-			return value, err
-		}
-		return b.markDerivative(value, variable, order-1, depth)
-	}
-	for range order {
-		value.ID, value.Tag = b.mark(derivativeMark, b.g.AsNumber(value.ID), variable.ID), 0
-	}
-	return value, nil
+			return side
+		}), nil
+	})
 }
 
-func (b *builder) mark(name string, first, second graph.ID) graph.ID {
-	id := b.g.Call(name, first, second)
+// markGradient turns each entry into a list with an entry for each variable, once for each order.
+func (b *builder) markGradient(value syntax.Value, variables []syntax.Value, order int64) (_ syntax.Value, err error) {
+	for ; order > 0 && err == nil; order-- {
+		value, err = b.mapped(value, 1, func(entry syntax.Value) (syntax.Value, error) {
+			items := make([]syntax.Value, len(variables))
+			for i, variable := range variables {
+				if items[i], err = b.markDerivative(entry, variable, 1); err != nil {
+					return entry, err
+				}
+			}
+			return b.List(items, entry.Span)
+		})
+	}
+	return value, err
+}
+
+func (b *builder) mark(name string, arguments ...graph.ID) graph.ID {
+	id := b.g.Call(name, arguments...)
 	if _, known := b.marks[id]; !known {
 		b.marks[id] = b.calling
 	}
@@ -148,7 +148,7 @@ func (b *builder) compoundCallee(text string) function {
 		if err != nil {
 			return value, err
 		}
-		return b.markDerivative(value, x[0], int64(order), 0)
+		return b.markDerivative(value, x[0], int64(order))
 	}}
 }
 

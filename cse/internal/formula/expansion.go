@@ -30,10 +30,13 @@ type expansion struct {
 	isTime    map[graph.ID]bool
 	variables map[graph.ID]bool // the inputs that something is differentiated by
 
-	usesChainRule bool
+	replacements   map[graph.ID]substitution // by the list of their variables and values
+	replacedInputs map[graph.ID]bool
+
+	hasDerivatives, usesChainRule bool
 }
 
-// expand works out the derivatives in some formulas. Time, unless it is empty, is an
+// expand works out the derivatives and replacements in some formulas. Time, unless it is empty, is an
 // input whose functions are inputs even if they are not differentiated.
 func (b *builder) expand(f *Formulas, time string, solve Solver) error {
 	if len(b.marks) == 0 && time == "" {
@@ -42,6 +45,7 @@ func (b *builder) expand(f *Formulas, time string, solve Solver) error {
 	x := &expansion{
 		builder: b, resolved: substitution{b.g, map[graph.ID]graph.ID{}}, solve: solve,
 		taken: map[string]bool{}, states: map[graph.ID]state{}, isTime: map[graph.ID]bool{}, variables: map[graph.ID]bool{},
+		replacements: map[graph.ID]substitution{}, replacedInputs: map[graph.ID]bool{},
 	}
 	for _, name := range slices.Concat(f.Inputs, f.Names) {
 		x.taken[name] = true
@@ -54,7 +58,7 @@ func (b *builder) expand(f *Formulas, time string, solve Solver) error {
 		err = x.nameFunctionsOfTime(f.Roots, slices.Concat(levels...), time)
 	}
 	for i := 0; i < len(levels) && err == nil; i++ {
-		err = x.differentiate(levels[i])
+		err = x.workOut(levels[i])
 	}
 	if err != nil {
 		return err
@@ -63,7 +67,7 @@ func (b *builder) expand(f *Formulas, time string, solve Solver) error {
 		f.Roots[i] = x.resolved.apply(root)
 	}
 	x.listInputs(f)
-	f.Given, f.Renames, f.HasDerivatives = b.g.Count(f.Roots), true, len(levels) > 0
+	f.Given, f.Renames, f.HasDerivatives = b.g.Count(f.Roots), true, x.hasDerivatives
 	f.UsesChainRule = x.usesChainRule
 	return nil
 }
@@ -83,9 +87,9 @@ func (x *expansion) marksByDepth(roots []graph.ID) (levels [][]graph.ID, err err
 		switch depth := int(depths[id]); {
 		case isMark(g, id, sequenceMark):
 			return nil, x.errorIn(id, "$ can only give the order of a derivative")
-		case !isMark(g, id, derivativeMark):
+		case !isMark(g, id, derivativeMark) && !isMark(g, id, replacementMark):
 		case depth == maxOrder:
-			return nil, x.errorIn(id, "derivatives nest deeper than the limit of %d", maxOrder)
+			return nil, x.errorIn(id, "derivatives and replacements nest deeper than the limit of %d", maxOrder)
 		case depth == len(levels):
 			levels, depths[id] = append(levels, []graph.ID{id}), depths[id]+1
 		default:
@@ -95,10 +99,17 @@ func (x *expansion) marksByDepth(roots []graph.ID) (levels [][]graph.ID, err err
 	return levels, nil
 }
 
-// differentiate works out marks of one depth: together those by one time, and together all the rest.
-func (x *expansion) differentiate(marks []graph.ID) error {
+// workOut resolves marks of one depth. It takes together the derivatives by one time, and together all the rest.
+func (x *expansion) workOut(marks []graph.ID) error {
 	g, batches := x.g, map[graph.ID][]graph.ID{}
 	for _, mark := range marks {
+		if isMark(g, mark, replacementMark) {
+			if err := x.replace(mark); err != nil {
+				return err
+			}
+			continue
+		}
+		x.hasDerivatives = true
 		variable := x.resolved.apply(g.Arguments(mark)[1])
 		if g.Op(variable) != graph.Input {
 			return x.errorIn(mark, "a derivative can be taken only by an input, or by a function of time such as q(t)")

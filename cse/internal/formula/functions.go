@@ -145,7 +145,7 @@ func flattening(f function) function {
 		var entries []syntax.Value
 		for pending := slices.Clone(x); len(pending) > 0; {
 			last := pending[len(pending)-1]
-			if _, isRule := b.ruleNames[last.ID]; isRule && isList(last) {
+			if b.isRule(last) {
 				return syntax.Value{}, b.errorAt(last, "expected a value or a list of values")
 			}
 			if pending = pending[:len(pending)-1]; isList(last) {

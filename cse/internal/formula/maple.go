@@ -24,6 +24,7 @@ func maple() *Notation {
 		constants:   tableConstants(inMaple), functions: mapleFunctions,
 		formulas:   map[string]constant{"gamma": eulerGamma, "Catalan": catalan, "I": imaginaryUnit, "FAIL": noValue, "NULL": noValue},
 		cutsTokens: true, evaluatesLate: true, equationsAssign: true, listsVariables: true,
+		differentiatesEquations: true, firstIndex: 1, preamble: maplePreamble,
 	}
 	n.unknownCall = func(name string) function { return indexedCall(n, name) }
 	return n
@@ -48,7 +49,11 @@ func mapleFunctions() vocabulary {
 	add(f, "Float HFloat evalf evalhf simplify expand factor normal", wrapper())
 	add(f, "diff Diff", differentiation())
 	f["Psi"] = overloaded(primitive(graph.Digamma), polygamma())
-	refuse(f, symbolic, `D int Int sum Sum product Product add mul seq limit Limit series O eval subs RootOf solve fsolve
+	add(f, "Jacobian jacobian", jacobian())
+	add(f, "Hessian hessian", gradient(2))
+	add(f, "Gradient grad", gradient(1))
+	f["subs"], f["eval"] = mapleSubs(), replacement()
+	refuse(f, symbolic, `D int Int sum Sum product Product add mul seq limit Limit series O algsubs RootOf solve fsolve
 		sign coeff degree numer denom op Complex RealRange`)
 	refuse(f, complexValued, "HankelH1 HankelH2 SphericalY")
 	refuse(f, random, "rand")

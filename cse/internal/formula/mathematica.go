@@ -14,7 +14,7 @@ import (
 
 // mathematica returns the notation of InputForm.
 func mathematica() *Notation {
-	operators := commonOperators("==", "!=", left("", product, graph.Mul), left("->", rule, graph.None),
+	operators := commonOperators("==", "!=", left("", product, graph.Mul), left("->", rule, graph.None), left("/.", replacing, graph.None),
 		left("||", disjunction, graph.Or), left("&&", conjunction, graph.And), prefix("!", negation, graph.Not), exclamation)
 	for _, o := range operators {
 		for o.Symbol = range strings.FieldsSeq(wolframOperators[o.Symbol]) {
@@ -39,6 +39,7 @@ func mathematica() *Notation {
 			"Null": noValue, "Nothing": noValue, "$Failed": noValue, "$Aborted": noValue,
 		},
 		eulersNumber: "E", cutsTokens: true, evaluatesLate: true, delaySign: ":=", unequalMeansAll: true,
+		differentiatesEquations: true, firstIndex: 1, preamble: wolframPreamble,
 	}
 	n.unknownCall = func(name string) function { return callOrElement(n, name) }
 	return n
@@ -160,8 +161,9 @@ func mathematicaVocabulary() vocabulary {
 	}})
 	add(f, "N Evaluate Simplify FullSimplify Expand Factor Together MatrixForm InputForm", wrapper())
 	f["D"], f["PolyGamma"] = differentiation(), overloaded(primitive(graph.Digamma), polygamma())
+	f["Grad"], f["Div"], f["Laplacian"], f["ReplaceAll"] = gradient(1), divergence(), laplacian(), replacement()
 	refuse(f, symbolic, `O Dt Derivative Integrate NIntegrate Sum NSum Product Limit Series SeriesData Residue Function Root RootSum
-		Complex Interval Around Quantity Coefficient Exponent Numerator Denominator Solve NSolve FindRoot Reduce ReplaceAll
+		Complex Interval Around Quantity Coefficient Exponent Numerator Denominator Solve NSolve FindRoot Reduce ReplaceRepeated Curl
 		Module Block With Table Do Hold HoldForm Switch Element Total Det Tr Dot Cross Transpose Inverse IdentityMatrix Range Out`)
 	refuse(f, complexValued, "HankelH1 HankelH2 SphericalHankelH1 SphericalHankelH2 SphericalHarmonicY")
 	return f

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +23,9 @@ func (b *builder) Name(at syntax.Span) (syntax.Value, error) {
 			b.firstSeen[w.text] = int(at.Start)
 		}
 	}
+	if isList(w.list) {
+		return b.namedList(w, at)
+	}
 	return b.read(w)
 }
 
@@ -42,9 +44,6 @@ func (b *builder) meant(w *word) *word {
 // constant is an input.
 func (b *builder) read(w *word) (value syntax.Value, err error) {
 	w.unread = false
-	if w.isList {
-		return syntax.Value{}, fmt.Errorf("%s is a list or matrix; use its entries, which are named like %[1]s_0 or %[1]s_0_0", w.text)
-	}
 	if w.value.ID != 0 {
 		return w.value, nil
 	}

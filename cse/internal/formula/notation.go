@@ -1,6 +1,8 @@
 package formula
 
 import (
+	"regexp"
+
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
 )
@@ -24,12 +26,19 @@ type Notation struct {
 	ambiguous    []string // names that are printed alike for a constant and for a symbol
 	symbols      []string // names that the user has said are inputs
 
-	cutsTokens      bool // a line may be continued within a number or a name
-	evaluatesLate   bool // an earlier formula takes on the value that a name gets later
-	caretMayBeXor   bool // between conditions, ^ is "exclusive or"
-	equationsAssign bool // in a list, x = a gives x its value
-	listsVariables  bool // diff(e, [x, y]) is diff(e, x, y)
-	unequalMeansAll bool // a != b != c says that all three differ
+	firstIndex int64 // the subscript of a list's first entry
+	// preamble, if not nil, matches the statements that only prepare a session.
+	preamble func() *regexp.Regexp
+
+	cutsTokens              bool // a line may be continued within a number or a name
+	evaluatesLate           bool // an earlier formula takes on the value that a name gets later
+	caretMayBeXor           bool // between conditions, ^ is "exclusive or"
+	equationsAssign         bool // in a list, x = a gives x its value
+	listsVariables          bool // diff(e, [x, y]) is diff(e, x, y)
+	replacesInTurn          bool // several replacements take effect one after another, and may be written as pairs
+	hasFlatIndexes          bool // one subscript counts through all the entries of a matrix
+	differentiatesEquations bool // a derivative is taken of both sides
+	unequalMeansAll         bool // a != b != c says that all three differ
 }
 
 // Notations returns the notation of each name that users may give.
@@ -39,7 +48,8 @@ func Notations() map[string]func() *Notation {
 
 // Precedences that the notations share.
 const (
-	rule int8 = iota + 1
+	replacing int8 = iota + 1
+	rule
 	sequence
 	implication
 	exclusion

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -27,6 +26,7 @@ type Formulas struct {
 	// Ambiguity, if not nil, is about a name that may be a constant, and was taken as an input.
 	Ambiguity error
 
+	HasResiduals    bool // some results are those of equations
 	HasDerivatives  bool
 	UsesChainRule   bool     // some derivative is more than an input or a number
 	FunctionsOfTime []string // the inputs that stand for q(t) or its derivatives
@@ -42,21 +42,34 @@ type Options struct {
 	// Graph, if not nil, gets the nodes in place of a new one.
 	Graph *graph.Graph
 
+	Equations Equations
+
 	Solver Solver // needed if the text has derivatives
 	Time   string // if not empty, the unknown functions of this input are inputs
 }
+
+// Equations says what becomes of an equation that is a result.
+type Equations uint8
+
+// The choices.
+const (
+	RefuseEquations     Equations = iota // but one that has a name is a condition, 1 or 0
+	ResidualsIfUnsolved                  // Maple's [x = a, y = b] is still a solution
+	Residuals
+)
 
 // A reader takes a text statement by statement. Statements run in order, so a
 // name means what was last assigned to it, and is an input before that.
 type reader struct {
 	builder
-	isTemporary func(string) bool
-	names       []string
-	roots       []graph.ID
-	unnamed     []syntax.Value
-	hasRemarks  bool
-	renames     bool
-	delayed     map[string]string // for each name in a delayed formula, the name that has that formula
+	isTemporary  func(string) bool
+	names        []string
+	roots        []graph.ID
+	unnamed      []syntax.Value
+	hasRemarks   bool
+	renames      bool
+	hasResiduals bool
+	delayed      map[string]string // for each name in a delayed formula, the name that has that formula
 }
 
 // Read returns the formulas of a text under 2 GiB.
@@ -74,10 +87,12 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		return nil, err
 	}
 	r := &reader{isTemporary: options.IsTemporary, delayed: map[string]string{}, builder: newBuilder(ctx, notation, text, options.Graph)}
+	r.takesResiduals, r.onlyResiduals = options.Equations != RefuseEquations, options.Equations == Residuals
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
 	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
-		if i, err = r.statement(i); err != nil {
-			return nil, cmp.Or(ctx.Err(), err)
+		start := i
+		if i, err = r.statement(start); err != nil {
+			return nil, cmp.Or(ctx.Err(), r.refuseDefinition(start), err)
 		}
 	}
 	if err := r.nameTheUnnamed(); err != nil {
@@ -87,7 +102,7 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		return nil, diag.At(options.File, 0, 0, "no results: expected lines such as y = a*x + b, with names that are not temporaries")
 	}
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given, Renames: r.renames || len(r.unnamed) > 0}
-	formulas.Inputs = r.inputNames()
+	formulas.Inputs, formulas.HasResiduals = r.inputNames(), r.hasResiduals
 	if err := r.expand(formulas, options.Time, options.Solver); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
@@ -111,6 +126,9 @@ func (r *reader) inputNames() (names []string) {
 
 // statement reads the statement at start, and returns its end.
 func (r *reader) statement(start int) (end int, err error) {
+	if end := r.skipPreamble(start); end > 0 {
+		return end, nil
+	}
 	name, body, err := r.target(start)
 	if err != nil {
 		return 0, err
@@ -139,12 +157,9 @@ func (r *reader) statement(start int) (end int, err error) {
 	}
 	clear(r.comparisons)
 	clear(r.xors)
-	if name == "" && !isList(value) && r.g.Op(value.ID) == graph.Equal {
-		return 0, r.parser.Errorf(start, cannotSolve, r.assignment())
-	}
 	if name == "" {
 		r.unnamed, r.listed = append(r.unnamed, value), r.listed+1
-		return end, nil
+		return end, r.checkUnnamed(value)
 	}
 	if len(r.unnamed) > 0 {
 		return 0, r.parser.Errorf(int(r.unnamed[0].Start), "expected a name and %s, as in the lines below; a title must be a comment", r.assignment())
@@ -160,10 +175,7 @@ func (r *reader) statement(start int) (end int, err error) {
 
 func (n *Notation) assignment() string { return n.assignments[len(n.assignments)-1] }
 
-const (
-	cannotAssign = "only a name, with or without subscripts, can be assigned to"
-	cannotSolve  = "this is an equation; a result is written as a name, %s and a formula"
-)
+const cannotAssign = "only a name, with or without subscripts, can be assigned to"
 
 // terminator returns the end of a statement whose formula ends at i.
 func (r *reader) terminator(i int, unnamed bool) (int, error) {
@@ -178,80 +190,4 @@ func (r *reader) terminator(i int, unnamed bool) (int, error) {
 		return 0, r.parser.Errorf(i, cannotAssign)
 	}
 	return 0, r.parser.Errorf(i, "expected an operator or the end of the formula, but found %s", r.parser.Describe(i))
-}
-
-// nameTheUnnamed calls a formula that has no name "result", and several of them
-// result_0, result_1 and so on.
-func (r *reader) nameTheUnnamed() error {
-	if len(r.unnamed) == 0 {
-		return nil
-	}
-	value := r.unnamed[0]
-	if len(r.unnamed) > 1 {
-		value, r.lists = syntax.Value{ID: graph.ID(len(r.lists)), Tag: listTag}, append(r.lists, r.unnamed)
-	}
-	name := "result"
-	for r.words.has(name) {
-		name += "_"
-	}
-	return r.assign(name, value, int(r.unnamed[0].Start))
-}
-
-// maxDimensions bounds the nesting of lists, and so the length of names.
-const maxDimensions = 16
-
-// assign gives a name its value. The entries of a list M become M_0, M_1 and so on.
-func (r *reader) assign(name string, value syntax.Value, at int) error {
-	temporary := strings.HasPrefix(name, "_") || r.isTemporary != nil && r.isTemporary(name)
-	if _, isConstant := r.constants[name]; isConstant {
-		return r.parser.Errorf(at, "%s is a constant, and cannot be assigned to", name)
-	}
-	if isList(value) {
-		w := r.words.named(name)
-		w.isList, w.isAssigned = true, true
-	}
-	r.renames = r.renames || isList(value) || temporary && name[0] != '_'
-	return r.assignEntries(name, value, temporary, at, 0)
-}
-
-func (r *reader) assignEntries(name string, value syntax.Value, temporary bool, at, depth int) error {
-	if isList(value) {
-		if depth == maxDimensions {
-			return r.parser.Errorf(int(value.Start), "lists nest deeper than the limit of %d", maxDimensions)
-		}
-		if name, isRule := r.ruleNames[value.ID]; isRule && name == "" {
-			return r.parser.Errorf(int(value.Start), cannotSolve, r.assignment())
-		} else if isRule {
-			return r.assignEntries(name, r.items(value)[0], temporary, at, depth+1)
-		}
-		if strings.HasSuffix(name, "]") {
-			return r.parser.Errorf(at, "%s has a subscript, and so cannot take a list", name)
-		}
-		for i, item := range r.items(value) {
-			if err := r.assignEntries(name+"_"+strconv.Itoa(i), item, temporary, at, depth+1); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if r.indexes[name] {
-		return r.parser.Errorf(at, indexAssigned, name)
-	}
-	w := r.words.named(name)
-	if w.unread && !temporary {
-		return r.parser.Errorf(at, "%s is assigned twice, and its first value would be lost", name)
-	}
-	if w.value.ID != 0 || w.array != 0 {
-		r.memory.forget()
-	}
-	w.value, w.unread, w.isAssigned = syntax.Value{ID: value.ID}, true, true
-	switch root := r.g.AsNumber(value.ID); {
-	case temporary:
-	case w.result > 0:
-		r.roots[w.result-1] = root
-	default:
-		r.names, r.roots = append(r.names, r.portable(name)), append(r.roots, root)
-		w.result = len(r.roots)
-	}
-	return nil
 }

@@ -177,7 +177,7 @@ func TestErrors(t *testing.T) {
 		{"maple", "[t = a + b, y = t^2]", "f:1:17: this reads a name that the list has just given"},
 		{"maple", "y := t^2; t := a + tt;", "f:1:11: t was read above"},
 		{"mathematica", "y = q[1]^2\nq[1] = a", "f:2:1: q[1] was read above"},
-		{"sympy", "y = f.subs(x, 1)", "f:1:5: f.subs is not arithmetic"},
+		{"sympy", "y = f.subs(x, 1)", "f:1:5: f.subs is a method of f, which no line above assigns"},
 		{"maple", "[x + y = 1]", "f:1:2: this is an equation"},
 		{"maple", "y := sign(x);", "f:1:6: sign is not arithmetic"},
 		{"maple", "y := D[1](f);", "f:1:6: D[1] has an index that is not supported"},

@@ -61,7 +61,7 @@ func (b *builder) Remember(value syntax.Value) {
 	m := &b.memory
 	before := m.before[len(m.before)-1]
 	m.before = m.before[:len(m.before)-1]
-	if value.End-value.Start < prefixLength {
+	if value.End-value.Start < prefixLength || isList(value) && b.lastNamedList >= value.Start { // see copyOf
 		return
 	}
 	prefix := b.prefix(int(value.Start))

@@ -41,3 +41,38 @@ func (r *reader) explain(err error, body int) error {
 	}
 	return r.parser.Errorf(r.parser.Skip(body, true), "this starts a program or an association, and only formulas can be read; save those alone, as with Put[formulas, \"file.wl\"]")
 }
+
+// Packages that change the meaning of arithmetic, such as Maple's RealDomain, are not among these.
+var (
+	wolframPreamble = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(Clear|ClearAll|Remove)\[[^\[\]]*\][ \t]*([;\r\n]|$)`)
+	})
+	maplePreamble = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(restart|with\(\s*(LinearAlgebra|linalg|VectorCalculus|CodeGeneration|codegen|DEtools|plots)\s*\))\s*[;:]`)
+	})
+)
+
+// skipPreamble passes over a statement such as restart, and returns its end, or
+// else 0. It must come before any formula, which it might otherwise undo.
+func (r *reader) skipPreamble(start int) int {
+	if r.preamble == nil || r.words.count > 0 {
+		return 0
+	}
+	if found := r.preamble().Find(r.text[start:]); found != nil {
+		return start + len(found)
+	}
+	return 0
+}
+
+// functionDefinition matches the start of f[x_] := or of Maple's f := (x, y) -> and f := proc.
+var functionDefinition = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\d_]+(\[[\pL\d\\\[\]]+_[^=]*\]\s*:?=|\s*:=\s*(proc\s*\(|\(?[\pL\d_, ]+\)?\s*->))`)
+})
+
+// refuseDefinition gives the cause of a fault in a statement that defines a function.
+func (r *reader) refuseDefinition(start int) error {
+	if !r.evaluatesLate || !functionDefinition().Match(r.text[start:]) {
+		return nil
+	}
+	return r.parser.Errorf(start, "this defines a function, and only formulas can be read; assign its formula to a plain name")
+}

@@ -7,20 +7,34 @@ import (
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
+	"example.com/hapax/internal/base/diag"
 )
 
 // A solver gives its results their names within a list: Mathematica as rules,
 // {x -> a}, SymPy as a dictionary, {x: a}, and Maple as equations, [x = a].
 
-// rule builds name -> value, as a list of one item with that name.
-func (b *builder) rule(name, value syntax.Value) (syntax.Value, error) {
-	if !b.isInput(name) {
+// A ruleHead is what stands on the left of a rule.
+type ruleHead struct {
+	key  syntax.Value
+	name string // empty unless the key is an input
+}
+
+// rule builds key -> value, as a list of one item with that key.
+func (b *builder) rule(key, value syntax.Value) (syntax.Value, error) {
+	head := ruleHead{key: key}
+	if b.isInput(key) {
+		b.mentioned[key.ID], head.name = true, b.g.Name(key.ID)
+	} else if isList(key) || b.g.Op(key.ID) != graph.Call {
 		return syntax.Value{}, errors.New("expected a new name here, for the value that follows it")
 	}
-	b.mentioned[name.ID] = true
 	list, err := b.List([]syntax.Value{value}, value.Span)
-	b.ruleNames[list.ID] = b.g.Name(name.ID)
+	b.rules[list.ID] = head
 	return list, err
+}
+
+func (b *builder) isRule(v syntax.Value) bool {
+	_, found := b.rules[v.ID]
+	return found && isList(v)
 }
 
 func (b *builder) isInput(v syntax.Value) bool { return !isList(v) && b.g.Op(v.ID) == graph.Input }
@@ -29,7 +43,7 @@ func (b *builder) isInput(v syntax.Value) bool { return !isList(v) && b.g.Op(v.I
 func (b *builder) keyed(key, value syntax.Value, at syntax.Span) (syntax.Value, error) {
 	b.comparisons[at] = chain{operands: []syntax.Value{key, value}, isEquation: true}
 	list, err := b.List(nil, at)
-	b.ruleNames[list.ID] = "" // it is no plain list
+	b.rules[list.ID] = ruleHead{} // it is no plain list
 	return list, err
 }
 
@@ -50,7 +64,7 @@ func (b *builder) withRules(value syntax.Value) (syntax.Value, error) {
 	if !isList(value) {
 		return value, nil
 	}
-	if b.ruleNames[value.ID] != "" && !b.WolframTokens {
+	if b.rules[value.ID].name != "" && !b.WolframTokens {
 		return value, b.errorAt(value, "expected a name and %s; a title must be a comment", b.assignment())
 	}
 	if items := b.items(value); len(items) == 2 && b.opens(value, '(') && b.areDefinitions(items[0]) && isList(items[1]) {
@@ -96,26 +110,41 @@ func (b *builder) withDefinitions(definitions []syntax.Value, results syntax.Val
 	return whole[0], err
 }
 
-// equationsAsRules returns what makes rules of Maple's equations, and refuses any others.
+// equationsAsRules returns what makes rules of the equations in a solution of Maple's.
+// It refuses any others, unless their residuals are wanted.
 func (b *builder) equationsAsRules() func(syntax.Value) (syntax.Value, error) {
 	earlier := substitution{b.g, map[graph.ID]graph.ID{}} // changes whatever reads a name that a rule has given
-	return func(entry syntax.Value) (syntax.Value, error) {
-		name, isRule := b.ruleNames[entry.ID]
-		if isList(entry) && (!isRule || name != "") || !isList(entry) && b.g.Op(entry.ID) != graph.Equal {
-			return entry, nil
+	return func(list syntax.Value) (_ syntax.Value, err error) {
+		items := b.items(list)
+		if b.isRule(list) && len(items) == 0 {
+			return list, b.refuseEquation(list)
 		}
-		left, right, isEquation := b.sides(entry)
-		if !b.equationsAssign || !isEquation || !b.isInput(left) {
-			return entry, b.errorAt(entry, cannotSolve, b.assignment())
+		if b.takesResiduals && (b.onlyResiduals || !b.isSolution(items)) {
+			return list, b.checkSystem(items)
 		}
-		if !isList(right) && earlier.apply(right.ID) != right.ID {
-			return entry, b.errorAt(right, "this reads a name that the list has just given a value; if they run in order, leave out the list's brackets")
+		for i := 0; i < len(items) && err == nil; i++ {
+			if b.isEquation(items[i]) || b.isRule(items[i]) && len(b.items(items[i])) == 0 {
+				items[i], err = b.solved(items[i], earlier)
+			}
 		}
-		earlier.replaced[left.ID] = b.g.Constant(graph.NaN)
-		rule, err := b.rule(left, right)
-		rule.Span = entry.Span
-		return rule, err
+		return list, err
 	}
+}
+
+// solved returns the rule of an equation such as x = a.
+func (b *builder) solved(equation syntax.Value, earlier substitution) (syntax.Value, error) {
+	left, right, isEquation := b.sides(equation)
+	if !b.equationsAssign || !isEquation || !b.isInput(left) {
+		return equation, b.refuseEquation(equation)
+	}
+	if !isList(right) && earlier.apply(right.ID) != right.ID {
+		return equation, b.errorAt(right, "this reads a name that the list has just given a value; if they run in order, leave out the list's brackets, "+
+			"and if they are equations, give %v", diag.Option{Field: "Residuals"})
+	}
+	earlier.replaced[left.ID] = b.g.Constant(graph.NaN)
+	rule, err := b.rule(left, right)
+	rule.Span = equation.Span
+	return rule, err
 }
 
 // mapEntries changes values in place, and then the items of those that are lists.
@@ -126,54 +155,4 @@ func (b *builder) mapEntries(values []syntax.Value, depth int, change func(synta
 		}
 	}
 	return err
-}
-
-// A substitution puts nodes in place of inputs.
-type substitution struct {
-	g        *graph.Graph
-	replaced map[graph.ID]graph.ID // for each node met so far
-}
-
-// bind reports false if the input has been met already.
-func (s substitution) bind(input, value graph.ID) bool {
-	_, met := s.replaced[input]
-	s.replaced[input] = value
-	return !met
-}
-
-func (s substitution) apply(root graph.ID) graph.ID {
-	for stack := []graph.ID{root}; len(stack) > 0; {
-		id, height := stack[len(stack)-1], len(stack)
-		n := s.g.Node(id)
-		if s.replaced[id] == 0 {
-			for _, operand := range n.Operands() {
-				if s.replaced[operand] == 0 {
-					stack = append(stack, operand)
-				}
-			}
-		}
-		if len(stack) > height {
-			continue
-		}
-		if stack = stack[:height-1]; s.replaced[id] != 0 {
-			continue
-		}
-		if s.replaced[id] = id; n.Op.Arity() > 0 {
-			s.replaced[id] = s.rebuilt(n)
-		}
-	}
-	return s.replaced[root]
-}
-
-// rebuilt returns a node on its new operands. A name that stood for a condition
-// was read as a number, so a condition in its place becomes 1 or 0.
-func (s substitution) rebuilt(n graph.Node) graph.ID {
-	for _, operand := range []*graph.ID{&n.A, &n.B, &n.C}[:n.Op.Arity()] {
-		if old := *operand; s.g.Op(old) == graph.Input {
-			*operand = s.g.AsNumber(s.replaced[old])
-		} else {
-			*operand = s.replaced[old]
-		}
-	}
-	return s.g.Apply(n)
 }

@@ -47,8 +47,11 @@ func (b *builder) Index(base syntax.Value, subscripts []syntax.Value, at syntax.
 	if last := len(b.opened) - 1; last >= 0 && b.opened[last].start == at.Start {
 		b.given, b.opened = b.opened[last].given, b.opened[:last]
 	}
-	if isList(base) || b.g.Op(base.ID) != graph.Input {
-		return syntax.Value{}, errors.New("only an input can have a subscript")
+	if isList(base) {
+		return b.entry(base, subscripts)
+	}
+	if b.g.Op(base.ID) != graph.Input {
+		return syntax.Value{}, errors.New("only an input or a list can have a subscript")
 	}
 	array, texts := b.g.Name(base.ID), make([]string, len(subscripts))
 	for i, subscript := range subscripts {

@@ -1,7 +1,6 @@
 package formula
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -17,30 +16,23 @@ func SymPy() *Notation {
 			Operators: append(commonOperators("==", "!=", doubleStar, left("%", product, graph.Mod), left(":", rule, graph.None),
 				left("|", bitwiseOr, graph.Or), left("&", bitwiseAnd, graph.And), prefix("~", signed, graph.Not),
 			), logicalKeyword...),
-			CallBracket: '(', IndexBracket: "[", ListBrackets: "[{", Tuples: true, Joiners: []string{"."}, TeXNames: true,
+			CallBracket: '(', IndexBracket: "[", ListBrackets: "[{", Tuples: true, Joiners: []string{"."}, Methods: true, TeXNames: true,
 			LineComment: "#", Continuation: `\`, LineEnd: syntax.Ends,
 		},
 		assignments: []string{"="},
 		terminators: ";",
 		modules:     []string{"math.", "mpmath.", "numpy.", "np.", "scipy.special.", "scipy.", "sympy.", "sp.", "S."},
 		constants:   sympyLeaves(), formulas: sympyConstants, functions: sympyNames,
-		ambiguous: []string{"E", "I"}, caretMayBeXor: true,
+		ambiguous: []string{"E", "I"}, caretMayBeXor: true, replacesInTurn: true, hasFlatIndexes: true,
 	}
 	n.unknownCall = func(name string) function {
 		if strings.HasPrefix(n.withoutModule(name), "random.") {
 			return refused(name, random)
 		}
-		if dot := strings.LastIndexByte(name, '.'); dot >= 0 && slices.Contains(sympyMethods, name[dot+1:]) {
-			return refused(name, symbolic)
-		}
 		return unknown(n.portable(name))
 	}
 	return n
 }
-
-// sympyMethods would otherwise be read as unknown functions, as in x.subs(a, 1).
-var sympyMethods = strings.Fields(`diff integrate subs xreplace evalf n doit simplify trigsimp expand factor coeff series limit
-	conjugate det inv trace transpose jacobian dot cross norm`)
 
 func inSymPy(s graph.Spellings) string { return s.SymPy }
 
@@ -72,8 +64,8 @@ func sympyFunctions() vocabulary {
 	add(f, "np.sinc scipy.special.sinc", sinc(true))
 	add(f, "S Integer Float UnevaluatedExpr Array array Matrix ImmutableMatrix ImmutableDenseMatrix MutableDenseMatrix SparseMatrix", wrapper())
 	add(f, "diff Derivative", differentiation())
-	f["polygamma"] = polygamma()
-	refuse(f, symbolic, `Integral integrate Sum summation Product Subs Limit limit Lambda RootOf CRootOf ComplexRootOf RootSum
+	f["polygamma"], f["Subs"], f["hessian"] = polygamma(), sympySubs(), gradient(2)
+	refuse(f, symbolic, `Integral integrate Sum summation Product Limit limit Lambda RootOf CRootOf ComplexRootOf RootSum
 		O Order Poly PurePoly AccumBounds exp_polar polar_lift Contains Interval Union Intersection Range ConditionSet ImageSet
 		LaplaceTransform InverseLaplaceTransform FourierTransform InverseFourierTransform Expectation Variance Probability
 		Trace Determinant Transpose Inverse Adjoint Identity ZeroMatrix`)

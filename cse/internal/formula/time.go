@@ -15,7 +15,7 @@ import (
 type state struct {
 	time   graph.ID
 	rate   graph.ID // 0 until it is needed
-	isRate bool
+	rateOf graph.ID // the input whose derivative it is, or 0
 }
 
 // nameFunctionsOfTime puts the input q in place of q(t), if that is differentiated by t,
@@ -24,8 +24,9 @@ func (x *expansion) nameFunctionsOfTime(roots, marks []graph.ID, time string) er
 	g := x.g
 	differentiated := map[graph.ID][]graph.ID{} // by variable
 	for _, mark := range marks {
-		arguments := g.Arguments(mark)
-		differentiated[arguments[1]] = append(differentiated[arguments[1]], arguments[0])
+		if arguments := g.Arguments(mark); isMark(g, mark, derivativeMark) {
+			differentiated[arguments[1]] = append(differentiated[arguments[1]], arguments[0])
+		}
 	}
 	within := map[graph.ID][]int32{}
 	for _, id := range g.Needed(roots) {
@@ -61,11 +62,11 @@ func (x *expansion) rateOf(input graph.ID) (_ graph.ID, err error) {
 	g, s := x.g, x.states[input]
 	if s.rate == 0 {
 		name, suffix := g.Name(input), FlatName(g.Name(s.time))
-		if !s.isRate {
+		if s.rateOf == 0 {
 			name += "_"
 		}
 		if s.rate, err = x.newState(name+suffix, s.time); err == nil {
-			x.states[input], x.states[s.rate] = s, state{time: s.time, isRate: true}
+			x.states[input], x.states[s.rate] = s, state{time: s.time, rateOf: input}
 		}
 	}
 	return s.rate, err
@@ -89,18 +90,17 @@ func (x *expansion) direction(variable graph.ID, roots []graph.ID) (derive.Direc
 	return direction, nil
 }
 
-// listInputs drops a time that nothing reads any more. It adds the functions of time that
+// listInputs drops a time or a replaced input that nothing reads any more. It adds the functions of time that
 // are read or differentiated by, so that a coordinate is an input even if no force depends on it.
 func (x *expansion) listInputs(f *Formulas) {
 	g := x.g
 	uses := g.Uses(f.Roots)
-	for time := range x.isTime {
-		if uses[time] == 0 {
-			f.Inputs = slices.DeleteFunc(f.Inputs, func(name string) bool { return name == g.Name(time) })
-		}
-	}
+	f.Inputs = slices.DeleteFunc(f.Inputs, func(name string) bool {
+		input := g.Input(name)
+		return (x.isTime[input] || x.replacedInputs[input]) && uses[input] == 0
+	})
 	for input := range x.states {
-		if uses[input] > 0 || x.variables[input] {
+		if uses[input] > 0 || x.variables[input] && !x.replacedInputs[input] {
 			f.Inputs, f.FunctionsOfTime = append(f.Inputs, g.Name(input)), append(f.FunctionsOfTime, g.Name(input))
 		}
 	}

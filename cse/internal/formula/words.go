@@ -19,9 +19,14 @@ type word struct {
 
 	array      graph.ID // the input that stands for it before a subscript, or 0
 	isAssigned bool
-	isList     bool // a list was assigned to it
-	unread     bool // nothing has used what was last assigned to it
-	result     int  // its place among the results, from 1; 0 if it is not one
+	isCalled   bool
+	isSolved   bool // a rule has made it a result, though it still stands for itself
+
+	list          syntax.Value // what was last assigned to it, if that is a list
+	hasNewEntries bool         // some of that list's entries were assigned to afterwards
+
+	unread bool // nothing has used what was last assigned to it
+	result int  // its place among the results, from 1; 0 if it is not one
 }
 
 // words finds each word by its text. Generated formulas have short words, millions

@@ -17,7 +17,7 @@ type bracket struct {
 	kind            bracketKind
 	closer          byte
 	start, opener   int32 // of the whole, with a function's name; of the bracket itself
-	nameEnd         int32
+	name            Span
 	values, waiting int32
 }
 
@@ -80,7 +80,22 @@ func (p *Parser) openCall(start, end int) bool {
 		return false
 	}
 	p.open(arguments, start, i)
-	p.innermost().nameEnd = int32(end)
+	p.innermost().name = span(start, end)
+	return true
+}
+
+// openMethod opens the arguments of a method whose dot is at i, if it is one. The last value is the first of them.
+func (p *Parser) openMethod(i int) bool {
+	end := i + 1
+	for p.is(end, letter) {
+		end++
+	}
+	if end == i+1 || p.at(end) != p.CallBracket {
+		return false
+	}
+	p.open(arguments, int(p.values[len(p.values)-1].Start), end)
+	p.innermost().name = span(i, end)
+	p.innermost().values--
 	return true
 }
 
@@ -154,7 +169,7 @@ func (p *Parser) close(i int) (err error) {
 		value = items[0]
 		value.InBrackets = true
 	case arguments:
-		value, err = p.builder.Call(Span{b.start, b.nameEnd}, items, at)
+		value, err = p.builder.Call(b.name, items, at)
 	case list:
 		value, err = p.builder.List(items, at)
 	case subscripts:

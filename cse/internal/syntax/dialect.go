@@ -15,6 +15,7 @@ type Dialect struct {
 	ListBrackets    string // each of these opens a list
 	IndexedCalls    bool   // log[2](x) is a call of the name log[2]
 	CompoundCallees bool   // q'[t] and D(q)(t) are calls, of the names q' and D(q)
+	Methods         bool   // (a + b).f(x) is a call of the name .f, with a + b as its first argument
 	Tuples          bool   // round brackets with a comma make a list
 	// SpacedLists is MATLAB's rule: in a list, spaces, semicolons and line ends
 	// separate items too, so [a -b] has two.

@@ -191,6 +191,8 @@ func (p *Parser) operators() (more bool, err error) {
 			p.open(subscripts, int(p.values[len(p.values)-1].Start), i)
 			p.offset = i + len(p.IndexBracket)
 			return true, nil
+		case c == '.' && p.Methods && p.openMethod(i):
+			return true, nil
 		case p.sideBySide != nil && (c == '(' || p.startsNumber(i) || p.NameEnd(i) > i):
 			return true, p.infix(p.sideBySide, i)
 		case len(p.brackets) == 0:

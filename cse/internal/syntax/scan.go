@@ -206,6 +206,9 @@ func (s *scanner) wolframNumberEnd(i int) int {
 func (s *scanner) operator(table *[256][]*Operator, i int) *Operator {
 	for _, o := range table[s.at(i)] {
 		if (len(o.Symbol) == 1 || s.has(i, o.Symbol)) && (!s.is(i, letter) || s.NameEnd(i) == i+len(o.Symbol)) {
+			if s.WolframTokens && s.startsNumber(i+1) && o.Symbol == "/." { // x/.5 is a quotient
+				continue
+			}
 			return o
 		}
 	}

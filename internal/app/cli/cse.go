@@ -14,6 +14,7 @@ func cseCommand() *cobra.Command {
 
 // formulaFlags say how to read formula text and source files.
 type formulaFlags struct {
+	residuals                 bool
 	syntax, time              string
 	temps, symbols, constants []string
 	promises                  cse.Promises
@@ -27,6 +28,7 @@ func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
 	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "in SymPy's text, these `NAMES` are inputs: E, I or both")
 	cmd.Flags().StringSliceVar(&f.constants, "constants", nil, "in SymPy's text, this `NAME` is the constant: E for Euler's number")
 	cmd.Flags().StringVar(&f.time, "time", "", "unknown functions of the input `T`, such as q(T), are inputs even if they are not differentiated")
+	cmd.Flags().BoolVar(&f.residuals, "residuals", false, "take each equation as its left side minus its right, as --jacobian does anyway")
 	addPromiseFlags(cmd, &f.promises)
 	addPreprocessorFlags(cmd, &f.preprocessor)
 	return f
@@ -41,7 +43,7 @@ func (f *formulaFlags) read(cmd *cobra.Command, name string) (cse.Input, error) 
 	in.KeepBOM()
 	text, err := in.ReadAll(cse.MaxText)
 	return cse.Input{
-		Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants, Time: f.time,
+		Name: in.Name, Text: text, Syntax: cse.Language(f.syntax), Temps: f.temps, Symbols: f.symbols, Constants: f.constants, Time: f.time, Residuals: f.residuals,
 		Real: f.promises.Real, Pure: f.promises.Pure, NoOverlap: f.promises.NoOverlap, Preprocessor: f.preprocessor,
 	}, err
 }

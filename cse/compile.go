@@ -49,9 +49,6 @@ func Compile(ctx context.Context, in Input, options Options) (*Function, error) 
 // Where there is no encoder for that, or the system forbids running new code, the
 // function is interpreted: it gives the same bits, far more slowly.
 func (p *Program) Compile() (*Function, error) {
-	if err := p.checkRange(); err != nil {
-		return nil, err
-	}
 	lowered, err := p.lower()
 	if err != nil {
 		return nil, err

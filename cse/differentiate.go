@@ -76,16 +76,10 @@ func (p *Program) differentiate(ctx context.Context, d Derivatives, s Search) er
 	return nil
 }
 
-// checkRange refuses derivatives in 32 bits, unless the user has given up the range. The
-// chain rule multiplies values that the formulas never multiply, and with quantities in SI
-// units no order of elimination keeps all such products within 1e-38 to 1e38.
-func (p *Program) checkRange() error {
-	if p.single && p.usesChainRule && p.math != Fast {
-		return diag.Errorf("in 32 bits the chain rule can overflow or lose terms where the derivative itself is in range, as with SI units; "+
-			"compute in 64 bits or, if all values are of moderate size, give %v", diag.Option{Field: "Math", Value: string(Fast)})
-	}
-	return nil
-}
+// isMixed reports whether a program of 32 bits computes in 64 between its inputs and results.
+// The chain rule multiplies values that the formulas never multiply, and with quantities in SI
+// units no order of elimination keeps all such products within 1e-38 to 1e38. Fast gives up the range.
+func (p *Program) isMixed() bool { return p.single && p.usesChainRule && p.math != Fast }
 
 // formsToDifferentiate returns the program as it was written and, within the effort,
 // as it is when optimised: a smaller formula often has smaller derivatives.
@@ -101,7 +95,7 @@ func (p *Program) formsToDifferentiate(ctx context.Context, s Search) ([][]graph
 	if s.Effort == Greedy || hasSinc || slices.ContainsFunc(p.graph.Needed(p.written), isRoot) {
 		return forms, nil
 	}
-	optimized, err := search(ctx, p.graph, p.written, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Float32: p.single})
+	optimized, err := search(ctx, p.graph, p.written, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Float32: p.single && s.Math == Fast})
 	if !slices.Equal(optimized, p.written) {
 		forms = append(forms, optimized)
 	}
@@ -194,7 +188,7 @@ func (p *Program) cheapest(ctx context.Context, candidates []candidate, s Search
 	for i, c := range candidates {
 		group.Go(func() error {
 			g := graph.New()
-			roots, err := search(ctx, g, g.Import(p.graph, c.roots()), Options{Math: s.Math, Effort: Greedy, Threads: 1, Float32: p.single})
+			roots, err := search(ctx, g, g.Import(p.graph, c.roots()), Options{Math: s.Math, Effort: Greedy, Threads: 1, Float32: p.single && s.Math == Fast})
 			counts[i] = g.Count(roots).Total()
 			return err
 		})

@@ -166,7 +166,6 @@ func TestRefusedDerivatives(t *testing.T) {
 		{text("y = diff(x, x, 101)"), Options{}, "from 0 to 100"},
 		{text("y = q_t + diff(q(t), t)"), Options{}, "the input q_t, and that name is taken"},
 		{text("y = diff(q(t), t) + diff(q(s), s)"), Options{}, "the input q, and that name is taken"},
-		{text("L = x\ny = L.diff(x)"), Options{}, "write diff(e, x)"},
 		{Input{Text: []byte("y = q(t)"), Time: "s"}, Options{}, "matches no input"},
 		{Input{Text: []byte("y = D[x z, {x -> z}]"), Syntax: Mathematica}, Options{}, "expected a variable"},
 		{Input{Text: []byte("y = D[x z, {x, z}]"), Syntax: Mathematica}, Options{}, "expected a variable"},
@@ -248,34 +247,3 @@ func ExampleProgram_Differentiate() {
 	// {Result:1 Row:1 Column:0}
 }
 
-// With k = 6e-34, a = 1e-3 and b = c = 2e19, the order b*c first makes dy_da infinite, though it is 2.4e5.
-func TestDerivativesIn32BitsNeedFastMath(t *testing.T) {
-	isRefused := func(err error) bool { return err != nil && strings.Contains(err.Error(), "in 32 bits the chain rule") }
-	for _, c := range []struct {
-		formulas string
-		options  Options
-		refused  bool
-	}{
-		{"y = k*a*b*c", Options{Jacobian: []string{"*"}}, true},
-		{"y = k*a*b*c", Options{Hessian: []string{"*"}, Math: Exact}, true},
-		{"y = diff(k*a*b*c, a)", Options{}, true},
-		{"y = k*a*b*c", Options{Jacobian: []string{"*"}, Math: Fast}, false},
-		{"y = k*Derivative(q(t), (t, 2))", Options{}, false},
-	} {
-		c.options.To, c.options.Float32 = C, true
-		if _, err := Optimize(t.Context(), text(c.formulas), c.options); isRefused(err) != c.refused || !c.refused && err != nil {
-			t.Errorf("%s: got %v", c.formulas, err)
-		}
-	}
-	p, err := Parse(t.Context(), text("y = diff(k*a*b*c, a)"))
-	if err == nil {
-		p, err = p.WithFloat32()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, printing := p.Print(t.Context(), Target{Language: C})
-	if _, compiling := p.Compile(); !isRefused(printing) || !isRefused(compiling) {
-		t.Errorf("without a search: got %v and %v", printing, compiling)
-	}
-}

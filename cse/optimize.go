@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize"
 	"example.com/hapax/cse/internal/verify"
@@ -52,6 +53,9 @@ func Optimize(ctx context.Context, in Input, options Options) (*Result, error) {
 // parseAndOptimize runs the stages before printing. It also returns the input as it was read.
 func parseAndOptimize(ctx context.Context, in Input, options Options) (*Program, *parsedInput, error) {
 	in.Symbols = slices.Concat(in.Symbols, options.Inputs)
+	if !options.derivatives().isZero() {
+		in.equations = formula.ResidualsIfUnsolved
+	}
 	read, err := in.readStandalone(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -98,11 +102,8 @@ func (p *Program) optimize(ctx context.Context, s Search) (err error) {
 	if mode := cmp.Or(s.Math, Safe); p.math == Exact || mode == Fast {
 		p.math = mode
 	}
-	if err := p.checkRange(); err != nil {
-		return err
-	}
 	p.threads = s.Threads
-	p.roots, err = search(ctx, p.graph, p.roots, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Progress: s.Progress, Float32: p.single})
+	p.roots, err = search(ctx, p.graph, p.roots, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Progress: s.Progress, Float32: p.single && !p.isMixed()})
 	return err
 }
 

@@ -61,24 +61,27 @@ func (v Verification) String() string {
 // Print writes the program as a function in another language, or as formula text.
 // The report compares it with the program as it was parsed or built.
 func (p *Program) Print(ctx context.Context, target Target) (*Result, error) {
-	if err := p.checkRange(); err != nil {
-		return nil, err
-	}
 	return p.detached().print(ctx, target.withDefaults(p.single))
 }
 
 // print adds nodes to the graph, so no one else may hold the program.
 func (p *Program) print(ctx context.Context, target emit.Options) (*Result, error) {
+	target.Single, target.Mixed = p.single && !p.isMixed(), p.isMixed()
 	result := &Result{Inputs: p.Inputs(), Results: p.Results(), Before: p.given, Layout: p.Layout(), Notes: slices.Clone(p.notes)}
 	var measuring sync.WaitGroup
 	snapshot := p.graph.Snapshot()
-	measuring.Go(func() { result.noteErrors(snapshot, p.written, p.roots, p.single) })
+	measuring.Go(func() { result.noteErrors(snapshot, p.written, p.roots, target.Single) })
 	if stream.Threads(p.threads) == 1 {
 		measuring.Wait()
 	}
 	err := result.write(ctx, p, p.roots, target)
 	if measuring.Wait(); err != nil {
 		return nil, err
+	}
+	if p.isMixed() {
+		const storing = 0x1p-24 // the error of rounding a result to 32 bits
+		result.ErrorBefore, result.ErrorAfter = result.ErrorBefore+storing, result.ErrorAfter+storing
+		result.Notes = append(result.Notes, "The inputs and results have 32 bits. The values between them have 64, since the chain rule can leave the range of 32.")
 	}
 	if Language(target.Language) == Formula && result.Verified.Algebra {
 		return result.orOnlyShared(ctx, p, target)

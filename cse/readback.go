@@ -69,7 +69,7 @@ func (in Input) readOwnC() (*parsedInput, error) {
 	if bytes.Contains(in.Text, []byte("<cmath>")) {
 		language, target = cfamily.CPP, CPP
 	}
-	e, err := language.Execute(in.Name, in.Text, func(function string, single bool) map[graph.Op]string {
+	e, err := language.Execute(in.Name, emit.WithoutCConversions(in.Text), func(function string, single bool) map[graph.Op]string {
 		return emit.Helpers(emit.Options{Language: string(target), Name: function, Single: single})
 	})
 	if err != nil {

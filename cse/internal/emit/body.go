@@ -34,7 +34,7 @@ type pool struct {
 func (f *function) writeBody(plan Plan, inputs []graph.ID) {
 	b := &body{function: f, held: make([]*pool, f.Graph.Len()), shared: [2]pool{{array: workArray}, {array: flagArray}}}
 	b.listSteps(plan, inputs)
-	whole := &procedure{name: f.Name, parameters: f.parameters, results: f.results, hasConditionals: f.hasConditionals}
+	whole := &procedure{name: f.Name, parameters: f.parameters, results: f.results, hasConditionals: f.hasConditionals, narrow: f.narrow}
 	if b.steps[len(b.steps)-1].part == 0 {
 		b.writeSteps(whole, 0, len(b.steps))
 	} else {
@@ -90,7 +90,7 @@ func (b *body) writeSteps(p *procedure, start, end int) {
 			b.writeTemporary(s, int(b.lastRead[s.node]) >= end)
 		} else if b.arrays != nil {
 			b.usedArray[outArray] = true
-			b.writeAssignment(0, b.assign, b.element(outArray, s.result), s.node)
+			b.writeAssignment(0, fill(b.assign, "$1", fill(b.narrow, "$2", "")), b.element(outArray, s.result), s.node)
 		} else if b.writeAssignment(0, b.assign, b.results[s.result], s.node); s.binds {
 			b.printer.Bind(s.node, b.results[s.result])
 		}
@@ -131,6 +131,7 @@ func (b *body) writeTemporary(s *step, outlivesPart bool) {
 	name := b.place(places, op)
 	if b.isStatement(s.node) && template != "" {
 		b.line(0, fill(b.declare, name, ""))
+		template = ""
 	}
 	b.writeAssignment(0, cmp.Or(template, b.assign), name, s.node)
 	b.printer.Bind(s.node, name)
@@ -164,9 +165,9 @@ func (b *body) writeAssignment(depth int, template, target string, id graph.ID) 
 	n := b.printer.inline(id)
 	if b.isStatement(id) {
 		b.line(depth, fill(b.ifElse[0], b.printer.Expression(n.A), ""))
-		b.writeAssignment(depth+1, b.assign, target, n.B)
+		b.writeAssignment(depth+1, template, target, n.B)
 		b.line(depth, b.ifElse[1])
-		b.writeAssignment(depth+1, b.assign, target, n.C)
+		b.writeAssignment(depth+1, template, target, n.C)
 		b.line(depth, b.ifElse[2])
 		return
 	}

@@ -34,6 +34,7 @@ type Options struct {
 	Name     string
 	Package  string // for Go
 	Single   bool   // compute in 32 bits
+	Mixed    bool   // compute in 64 bits, but take and give values of 32
 }
 
 // Check reports options that cannot be met.
@@ -44,7 +45,7 @@ func (o Options) Check(others ...string) error {
 	}
 	f := newFunction(Program{}, o)
 	switch {
-	case o.Single && f.reals[1] == "":
+	case (o.Single || o.Mixed) && f.reals[1] == "":
 		return diag.Errorf("%s has no 32-bit form; c, cpp, go, numpy, fortran, rust and machine code do", o.Language)
 	case Identifier(o.Name) != o.Name:
 		return diag.Errorf("the name %q must start with a letter, and have at most %d ASCII letters, digits and underscores", o.Name, maxNameLength)
@@ -62,7 +63,7 @@ type function struct {
 	Options
 	*language
 	style   *Style
-	expand  *strings.Replacer // fills in @name, @real and indents
+	expand  *strings.Replacer // fills in @name, @real, @outer and indents
 	namer   namer
 	printer *Printer
 
@@ -88,17 +89,24 @@ type procedure struct {
 	variables           [2][]string // numbers and conditions
 	helpers, externals  []string
 	hasConditionals     bool
+	narrow              string // converts the result $1 as it is returned
 }
 
 func newFunction(program Program, o Options) *function {
 	l := languageNamed(o.Language)
 	f := &function{Program: program, Options: o, language: l, style: l.style(o.Single), unknown: map[signature]string{}}
 	f.namer = namer{taken: map[string]bool{}, ignoresCase: l.ignoresCase, counters: map[string]int{}}
-	real := l.reals[0]
+	real, outer := l.reals[0], l.reals[0]
 	if o.Single {
-		real = l.reals[1]
+		real, outer = l.reals[1], l.reals[1]
 	}
-	f.expand = strings.NewReplacer("@name", o.Name, "@real", real, "\t", l.indentation())
+	if o.Mixed {
+		outer = l.reals[1]
+	} else {
+		l.conversions = noConversions
+	}
+	f.expand = strings.NewReplacer("@name", o.Name, "@real", real, "@outer", outer, "\t", l.indentation())
+	f.namer.reserve(l.widen + " " + l.narrow)
 	f.namer.reserve(l.reserved)
 	for op := range f.style.Spellings {
 		text := &f.style.Spellings[op].text
@@ -128,7 +136,11 @@ func Function(program Program, o Options) ([]byte, error) {
 	for i, name := range f.Inputs {
 		inputs[i] = f.Graph.Input(name)
 	}
+	if err := f.checkConstantResults(); err != nil {
+		return nil, err
+	}
 	f.printer = NewPrinter(f.Graph, f.style)
+	f.printer.conversions = f.conversions
 	f.chooseNames(plan, inputs)
 	f.writeBody(plan, inputs)
 	if f.isFormula() {
@@ -177,7 +189,7 @@ func (f *function) chooseNames(plan Plan, inputs []graph.ID) {
 		if f.arrays == nil {
 			f.printer.Bind(id, f.parameters[i])
 		} else {
-			f.printer.Bind(id, f.element(inArray, i))
+			f.printer.Bind(id, fill(f.widen, f.element(inArray, i), ""))
 		}
 	}
 }
@@ -195,7 +207,7 @@ func (f *function) noteNeeds(p *procedure) {
 		}
 	}
 	for s := range f.printer.called {
-		parameters := cmp.Or(list(slices.Repeat([]string{"@real"}, s.arguments)), "void")
+		parameters := cmp.Or(list(slices.Repeat([]string{"@outer"}, s.arguments)), "void")
 		p.externals = append(p.externals, fill(f.external, f.unknown[s], parameters))
 	}
 	slices.Sort(p.externals)

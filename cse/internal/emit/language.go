@@ -7,13 +7,14 @@ import (
 )
 
 // A language is the table by which a whole function is written. In its texts,
-// @name is the function's name, @real the floating type, a tab one indent, and
-// $1, $2 and so on are as each field says.
+// @name is the function's name, @real the floating type that it computes in, @outer
+// that of its arguments, a tab one indent, and $1, $2 and so on are as each field says.
 type language struct {
 	style   func(single bool) *Style
 	reals   [2]string // the types of 64 and 32 bits; the second is empty if there is none
 	comment string
 	indent  string
+	conversions
 
 	prologue, epilogue func(f *function) string
 	procedure          func(p *procedure) (head, tail string)
@@ -81,7 +82,7 @@ func languageNamed(name string) *language {
 func cLanguage(namespace, header string) *language {
 	return &language{
 		style: func(single bool) *Style { return CStyle(namespace, single) },
-		reals: [2]string{"double", "float"}, comment: "// ",
+		reals: [2]string{"double", "float"}, conversions: conversions{"(double)$1", "(float)($1)"}, comment: "// ",
 		prologue: func(f *function) string {
 			return "#include <" + header + ">\n" + paragraph(f.externals) + paragraph(f.helpers)
 		},
@@ -92,11 +93,11 @@ func cLanguage(namespace, header string) *language {
 			}
 			return head, "}"
 		},
-		external: "@real $1($2);",
+		external: "@outer $1($2);",
 		assign:   "$1 = $2;", define: "const @real $1 = $2;", defineCondition: "const int $1 = $2;",
 		arrays: &arrays{
 			names:      [...]string{"in", "out", "work", "flags"},
-			parameters: [...]string{"const @real *in", "@real *out", "@real *work", "int *flags"},
+			parameters: [...]string{"const @outer *in", "@outer *out", "@real *work", "int *flags"},
 			locals:     [...]string{workArray: "@real work[$1];", flagArray: "int flags[$1];"},
 			element:    "$1[$2]", call: "$1($2);", noInputs: "(void)in;",
 		},
@@ -107,6 +108,7 @@ func cLanguage(namespace, header string) *language {
 func goLanguage() *language {
 	return &language{
 		style: goStyle, reals: [2]string{"float64", "float32"}, comment: "// ", indent: "\t",
+		conversions: conversions{"float64($1)", "float32($1)"},
 		prologue: func(f *function) string {
 			text := "\npackage " + f.Package + "\n"
 			if f.mentions("math.") {
@@ -119,7 +121,7 @@ func goLanguage() *language {
 		ifElse: [...]string{"if $1 {", "} else {", "}"}, typed: "@real($1)",
 		arrays: &arrays{
 			names:      [...]string{"in", "out", "work", "flags"},
-			parameters: [...]string{"in []@real", "out []@real", "work []@real", "flags []bool"},
+			parameters: [...]string{"in []@outer", "out []@outer", "work []@real", "flags []bool"},
 			locals:     [...]string{workArray: "work := make([]@real, $1)", flagArray: "flags := make([]bool, $1)"},
 			element:    "$1[$2]", call: "$1($2)",
 		},
@@ -129,7 +131,7 @@ func goLanguage() *language {
 
 func rustLanguage() *language {
 	return &language{
-		style: rustStyle, reals: [2]string{"f64", "f32"}, comment: "// ",
+		style: rustStyle, reals: [2]string{"f64", "f32"}, conversions: conversions{"f64::from($1)", "($1) as f32"}, comment: "// ",
 		prologue: func(f *function) string { return paragraph(f.helpers) },
 		procedure: func(p *procedure) (string, string) {
 			head := "#[allow(non_snake_case, clippy::all)]\n"
@@ -141,7 +143,7 @@ func rustLanguage() *language {
 		assign: "$1 = $2;", define: "let $1: @real = $2;", defineCondition: "let $1 = $2;",
 		arrays: &arrays{
 			names:      [...]string{"input", "out", "work", "flags"},
-			parameters: [...]string{"input: &[@real]", "out: &mut [@real]", "work: &mut [@real]", "flags: &mut [bool]"},
+			parameters: [...]string{"input: &[@outer]", "out: &mut [@outer]", "work: &mut [@real]", "flags: &mut [bool]"},
 			arguments:  [...]string{workArray: "&mut work", flagArray: "&mut flags"},
 			locals:     [...]string{workArray: "let mut work = [0.0; $1];", flagArray: "let mut flags = [false; $1];"},
 			element:    "$1[$2]", call: "$1($2);", noInputs: "let _ = input;",
@@ -153,6 +155,7 @@ func rustLanguage() *language {
 func fortranLanguage() *language {
 	return &language{
 		style: fortranStyle, reals: [2]string{"double precision", "real"}, comment: "! ", indent: "  ",
+		conversions: conversions{"dble($1)", "real($1)"},
 		procedure: func(p *procedure) (string, string) {
 			// Without "recursive", large local arrays would be shared between threads.
 			lines := []string{"recursive subroutine " + p.name + "(" + list(p.arrays) + ")", "\timplicit none"}
@@ -172,12 +175,12 @@ func fortranLanguage() *language {
 			}
 			return strings.Join(lines, "\n"), contained + "end subroutine " + p.name
 		},
-		external: "\t@real, external :: $1",
+		external: "\t@outer, external :: $1",
 		assign:   "$1 = $2", ifElse: [...]string{"if ($1) then", "else", "end if"},
 		arrays: &arrays{
 			names: [...]string{"in", "out", "work", "flags"},
 			parameters: [...]string{
-				"\t@real, intent(in) :: in(*)", "\t@real, intent(inout) :: out(*)",
+				"\t@outer, intent(in) :: in(*)", "\t@outer, intent(inout) :: out(*)",
 				"\t@real, intent(inout) :: work(*)", "\tlogical, intent(inout) :: flags(*)",
 			},
 			locals:  [...]string{workArray: "@real :: work($1)", flagArray: "logical :: flags($1)"},
@@ -192,7 +195,11 @@ func pythonLanguage() *language {
 		style: func(bool) *Style { return pythonStyle() }, reals: [2]string{"float"}, comment: "# ",
 		prologue: func(f *function) string { return f.importing("math.", "import math") + pythonDefinitions(f.helpers) },
 		procedure: func(p *procedure) (string, string) {
-			results := list(p.results)
+			var narrowed []string
+			for _, name := range p.results {
+				narrowed = append(narrowed, fill(p.narrow, name, ""))
+			}
+			results := list(narrowed)
 			if len(p.results) == 1 {
 				results += ","
 			}
@@ -213,6 +220,7 @@ func pythonDefinitions(helpers []string) (text string) {
 func numpyLanguage() *language {
 	l := pythonLanguage()
 	l.style, l.reals, l.typed = numpyStyle, [2]string{"np.float64", "np.float32"}, "@real($1)"
+	l.conversions = conversions{"np.float64($1)", "np.float32($1)"}
 	l.prologue = func(f *function) string {
 		return f.importing("math.", "import math") + "\nimport numpy as np\n" + pythonDefinitions(f.helpers)
 	}

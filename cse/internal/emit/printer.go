@@ -2,6 +2,7 @@ package emit
 
 import (
 	"math"
+	"strings"
 
 	"example.com/hapax/cse/internal/graph"
 )
@@ -20,11 +21,13 @@ type Printer struct {
 	called  map[signature]bool   // those of them that have been printed
 	spelled [graph.OpCount]bool  // and the operations that called their helpers
 	err     error
+
+	conversions // around the calls of unknown functions
 }
 
 // NewPrinter returns a printer of the nodes that g has now.
 func NewPrinter(g *graph.Graph, style *Style) *Printer {
-	return &Printer{g: g, style: style, names: make([]string, g.Len()), called: map[signature]bool{}}
+	return &Printer{g: g, style: style, names: make([]string, g.Len()), called: map[signature]bool{}, conversions: noConversions}
 }
 
 // Bind makes a name stand for a node from now on. An input that has none is
@@ -181,14 +184,18 @@ func (p *Printer) writeCall(id graph.ID) {
 	if s := (signature{name, len(arguments)}); p.unknown[s] != "" {
 		name, p.called[s] = p.unknown[s], true
 	}
-	p.put(name + "(")
+	beforeCall, afterCall, _ := strings.Cut(p.widen, "$1")
+	before, after, _ := strings.Cut(p.narrow, "$1")
+	p.put(beforeCall + name + "(")
 	for i, argument := range arguments {
 		if i > 0 {
 			p.put(", ")
 		}
+		p.put(before)
 		p.write(argument, anything)
+		p.put(after)
 	}
-	p.put(")")
+	p.put(")" + afterCall)
 }
 
 func (p *Printer) writePieces(id graph.ID) {

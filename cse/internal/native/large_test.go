@@ -123,7 +123,7 @@ func TestPackedDivisions(t *testing.T) {
 			results = append(results, b.Div(b.Const(float64(i%5)), b.Sqrt(b.Div(b.Input(i%7), b.Input(i%11)))))
 		}
 		p, rng := Program{b.Finish(results...), 11}, rand.New(rand.NewPCG(7, 7))
-		if !slices.ContainsFunc(pack(p.Program, x86.AVX2).Nodes, func(n prim.Node) bool { return n.Op == prim.Div && n.Spread > 0 }) {
+		if !slices.ContainsFunc(p.pack(x86.AVX2).Nodes, func(n prim.Node) bool { return n.Op == prim.Div && n.Spread > 0 }) {
 			t.Error("no division is packed")
 		}
 		if format == prim.Float64 {

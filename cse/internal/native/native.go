@@ -44,7 +44,7 @@ func Lower(f Formulas) (Program, error) {
 
 // Call returns the code that computes one point.
 func (p Program) Call(t *machine.Target) (machine.Code, error) {
-	return encode(t, machine.Compile(t, expand(pack(p.Program, t)), p.Inputs, false))
+	return encode(t, machine.Compile(t, expand(p.pack(t)), p.Inputs, false))
 }
 
 // Batch returns the code that computes many points.

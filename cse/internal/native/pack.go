@@ -1,13 +1,17 @@
 package native
 
-// Packing serves a single call, whose values would otherwise fill one lane each. Calls
-// of one routine that do not depend on each other are put in the lanes of one vector,
-// so seven joint angles take one sine. Calls are independent if they have the same
-// depth: the number of calls on the longest path that leads to them. Where the divider
-// would be the bottleneck, divisions and square roots count as calls too.
-// Neighbouring results that are computed alike share a vector as well.
+// Packing serves a single call, whose values would otherwise fill one lane each. A pack
+// is a list of like operations that one instruction does, each in a lane of its own. So
+// no bit changes. This file finds the first packs, the seeds, from which vectorize.go
+// grows others:
+//
+//   - calls of one routine at one level, so that seven joint angles take one sine;
+//   - runs of results that are computed alike;
+//   - divisions or square roots at one level, which would queue for the divider;
+//   - the users of a pack's lanes.
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/hapax/cse/internal/graph"
@@ -15,126 +19,165 @@ import (
 	"example.com/hapax/cse/internal/native/prim"
 )
 
-// A group is the calls that will share a vector.
-type group struct {
-	arguments [][2]prim.Value // of each lane
-	calls     []prim.Value
-}
+// manyLanes is the size of a pack that repays the wait for its slowest lane, and for
+// its lanes to be taken apart again. Smaller ones are made only where that wait is needed anyway.
+const manyLanes = 8
 
 // pack returns a program in which each packed value is a Lane of a vector.
-func pack(p *prim.Program, t *machine.Target) *prim.Program {
-	maxLanes := t.Spread(p.Format).Lanes()
-	results := newPacker(p)
-	results.packResults(maxLanes)
-	p = results.finish()
-	calls := newPacker(p)
-	for _, g := range findGroups(p, maxLanes) {
+func (p Program) pack(t *machine.Target) *prim.Program {
+	packer := newPacker(p, t)
+	for _, g := range packer.findGroups(func(n *prim.Node) bool { return isLongCall(p.Program, n) }) {
 		if len(g.arguments) > 1 {
-			calls.packGroup(g)
+			packer.packCalls(g)
 		}
 	}
-	return calls.finish()
+	packer.packResults()
+	packer.packUsers()
+	for _, g := range packer.findGroups(needsDivider) {
+		if packer.boundByDivider || len(g.members) >= manyLanes {
+			packer.trySeed(packer.padded(g.members), 1)
+		}
+	}
+	packer.packUsers()
+	return packer.finish()
 }
 
-func findGroups(p *prim.Program, maxLanes int) (groups []*group) {
+// A group is the slow operations that may share a vector. Those with the same arguments,
+// as are the sine and the cosine of one angle, share a lane.
+type group struct {
+	arguments [][2]prim.Value // of each lane
+	members   []prim.Value
+}
+
+// findGroups returns the groups of the chosen values that are not yet packed, by level.
+func (p *packer) findGroups(chosen func(*prim.Node) bool) (groups []*group) {
+	var values []prim.Value
+	for v := range prim.Value(len(p.original.Nodes)) {
+		if chosen(&p.Nodes[v]) && p.places[v].vector == 0 {
+			values = append(values, v)
+		}
+	}
+	slices.SortStableFunc(values, func(u, v prim.Value) int { return cmp.Compare(p.levels[u], p.levels[v]) })
 	type kind struct {
 		op      prim.Op
 		routine *prim.Routine
-		depth   int32
 	}
 	type operation struct {
 		kind
-		args [2]prim.Value
+		arguments [2]prim.Value
 	}
 	open, placed := map[kind]*group{}, map[operation]*group{}
-	depth, packDivisions := make([]int32, len(p.Nodes)), isBoundByDivider(p)
-	for v := range p.Nodes {
+	for _, v := range values {
 		n := &p.Nodes[v]
-		for _, arg := range &n.Args {
-			depth[v] = max(depth[v], depth[arg])
+		o := operation{kind{op: n.Op}, [2]prim.Value(n.Args[:2])}
+		if n.Op == prim.Call {
+			if o.routine = p.Routines[n.Imm]; o.routine == routines[graph.Cos] {
+				o.routine = routines[graph.Sin]
+			}
 		}
-		k := kind{op: n.Op, depth: depth[v]}
-		if n.Spread > 0 {
-			continue
-		} else if n.Op == prim.Call && !isShort(p, p.Routines[n.Imm]) {
-			k.routine = p.Routines[n.Imm]
-		} else if !packDivisions || n.Op != prim.Div && n.Op != prim.Sqrt {
-			continue
-		}
-		if depth[v]++; k.routine == routines[graph.Cos] { // an angle takes one lane for both
-			k.routine = routines[graph.Sin]
-		}
-		o := operation{k, [2]prim.Value(n.Args[:2])}
 		g := placed[o]
 		if g == nil {
-			if g = open[k]; g == nil || len(g.arguments) == maxLanes {
+			if g = open[o.kind]; g == nil || len(g.arguments) == p.maxLanes || p.levels[g.members[0]] != p.levels[v] {
 				g = &group{}
-				groups, open[k] = append(groups, g), g
+				groups, open[o.kind] = append(groups, g), g
 			}
-			g.arguments, placed[o] = append(g.arguments, o.args), g
+			g.arguments, placed[o] = append(g.arguments, o.arguments), g
 		}
-		g.calls = append(g.calls, prim.Value(v))
+		g.members = append(g.members, v)
 	}
 	return groups
 }
 
-// isBoundByDivider reports whether the divisions and roots take longer than all other
-// operations, and than the longest chain of them, which packing would lengthen.
-func isBoundByDivider(p *prim.Program) bool {
-	const stepsPerLink, linksPerCall = 8, 15 // a step is the time of a simple instruction
-	depth, steps := make([]int32, len(p.Nodes)), 0
-	for v := range p.Nodes {
-		n := &p.Nodes[v]
-		switch depth[v] = 1 + max(depth[n.Args[0]], depth[n.Args[1]], depth[n.Args[2]]); n.Op {
-		case prim.Div, prim.Sqrt:
-			steps += weights[n.Op]
-		case prim.Call:
-			depth[v] += linksPerCall
-		}
-	}
-	return steps > max(len(p.Nodes), stepsPerLink*int(slices.Max(depth)))
+// padded fills a whole vector. Spare lanes repeat the last, and so take no rare path of their own.
+func (p *packer) padded(lanes []prim.Value) []prim.Value {
+	count := max(machine.SpreadOf(len(lanes)).Lanes(), p.minLanes)
+	return append(slices.Clip(lanes), slices.Repeat(lanes[len(lanes)-1:], count-len(lanes))...)
 }
 
-func (p *packer) packGroup(g *group) {
-	spread := max(machine.SpreadOf(len(g.arguments)), machine.MinVectorSpread(p.Format))
-	var vectors [4]prim.Value
-	for i := range 2 {
-		lanes := make([]prim.Value, spread.Lanes())
-		for lane := range lanes { // spare lanes repeat the last, and so take no rare path of their own
-			lanes[lane] = g.arguments[min(lane, len(g.arguments)-1)][i]
+// packCalls makes a pack for each routine in a group. They have the same operands.
+func (p *packer) packCalls(g *group) {
+	var operands []prim.Value
+	arity, lanes := len(p.Nodes[g.members[0]].Operands()), 0
+	for i := range arity {
+		column := make([]prim.Value, len(g.arguments))
+		for lane := range column {
+			column[lane] = g.arguments[lane][i]
 		}
-		vectors[i], _ = p.vector(lanes, 0)
+		column = p.padded(column)
+		p.supply(column, 0)
+		operands, lanes = append(operands, column...), len(column)
 	}
-	packed := map[int32]prim.Value{} // by routine
-	for _, v := range g.calls {
+	packs := map[int32]int{} // by routine
+	for _, v := range g.members {
 		n := p.Nodes[v]
-		if packed[n.Imm] == 0 {
-			packed[n.Imm] = p.add(prim.Node{Op: n.Op, Spread: spread, Imm: n.Imm, Args: vectors})
+		if _, known := packs[n.Imm]; !known {
+			packs[n.Imm] = len(p.packs)
+			p.addPack(n, make([]prim.Value, lanes), operands)
 		}
-		lane := slices.Index(g.arguments, [2]prim.Value(n.Args[:2]))
-		p.replace(v, packed[n.Imm], lane)
+		pack, lane := &p.packs[packs[n.Imm]], slices.Index(g.arguments, [2]prim.Value(n.Args[:2]))
+		pack.members[lane], p.places[v] = v, place{pack.vector, int32(lane)}
 	}
 }
 
-// packResults computes runs of results that are alike in vectors, where that saves instructions.
-func (p *packer) packResults(maxLanes int) {
-	for rest := p.Results; len(rest) > 0; {
-		taken := 1
-		for count := maxLanes; count >= machine.MinVectorSpread(p.Format).Lanes() && taken == 1; count /= 2 {
-			if count > len(rest) || !p.areAlike(rest[:count]) {
-				continue
-			}
-			size := len(p.Nodes)
-			vector, cost := p.operation(rest[:count], 0)
-			if cost > -count/2 {
-				p.Nodes = p.Nodes[:size]
-				continue
-			}
-			for lane, v := range rest[:count] {
-				p.replace(v, vector, lane)
-			}
-			taken = count
+// packResults packs results of one shape, and then runs of those that are left.
+func (p *packer) packResults() {
+	shapes := shapes(p.original.Program)
+	results := slices.DeleteFunc(slices.Clone(p.Results), func(v prim.Value) bool { return !p.isPackable(v) })
+	slices.SortStableFunc(results, func(u, v prim.Value) int { return cmp.Compare(shapes[u], shapes[v]) })
+	for rest := results; len(rest) > 0; {
+		count := 1
+		for count < min(len(rest), p.maxLanes) && shapes[rest[count]] == shapes[rest[0]] {
+			count++
 		}
-		rest = rest[taken:]
+		if whole := machine.SpreadOf(count).Lanes(); 4*count < 3*whole { // too much would be padding
+			count = whole / 2
+		}
+		if count >= min(3, p.maxLanes) {
+			p.trySeed(p.padded(rest[:count]), count/2)
+		}
+		rest = rest[count:]
 	}
+	p.eachRunOfResults(func(run []prim.Value) bool { return p.trySeed(run, len(run)/2) })
+}
+
+// eachRunOfResults offers the longest runs that fill a vector, and goes on after one that is taken.
+func (p *packer) eachRunOfResults(take func(run []prim.Value) bool) {
+	for rest := p.Results; len(rest) > 0; {
+		count := min(p.maxLanes, machine.SpreadOf(len(rest)+1).Lanes()/2)
+		for count >= p.minLanes && !take(rest[:count]) {
+			count /= 2
+		}
+		if count < p.minLanes {
+			count = 1
+		}
+		rest = rest[count:]
+	}
+}
+
+// packUsers follows each new pack forwards, to the first users of its lanes.
+func (p *packer) packUsers() {
+	for ; p.followed < len(p.packs); p.followed++ {
+		var users []prim.Value
+		for _, v := range p.packs[p.followed].members {
+			if v != 0 {
+				users = append(users, p.firstUsers[v])
+			}
+		}
+		if users = p.padded(users); p.haveOneLevel(users) {
+			p.trySeed(users, 1)
+		}
+	}
+}
+
+// trySeed packs the values if that saves at least so many instructions.
+func (p *packer) trySeed(lanes []prim.Value, minSaving int) bool {
+	if !p.areAlike(lanes) {
+		return false
+	}
+	before := p.mark()
+	if p.operation(lanes, 0) > -minSaving {
+		p.undo(before)
+		return false
+	}
+	return true
 }

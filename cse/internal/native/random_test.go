@@ -238,7 +238,8 @@ func TestRegularProgramsAgreeWithTheInterpreter(t *testing.T) {
 		rng, p := rand.New(rand.NewPCG(seed, 2)), regularProgram(seed, prim.Float64)
 		checkAgainstInterpreter[float64](t, p, rng, 5)
 		checkAgainstInterpreter[float32](t, regularProgram(seed, prim.Float32), rng, 5)
-		if packed := pack(p.Program, x86.AVX2); packed.VectorAt(packed.Results) != 0 {
+		packed := p.pack(x86.AVX2)
+		if _, lanes := packed.VectorAt(packed.Results); lanes > 1 {
 			withVectorResults++
 		}
 	}

@@ -1,10 +1,12 @@
 package native
 
-// This file builds a vector from scalars, for a packed call's argument or for a run of
-// results. If the scalars come from the same operation, and nothing else uses them, it
-// can do that operation once, on vectors of their operands, and so on towards the
-// inputs. That is bottom-up SLP vectorisation (superword-level parallelism). Each
-// lane still has its own operations in their own order, so no bit changes.
+// This file grows packs from a seed, by bottom-up SLP vectorisation (superword-level
+// parallelism; Larsen and Amarasinghe). If the values that a pack needs as an operand
+// come from one operation, they become a pack too, and so on towards the inputs. Costs
+// are counted in instructions, and a pack is undone if gathering its values is cheaper.
+//
+// No pack may come to depend on itself. So either its members have one level, or each
+// has no user but the pack that grew it.
 
 import (
 	"slices"
@@ -16,24 +18,72 @@ import (
 // A packer appends the nodes on vectors to a copy of a program, and so after their users.
 type packer struct {
 	prim.Program
-	original *prim.Program
-	uses     []int32
-	changed  bool
+	original                   Program
+	minLanes, maxLanes         int
+	canShuffle, boundByDivider bool
+
+	// Of each original node.
+	uses       []int32
+	firstUsers []prim.Value
+	levels     []level
+	places     []place
+
+	packs    []pack
+	followed int // the number of packs that packUsers has seen
+	// budget is the number of lanes that may still be tried, which keeps the time linear.
+	budget int
 }
 
-func newPacker(p *prim.Program) *packer {
-	copied := *p
-	copied.Nodes, copied.Constants = slices.Clip(p.Nodes), slices.Clip(p.Constants) // the first addition copies them
-	return &packer{Program: copied, original: p, uses: p.Uses()}
+// A place is a lane of a vector. The vector is 0 for a value that is not packed.
+type place struct {
+	vector prim.Value
+	lane   int32
 }
 
-// finish puts the nodes back in order.
-func (p *packer) finish() *prim.Program {
-	if !p.changed {
-		return p.original
+// A pack's node gets its operands only at the end, when all places are known.
+type pack struct {
+	vector   prim.Value
+	members  []prim.Value // of each lane; 0 for a lane of a call that is not needed
+	operands []prim.Value // the lanes of each operand in turn
+}
+
+func newPacker(p Program, t *machine.Target) *packer {
+	const triesPerNode = 4
+	size, boundByDivider := len(p.Nodes), isBoundByDivider(p.Program)
+	packer := &packer{
+		Program: *p.Program, original: p, canShuffle: t.CanShuffle, boundByDivider: boundByDivider,
+		minLanes: machine.MinVectorSpread(p.Format).Lanes(), maxLanes: t.Spread(p.Format).Lanes(),
+		uses: p.Uses(), firstUsers: make([]prim.Value, size), levels: levels(p.Program, boundByDivider), places: make([]place, size),
+		budget: triesPerNode * size,
 	}
-	ordered := p.InOrder(p.Postorder(p.original.Needed()))
-	return ordered.InOrder(ordered.Needed()) // without the scalars that vectors replaced
+	packer.Results = slices.Clone(p.Results)
+	packer.Nodes, packer.Constants = slices.Clip(p.Nodes), slices.Clip(p.Constants) // the first addition copies them
+	for v := size - 1; v > 0; v-- {
+		for _, arg := range &p.Nodes[v].Args {
+			packer.firstUsers[arg] = prim.Value(v)
+		}
+	}
+	return packer
+}
+
+// finish gathers the packs' operands, and puts the nodes back in order.
+func (p *packer) finish() *prim.Program {
+	if len(p.packs) == 0 {
+		return p.original.Program
+	}
+	for _, pack := range p.packs {
+		for i, lanes := range slices.Collect(slices.Chunk(pack.operands, len(pack.members))) {
+			operand, _ := p.gather(lanes)
+			p.Nodes[pack.vector].Args[i] = operand
+		}
+	}
+	p.eachRunOfResults(p.gatherResults)
+	for v, at := range p.places {
+		if at.vector != 0 {
+			p.Nodes[v] = prim.Node{Op: prim.Lane, Imm: at.lane, Args: [4]prim.Value{at.vector}}
+		}
+	}
+	return p.InOrder(p.Postorder(append(p.original.Needed(), p.Results...)))
 }
 
 func (p *packer) add(n prim.Node) prim.Value {
@@ -41,69 +91,106 @@ func (p *packer) add(n prim.Node) prim.Value {
 	return prim.Value(len(p.Nodes) - 1)
 }
 
-// replace makes a scalar a lane of a vector that has been added.
-func (p *packer) replace(v, vector prim.Value, lane int) {
-	p.Nodes[v], p.changed = prim.Node{Op: prim.Lane, Imm: int32(lane), Args: [4]prim.Value{vector}}, true
+func (p *packer) addPack(like prim.Node, members, operands []prim.Value) {
+	vector := p.add(prim.Node{Op: like.Op, Spread: machine.SpreadOf(len(members)), Imm: like.Imm})
+	p.packs = append(p.packs, pack{vector, members, operands})
+	for lane, v := range slices.Backward(members) {
+		if v != 0 {
+			p.places[v] = place{vector, int32(lane)}
+		}
+	}
+}
+
+// A mark is a state to which a packer can go back.
+type mark struct{ nodes, constants, packs int }
+
+func (p *packer) mark() mark { return mark{len(p.Nodes), len(p.Constants), len(p.packs)} }
+
+func (p *packer) undo(m mark) {
+	for _, pack := range p.packs[m.packs:] {
+		for _, v := range pack.members {
+			p.places[v] = place{}
+		}
+	}
+	p.Nodes, p.Constants, p.packs = p.Nodes[:m.nodes], p.Constants[:m.constants], p.packs[:m.packs]
 }
 
 // maxPackedDepth bounds the recursion.
 const maxPackedDepth = 500
 
-// vector returns a value with the given lanes, whose number is a power of two. The
-// cost is the number of instructions that it adds, less those that it makes needless.
-func (p *packer) vector(lanes []prim.Value, depth int) (v prim.Value, cost int) {
-	first, spread := p.Nodes[lanes[0]], machine.SpreadOf(len(lanes))
-	all := func(holds func(i int, n *prim.Node) bool) bool {
-		for i, v := range lanes {
-			if !holds(i, &p.Nodes[v]) {
-				return false
-			}
-		}
-		return true
+// supply packs the values that an operand needs, or each half of them, where that is
+// cheaper than gathering them. It returns the instructions added, less those saved.
+func (p *packer) supply(lanes []prim.Value, depth int) (cost int) {
+	before, gathering := p.mark(), p.gatheringCost(lanes)
+	if depth >= maxPackedDepth {
+		return gathering
 	}
-	allEqual := all(func(i int, _ *prim.Node) bool { return lanes[i] == lanes[0] })
-	switch whole := p.VectorAt(lanes); {
-	case len(lanes) == 1 && first.Op <= prim.Const: // it must be loaded
-		return lanes[0], 1
-	case len(lanes) == 1 || allEqual && (first.Op == prim.None || first.Op == prim.Const): // a constant is in every lane
-		return lanes[0], 0
-	case spread < machine.MinVectorSpread(p.Format):
-	case allEqual:
-		return p.add(prim.Node{Op: prim.Broadcast, Spread: spread, Args: [4]prim.Value{lanes[0]}}), 1
-	case whole != 0 && p.Nodes[whole].Spread == spread:
-		return whole, 0
-	case all(func(i int, n *prim.Node) bool { return n.Op == prim.Input && n.Imm == first.Imm+int32(i) }):
-		return p.add(prim.Node{Op: prim.Input, Spread: spread, Imm: first.Imm}), 0
-	case all(func(_ int, n *prim.Node) bool { return n.Op == prim.Const }):
-		v = p.add(prim.Node{Op: prim.Consts, Spread: spread, Imm: int32(len(p.Constants))})
-		for _, lane := range lanes {
-			p.Constants = append(p.Constants, p.Constants[p.Nodes[lane].Imm])
-		}
-		return v, 0
-	case depth < maxPackedDepth && p.areAlike(lanes):
-		size := len(p.Nodes)
-		if v, cost = p.operation(lanes, depth); cost < len(lanes)-1 { // which is the cost of joining them
-			return v, cost
-		}
-		p.Nodes, depth = p.Nodes[:size], maxPackedDepth
+	if members, half := p.majority(lanes), len(lanes)/2; members != nil {
+		cost = p.operation(members, depth) + p.gatheringCost(lanes)
+	} else if half >= p.minLanes && gathering > 1 {
+		cost = p.supply(lanes[:half], depth) + p.supply(lanes[half:], depth) + 1
+	} else {
+		return gathering
 	}
-	low, lowCost := p.vector(lanes[:len(lanes)/2], depth)
-	high, highCost := p.vector(lanes[len(lanes)/2:], depth)
-	return p.add(prim.Node{Op: prim.Join, Spread: spread, Args: [4]prim.Value{low, high}}), lowCost + highCost + 1
+	if cost >= gathering {
+		p.undo(before)
+	}
+	return min(cost, gathering)
+}
+
+// majority returns the members of a pack for more than half of the values, or nil if
+// there is none. They keep their lanes, and one of them fills the others.
+func (p *packer) majority(lanes []prim.Value) []prim.Value {
+	if p.areAlike(lanes) {
+		return lanes
+	}
+	model := lanes[len(lanes)/2]
+	if !p.isPackable(model) {
+		return nil
+	}
+	members, kept := slices.Clone(lanes), 0
+	for i, v := range lanes {
+		if !p.isLike(v, model) {
+			members[i] = model
+		} else if !slices.Contains(lanes[:i], v) {
+			kept++
+		}
+	}
+	if 2*kept <= len(lanes) || !p.areAlike(members) {
+		return nil
+	}
+	return members
 }
 
 // weights has what each operation that can be packed takes, in simple instructions.
 var weights = [prim.OpCount]int{prim.Add: 1, prim.Sub: 1, prim.Mul: 1, prim.FMA: 1, prim.Xor: 1, prim.And: 1, prim.Div: 10, prim.Sqrt: 20}
 
-// areAlike reports whether the values come from one operation, and have one user each.
-// A product's sign may differ if a factor is constant.
+func (p *packer) isPackable(v prim.Value) bool {
+	return weights[p.Nodes[v].Op] > 0 && p.places[v].vector == 0
+}
+
+// isLike reports whether a value can join another's pack. A product's sign may differ
+// if a factor is constant.
+func (p *packer) isLike(v, model prim.Value) bool {
+	n, like := &p.Nodes[v], &p.Nodes[model]
+	return n.Op == like.Op && p.isPackable(v) &&
+		(n.Imm == like.Imm || n.Imm^like.Imm == prim.NegateProduct && p.constantFactor(n) >= 0)
+}
+
+// areAlike reports whether the values can be a new pack.
 func (p *packer) areAlike(lanes []prim.Value) bool {
-	first := &p.Nodes[lanes[0]]
-	return weights[first.Op] > 0 && !slices.ContainsFunc(lanes, func(v prim.Value) bool {
-		n := &p.Nodes[v]
-		return n.Op != first.Op || p.uses[v] != 1 ||
-			n.Imm != first.Imm && (n.Imm^first.Imm != prim.NegateProduct || p.constantFactor(n) < 0)
-	})
+	differ, shared := false, false
+	for _, v := range lanes {
+		if !p.isLike(v, lanes[0]) {
+			return false
+		}
+		differ, shared = differ || v != lanes[0], shared || p.uses[v] > 1
+	}
+	return differ && p.budget > 0 && (!shared || len(lanes) >= manyLanes && p.haveOneLevel(lanes))
+}
+
+func (p *packer) haveOneLevel(lanes []prim.Value) bool {
+	return !slices.ContainsFunc(lanes, func(v prim.Value) bool { return p.levels[v] != p.levels[lanes[0]] })
 }
 
 // constantFactor returns which of a node's first two operands is constant, or -1.
@@ -111,42 +198,51 @@ func (p *packer) constantFactor(n *prim.Node) int {
 	return slices.IndexFunc(n.Args[:2], func(v prim.Value) bool { return p.Nodes[v].Op == prim.Const })
 }
 
-// operation returns the one operation on vectors for values that are alike, and its cost.
-func (p *packer) operation(lanes []prim.Value, depth int) (v prim.Value, cost int) {
-	packed := p.Nodes[lanes[0]]
-	operands := make([]prim.Value, len(packed.Operands())*len(lanes)) // each operand's lanes in turn
-	before := packed
+// operation makes a pack of values that are alike, and returns its cost.
+func (p *packer) operation(lanes []prim.Value, depth int) (cost int) {
+	first := p.Nodes[lanes[0]]
+	operands := make([]prim.Value, len(first.Operands())*len(lanes))
+	before, last, shared := first, p.Nodes[lanes[len(lanes)-1]], 0
+	likeness := func(before, v prim.Value) int {
+		return p.likeness(before, v, slices.Contains(first.Args[:2], v) && slices.Contains(last.Args[:2], v))
+	}
 	for lane, v := range lanes {
 		n := p.Nodes[v]
-		if i := p.constantFactor(&n); n.Imm != packed.Imm {
+		if i := p.constantFactor(&n); n.Imm != first.Imm {
 			p.Constants = append(p.Constants, p.Constants[p.Nodes[n.Args[i]].Imm]^p.Format.SignBit())
 			n.Args[i] = p.add(prim.Node{Op: prim.Const, Imm: int32(len(p.Constants) - 1)})
 		}
 		x, y, x0, y0 := n.Args[0], n.Args[1], before.Args[0], before.Args[1]
-		if n.Op.Commutes() && p.likeness(x0, y)+p.likeness(y0, x) > p.likeness(x0, x)+p.likeness(y0, y) {
+		if n.Op.Commutes() && likeness(x0, y)+likeness(y0, x) > likeness(x0, x)+likeness(y0, y) {
 			n.Args[0], n.Args[1] = y, x
 		}
 		for i, arg := range n.Operands() {
 			operands[i*len(lanes)+lane] = arg
 		}
-		if before = n; lane > 0 && v != lanes[lane-1] {
+		if before = n; !slices.Contains(lanes[:lane], v) {
 			cost -= weights[n.Op]
+			if p.uses[v] > 1 {
+				shared++
+			}
 		}
 	}
-	for i := range packed.Operands() {
-		operand, more := p.vector(operands[i*len(lanes):][:len(lanes)], depth+1)
-		packed.Args[i], cost = operand, cost+more
+	p.budget -= len(lanes)
+	p.addPack(first, lanes, operands)
+	for operand := range slices.Chunk(operands, len(lanes)) {
+		cost += p.supply(operand, depth+1)
 	}
-	packed.Spread = machine.SpreadOf(len(lanes))
-	return p.add(packed), cost
+	return cost + weights[first.Op] + (shared+1)/2 // other users may have to take the lanes apart
 }
 
-// likeness tells how well one value follows another in a vector.
-func (p *packer) likeness(before, v prim.Value) int {
-	switch a, b := &p.Nodes[before], &p.Nodes[v]; {
+// likeness tells how well one value follows another in a vector. A repeat is welcome
+// only of a value that the first lane and the last have in common.
+func (p *packer) likeness(before, v prim.Value, common bool) int {
+	switch a, b, vector := &p.Nodes[before], &p.Nodes[v], p.placeOf(v).vector; {
 	case a.Op != b.Op:
 		return 0
-	case before == v || b.Imm == a.Imm+1:
+	case before == v && common,
+		a.Op == prim.Input && b.Imm == a.Imm+1,
+		before != v && vector != 0 && vector == p.placeOf(before).vector:
 		return 2
 	}
 	return 1

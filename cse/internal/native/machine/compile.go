@@ -81,8 +81,8 @@ func withStores(p *prim.Program, spread prim.Spread) *prim.Program {
 	var stores []prim.Value
 	for i := 0; i < len(q.Results); {
 		store := prim.Node{Op: prim.Store, Imm: int32(i), Args: [4]prim.Value{q.Results[i]}}
-		if vector := q.VectorAt(q.Results[i:]); vector != 0 {
-			store.Args[0], store.Spread = vector, q.Nodes[vector].Spread
+		if vector, lanes := q.VectorAt(q.Results[i:]); lanes >= MinVectorSpread(p.Format).Lanes() {
+			store.Args[0], store.Spread = vector, SpreadOf(lanes+1)-1
 		}
 		stores, q.Nodes = append(stores, prim.Value(len(q.Nodes))), append(q.Nodes, store)
 		i += store.Spread.Lanes()

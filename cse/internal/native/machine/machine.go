@@ -19,6 +19,7 @@ type Target struct {
 	Registers, Preserved int
 	// MaskRegisters is 0 if masks are held in vector registers.
 	MaskRegisters int
+	CanShuffle    bool // it has instructions for prim.Shuffle and prim.Slide
 	// Form tells where the operands of a node's instruction may be.
 	Form   func(op prim.Op, spread prim.Spread) Form
 	Encode func(*Kernel) Code

@@ -8,6 +8,7 @@ type Builder struct {
 	program   Program
 	index     index
 	constants map[uint64]Value
+	vectors   map[vectorKey]Value
 }
 
 // NewBuilder returns a builder of an empty program.
@@ -16,6 +17,7 @@ func NewBuilder(f Format) *Builder {
 		program:   Program{Format: f, Nodes: make([]Node, 1, 64)},
 		index:     index{firstUser: make([]Value, 1, 64), table: make([]Value, 64)},
 		constants: map[uint64]Value{},
+		vectors:   map[vectorKey]Value{},
 	}
 }
 
@@ -163,8 +165,7 @@ func (b *Builder) Copy(from *Program, v Value, copies []Value) Value {
 		return b.Bits(from.Constants[n.Imm])
 	case Consts:
 		lanes := from.Constants[n.Imm:][:n.Spread.Lanes()]
-		n.Imm, b.program.Constants = int32(len(b.program.Constants)), append(b.program.Constants, lanes...)
-		return b.push(n)
+		return b.constantVector(lanes, n.Spread)
 	case Input, Truth:
 		return b.intern(n)
 	case Call, Patch:
@@ -174,6 +175,22 @@ func (b *Builder) Copy(from *Program, v Value, copies []Value) Value {
 		n.Args[i] = copies[arg]
 	}
 	return b.add(n)
+}
+
+// A vectorKey is a vector of constants. None has more lanes than this.
+type vectorKey struct {
+	lanes  [16]uint64
+	spread Spread
+}
+
+func (b *Builder) constantVector(lanes []uint64, spread Spread) Value {
+	key := vectorKey{spread: spread}
+	copy(key.lanes[:], lanes)
+	if b.vectors[key] == 0 {
+		b.vectors[key] = b.push(Node{Op: Consts, Spread: spread, Imm: int32(len(b.program.Constants))})
+		b.program.Constants = append(b.program.Constants, lanes...)
+	}
+	return b.vectors[key]
 }
 
 // Inline returns r(x, y) as a copy of the routine's operations.
@@ -200,7 +217,7 @@ func (b *Builder) apply(op Op, imm int, args ...Value) Value {
 func (b *Builder) add(n Node) Value {
 	if n.Op == Lane && b.program.Nodes[n.Args[0]].Op == Const {
 		return n.Args[0]
-	} else if n.Op == Broadcast || n.Op == Join || n.Op == Lane {
+	} else if n.Op >= Broadcast && n.Op <= Lane {
 		return b.intern(n)
 	}
 	if v := b.simplify(&n); v != 0 {

@@ -37,6 +37,8 @@ const (
 
 	Broadcast // a vector with the scalar a in every lane
 	Join      // a vector with the lanes of a, and then those of b
+	Shuffle   // in each lane, the one that a's lane numbers, among those of b and then of c
+	Slide     // the lanes of a from lane Imm on, and then the first of b
 	Lane      // lane Imm of the vector a
 	Store     // writes a as result number Imm, or its lanes from there on
 

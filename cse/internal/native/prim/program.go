@@ -91,19 +91,14 @@ type Program struct {
 	Routines  []*Routine
 }
 
-// VectorAt returns the vector whose lanes are the first of the values, in order, or 0 if there is none.
-func (p *Program) VectorAt(values []Value) Value {
-	vector := p.Nodes[values[0]].Args[0]
-	lanes := p.Nodes[vector].Spread.Lanes()
-	if lanes > len(values) {
-		return 0
+// VectorAt returns the vector whose first lanes are the first of the values, in order,
+// and the number of those lanes. That is 0 if the first value is no first lane.
+func (p *Program) VectorAt(values []Value) (vector Value, lanes int) {
+	vector = p.Nodes[values[0]].Args[0]
+	for lanes < len(values) && p.Nodes[values[lanes]] == (Node{Op: Lane, Imm: int32(lanes), Args: [4]Value{vector}}) {
+		lanes++
 	}
-	for i, v := range values[:lanes] {
-		if p.Nodes[v] != (Node{Op: Lane, Imm: int32(i), Args: [4]Value{vector}}) {
-			return 0
-		}
-	}
-	return vector
+	return vector, lanes
 }
 
 // A Routine is a function of one or two values. Code holds one copy of each

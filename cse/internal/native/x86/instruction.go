@@ -109,6 +109,11 @@ func (e *encoder) instruction(in *machine.Instruction) {
 		e.broadcast(dst, e.place(a, shape{scalar: true}), s.size)
 	case prim.Join:
 		e.join(in, s)
+	case prim.Shuffle:
+		e.shuffle(in, s)
+	case prim.Slide:
+		e.evex(e.with66(table0F3A, 0x03), s.size, dst, number(b), direct(number(a)), 1, 0) // valign
+		e.bytes(byte(in.Imm))
 	case prim.Lane:
 		e.lane(in)
 	case prim.Call:
@@ -251,6 +256,15 @@ func (e *encoder) join(in *machine.Instruction, s shape) {
 		e.vector(opcode{prefix: prefix66, table: table0F3A, code: 0x1a, evexW: 1}, s, dst, low, high) // vinsertf64x4
 		e.bytes(1)
 	}
+}
+
+// shuffle writes vpermi2, which overwrites the indexes, or vpermt2, which overwrites the first source.
+func (e *encoder) shuffle(in *machine.Instruction, s shape) {
+	code, other := byte(0x77), in.Src[1]
+	if in.Dst != in.Src[0] {
+		code, other = 0x7f, in.Src[0]
+	}
+	e.evex(e.with66(table0F38, code), s.size, number(in.Dst), number(other), direct(number(in.Src[2])), 1, 0)
 }
 
 // lane brings a lane of a 16-byte vector to the front.

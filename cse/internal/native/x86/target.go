@@ -15,7 +15,7 @@ var AVX2 = &machine.Target{
 
 // AVX512 has 32 registers. Masks are in k1 to k7, since k0 cannot mask an instruction.
 var AVX512 = &machine.Target{
-	Name: "avx512", Needs: "AVX-512 F, DQ and VL", VectorSize: 64, Registers: 32, MaskRegisters: 7,
+	Name: "avx512", Needs: "AVX-512 F, DQ and VL", VectorSize: 64, Registers: 32, MaskRegisters: 7, CanShuffle: true,
 	Form:   formAVX512,
 	Encode: func(k *machine.Kernel) machine.Code { return encode(k, 64) },
 }
@@ -35,6 +35,8 @@ func formAVX512(op prim.Op, spread prim.Spread) machine.Form {
 		return machine.Form{Memory: first | second}
 	case prim.Sub, prim.Div, prim.Min, prim.Max, prim.IntSub, prim.Select:
 		return machine.Form{Memory: second}
+	case prim.Shuffle:
+		return machine.Form{Tied: first | second}
 	case prim.AndNot, prim.Broadcast:
 		return machine.Form{Memory: first}
 	}

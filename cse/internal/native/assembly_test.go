@@ -87,7 +87,7 @@ func crowdedProgram(format prim.Format, live int) Program {
 	for _, earlier := range slices.Backward(values) {
 		v = b.Sub(earlier, v)
 	}
-	return Program{b.Finish(v), 2}
+	return Program{Program: b.Finish(v), Inputs: 2}
 }
 
 func TestAssemblyAgreesWithTheInterpreter(t *testing.T) {
@@ -109,6 +109,9 @@ func checkOnSystem[T Float](t *testing.T, s system, format prim.Format) {
 	programs := []Program{crowdedProgram(format, 20_000), crowdedProgram(format, 400)}
 	for seed := range uint64(8) {
 		programs = append(programs, randomProgram(1000+seed, format, 8<<seed), regularProgram(seed, format))
+	}
+	if format == prim.Float32 {
+		programs = append(programs, narrowed(randomProgram(1, prim.Float64, 200)), narrowed(layeredProgram(1, prim.Float64)))
 	}
 	header := fmt.Sprintf("typedef %s real;\n#define PROGRAMS", assembly.File{Format: format}.Real())
 	var sources []string

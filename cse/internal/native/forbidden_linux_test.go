@@ -31,7 +31,7 @@ func TestInterpretsWhereCodeIsForbidden(t *testing.T) {
 		t.Skip("this kernel cannot forbid it:", err)
 	}
 	b := prim.NewBuilder(prim.Float64)
-	r, err := Load(Program{b.Finish(b.Sqrt(b.Input(0))), 1}, target)
+	r, err := Load(Program{Program: b.Finish(b.Sqrt(b.Input(0))), Inputs: 1}, target)
 	if err != nil || r.Target != nil {
 		t.Fatalf("got %v and %v, want an interpreter", r, err)
 	}

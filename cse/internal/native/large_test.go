@@ -22,13 +22,14 @@ func manyResults(format prim.Format, chained bool) Program {
 		}
 		results = append(results, v)
 	}
-	return Program{b.Finish(results...), 2}
+	return Program{Program: b.Finish(results...), Inputs: 2}
 }
 
 func TestStreamedBatches(t *testing.T) {
 	for _, chained := range []bool{false, true} {
 		checkLayouts[float64](t, manyResults(prim.Float64, chained), 9001)
 		checkLayouts[float32](t, manyResults(prim.Float32, chained), 17001)
+		checkLayouts[float32](t, narrowed(manyResults(prim.Float64, chained)), 17001)
 	}
 }
 
@@ -37,6 +38,7 @@ func TestBatchesThatFitTheCaches(t *testing.T) {
 		for _, chained := range []bool{false, true} {
 			checkLayouts[float64](t, manyResults(prim.Float64, chained), points)
 			checkLayouts[float32](t, manyResults(prim.Float32, chained), points)
+			checkLayouts[float32](t, narrowed(manyResults(prim.Float64, chained)), points)
 		}
 	}
 }
@@ -48,7 +50,7 @@ func TestInputsThatShareACacheSet(t *testing.T) {
 	for i := 1; i < inputs; i++ {
 		v = b.Sub(b.Input(i), v)
 	}
-	p := Program{b.Finish(v), inputs}
+	p := Program{Program: b.Finish(v), Inputs: inputs}
 	block, in := make([]float64, inputs*stride), make([][]float64, inputs)
 	for i := range block {
 		block[i] = float64(i * i % 1009)
@@ -99,7 +101,7 @@ func manyCalls(count int) Program {
 		x := b.Div(b.Input(1), b.Const(float64(i+3)))
 		sum = b.Add(sum, b.Call(routines[graph.Gamma], x, 0))
 	}
-	return Program{b.Finish(sum), 2}
+	return Program{Program: b.Finish(sum), Inputs: 2}
 }
 
 func TestManyCallsShareOneCopy(t *testing.T) {
@@ -122,7 +124,7 @@ func TestPackedDivisions(t *testing.T) {
 		for i := range 37 {
 			results = append(results, b.Div(b.Const(float64(i%5)), b.Sqrt(b.Div(b.Input(i%7), b.Input(i%11)))))
 		}
-		p, rng := Program{b.Finish(results...), 11}, rand.New(rand.NewPCG(7, 7))
+		p, rng := Program{Program: b.Finish(results...), Inputs: 11}, rand.New(rand.NewPCG(7, 7))
 		if !slices.ContainsFunc(p.pack(x86.AVX2).Nodes, func(n prim.Node) bool { return n.Op == prim.Div && n.Spread > 0 }) {
 			t.Error("no division is packed")
 		}

@@ -17,6 +17,8 @@ type Formulas struct {
 	Inputs []string // in order; they include every input that the roots need
 	Roots  []graph.ID
 	Format prim.Format
+	// Narrow makes the inputs and the results Float32, although Format is Float64.
+	Narrow bool
 	// Fuse lets a product and a sum be rounded once, and a zero change its sign,
 	// except in the nodes that Verbatim marks. That may be nil.
 	Fuse     bool
@@ -28,6 +30,19 @@ type Formulas struct {
 type Program struct {
 	*prim.Program
 	Inputs int
+	Narrow bool // as in Formulas
+}
+
+// ArgumentFormat returns the format of the inputs and the results.
+func (p Program) ArgumentFormat() prim.Format {
+	if p.Narrow {
+		return prim.Float32
+	}
+	return p.Format
+}
+
+func (p Program) signature() machine.Signature {
+	return machine.Signature{Inputs: p.Inputs, Results: len(p.Results), Arguments: p.ArgumentFormat()}
 }
 
 // Lower returns the program for the formulas. It refuses a function that it does not know.
@@ -39,22 +54,22 @@ func Lower(f Formulas) (Program, error) {
 	if f.Fuse {
 		fuse(p, roundings)
 	}
-	return Program{p.InOrder(p.Needed()), len(f.Inputs)}, nil
+	return Program{p.InOrder(p.Needed()), len(f.Inputs), f.Narrow}, nil
 }
 
 // Call returns the code that computes one point.
 func (p Program) Call(t *machine.Target) (machine.Code, error) {
-	return encode(t, machine.Compile(t, expand(p.pack(t)), p.Inputs, false))
+	return encode(t, machine.Compile(t, expand(p.pack(t)), p.signature(), false))
 }
 
 // Batch returns the code that computes many points.
 func (p Program) Batch(t *machine.Target) (machine.Code, error) {
-	return encode(t, machine.Compile(t, expand(p.Program), p.Inputs, true))
+	return encode(t, machine.Compile(t, expand(p.Program), p.signature(), true))
 }
 
 // Assembly fills in a file's format and code, and returns its text.
 func (p Program) Assembly(file assembly.File) (text []byte, err error) {
-	file.Format = p.Format
+	file.Format = p.ArgumentFormat()
 	if file.Call, err = p.Call(file.Target); err != nil {
 		return nil, err
 	}

@@ -52,6 +52,7 @@ func TestLayeredProgramsAgreeWithTheInterpreter(t *testing.T) {
 			rng := rand.New(rand.NewPCG(seed, 2))
 			checkAgainstInterpreter[float64](t, layeredProgram(seed, prim.Float64), rng, 3)
 			checkAgainstInterpreter[float32](t, layeredProgram(seed, prim.Float32), rng, 3)
+			checkAgainstInterpreter[float32](t, narrowed(layeredProgram(seed, prim.Float64)), rng, 3)
 		})
 	}
 }

@@ -106,7 +106,7 @@ func randomProgram(seed uint64, format prim.Format, steps int) Program {
 		results[i] = g.value()
 	}
 	p := g.Finish(results...)
-	return Program{p.InOrder(p.Needed()), inputs}
+	return Program{Program: p.InOrder(p.Needed()), Inputs: inputs}
 }
 
 // regularProgram has runs of results, and of calls, that are computed alike or nearly so.
@@ -142,7 +142,7 @@ func regularProgram(seed uint64, format prim.Format) Program {
 		}
 	}
 	p := b.Finish(results...)
-	return Program{p.InOrder(p.Needed()), inputs}
+	return Program{Program: p.InOrder(p.Needed()), Inputs: inputs}
 }
 
 var specialValues = []float64{0, math.Copysign(0, -1), 1, -1, math.Inf(1), math.Inf(-1), math.NaN(), 5e-324, 1e-40, 1e22, -1e300}
@@ -220,6 +220,12 @@ func checkAgainstInterpreter[T Float](t *testing.T, p Program, rng *rand.Rand, p
 	}
 }
 
+// narrowed returns a float64 program with float32 arguments.
+func narrowed(p Program) Program {
+	p.Narrow = true
+	return p
+}
+
 func TestRandomProgramsAgreeWithTheInterpreter(t *testing.T) {
 	for seed := range uint64(120) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -227,6 +233,9 @@ func TestRandomProgramsAgreeWithTheInterpreter(t *testing.T) {
 			steps, points := 2<<(seed%10), rng.IntN(70)
 			checkAgainstInterpreter[float64](t, randomProgram(seed, prim.Float64, steps), rng, points)
 			checkAgainstInterpreter[float32](t, randomProgram(seed, prim.Float32, steps), rng, points)
+			if seed%3 == 0 {
+				checkAgainstInterpreter[float32](t, narrowed(randomProgram(seed, prim.Float64, steps)), rng, points)
+			}
 		})
 	}
 }

@@ -32,6 +32,9 @@ var arithmetic = [prim.OpCount]pair{
 	prim.Sqrt: {0x1e21c000, 0x6ea1f800},
 }
 
+// conversions has fcvt for a scalar, and fcvtl or fcvtn for a vector.
+var conversions = [prim.OpCount]pair{prim.Widen: {0x1e22c000, 0x0e617800}, prim.Narrow: {0x1e624000, 0x0e616800}}
+
 var roundings = [...]pair{
 	prim.ToEven: {0x1e244000, 0x4e218800}, prim.Down: {0x1e254000, 0x4e219800},
 	prim.Up: {0x1e24c000, 0x4ea18800}, prim.ToZero: {0x1e25c000, 0x4ea19800},
@@ -123,6 +126,8 @@ func (e *encoder) instruction(in *machine.Instruction) {
 	case prim.Lane:
 		const duplicate = 0x5e000400
 		e.three(duplicate, d, a, uint32(2*in.Imm+1)*uint32(e.format.Size()))
+	case prim.Widen, prim.Narrow:
+		e.three(conversions[in.Op][form], d, a, 0)
 	case prim.Call:
 		e.callRoutine(in.Imm)
 	default:
@@ -178,7 +183,11 @@ func (e *encoder) testMask(in *machine.Instruction) {
 }
 
 func (e *encoder) move(to, from machine.Operand, spread prim.Spread) {
-	switch store := vectorStore(machine.SizeOf(e.format, spread)); {
+	size := machine.SizeOf(e.format, spread)
+	if e.kernel.MovesNarrow(to, from) {
+		size /= 2
+	}
+	switch store := vectorStore(size); {
 	case to.InMemory():
 		e.access(store, number(from), to)
 	case from.InMemory():

@@ -56,5 +56,9 @@ func TestInstructions(t *testing.T) {
 		expect("str q1, [x2, #65520]", machine.Move, vector, 0, slot(65520), r(1))
 		expect("mov x17, #0x10; movk x17, #0x1, lsl #16; ldr q1, [x2, x17]", machine.Move, vector, 0, r(1), slot(65552))
 	}
+	expect("fcvt d1, s2", prim.Widen, 0, 0, r(1), r(2))
+	expect("fcvtl v1.2d, v2.2s", prim.Widen, 1, 0, r(1), r(2))
+	expect("fcvt s1, d2", prim.Narrow, 0, 0, r(1), r(2))
+	expect("fcvtn v1.2s, v2.2d", prim.Narrow, 1, 0, r(1), r(2))
 	disassemble.Check(t, "aarch64-linux-gnu-objdump", "aarch64", e.code, want)
 }

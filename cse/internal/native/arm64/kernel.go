@@ -2,16 +2,11 @@
 package arm64
 
 import (
-	"math/bits"
-
 	"example.com/hapax/cse/internal/native/machine"
 	"example.com/hapax/cse/internal/native/prim"
 )
 
-const (
-	vectorSize  = 16
-	pointerSize = 8
-)
+const vectorSize = 16
 
 // NEON has 32 registers, of which the encoder keeps one. A mask has all bits of a lane set, or none.
 var NEON = &machine.Target{
@@ -38,30 +33,15 @@ type encoder struct {
 	function  *machine.Function // the one being written
 	format    prim.Format
 	constants machine.Pool
-	calls     [][]link // of each routine
+	calls     [][]machine.Link // of each routine
 }
 
 func encode(k *machine.Kernel) machine.Code {
-	e := &encoder{kernel: k, function: k.Main, format: k.Format, calls: make([][]link, len(k.Routines))}
+	e := &encoder{kernel: k, function: k.Main, format: k.Format, calls: make([][]machine.Link, len(k.Routines))}
 	e.code = make([]byte, 0, 5*len(k.Main.Body)+1024)
 	e.copy(kernelLink, linkage)
 	constants := e.forward(call) // to the two instructions that set pool
-	var workSize int
-	if k.Vectors == 0 {
-		workSize = e.singleCall()
-	} else {
-		workSize = e.batch()
-	}
-	starts := make([]int, len(k.Routines))
-	for i, routine := range k.Routines {
-		starts[i] = len(e.code)
-		e.routine(routine)
-	}
-	for i, links := range e.calls {
-		for _, l := range links {
-			e.resolve(l, starts[i])
-		}
-	}
+	workSize := k.Write(e, e.calls)
 	// The constants may lie beyond the reach of adr from the entry, but not from here.
 	e.arrive(constants)
 	distance := machine.AlignUp(len(e.code)+8, machine.Alignment) - len(e.code)
@@ -76,11 +56,11 @@ func (e *encoder) leave() {
 	e.ret(linkage)
 }
 
-// singleCall writes the kernel of a single call, and returns the size of its work area.
-// If the results overlap the inputs, it first copies the inputs to the end of that area.
-func (e *encoder) singleCall() int {
+// SingleCall writes the kernel of a single call. If the results overlap the inputs, it
+// first copies the inputs to the end of the work area.
+func (e *encoder) SingleCall() {
 	k := e.kernel
-	inputSize, resultSize := k.Inputs*e.format.Size(), k.Results*e.format.Size()
+	inputSize, resultSize := k.Inputs*k.Arguments.Size(), k.Results*k.Arguments.Size()
 	if inputSize > 0 {
 		e.addNumber(scratch, results, resultSize-1)
 		e.three(sub, scratch, scratch, inputs)
@@ -96,107 +76,36 @@ func (e *encoder) singleCall() int {
 	e.instructions(k.Main.Save)
 	e.instructions(k.Main.Body)
 	e.leave()
-	return k.Main.WorkSize + inputSize
 }
 
 // copyElements copies length bytes, which is not 0.
 func (e *encoder) copyElements(to, from gpr) {
-	store := generalStore(e.format.Size())
+	store := generalStore(e.kernel.Arguments.Size())
 	e.set(index, 0)
 	top := len(e.code)
 	e.atSum(store.load(), scratch, from, index)
 	e.atSum(store, scratch, to, index)
-	e.addNumber(index, index, e.format.Size())
+	e.addNumber(index, index, store.size)
 	e.compare(index, length)
 	e.back(ifBelow, top)
 }
 
-// batch writes the kernel of a batch, and returns the size of its work area. The
-// last points, which do not fill a step, are copied through staging arrays. Their
-// other lanes repeat the first of them, so they take no rare path that it does not take.
-func (e *encoder) batch() int {
-	k, step := e.kernel, e.kernel.Vectors*vectorSize
-	staging := k.Main.WorkSize
-	table := staging + (k.Inputs+k.Results)*step
-	pointer := generalStore(pointerSize)
-	// eachArray sets theirs to the last points of a caller's array, and staged to its staging array.
-	eachArray := func(theirTable gpr, first, count int, body func()) {
-		if count == 0 {
-			return
-		}
-		e.addNumber(staged, work, staging+first*step)
-		e.set(counter, 0)
-		top := len(e.code)
-		e.atSum(pointer.load(), theirs, theirTable, counter)
-		e.three(add, theirs, theirs, theirOffset)
-		body()
-		e.addNumber(staged, staged, step)
-		e.addNumber(counter, counter, pointerSize)
-		e.set(scratch, count*pointerSize)
-		e.compare(counter, scratch)
-		e.back(ifBelow, top)
-	}
-
-	e.instructions(k.Main.Save)
-	e.shiftLeft(offset, bits.TrailingZeros(uint(e.format.Size())))
-	e.shiftLeft(endOffset, bits.TrailingZeros(uint(e.format.Size())))
-	wholeSteps := e.forward(call)
-	e.three(sub, length, endOffset, offset)
-	none := e.forward(ifZero | transfer(length))
-	e.copy(theirInputs, inputs)
-	e.copy(theirResults, results)
-	e.copy(theirOffset, offset)
-	e.addNumber(inputs, work, table)
-	e.addNumber(results, inputs, k.Inputs*pointerSize)
-	eachArray(theirInputs, 0, k.Inputs, func() {
-		e.atSum(pointer, staged, inputs, counter)
-		e.three(0x4d40c800|uint32(e.format.Size()/8)<<10, temporary, theirs, 0) // ld1r
-		for i := 0; i < step; i += vectorSize {
-			e.at(vectorStore(vectorSize), temporary, staged, i)
-		}
-		e.copyElements(staged, theirs)
-	})
-	eachArray(theirResults, k.Inputs, k.Results, func() { e.atSum(pointer, staged, results, counter) })
-	e.set(offset, 0)
-	e.set(endOffset, step)
-	lastStep := e.forward(call)
-	eachArray(theirResults, k.Inputs, k.Results, func() { e.copyElements(theirs, staged) })
-	e.arrive(none)
-	e.leave()
-
-	e.arrive(wholeSteps)
-	e.arrive(lastStep)
-	e.loop(step)
-	return table + (k.Inputs+k.Results)*pointerSize
-}
-
-// loop writes the subroutine that does as many steps as fit before endOffset.
-func (e *encoder) loop(step int) {
-	e.copy(loopLink, linkage)
-	top := len(e.code)
-	e.addNumber(scratch, offset, step)
-	e.compare(endOffset, scratch)
-	fits := e.forward(ifNotBelow)
-	e.ret(loopLink)
-	e.arrive(fits)
-	e.instructions(e.kernel.Main.Body)
-	e.addNumber(offset, offset, step)
-	e.back(always, top)
-}
-
-func (e *encoder) routine(f *machine.Function) {
+// Routine writes a routine, and returns its address.
+func (e *encoder) Routine(f *machine.Function) (address int) {
+	address = len(e.code)
 	e.function = f
-	e.at(generalStore(pointerSize), linkage, work, machine.ReturnAddressSlot)
+	e.at(pointer, linkage, work, machine.ReturnAddressSlot)
 	e.instructions(f.Save)
 	e.instructions(f.Body)
 	e.instructions(f.Restore)
-	e.at(generalStore(pointerSize).load(), linkage, work, machine.ReturnAddressSlot)
+	e.at(pointer.load(), linkage, work, machine.ReturnAddressSlot)
 	e.ret(linkage)
+	return address
 }
 
 // instructions leaves each rare path in line, since a conditional branch reaches only 1 MiB.
 func (e *encoder) instructions(list []machine.Instruction) {
-	var skip link
+	var skip machine.Link
 	for i := range list {
 		switch in := &list[i]; in.Op {
 		case machine.Rare:
@@ -232,11 +141,11 @@ func (e *encoder) access(a access, r uint32, o machine.Operand) {
 	case kind == machine.CalleeSlot:
 		e.at(a, r, work, e.function.FrameSize+i)
 	case vectors == 0:
-		e.at(a, r, base, i*e.format.Size())
+		e.at(a, r, base, i*e.kernel.Arguments.Size())
 	default:
-		e.at(generalStore(pointerSize).load(), scratch, base, i/vectors*pointerSize)
+		e.at(pointer.load(), scratch, base, i/vectors*machine.PointerSize)
 		if i%vectors != 0 {
-			e.addNumber(scratch, scratch, i%vectors*vectorSize)
+			e.addNumber(scratch, scratch, i%vectors*e.kernel.ColumnSize)
 		}
 		e.atSum(a, r, scratch, offset)
 	}

@@ -6,6 +6,8 @@ package arm64
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"example.com/hapax/cse/internal/native/machine"
 )
 
 // A gpr is a general register.
@@ -49,6 +51,7 @@ const (
 	add      = 0x8b000000
 	sub      = 0xcb000000
 	subFlags = 0xeb000000
+	andFlags = 0xea000000
 	or       = 0xaa000000
 )
 
@@ -128,18 +131,19 @@ const (
 	ifNotBelow transfer = 0x54000002
 	ifBelow    transfer = 0x54000003
 	ifAbove    transfer = 0x54000008
+	ifNotAbove transfer = 0x54000009
+	ifNotEqual transfer = 0x54000001
 	ifZero     transfer = 0xb4000000 // with a register in the low bits
 )
 
-// A link is the address of a branch whose destination is yet to come.
-type link int
-
-func (b *buffer) forward(t transfer) link {
+// forward writes a branch whose destination is yet to come. Its link is its address.
+func (b *buffer) forward(t transfer) machine.Link {
 	b.word(uint32(t))
-	return link(len(b.code) - 4)
+	return machine.Link(len(b.code) - 4)
 }
 
-func (b *buffer) resolve(l link, address int) {
+// Resolve gives a branch its destination.
+func (b *buffer) Resolve(l machine.Link, address int) {
 	w, distance := binary.LittleEndian.Uint32(b.code[l:]), uint32((address-int(l))/4)
 	if t := transfer(w); t == always || t == call {
 		w |= distance & (1<<26 - 1)
@@ -149,7 +153,11 @@ func (b *buffer) resolve(l link, address int) {
 	binary.LittleEndian.PutUint32(b.code[l:], w)
 }
 
-// arrive makes the next instruction the destination of a link.
-func (b *buffer) arrive(l link) { b.resolve(l, len(b.code)) }
+// arrive makes the next instruction the destination of the links.
+func (b *buffer) arrive(links ...machine.Link) {
+	for _, l := range links {
+		b.Resolve(l, len(b.code))
+	}
+}
 
-func (b *buffer) back(t transfer, address int) { b.resolve(b.forward(t), address) }
+func (b *buffer) back(t transfer, address int) { b.Resolve(b.forward(t), address) }

@@ -26,21 +26,21 @@ type callee struct {
 }
 
 // Compile returns the kernel for a single call or for a batch.
-func Compile(t *Target, p *prim.Program, inputs int, batch bool) *Kernel {
-	k := &Kernel{Format: p.Format, Inputs: inputs, Results: len(p.Results)}
+func Compile(t *Target, p *prim.Program, s Signature, batch bool) *Kernel {
+	k := &Kernel{Format: p.Format, Signature: s, ColumnSize: t.Spread(p.Format).Lanes() * s.Arguments.Size()}
 	c := &compiler{target: t, widest: MinVectorSpread(p.Format)}
 	for op := range prim.OpCount {
 		c.forms[op] = [2]Form{t.Form(op, 0), t.Form(op, 1)}
 	}
 	if batch {
 		c.widest = t.Spread(p.Format)
-		best := c.fastest(withStores(p, c.widest), batchStep, c.widest)
+		best := c.fastest(withArguments(p, c.widest, s.Arguments), batchStep, c.widest)
 		k.Main, k.Vectors = best.Function, best.vectors
 	} else {
 		for v := range p.Nodes {
 			c.widest = max(c.widest, p.Nodes[v].Spread)
 		}
-		k.Main = c.fastest(withStores(p, 0), singleCall, 0).Function
+		k.Main = c.fastest(withArguments(p, 0, s.Arguments), singleCall, 0).Function
 	}
 	for i := 0; i < len(c.callees); i++ { // the list grows as routines call others
 		callee := c.callees[i]
@@ -72,6 +72,27 @@ func (k *Kernel) measureWork(f *Function) int {
 		f.WorkSize = f.FrameSize + deepest
 	}
 	return f.WorkSize
+}
+
+// withArguments is withStores for a kernel. If the arguments have another format, each
+// is converted after it is read or before it is written.
+func withArguments(p *prim.Program, spread prim.Spread, arguments prim.Format) *prim.Program {
+	q := withStores(p, spread)
+	if arguments == p.Format {
+		return q
+	}
+	order := q.Needed()
+	for _, v := range order {
+		switch n, added := q.Nodes[v], prim.Value(len(q.Nodes)); n.Op {
+		case prim.Input:
+			q.Nodes[v] = prim.Node{Op: prim.Widen, Spread: n.Spread, Args: [4]prim.Value{added}}
+			q.Nodes = append(q.Nodes, n)
+		case prim.Store:
+			q.Nodes[v].Args[0] = added
+			q.Nodes = append(q.Nodes, prim.Node{Op: prim.Narrow, Spread: n.Spread, Args: n.Args})
+		}
+	}
+	return q.InOrder(q.Postorder(order))
 }
 
 // withStores returns the needed nodes of a program, each at least as wide as

@@ -108,13 +108,26 @@ func AlignUp(n, multiple int) int { return (n + multiple - 1) &^ (multiple - 1) 
 
 // A Kernel is a single call or a batch, ready to be encoded.
 type Kernel struct {
-	Format          prim.Format
-	Inputs, Results int
+	Format prim.Format
+	Signature
 	// Vectors is the number of vectors that one step of a batch takes from each
 	// array. It is 0 for a single call.
-	Vectors  int
-	Main     *Function
-	Routines []*Function
+	Vectors    int
+	ColumnSize int // the bytes of an array that fill one vector
+	Main       *Function
+	Routines   []*Function
+}
+
+// A Signature tells what a kernel's caller passes.
+type Signature struct {
+	Inputs, Results int
+	// Arguments is the format of both. It may be Float32 in a kernel that computes in Float64.
+	Arguments prim.Format
+}
+
+// MovesNarrow reports whether a Move is of arguments that are half as wide as the kernel's values.
+func (k *Kernel) MovesNarrow(to, from Operand) bool {
+	return k.Arguments != k.Format && max(to.Kind(), from.Kind()) >= Input
 }
 
 // Code is position-independent, and holds its own constants. It starts with a

@@ -40,6 +40,8 @@ const (
 	Shuffle   // in each lane, the one that a's lane numbers, among those of b and then of c
 	Slide     // the lanes of a from lane Imm on, and then the first of b
 	Lane      // lane Imm of the vector a
+	Widen     // the float32 that an Input holds, as a float64
+	Narrow    // a, rounded to the float32 that a Store writes
 	Store     // writes a as result number Imm, or its lanes from there on
 
 	// The operations from here to Truth give masks.

@@ -3,7 +3,11 @@ package x86
 // This file knows the layout of x86-64 instructions, as Intel's manual gives it in
 // volume 2, chapter 2: prefixes, the ModRM and SIB bytes, and displacements.
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"example.com/hapax/cse/internal/native/machine"
+)
 
 // A gpr is a general register.
 type gpr uint8
@@ -199,33 +203,31 @@ const (
 	ifNotAbove transfer = "\x0f\x86"
 )
 
-// A link is the end of an instruction whose last four bytes await an address.
-type link int
-
-// forward writes a transfer whose destination is yet to come.
-func (b *buffer) forward(t transfer) link {
+// forward writes a transfer whose destination is yet to come. Its link is its end.
+func (b *buffer) forward(t transfer) machine.Link {
 	b.code = append(b.code, t...)
 	b.dword(0)
-	return link(len(b.code))
+	return machine.Link(len(b.code))
 }
 
 // addressOf writes lea r, [rip + n], for an address that is yet to come.
-func (b *buffer) addressOf(r gpr) link {
+func (b *buffer) addressOf(r gpr) machine.Link {
 	return b.forward(transfer([]byte{0x48 | byte(r>>3)<<2, lea, byte(r&7)<<3 | 5}))
 }
 
-func (b *buffer) resolve(l link, address int) {
+// Resolve gives a transfer its destination.
+func (b *buffer) Resolve(l machine.Link, address int) {
 	binary.LittleEndian.PutUint32(b.code[l-4:], uint32(address-int(l)))
 }
 
 // arrive makes the next instruction the destination of the links.
-func (b *buffer) arrive(links ...link) {
+func (b *buffer) arrive(links ...machine.Link) {
 	for _, l := range links {
-		b.resolve(l, len(b.code))
+		b.Resolve(l, len(b.code))
 	}
 }
 
 // call writes a call of a subroutine that is yet to come, and adds it to that one's list.
-func (b *buffer) call(calls *[]link) { *calls = append(*calls, b.forward(call)) }
+func (b *buffer) call(calls *[]machine.Link) { *calls = append(*calls, b.forward(call)) }
 
-func (b *buffer) back(t transfer, address int) { b.resolve(b.forward(t), address) }
+func (b *buffer) back(t transfer, address int) { b.Resolve(b.forward(t), address) }

@@ -23,12 +23,16 @@ var predicates = [prim.OpCount][2]byte{prim.Less: {0x11, 0x1e}, prim.LessEqual: 
 
 const negatePredicate = 4
 
+// convert is the opcode that converts from the format of its prefix to the other.
+const convert = 0x5a
+
 // A shape is how much of its registers and of memory an instruction uses.
 type shape struct {
 	size   int  // of the registers, in bytes
 	scalar bool // it works on the first lane alone
 	// partial means that it is packed, although only the first lane matters.
 	partial bool
+	memory  int // the bytes that it moves, if the above do not tell
 }
 
 // natural returns the shape of an instruction that has a scalar form.
@@ -74,7 +78,9 @@ func (e *encoder) vector(op opcode, s shape, reg, second int, p place) {
 
 // scale returns the number of bytes that an instruction reads from memory.
 func (e *encoder) scale(s shape, p place) int32 {
-	if s.scalar || p.broadcast {
+	if s.memory > 0 {
+		return int32(s.memory)
+	} else if s.scalar || p.broadcast {
 		return int32(e.format.Size())
 	}
 	return int32(s.size)
@@ -88,7 +94,21 @@ func (e *encoder) instruction(in *machine.Instruction) {
 	}
 	switch s := e.natural(in.Spread); in.Op {
 	case machine.Move:
-		e.move(in.Dst, a, s)
+		if !e.kernel.MovesNarrow(in.Dst, a) {
+			e.move(in.Dst, a, s)
+		} else if a.InMemory() {
+			e.moveNarrow(vectorLoad, in.Dst, a, in.Spread)
+		} else {
+			e.moveNarrow(vectorStore, a, in.Dst, in.Spread)
+		}
+	case prim.Narrow:
+		e.unary(e.floating(convert, s), s, dst, a)
+	case prim.Widen:
+		op := opcode{table: table0F, code: convert}
+		if s.scalar {
+			op.prefix = prefixF3
+		}
+		e.unary(op, s, dst, a)
 	case prim.FMA:
 		e.fma(in, s)
 	case prim.Add, prim.Sub, prim.Mul, prim.Div, prim.Min, prim.Max:
@@ -106,7 +126,7 @@ func (e *encoder) instruction(in *machine.Instruction) {
 	case prim.Less, prim.LessEqual, prim.Equal:
 		e.comparison(in, s)
 	case prim.Broadcast:
-		e.broadcast(dst, e.place(a, shape{scalar: true}), s.size)
+		e.broadcast(e.format, dst, e.place(a, shape{scalar: true}), s.size)
 	case prim.Join:
 		e.join(in, s)
 	case prim.Shuffle:
@@ -298,7 +318,7 @@ func (e *encoder) move(to, from machine.Operand, s shape) {
 	case to.InMemory():
 		e.vector(e.floating(vectorStore, s), s, number(from), 0, e.place(to, s))
 	case from.Kind() == machine.Constant && !s.scalar:
-		e.broadcast(number(to), e.place(from, shape{scalar: true}), s.size)
+		e.broadcast(e.format, number(to), e.place(from, shape{scalar: true}), s.size)
 	case from.InMemory():
 		e.vector(e.floating(vectorLoad, s), s, number(to), 0, e.place(from, s))
 	default:
@@ -308,8 +328,22 @@ func (e *encoder) move(to, from machine.Operand, s shape) {
 }
 
 // broadcast loads one element into every lane.
-func (e *encoder) broadcast(dst int, p place, size int) {
-	e.vector(e.with66(table0F38, e.pick(0x59, 0x58)), shape{size: size, scalar: true}, dst, 0, p)
+func (e *encoder) broadcast(f prim.Format, dst int, p place, size int) {
+	double := byte(f.Size() / 8)
+	e.vector(opcode{prefix: prefix66, table: table0F38, code: 0x58 + double, evexW: double}, shape{size: size, memory: f.Size()}, dst, 0, p)
+}
+
+// moveNarrow moves float32 values between a caller's array and a register, in a kernel
+// that computes in float64.
+func (e *encoder) moveNarrow(code byte, register, memory machine.Operand, spread prim.Spread) {
+	size := prim.Float32.Size() << spread
+	op, s := opcode{table: table0F, code: code}, shape{size: max(size, 16), memory: size}
+	if size == 4 {
+		op.prefix = prefixF3
+	} else if size == 8 {
+		op.prefix, op.evexW = prefixF2, 1
+	}
+	e.vector(op, s, number(register), 0, e.place(memory, s))
 }
 
 // number returns the processor's number for a register.

@@ -23,7 +23,7 @@ type listing struct {
 
 func newListing(f prim.Format, avx512 bool) *listing {
 	return &listing{encoder: encoder{
-		kernel: &machine.Kernel{}, function: &machine.Function{Constants: []uint64{1}}, format: f, avx512: avx512,
+		kernel: &machine.Kernel{Format: f, Signature: machine.Signature{Arguments: f}}, function: &machine.Function{Constants: []uint64{1}}, format: f, avx512: avx512,
 	}}
 }
 
@@ -82,6 +82,9 @@ func TestAVX512Instructions(t *testing.T) {
 	l.add("vpermi2pd %zmm3,%zmm2,%zmm1", prim.Shuffle, 3, 0, r(1), r(1), r(2), r(3))
 	l.add("vpermt2pd %ymm23,%ymm1,%ymm2", prim.Shuffle, 2, 0, r(2), r(1), r(2), r(23))
 	l.add("valignq $0x7,%zmm2,%zmm3,%zmm1", prim.Slide, 3, 7, r(1), r(2), r(3))
+	l.add("vcvtps2pd %ymm2,%zmm1", prim.Widen, 3, 0, r(1), r(2))
+	l.add("vcvtss2sd %xmm22,%xmm22,%xmm1", prim.Widen, 0, 0, r(1), r(22))
+	l.add("vcvtpd2ps %zmm2,%ymm1", prim.Narrow, 3, 0, r(1), r(2))
 	l.add("vpbroadcastq (%r11),%zmm1", machine.Move, 3, 0, r(1), constant)
 	l.add("kmovw %k1,0x40(%rdx)", machine.Move, 3, 0, slot(64), k(0))
 	l.add("kortestb %k2,%k2", machine.Rare, 3, 0, 0, k(1))

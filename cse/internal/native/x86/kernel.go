@@ -44,12 +44,12 @@ type encoder struct {
 	frameBases []gpr
 
 	constants machine.Pool
-	calls     [][]link // of each routine
+	calls     [][]machine.Link // of each routine
 }
 
 func encode(k *machine.Kernel, vectorSize int) machine.Code {
 	e := &encoder{kernel: k, format: k.Format, vectorSize: vectorSize, avx512: vectorSize == 64, bias: 128, frameBias: 128}
-	e.code, e.calls = make([]byte, 0, sizeGuess(k)), make([][]link, len(k.Routines))
+	e.code, e.calls = make([]byte, 0, sizeGuess(k)), make([][]machine.Link, len(k.Routines))
 	if e.avx512 {
 		e.bias *= k.Format.Size()
 		if e.frameBias = e.bias; k.Vectors > 0 {
@@ -58,24 +58,9 @@ func encode(k *machine.Kernel, vectorSize int) machine.Code {
 	}
 	constants := e.addressOf(pool)
 	e.general(lea, work, at(work, e.frameBias))
-	var workSize int
-	if k.Vectors == 0 {
-		workSize = e.singleCall()
-	} else {
-		workSize = e.batch()
-	}
-	starts := make([]int, len(k.Routines))
-	for i, routine := range k.Routines {
-		starts[i] = len(e.code)
-		e.body(routine, e.ret)
-	}
-	for i, links := range e.calls {
-		for _, l := range links {
-			e.resolve(l, starts[i])
-		}
-	}
+	workSize := k.Write(e, e.calls)
 	e.code = machine.Pad(e.code, machine.Alignment)
-	e.resolve(constants, len(e.code)+e.bias)
+	e.Resolve(constants, len(e.code)+e.bias)
 	return machine.Code{Bytes: append(e.code, e.constants.Bytes...), WorkSize: workSize}
 }
 
@@ -85,11 +70,11 @@ func sizeGuess(k *machine.Kernel) int {
 	return perInstruction*len(k.Main.Body)*min(1+k.Vectors, 2) + rest
 }
 
-// singleCall writes the kernel of a single call, and returns the size of its work area.
-// If the results overlap the inputs, it first copies the inputs to the end of that area.
-func (e *encoder) singleCall() int {
-	k := e.kernel
-	inputSize, resultSize := k.Inputs*e.format.Size(), k.Results*e.format.Size()
+// SingleCall writes the kernel of a single call. If the results overlap the inputs, it
+// first copies the inputs to the end of the work area.
+func (e *encoder) SingleCall() {
+	k, size := e.kernel, e.kernel.Arguments.Size()
+	inputSize, resultSize := k.Inputs*size, k.Results*size
 	e.general(lea, scratch, at(results, resultSize-1))
 	e.general(sub, scratch, direct(inputs))
 	e.immediate(compareImmediate, scratch, max(inputSize+resultSize-1, 0))
@@ -106,13 +91,19 @@ func (e *encoder) singleCall() int {
 
 	e.arrive(overlap)
 	e.general(lea, counter, at(work, k.Main.WorkSize-e.frameBias))
-	e.repeat(rcx, inputSize, e.format.Size(), func() {
-		e.sized(e.format.Size(), load, scratch, atSum(inputs, rcx, 0))
-		e.sized(e.format.Size(), store, scratch, atSum(counter, rcx, 0))
+	e.repeat(rcx, inputSize, size, func() {
+		e.sized(size, load, scratch, atSum(inputs, rcx, 0))
+		e.sized(size, store, scratch, atSum(counter, rcx, 0))
 	})
 	e.general(load, inputs, direct(counter))
 	e.back(always, apart)
-	return k.Main.WorkSize + inputSize
+}
+
+// Routine writes a routine, and returns its address.
+func (e *encoder) Routine(f *machine.Function) (address int) {
+	address = len(e.code)
+	e.body(f, e.ret)
+	return address
 }
 
 // leave returns to the kernel's caller, whose SSE code would be slow if the upper
@@ -139,7 +130,7 @@ func (e *encoder) repeat(r gpr, end, step int, body func()) {
 // out of the instruction cache.
 func (e *encoder) body(f *machine.Function, exit func()) {
 	type rarePath struct {
-		from         link
+		from         machine.Link
 		instructions []machine.Instruction
 	}
 	var rare []rarePath
@@ -196,9 +187,9 @@ func (e *encoder) place(o machine.Operand, s shape) place {
 	case e.kernel.Vectors > 0:
 		return e.column(o)
 	case kind == machine.Input:
-		p = at(inputs, i*e.format.Size()-e.bias)
+		p = at(inputs, i*e.kernel.Arguments.Size()-e.bias)
 	default:
-		p = at(results, i*e.format.Size()-e.bias)
+		p = at(results, i*e.kernel.Arguments.Size()-e.bias)
 	}
 	p.broadcast = s.partial && e.avx512
 	return p

@@ -16,10 +16,10 @@ const maxWorkPerStore = 200
 
 // stream does most of the points, and leaves inputOffset at the rest.
 func (w *batchWriter) stream() {
-	w.general(lea, scratch, at(inputOffset, 2*w.tile))
+	w.general(lea, scratch, at(inputOffset, 2*w.Tile))
 	w.general(compare, scratch, direct(endOffset))
-	done := []link{w.forward(ifAbove)}
-	if k := w.kernel; w.vectorSize == cacheLine && len(k.Main.Body) < maxWorkPerStore*k.Results*k.Vectors {
+	done := []machine.Link{w.forward(ifAbove)}
+	if k := w.kernel; k.ColumnSize == machine.CacheLine && len(k.Main.Body) < maxWorkPerStore*k.Results*k.Vectors {
 		w.compareSharing(machine.Result)
 		conflicting := w.forward(ifAbove)
 		unlike := append(w.streamDirectly(), conflicting)
@@ -33,24 +33,24 @@ func (w *batchWriter) stream() {
 
 // streamDirectly does the points before the first whole cache line, and then all whole
 // steps. It returns the jumps that it takes instead if the arrays are not aligned alike.
-func (w *batchWriter) streamDirectly() (unlike []link) {
+func (w *batchWriter) streamDirectly() (unlike []machine.Link) {
 	const firstArray = resultOffset
 	w.general(load, firstArray, at(results, 0))
-	w.repeat(counter, w.kernel.Results*pointerSize, pointerSize, func() {
+	w.repeat(counter, w.kernel.Results*machine.PointerSize, machine.PointerSize, func() {
 		w.general(load, scratch, atSum(results, counter, 0))
 		w.general(sub, scratch, direct(firstArray))
-		w.immediate(andImmediate, scratch, cacheLine-1)
+		w.immediate(andImmediate, scratch, machine.CacheLine-1)
 		unlike = append(unlike, w.forward(ifNotEqual))
 	})
 	w.general(load, scratch, direct(firstArray))
-	w.immediate(andImmediate, scratch, w.format.Size()-1)
+	w.immediate(andImmediate, scratch, w.kernel.Arguments.Size()-1)
 	unlike = append(unlike, w.forward(ifNotEqual))
 
-	w.general(lea, endOffset, atSum(firstArray, inputOffset, cacheLine-1))
-	w.immediate(andImmediate, endOffset, -cacheLine)
+	w.general(lea, endOffset, atSum(firstArray, inputOffset, machine.CacheLine-1))
+	w.immediate(andImmediate, endOffset, -machine.CacheLine)
 	w.general(sub, endOffset, direct(firstArray))
 	w.call(&w.partialStepCalls)
-	w.general(load, endOffset, at(work, w.savedEnd))
+	w.general(load, endOffset, at(work, w.SavedEnd))
 	w.runDirectly(&w.streamingLoopCalls)
 	return unlike
 }
@@ -60,29 +60,33 @@ func (w *batchWriter) streamDirectly() (unlike []link) {
 // the bytes before the tile from a line that was carried over. So any alignment works.
 func (w *batchWriter) streamTiles() {
 	w.fillTables()
-	w.general(lea, endOffset, at(inputOffset, w.tile))
+	w.general(lea, endOffset, at(inputOffset, w.Tile))
 	w.runDirectly(&w.loopCalls)
-	w.eachArray(machine.Result, func() { w.copyBytes(vectorStore, staged, -cacheLine, theirs, -cacheLine, cacheLine) })
+	w.eachArray(machine.Result, func() {
+		w.copyBytes(vectorStore, staged, -machine.CacheLine, theirs, -machine.CacheLine, machine.CacheLine)
+	})
 
 	top := len(w.code)
-	w.general(lea, endOffset, at(inputOffset, w.tile))
+	w.general(lea, endOffset, at(inputOffset, w.Tile))
 	w.runStaged()
 	w.eachArray(machine.Result, func() {
 		const source = scratch
 		w.general(load, source, direct(staged))
 		w.general(sub, source, direct(theirs))
-		w.immediate(andImmediate, theirs, -cacheLine)
+		w.immediate(andImmediate, theirs, -machine.CacheLine)
 		w.general(add, source, direct(theirs))
-		w.copyBytes(vectorStream, theirs, -w.tile, source, 0, w.tile)
-		w.copyBytes(vectorStore, staged, -cacheLine, staged, w.tile-cacheLine, cacheLine)
+		w.copyBytes(vectorStream, theirs, -w.Tile, source, 0, w.Tile)
+		w.copyBytes(vectorStore, staged, -machine.CacheLine, staged, w.Tile-machine.CacheLine, machine.CacheLine)
 	})
-	w.general(lea, scratch, at(inputOffset, w.tile))
-	w.general(compare, scratch, at(work, w.savedEnd))
+	w.general(lea, scratch, at(inputOffset, w.Tile))
+	w.general(compare, scratch, at(work, w.SavedEnd))
 	done := w.forward(ifAbove)
 	w.back(always, top)
 
 	w.arrive(done)
-	w.eachArray(machine.Result, func() { w.copyBytes(vectorStore, theirs, -cacheLine, staged, -cacheLine, cacheLine) })
+	w.eachArray(machine.Result, func() {
+		w.copyBytes(vectorStore, theirs, -machine.CacheLine, staged, -machine.CacheLine, machine.CacheLine)
+	})
 }
 
 func (w *batchWriter) copyBytes(storeCode byte, to gpr, toOffset int, from gpr, fromOffset, size int) {

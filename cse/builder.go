@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/formula"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/internal/base/diag"
@@ -48,6 +49,19 @@ func (b *Builder) Input(name string) Expr {
 	return Expr{b, b.graph.Input(name)}
 }
 
+// FreshName returns a name for an input that the builder does not have yet, as
+// like the given text as may be: theta_1 for \theta_{1}.
+func (b *Builder) FreshName(text string) string {
+	name := text
+	if !formulaName().MatchString(name) {
+		name = emit.Identifier(text)
+	}
+	for stem, n := formula.FlatName(name), len(b.inputs); b.inputs[name] || formula.IsKeyword(name); n++ {
+		name = stem + "_" + strconv.Itoa(n)
+	}
+	return name
+}
+
 // Int returns a whole number. Arithmetic on whole numbers and fractions is exact.
 func (b *Builder) Int(n int64) Expr { return Expr{b, b.graph.Integer(n)} }
 
@@ -55,6 +69,9 @@ func (b *Builder) Int(n int64) Expr { return Expr{b, b.graph.Integer(n)} }
 func (b *Builder) Fraction(numerator, denominator int64) Expr {
 	return b.Int(numerator).Div(b.Int(denominator))
 }
+
+// Rat returns an exact number of any size.
+func (b *Builder) Rat(x *big.Rat) Expr { return Expr{b, b.graph.Number(new(big.Rat).Set(x), false)} }
 
 // Float returns a floating-point number, as a literal in formula text would.
 func (b *Builder) Float(x float64) Expr {
@@ -72,6 +89,16 @@ func (b *Builder) Float(x float64) Expr {
 
 // Pi returns π.
 func (b *Builder) Pi() Expr { return Expr{b, b.graph.Constant(graph.Pi)} }
+
+// Constant returns a constant by its name in formula text, such as "EulerGamma" or "True".
+// "E" is Euler's number.
+func (b *Builder) Constant(name string) Expr {
+	id, err := b.composer.Constant(name)
+	if err != nil {
+		return b.fail("%v", err)
+	}
+	return Expr{b, id}
+}
 
 // Call returns a call of a function by its name in formula text, such as "sin" or
 // "Max". Any other name is an unknown function with no effects.

@@ -2,6 +2,7 @@ package formula
 
 import (
 	"context"
+	"fmt"
 
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/syntax"
@@ -28,6 +29,18 @@ func (c *Composer) Call(name string, arguments []graph.ID) (graph.ID, error) {
 	}
 	value, err := c.builder.call(name, &f, values)
 	return value.ID, err
+}
+
+// Constant returns a named constant. Here E and I can only be the numbers.
+func (c *Composer) Constant(name string) (graph.ID, error) {
+	if define, isLetter := map[string]constant{"E": eulersNumber, "I": imaginaryUnit}[name]; isLetter {
+		return define(c.builder.g, name)
+	}
+	id, err := c.builder.constant(name)
+	if id == 0 && err == nil {
+		err = fmt.Errorf("%s is not a constant that is known", name)
+	}
+	return id, err
 }
 
 // Expand works out the derivatives that calls of diff have left in some formulas,

@@ -13,5 +13,7 @@ func handlers() map[string]handler {
 		"tour.next":    onPlan(tourNext),
 		"tour.stop":    onPlan(tourStop),
 		"tour.results": handle(tourResults),
+		"cse.compile":  handle(cseCompile),
+		"cse.source":   handle(cseSource),
 	}
 }

@@ -31,6 +31,8 @@ PROGRAM = os.path.join(
 
 # Windows delivers Ctrl-C only between waits.
 _WAIT_SECONDS = 0.1
+# How long the child may take to exit before it is killed.
+_EXIT_SECONDS = 5
 # A frame up to this size is joined and sent in one write.
 _SMALL_FRAME = 1 << 16
 
@@ -109,7 +111,7 @@ class _Child:
         """Let the child close what it holds, and wait until it has gone."""
         self._outbox.put(None)
         try:
-            self.process.wait(timeout=5)
+            self.process.wait(timeout=_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
@@ -193,7 +195,7 @@ _starting = threading.RLock()
 def _running() -> _Child:
     global _child
     with _starting:
-        if _child is None or not _child.alive:
+        if _child is None or not _child.alive or _child.process.returncode is not None:
             _child = _Child()
         return _child
 
@@ -216,6 +218,11 @@ if sys.platform != "win32":
         after_in_parent=_starting.release,
         after_in_child=_after_fork,
     )
+
+
+def start() -> None:
+    """Start the child if it is not running, so that it is ready for a later request."""
+    _running()
 
 
 def call(name: str, args: Mapping[str, Any], *buffers: Buffer) -> Reply:

@@ -1,0 +1,48 @@
+"""Shares the chunks of a batch among threads. Machine code runs without the interpreter's lock."""
+
+import collections
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+
+def count() -> int:
+    """Return the number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@functools.cache
+def _helpers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="hapax")
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
+def share(run: Callable[[int], None], chunks: range, threads: int) -> None:
+    """Run each chunk, on up to so many threads, of which this is one."""
+    pending = collections.deque(chunks)
+
+    def work() -> None:
+        while True:
+            try:
+                chunk = pending.popleft()
+            except IndexError:
+                return
+            run(chunk)
+
+    helping = []
+    try:
+        with contextlib.suppress(RuntimeError):  # there are no threads to be had, as at exit
+            for _ in range(min(threads, len(chunks)) - 1):
+                helping.append(_helpers().submit(work))
+        work()
+    finally:
+        pending.clear()
+    for helper in helping:
+        if not helper.cancel():
+            helper.result()

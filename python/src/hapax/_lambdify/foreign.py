@@ -1,0 +1,133 @@
+"""Functions that the program lacks, for its NumPy code to call.
+
+One is either the user's, or is what SymPy's own lambdify makes of that one
+function, which is mostly a call of SciPy. So we keep no table of them.
+"""
+
+import builtins
+import importlib.util
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hapax._errors import InputError
+from hapax._lambdify.symbolic import Node, as_sympy, describe, is_a, is_built_in, sympy
+
+# These mean floating-point numbers or arrays of them, as we do.
+_MODULES = ("math", "numexpr", "numpy", "scipy", "scipy.special")
+
+
+class Definition(NamedTuple):
+    """A function, in a form that can be pickled: the user's own, or else an expression in some symbols."""
+
+    supplied: Callable[..., Any] | None
+    symbols: Sequence[Node] = ()
+    expression: Node = None
+    takes_arrays: bool = True
+
+    def load(self) -> Callable[..., Any]:
+        """Return the function, with real values."""
+        if self.supplied is not None:
+            return _real(self.supplied)
+        routine = _by_sympy(self.symbols, self.expression)
+
+        def function(*arguments: Any) -> Any:
+            return routine(*map(_whole, arguments))
+
+        return _real(function if self.takes_arrays else np.vectorize(function, otypes=[complex]))
+
+
+class Foreign:
+    """Names the functions that a walk meets, and defines those that the program turns out not to know."""
+
+    def __init__(self, modules: Any, use_imps: bool) -> None:
+        self._given = _functions_in(modules)
+        self._use_imps = use_imps
+        self._names: dict[Any, str] = {}
+        self._definitions: dict[str, Definition] = {}
+        self._samples: dict[str, Node] = {}
+
+    def supplied(self, call: Node) -> str | None:
+        """Return the name for the user's own function, if there is one for a call."""
+        function = getattr(type(call), "_imp_", None) if self._use_imps else None
+        if function is None and (function := self._given.get(type(call).__name__)) is None:
+            return None
+        name = self._new_name((id(function), len(call.args)), call)
+        self._definitions[name] = Definition(function)
+        return name
+
+    def name(self, call: Node) -> str:
+        """Return the name for a call's function. That of a library's class may be one that the program knows."""
+        name = type(call).__name__
+        if is_built_in(type(call)):
+            first: Node = self._samples.setdefault(name, call)
+            if len(first.args) == len(call.args) or is_a(call, "Min", "Max", "BooleanFunction"):
+                return name
+        name = self._new_name((type(call), len(call.args)), call)  # an unknown function has one number of arguments
+        self._samples[name] = call
+        return name
+
+    def whole(self, node: Node) -> tuple[str, list[Node]]:
+        """Return the name and the arguments of a function that computes a whole node, such as an integral."""
+        if not is_a(node, "Sum", "Product", "Integral", "Function"):
+            raise InputError(f"cannot compile {describe(node)}, which is not arithmetic on real numbers")
+        symbols = sorted(node.free_symbols, key=sympy().default_sort_key)
+        name = self._new_name(node, node)
+        self._definitions[name] = Definition(None, symbols, node, takes_arrays=False)
+        return name, symbols
+
+    def _new_name(self, key: Any, node: Node) -> str:
+        stem = re.sub(r"[^A-Za-z0-9]", "", type(node).__name__)[:30]
+        return self._names.setdefault(key, f"fn{len(self._names) + 1}_{stem}")
+
+    def define(self, name: str) -> Definition:
+        """Return the definition of a function that the program does not know."""
+        if name in self._definitions:
+            return self._definitions[name]
+        call = as_sympy(self._samples[name])
+        symbols = [sympy().Dummy() for _ in self._samples[name].args]
+        return Definition(None, symbols, type(call)(*symbols))
+
+
+def _functions_in(modules: Any) -> dict[str, Callable[..., Any]]:
+    """Return the functions in the dictionaries among modules, of which the first has priority."""
+    functions: dict[str, Callable[..., Any]] = {}
+    for module in reversed(modules) if isinstance(modules, list | tuple) else [modules]:
+        if isinstance(module, Mapping):
+            functions |= module
+        elif module is not None and (name := getattr(module, "__name__", module)) not in _MODULES:
+            raise InputError(f"modules= has {name!r}, but the function computes with floats and NumPy arrays only")
+    return functions
+
+
+def _by_sympy(symbols: Sequence[Node], expression: Node) -> Any:
+    modules = ["scipy", "numpy"] if importlib.util.find_spec("scipy") else ["numpy"]
+    hint = "" if "scipy" in modules else "install SciPy, or "
+    lacking = InputError(
+        f"there is no numerical routine for {type(expression).__name__}; "
+        f"{hint}rewrite it in other functions, or define it with modules="
+    )
+    try:
+        function = sympy().lambdify(symbols, expression, modules)
+    except NotImplementedError as error:
+        raise lacking from error
+    if any(name not in function.__globals__ and not hasattr(builtins, name) for name in function.__code__.co_names):
+        raise lacking
+    return function
+
+
+def _whole(value: Any) -> Any:
+    """Orders, branches and the limits of sums must be integers, which our code holds as floats."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**31 else value
+
+
+def _real(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Where a function has a complex value, it is NaN, as the square root of -1 is."""
+
+    def real(*arguments: Any) -> Any:
+        value = np.asarray(function(*arguments))
+        return np.where(value.imag == 0, value.real, np.nan) if value.dtype.kind == "c" else value.astype(float)
+
+    return real

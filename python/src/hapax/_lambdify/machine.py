@@ -1,0 +1,103 @@
+"""Machine code, mapped into this process, and its use on arrays."""
+
+import ctypes
+import math
+import platform
+import struct
+import sys
+import sysconfig
+from array import array as Table
+from typing import Any
+
+import numpy as np
+
+from hapax._lambdify import cores, matrices
+from hapax._lambdify.pages import Pages
+from hapax._lambdify.results import Array
+
+# Up to so many points, copying an array costs less than asking for its address.
+_MAX_COPIED_POINTS = 1024
+# A call with more code than this takes long enough to let other threads run meanwhile.
+_MAX_CODE_UNDER_LOCK = 1 << 17
+
+# A batch is cut into chunks, which the cores share, and between which Ctrl-C is seen.
+# Work is measured in bytes of code times points, of which 2**27 take about 0.2 ms.
+_MIN_CHUNK_WORK, _MAX_CHUNK_WORK = 1 << 27, 1 << 32
+_WORK_PER_ARRAY = 256
+_CHUNK_MULTIPLE = 192  # of the points in one step, on any processor
+_MAX_REPEATED_BYTES = 1 << 20  # so that the copies of single numbers stay in the cache
+
+
+def can_run(processor: str) -> bool:
+    """Report whether this interpreter runs code for a processor. An emulated one may differ from the program."""
+    ours = sysconfig.get_platform().removeprefix("win-") if sys.platform == "win32" else platform.machine()
+    names = ("arm64", "aarch64") if processor == "arm64" else ("amd64", "x86_64")
+    return bool(processor) and ours in names and sys.maxsize > 2**32
+
+
+class Machine:
+    """The call and the batch of Go's cse.Image."""
+
+    def __init__(self, image: bytearray, reply: dict[str, Any], dtype: np.dtype[Any], threads: int) -> None:
+        allocator = ctypes.pythonapi.PyMem_RawMalloc, ctypes.pythonapi.PyMem_RawFree  # these need no lock
+        struct.pack_into("2P", image, 0, *(ctypes.cast(f, ctypes.c_void_p).value for f in allocator))
+        self.pages = Pages(image)
+        self.call_address: int = self.pages.address + reply["call"]
+        is_short = reply["batch"] - reply["call"] <= _MAX_CODE_UNDER_LOCK
+        # With no types of arguments declared, ctypes converts nothing.
+        self.call = (ctypes.PYFUNCTYPE if is_short else ctypes.CFUNCTYPE)(None)(self.call_address)
+        self._batch = ctypes.CFUNCTYPE(None, *[ctypes.c_size_t] * 5)(self.pages.address + reply["batch"])
+        self.results, self.dtype, self._threads = reply["results"], dtype, threads
+        self._work = len(image) - reply["batch"] + _WORK_PER_ARRAY * (len(reply["inputs"]) + self.results)
+
+    def evaluate(self, inputs: list[Array], shape: tuple[int, ...], contiguous: bool) -> Array:
+        """Return a row for each result, in the shape to which the inputs broadcast."""
+        points = math.prod(shape)
+        values, results = matrices.allocate(self.results, shape, self.dtype, contiguous)
+        if points <= _MAX_COPIED_POINTS and points * self._work <= _MIN_CHUNK_WORK:
+            copies, addresses = matrices.allocate(len(inputs), shape, self.dtype)
+            for i, array in enumerate(inputs):
+                copies[i] = array
+            self._run([*addresses, *results], 0, points, points)
+        elif points:
+            self._run_in_chunks(inputs, values, results)
+        return values
+
+    def _run(self, arrays: list[int], start: int, end: int, points: int) -> None:
+        table = Table("Q", arrays)
+        first = table.buffer_info()[0]
+        self._batch(first, first + 8 * (len(arrays) - self.results), start, end, points)
+
+    def _run_in_chunks(self, inputs: list[Array], values: Array, results: range) -> None:
+        shape = values.shape[1:]
+        points, size = math.prod(shape), self.dtype.itemsize
+        threads = self._threads or cores.count()
+        singles = [i for i, array in enumerate(inputs) if array.size == 1]
+        chunk = min(max(points * self._work // (4 * threads), _MIN_CHUNK_WORK), _MAX_CHUNK_WORK) // self._work
+        if singles:
+            chunk = min(chunk, max(_MAX_REPEATED_BYTES // (size * len(singles)), _MAX_COPIED_POINTS), points)
+        chunk += _CHUNK_MULTIPLE - chunk % _CHUNK_MULTIPLE
+
+        # A single number is repeated for one chunk only. Its address moves back as the chunks move on.
+        repeats, addresses = matrices.allocate(len(singles), (chunk,), self.dtype)
+        arrays = [array if array.size == 1 else self._contiguous(array, shape) for array in inputs]
+        table = [*(0 if array.size == 1 else array.ctypes.data for array in arrays), *results]
+        for row, i in enumerate(singles):
+            repeats[row] = inputs[i].item()
+
+        # After Ctrl-C other threads finish their chunks alone, so the task holds every array that it points into.
+        def run(start: int, _in_use: object = (arrays, repeats, values)) -> None:
+            moved = table.copy()
+            for i, address in zip(singles, addresses, strict=True):
+                moved[i] = address - start * size
+            self._run(moved, start, min(start + chunk, points), points)
+
+        is_worth_sharing = points * self._work >= 2 * _MIN_CHUNK_WORK
+        cores.share(run, range(0, points, chunk), threads if is_worth_sharing else 1)
+
+    def _contiguous(self, array: Array, shape: tuple[int, ...]) -> Array:
+        if array.shape == shape and array.dtype == self.dtype and array.flags.c_contiguous and array.flags.aligned:
+            return array
+        copy = np.empty(shape, self.dtype)
+        copy[...] = array
+        return copy

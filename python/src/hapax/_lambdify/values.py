@@ -1,0 +1,66 @@
+"""Turns the values of a call into one real array for each input."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from hapax._lambdify.arguments import Group
+from hapax._lambdify.results import Array
+from hapax._lambdify.symbolic import is_a
+
+
+def flatten(group: Group | None, value: Any, name: str, inputs: list[Any]) -> None:
+    """Append what an argument has for each of its inputs."""
+    if group is None:
+        inputs.append(value)
+        return
+    count = len(group.items)
+    if count == 0 and group.is_open:
+        return
+    if isinstance(value, str | Mapping | set) or not hasattr(value, "__len__") or getattr(value, "ndim", 1) == 0:
+        raise TypeError(f"{name} must be a sequence of length {count}, not of type {type(value).__name__}")
+    if is_a(value, "MatrixBase") and any(group.items):
+        value = value.tolist()
+    elif hasattr(value, "__array__") and not isinstance(value, np.ndarray) and not is_a(value, "MatrixBase"):
+        _refuse_attachments(value, name)
+        value = np.asarray(value)  # a table's own items may be its labels
+    if len(value) < count or (len(value) > count and not group.is_open):
+        raise ValueError(f"{name} must have a length of {count}, not {len(value)}")
+    for item, part in zip(group.items, value, strict=False):
+        if item is None:
+            inputs.append(part)
+        else:
+            flatten(item, part, f"each part of {name}", inputs)
+
+
+def real_array(value: Any, name: str) -> Array:
+    """Return a value as an array of real numbers, of any type. Nothing of its meaning is dropped."""
+    if type(value) is not np.ndarray:
+        if type(value) is not float:
+            _refuse_attachments(value, name)
+        value = np.asarray(value)
+    array: Array = value
+    if array.dtype.kind in "fiub":
+        return array
+    if array.dtype.kind == "O":
+        return np.array([_real(item, name) for item in array.flat]).reshape(array.shape)
+    if array.dtype.kind == "c":
+        raise TypeError(f"{name} is complex, and only real numbers are supported")
+    raise TypeError(f"{name} must be a number or an array of numbers, not of type {array.dtype}")
+
+
+def _refuse_attachments(value: Any, name: str) -> None:
+    if hasattr(type(value), "filled"):
+        raise TypeError(f"{name} has a mask, which would be lost; give {name}.filled(np.nan)")
+    if hasattr(type(value), "unit") or hasattr(type(value), "units"):
+        raise TypeError(f"{name} has a unit, which would be lost; give its magnitude")
+
+
+def _real(item: Any, name: str) -> float:
+    try:
+        if not isinstance(item, str | bytes | complex | np.complexfloating):
+            return float(item)
+    except (TypeError, RuntimeError):  # the latter is SymEngine's
+        pass
+    raise TypeError(f"{name} must be a real number or an array of them, but it has {item!r}")

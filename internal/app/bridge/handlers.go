@@ -15,5 +15,11 @@ func handlers() map[string]handler {
 		"tour.results": handle(tourResults),
 		"cse.compile":  handle(cseCompile),
 		"cse.source":   handle(cseSource),
+
+		"sudoku.canon":   handle(sudokuCanon),
+		"sudoku.solve":   handle(sudokuSolve),
+		"sudoku.shuffle": handle(sudokuShuffle),
+		"sudoku.dedupe":  handle(sudokuDedupe),
+		"sudoku.audit":   handle(sudokuAudit),
 	}
 }

@@ -1,5 +1,6 @@
 """Hapax takes the repetition out of parameter sweeps, Sudoku collections and formulas."""
 
+from hapax import sudoku
 from hapax._errors import Error, InputError
 from hapax._lambdify.function import Function, lambdify
 from hapax._tour.plan import Plan, Score, plan, score
@@ -21,4 +22,5 @@ __all__ = [
     "results",
     "run",
     "score",
+    "sudoku",
 ]

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// python returns a contender that runs a script on all cores, with this checkout's package
+// importable. It skips the job if the named interpreter is missing.
+func (b *bench) python(interpreter, script string, args ...string) contender {
+	c := b.rival(interpreter, append([]string{b.scratchText("script.py", script)}, args...)...)
+	if c.path == "" {
+		panic(skip{})
+	}
+	folder := b.scratch("site-packages")
+	if _, err := os.Stat(folder); err != nil {
+		module := strings.TrimSpace(string(must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())))
+		check(os.CopyFS(folder, os.DirFS(filepath.Join(module, "python", "src"))))
+		program := filepath.Join(folder, "hapax", "bin", "hapax")
+		check(os.RemoveAll(filepath.Dir(program)))
+		check(os.Mkdir(filepath.Dir(program), 0o777))
+		check(os.Link(b.build(""), program))
+	}
+	c.env, c.allCores = []string{"PYTHONPATH=" + folder}, true
+	return c
+}
+
+// timesFrom runs a contender that prints times in seconds.
+func (b *bench) timesFrom(c contender) (times []time.Duration) {
+	for _, n := range b.numbersFrom(c) {
+		times = append(times, time.Duration(n*float64(time.Second)))
+	}
+	return times
+}

@@ -1,0 +1,117 @@
+"""Puzzles as Python holds them, packed for the program; and its answers, unpacked into the same kind."""
+
+import abc
+import math
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hapax import _child
+from hapax._errors import InputError
+
+_SHAPES = [shape for size in (9, 6, 4) for shape in ((size, size), (size * size,))]
+
+
+class Puzzles(abc.ABC):
+    """One puzzle or many, ready to send."""
+
+    def __init__(self, given: Any, is_single: bool, header: dict[str, Any], data: _child.Buffer) -> None:
+        self.header, self.data = header, data
+        self._given, self._is_single = given, is_single
+
+    @abc.abstractmethod
+    def _unpack(self, answers: bytearray) -> Any:
+        """Return the answers as a list or an array."""
+
+    def grids(self, answers: bytearray, copies: int = 1) -> Any:
+        """Return so many grids for each puzzle, in the kind that the puzzles came in."""
+        return self._in_kind(self._unpack(answers), copies)
+
+    def numbers(self, answers: NDArray[np.int64]) -> Any:
+        """Return a number for each puzzle."""
+        if self._is_single:
+            return int(answers[0])
+        return self._series(answers, 1) if _is_series(self._given) else answers
+
+    def _in_kind(self, answers: Any, copies: int) -> Any:
+        if _is_series(self._given) and not self._is_single:
+            return self._series(list(answers), copies)
+        if isinstance(answers, list) and isinstance(self._given, np.ndarray):
+            dtype = object if None in answers or self._given.dtype == object else self._given.dtype.kind
+            answers = np.array(answers, dtype)
+        elif isinstance(answers, np.ndarray) and isinstance(self._given, list | tuple):
+            answers = list(answers) if self._given and isinstance(self._given[0], np.ndarray) else answers.tolist()
+        return answers[0] if self._is_single and copies == 1 else answers
+
+    def _series(self, answers: Any, copies: int) -> Any:
+        return type(self._given)(answers, index=self._given.index.repeat(copies), name=self._given.name)
+
+
+class _Strings(Puzzles):
+    def __init__(self, given: Any, items: list[Any], name: str) -> None:
+        try:
+            text = "\0".join([*items, ""])
+        except TypeError:  # bytes, or what a table has for an empty cell
+            text = "\0".join([*map(_text, items), ""])
+        if text.count("\0") != len(items):
+            text = "".join(_text(item).replace("\0", "\N{REPLACEMENT CHARACTER}") + "\0" for item in items)
+        super().__init__(given, isinstance(given, str | bytes), {"name": name}, text.encode(errors="replace"))
+
+    def _unpack(self, answers: bytearray) -> list[str | None]:
+        return [line or None for line in answers.decode().splitlines()]
+
+
+def _text(item: object) -> str:
+    return item if isinstance(item, str) else item.decode(errors="replace") if isinstance(item, bytes) else ""
+
+
+class _Digits(Puzzles):
+    def __init__(self, given: Any, array: NDArray[Any], name: str) -> None:
+        is_single = array.shape in _SHAPES
+        self._shape, self._dtype = array.shape if is_single else array.shape[1:], array.dtype
+        if self._shape not in _SHAPES or array.dtype.kind not in "iuf":
+            raise InputError(
+                f"{name} must be strings, or digits of shape (n, 81) or (n, 9, 9), or the like for 6×6 or 4×4;"
+                f" found {array.dtype} of shape {array.shape}"
+            )
+        header = {"name": name, "cells": math.prod(self._shape)}
+        super().__init__(given, is_single, header, _narrow(array).reshape(-1).data)
+
+    def _unpack(self, answers: bytearray) -> NDArray[Any]:
+        return np.frombuffer(answers, np.uint8).reshape(-1, *self._shape).astype(self._dtype, copy=False)
+
+
+def _narrow(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """Return a byte for each cell. One that a byte cannot hold becomes 255, which the program refuses."""
+    with np.errstate(invalid="ignore"):
+        cells = array.astype(np.uint8, order="C", copy=False)
+    if array.dtype != np.uint8 and not (fits := cells == array).all():
+        cells[~fits] = 255
+    return cells
+
+
+def _is_series(given: object) -> bool:
+    return hasattr(given, "iloc") and not hasattr(given, "columns")
+
+
+def read_puzzles(given: Any, name: str = "puzzles") -> Puzzles:
+    """Pack an argument. Errors call it by its name."""
+    if isinstance(given, str | bytes):
+        return _Strings(given, [given], name)
+    if isinstance(given, os.PathLike | set | frozenset | dict) or not isinstance(given, Iterable):
+        raise TypeError(f"{name} must be a string, a list or an array, not {type(given).__name__}")
+    items = np.asarray(given) if hasattr(given, "__array__") else (given := list(given))
+    if isinstance(items, np.ndarray):
+        if items.ndim != 1 or items.dtype.kind in "iuf":
+            return _Digits(given, items, name)
+        items = items.tolist()
+    if not items or any(isinstance(item, str | bytes) for item in items):
+        return _Strings(given, items, name)
+    try:
+        array = np.array(items)
+    except ValueError as error:
+        raise InputError(f"the items of {name} differ in shape") from error
+    return _Digits(given, array, name)

@@ -1,14 +1,11 @@
 package cse
 
 import (
-	"slices"
-
 	"example.com/hapax/cse/internal/emit"
 	"example.com/hapax/cse/internal/native/arm64"
 	"example.com/hapax/cse/internal/native/assembly"
 	"example.com/hapax/cse/internal/native/machine"
 	"example.com/hapax/cse/internal/native/x86"
-	"example.com/hapax/internal/base/diag"
 )
 
 // processors has the target of each language that is machine code.
@@ -18,9 +15,6 @@ var processors = map[Language]*machine.Target{AVX2: x86.AVX2, AVX512: x86.AVX512
 func checkTarget(target emit.Options) error {
 	if processors[Language(target.Language)] == nil {
 		return target.Check(string(AVX2), string(AVX512), string(ARM64))
-	}
-	if slices.Contains(assembly.Imports, target.Name) {
-		return diag.Errorf("the name %q is reserved in %s", target.Name, target.Language)
 	}
 	target.Language = string(C) // in which the function is declared
 	return target.Check()

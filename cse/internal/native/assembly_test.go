@@ -27,7 +27,6 @@ type system struct {
 	name     string
 	target   *machine.Target
 	compiler string
-	asmFlags []string
 	cFlags   []string
 	emulator []string
 }
@@ -35,10 +34,7 @@ type system struct {
 var systems = []system{
 	{name: "avx512", target: x86.AVX512, compiler: "gcc"},
 	{name: "Haswell", target: x86.AVX2, compiler: "gcc", emulator: []string{"qemu-x86_64-static", "-cpu", "Haswell"}},
-	{
-		name: "Windows convention", target: x86.AVX2, compiler: "gcc", cFlags: []string{"-D_HAPAX_MS_ABI"},
-		asmFlags: []string{"-D_HAPAX_MS_ABI", "-Dmalloc=ms_malloc", "-Dfree=ms_free"},
-	},
+	{name: "Windows convention", target: x86.AVX2, compiler: "gcc", cFlags: []string{"-D_HAPAX_MS_ABI"}},
 	{name: "arm64", target: arm64.NEON, compiler: "aarch64-linux-gnu-gcc", cFlags: []string{"-static"}, emulator: []string{"qemu-aarch64-static"}},
 }
 
@@ -128,7 +124,7 @@ func checkOnSystem[T Float](t *testing.T, s system, format prim.Format) {
 	writeFile(t, folder, "programs.h", []byte(header+"\n"))
 	driver, _ := filepath.Abs("testdata/driver.c")
 	execute(t, folder, nil, slices.Concat([]string{s.compiler, "-O1", "-I.", "-c", driver}, s.cFlags)...)
-	execute(t, folder, nil, slices.Concat([]string{s.compiler, "-pthread", "-o", "driver", "driver.o"}, s.cFlags, s.asmFlags, sources)...)
+	execute(t, folder, nil, slices.Concat([]string{s.compiler, "-pthread", "-o", "driver", "driver.o"}, s.cFlags, sources)...)
 	stdin, _ := binary.Append(nil, binary.LittleEndian, in)
 	got := make([]T, len(want))
 	if _, err := binary.Decode(execute(t, folder, stdin, append(slices.Clone(s.emulator), filepath.Join(folder, "driver"))...), binary.LittleEndian, got); err != nil {
@@ -138,6 +134,26 @@ func checkOnSystem[T Float](t *testing.T, s system, format prim.Format) {
 		if !sameBits(got[i], want[i]) {
 			t.Fatalf("%T number %d is %v, want %v", got[i], i, got[i], want[i])
 		}
+	}
+}
+
+// The batch has only a few work areas, so that threads must wait for them.
+func TestThreadsShareTheStaticWorkAreas(t *testing.T) {
+	needLinuxOnX86(t)
+	for _, s := range []system{systems[1], systems[3]} {
+		folder, p := t.TempDir(), crowdedProgram(prim.Float64, 500)
+		file := assembly.File{Target: s.target, Name: "f"}
+		file.Call, _ = p.Call(s.target)
+		file.Batch, _ = p.Batch(s.target)
+		file.Batch.WorkSize = 8 << 20
+		text, err := file.Text()
+		if err != nil {
+			t.Fatal(err)
+		}
+		writeFile(t, folder, "f.S", text)
+		driver, _ := filepath.Abs("testdata/threads.c")
+		execute(t, folder, nil, slices.Concat([]string{s.compiler, "-pthread", "-o", "threads", driver, "f.S"}, s.cFlags)...)
+		execute(t, folder, nil, append(slices.Clone(s.emulator), filepath.Join(folder, "threads"))...)
 	}
 }
 
@@ -160,6 +176,12 @@ func TestAssemblyBuildsForEachSystem(t *testing.T) {
 			}
 			if note := object.Section(".note.GNU-stack"); note == nil || note.Flags&elf.SHF_EXECINSTR != 0 {
 				t.Errorf("%s for %s asks for an executable stack", source, cpu)
+			}
+			symbols, _ := object.Symbols()
+			for _, symbol := range symbols {
+				if symbol.Section == elf.SHN_UNDEF {
+					t.Errorf("%s for %s needs %s from a library", source, cpu, symbol.Name)
+				}
 			}
 			object.Close()
 		}

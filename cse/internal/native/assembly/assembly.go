@@ -24,23 +24,11 @@ import (
 type File struct {
 	Target          *machine.Target
 	Format          prim.Format
-	Name            string // a C identifier that is not in Imports
+	Name            string // a C identifier
 	Inputs, Results []string
 	Remarks         []emit.Remark
 	Call, Batch     machine.Code
 }
-
-// Imports are the functions of C's runtime that a file may call.
-var Imports = []string{"malloc", "free", "abort"}
-
-const (
-	// maxStackWork is the largest work area that goes on the stack: a quarter of
-	// the smallest stack that a common system gives a thread, musl's.
-	maxStackWork = 32 << 10
-	// probeStep is how far the stack may grow between two touches. It is less than a
-	// page, since Windows commits stacks by the page and other systems guard only one.
-	probeStep = 4096 - 2*machine.Alignment
-)
 
 //go:embed *.tmpl
 var templateFiles embed.FS
@@ -72,20 +60,6 @@ func (f File) Entries() []Entry {
 // Real returns C's name for the format.
 func (f File) Real() string {
 	return [...]string{prim.Float64: "double", prim.Float32: "float"}[f.Format]
-}
-
-// OnHeap reports whether the work area comes from malloc.
-func (e Entry) OnHeap() bool { return e.WorkSize > maxStackWork }
-
-// HeapSize returns the size of the work area, with room to align it.
-func (e Entry) HeapSize() int { return e.WorkSize + machine.Alignment }
-
-// StackSteps returns the steps by which the stack grows to hold the work area.
-func (e Entry) StackSteps() (steps []int) {
-	for left := machine.AlignUp(e.WorkSize, machine.Alignment); left > 0; left -= probeStep {
-		steps = append(steps, min(left, probeStep))
-	}
-	return steps
 }
 
 // data returns the directives for some bytes.

@@ -44,8 +44,8 @@ func appendARM64Entry(image []byte, e assembly.Entry) []byte {
 		0xf90023b0, // str x16, [x29, #64]
 	)
 
-	if e.OnHeap() {
-		c.set(0, uint32(e.HeapSize()))
+	if !e.OnStack() {
+		c.set(0, uint32(heapSize(e)))
 		c.callImport(mallocSlot)
 		c.words(
 			0xb5000040, // cbnz x0, over
@@ -74,7 +74,7 @@ func appendARM64Entry(image []byte, e assembly.Entry) []byte {
 		0xd51b4430, // msr fpsr, x16
 	)
 
-	if e.OnHeap() {
+	if !e.OnStack() {
 		c.words(0xf9401fa0) // ldr x0, [x29, #56]
 		c.callImport(freeSlot)
 	}

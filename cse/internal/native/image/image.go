@@ -58,3 +58,6 @@ func (image *Image) add(c Convention, kernel machine.Code) int {
 	image.Bytes = machine.Pad(append(image.Bytes, kernel.Bytes...), machine.Alignment)
 	return start
 }
+
+// heapSize returns the size of a work area that comes from malloc, with room to align it.
+func heapSize(e assembly.Entry) int { return e.WorkSize + machine.Alignment }

@@ -71,8 +71,8 @@ func appendX86Entry(image []byte, e assembly.Entry, windows bool) []byte {
 		c.move(store, register, savedArguments+8*i)
 	}
 
-	if e.OnHeap() {
-		c.with32(e.HeapSize(), 0xbf) // mov edi, size
+	if !e.OnStack() {
+		c.with32(heapSize(e), 0xbf) // mov edi, size
 		c.callImport(mallocSlot)
 		c.bytes(0x48, 0x85, 0xc0, 0x75, 0x02, 0x0f, 0x0b) // test rax, rax; jnz over; ud2
 		c.move(store, rax, savedBlock)
@@ -93,7 +93,7 @@ func appendX86Entry(image []byte, e assembly.Entry, windows bool) []byte {
 	afterCall := len(c)
 	c.with32(savedStatus, 0x0f, 0xae, 0x95) // ldmxcsr
 
-	if e.OnHeap() {
+	if !e.OnStack() {
 		c.move(load, rdi, savedBlock)
 		c.callImport(freeSlot)
 	}

@@ -12,8 +12,6 @@
 #define VECTOR(n) "xmm" #n
 #define IN_VECTOR "+x"
 #define PRESERVED(Y) Y(6) Y(7) Y(8) Y(9) Y(10) Y(11) Y(12) Y(13) Y(14) Y(15)
-ABI void *ms_malloc(size_t size) { return malloc(size); }
-ABI void ms_free(void *block) { free(block); }
 #elif defined(__aarch64__)
 #define ABI
 #define VECTOR(n) "d" #n

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bytes"
+	_ "embed"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -96,30 +99,50 @@ func (b *bench) inCasadiStyle(graph string) sourceRace {
 	return race
 }
 
+//go:embed cse_rewritten_timer.c.txt
+var rewrittenTimer string
+
+// placements is how many offsets in memory each contender's code is timed at.
+const placements = 5
+
 func (b *bench) raceRewrite(race sourceRace) {
 	if b.peer("gcc") == "" {
 		panic(skip{})
 	}
 	rewritten := b.scratch("rewritten-" + filepath.Base(race.path))
 	b.run(b.hapax(append([]string{"cse", "optimize", race.path, "-o", rewritten}, race.flags...)...))
+	if bytes.Equal(must(os.ReadFile(rewritten)), must(os.ReadFile(race.path))) {
+		b.report(row{ours: "unchanged"})
+		return
+	}
+	b.run(b.rival("gcc", "-O2", b.scratchText("timer.c", rewrittenTimer), "-ldl", "-o", "timer"))
 	for _, level := range []string{"-O2", "-O3 -march=native"} {
-		timers := [2]string{b.buildTimer(race, rewritten, level, "ours"), b.buildTimer(race, race.path, level, "theirs")}
-		best, values := [2]float64{1e9, 1e9}, [2][]float64{}
-		for round := range 6 {
-			numbers := b.numbersFrom(contender{name: "the timer", path: timers[round%2]})
-			best[round%2], values[round%2] = min(best[round%2], numbers[0]), numbers[1:]
+		libraries := slices.Concat(b.buildLibraries(race, rewritten, level, "ours"), b.buildLibraries(race, race.path, level, "theirs"))
+		numbers := b.numbersFrom(contender{name: "the timer", path: b.scratch("timer"), args: append([]string{strconv.Itoa(race.inputs), strconv.Itoa(race.results)}, libraries...)})
+		var times []float64
+		var values [][]float64
+		for printed := range slices.Chunk(numbers, len(numbers)/len(libraries)) {
+			times, values = append(times, printed[0]), append(values, printed[1:])
 		}
-		call := timeRow(time.Duration(best[0]), "the original", time.Duration(best[1]))
-		call.variant, call.target, call.note = "gcc "+level, 1, agreement(values[0], values[1], 1e-10)
+		ours, theirs := slices.Sorted(slices.Values(times[:placements])), slices.Sorted(slices.Values(times[placements:]))
+		call := timeRow(time.Duration(ours[placements/2]), "the original", time.Duration(theirs[placements/2]))
+		call.variant, call.target = "gcc "+level, 1
+		call.note = fmt.Sprintf("%.2f× to %.2f× by placement; %s", theirs[0]/ours[placements-1], theirs[placements-1]/ours[0], agreement(values[0], values[placements], 1e-10))
 		b.report(call)
 	}
 }
 
-// buildTimer uses -fPIC, which keeps the file's function out of line, so that its tests for null stay.
-func (b *bench) buildTimer(race sourceRace, source, level, name string) string {
+// buildLibraries compiles a file once, and links it at each placement. With -fPIC
+// the file's function is kept out of line, so its tests for null stay.
+func (b *bench) buildLibraries(race sourceRace, source, level, name string) (paths []string) {
 	caller := b.scratchText(name+".c", fmt.Sprintf("%s%s#include %q\nvoid evaluate(const double *in, double *out) {\n%s\n}\n",
 		compiledPrelude, race.prelude, source, race.call))
-	b.run(b.rival("gcc", append(strings.Fields(level), "-fPIC", caller, b.scratchText("timer.c", compiledTimer), "-lm", "-o", name,
-		fmt.Sprint("-DINPUTS=", race.inputs), fmt.Sprint("-DRESULTS=", race.results), "-DSTUCK=-1")...))
-	return b.scratch(name)
+	b.run(b.rival("gcc", append(strings.Fields(level), "-fPIC", "-c", caller, "-o", name+".o")...))
+	for i := range placements {
+		const step = 13*64 + 16 // moves code within a page, and within a cache line
+		padding := b.scratchText("padding.s", fmt.Sprintf(".text\n.skip %d\n", (i+1)*step))
+		paths = append(paths, b.scratch(fmt.Sprintf("%s%d.so", name, i)))
+		b.run(b.rival("gcc", "-shared", "-Wa,--noexecstack", padding, name+".o", "-lm", "-o", paths[i]))
+	}
+	return paths
 }

@@ -64,32 +64,27 @@ const (
 	NeedsFastMath = rewrite.FastMath
 )
 
-func (r *SourceReport) describe(file *rewrite.File, seen int64, changed []*rewrite.Block) {
-	for _, b := range changed {
-		if file.Regroups(b) {
-			r.Regrouped++
-		} else {
-			r.Shared++
-		}
-	}
-	r.Seen, r.Left, r.MissingHeaders = 1, []Left{}, file.MissingHeaders()
+// describeSource may release the file.
+func describeSource(file *rewrite.File, seen int64, written rewrite.Rewritten) *SourceReport {
+	r := &SourceReport{Regrouped: written.Regrouped, Shared: written.Shared, Seen: 1, Left: []Left{}, MissingHeaders: file.MissingHeaders()}
 	if unseen := int64(file.Unseen()); unseen > 0 {
 		r.Seen = float64(seen) / float64(seen+unseen)
 	}
 	for _, left := range file.Left() {
 		r.Left = append(r.Left, Left(left))
 	}
-	s := file.Suggested()
-	r.Suggested = Promises{Real: s.Real, Pure: s.Pure, Temps: s.Temps, NoOverlap: s.NoOverlap, Defines: file.SuggestedDefines()}
+	defines, s := file.SuggestedDefines(), file.Suggested()
+	r.Suggested = Promises{Real: s.Real, Pure: s.Pure, Temps: s.Temps, NoOverlap: s.NoOverlap, Defines: defines}
+	return r
 }
 
 // withSuggestion adds to an error the promises that would get past it.
 func withSuggestion(name string, err error, file *rewrite.File) error {
-	format, args, suggested := "%s: %v", []any{name, err}, file.Suggested()
 	var options []diag.Option
 	for _, define := range file.SuggestedDefines() {
 		options = append(options, diag.Option{Field: "Defines", Value: define})
 	}
+	format, args, suggested := "%s: %v", []any{name, err}, file.Suggested()
 	for _, option := range append(options, []diag.Option{
 		{Field: "Real", Value: strings.Join(suggested.Real, ",")},
 		{Field: "Pure", Value: strings.Join(suggested.Pure, ",")},

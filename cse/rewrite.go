@@ -1,7 +1,6 @@
 package cse
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -24,18 +23,16 @@ func rewriteSource(ctx context.Context, in Input, options Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	whole := file.Whole()
-	result := &Result{Before: Counts(whole.Given), Source: &SourceReport{}}
+	result := &Result{}
 	file.FindBlocks()
-	roots, err := result.improveBlocks(ctx, file, options)
+	written, err := result.rewriteBlocks(ctx, file, options)
 	if err != nil {
 		return nil, err
 	}
-	var changed []*rewrite.Block
-	result.Text, changed = file.Render(roots)
-	result.Source.describe(file, whole.Given.Total(), changed)
+	whole := file.Whole()
+	result.Text, result.Before, result.Source = written.Text, Counts(whole.Given), describeSource(file, whole.Given.Total(), written)
 	result.Verified = Verification{Algebra: result.Source.Regrouped > 0, Text: true}
-	if len(changed) == 0 {
+	if written.Regrouped+written.Shared == 0 {
 		result.After, result.ErrorAfter = result.Before, result.ErrorBefore
 		return result, nil
 	}
@@ -51,27 +48,21 @@ func rewriteSource(ctx context.Context, in Input, options Options) (*Result, err
 	return result, nil
 }
 
-// improveBlocks returns verified roots for each block, and notes their rounding errors.
-func (r *Result) improveBlocks(ctx context.Context, file *rewrite.File, options Options) ([][]graph.ID, error) {
+// rewriteBlocks gives each block verified roots, and notes their rounding errors.
+func (r *Result) rewriteBlocks(ctx context.Context, file *rewrite.File, options Options) (rewrite.Rewritten, error) {
 	var finished, total int64
 	for _, b := range file.Blocks {
 		total += b.Given.Total()
 	}
-	roots, progress := make([][]graph.ID, len(file.Blocks)), options.Progress
-	for i, b := range file.Blocks {
-		share := b.Given.Total()
+	progress := options.Progress
+	return file.Rewrite(func(b *rewrite.Block, g *graph.Graph, roots, verbatim []graph.ID) ([]graph.ID, error) {
 		if options.Float32 = b.Float32; progress != nil {
-			options.Progress = func(done, steps int64) { progress(finished+share*done/max(steps, 1), total) }
+			options.Progress = func(done, steps int64) { progress(finished+b.Given.Total()*done/max(steps, 1), total) }
 		}
-		var err error
-		roots[i], err = file.Improve(b, func(g *graph.Graph, roots, verbatim []graph.ID) ([]graph.ID, error) {
-			return search(ctx, g, roots, options, verbatim...)
-		})
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return nil, err
-		}
-		r.noteErrors(b.Graph, b.Roots, roots[i], b.Float32)
-		finished += share
-	}
-	return roots, nil
+		return search(ctx, g, roots, options, verbatim...)
+	}, func(b *rewrite.Block, roots []graph.ID) error {
+		r.noteErrors(b.Graph, b.Roots, roots, b.Float32)
+		finished += b.Given.Total()
+		return ctx.Err()
+	})
 }

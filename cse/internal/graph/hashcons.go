@@ -14,7 +14,7 @@ type table struct {
 }
 
 func newTable() table {
-	return table{nodes: make([]Node, 1, 64), firstUser: make([]ID, 1, 64), slots: make([]ID, 64)}
+	return table{nodes: make([]Node, 1, 8), firstUser: make([]ID, 1, 8), slots: make([]ID, 64)}
 }
 
 // intern returns the ID of n, adding it if it is new. Latest is the largest of its

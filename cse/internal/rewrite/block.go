@@ -58,6 +58,9 @@ func (b *Block) admits(a *source.Assignment, stores *storeLog) bool {
 	if a.Boundary == source.PastBrace && (a.Site != source.Open || b.assignments[0].Site != source.Open || !b.holds(a.Braces)) {
 		return false
 	}
+	if a.IsUnread { // its loads stay where they are
+		return true
+	}
 	for _, operand := range a.Operands {
 		for _, place := range operand.Reads {
 			if stores.isOverlapped(place) {
@@ -109,20 +112,30 @@ func (b *Block) needsBraces() bool {
 	return first.Site == source.BareBody || first.Site == source.JumpedOver && !first.Declares()
 }
 
-// evaluateBlocks makes the formulas of each block.
-func evaluateBlocks(p *source.Program, blocks []*Block, idioms idiomTerms, arraysAreGiven bool) (exposed variableSet) {
+// findLiveness marks the assignments whose values may be read after their blocks.
+func findLiveness(blocks []*Block) (exposed variableSet) {
 	exposed = variableSet{}
 	for _, b := range blocks {
 		exposed.addInputs(b.assignments)
 	}
 	for _, b := range blocks {
 		b.liveOut = findLiveOut(b.assignments, exposed)
-		e := newEvaluator(p, &b.Formulas)
-		e.idioms, e.arraysAreGiven = idioms, arraysAreGiven
-		e.execute(b.assignments, b.liveOut)
-		b.inputs, b.pinned = e.inputs, e.pinned
 	}
 	return exposed
+}
+
+// evaluate makes the block's formulas.
+func (b *Block) evaluate(p *source.Program, idioms idiomTerms, arraysAreGiven bool) {
+	b.Formulas = Formulas{}
+	e := newEvaluator(p, &b.Formulas)
+	e.idioms, e.arraysAreGiven = idioms, arraysAreGiven
+	e.execute(b.assignments, b.liveOut)
+	b.inputs, b.pinned = e.inputs, e.pinned
+}
+
+// dropGraph frees all that evaluate has made, but for the counts.
+func (b *Block) dropGraph() {
+	b.Formulas, b.inputs, b.pinned, b.verbatim = Formulas{Given: b.Given}, nil, nil, nil
 }
 
 // hasWork reports whether the block computes something that could be improved.

@@ -18,6 +18,7 @@ type evaluator struct {
 	inputs   []input
 	inputAt  map[string]int
 
+	isWhole        bool // its results are for comparing two files
 	arraysAreGiven bool // as in a translation, which has no optional arguments
 
 	idioms idiomTerms
@@ -62,6 +63,10 @@ func (e *evaluator) execute(assignments []*source.Assignment, liveOut []bool) {
 		if a.Target != nil {
 			name = a.Target.Text
 		}
+		if a.IsUnread && e.isWhole {
+			e.observe(a)
+			continue
+		}
 		f.Roots = append(f.Roots, values...)
 		for i := range values {
 			if a.Store == source.Gathering {
@@ -69,6 +74,17 @@ func (e *evaluator) execute(assignments []*source.Assignment, liveOut []bool) {
 			} else {
 				f.Names = append(f.Names, canonicalName(name))
 			}
+		}
+	}
+}
+
+// observe makes results of the values that an unread statement has just loaded.
+func (e *evaluator) observe(a *source.Assignment) {
+	f := e.formulas
+	for i, term := range a.Terms {
+		if term.Op == graph.Input {
+			f.Roots = append(f.Roots, e.nodes[i])
+			f.Names = append(f.Names, canonicalName(e.program.Operands[term.A].Text)+" at the test for "+canonicalName(a.Target.Text))
 		}
 	}
 }

@@ -170,3 +170,13 @@ func TestFortranAgainstFormulas(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckSeesWhatAOneLineIfReads(t *testing.T) {
+	file := func(statements ...string) cse.Input {
+		return cse.Input{Syntax: cse.FortranFree, Text: []byte("subroutine s(x, y, a)\n" + strings.Join(statements, "\n") + "\nend\n")}
+	}
+	const store, test = "x = a*a", "if (a > 0) y = x"
+	if c, err := cse.Check(t.Context(), file(store, test), file(test, store)); err != nil || c.Same {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}

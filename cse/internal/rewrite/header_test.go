@@ -148,3 +148,34 @@ void run(double *out, double *in) { k(out, in); }
 		}
 	}
 }
+
+func TestAHeaderUsesTheMacrosOfAnother(t *testing.T) {
+	headers := map[string]string{
+		"first.h":  "/* " + strings.Repeat("far ", 100) + "*/\n#define HALF (0.5f)\n",
+		"second.h": "static float halve(float x) { float y = HALF*x; return y; }\n",
+	}
+	in := cse.Input{Name: "f.c", Text: []byte("#include \"first.h\"\n#include \"second.h\"\nfloat f(float x) { return (HALF + x)*(HALF + x); }\n")}
+	in.Preprocessor.ReadHeader = func(path string) ([]byte, error) { return []byte(headers[path]), nil }
+	if text := string(optimize(t, in, "").Text); !strings.Contains(text, "const float cse1 = HALF + x;") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+// Each suggestion must unlock what it is for, however many subscripts an unknown type takes.
+func TestSuggestionForAMatrixOfUnknownType(t *testing.T) {
+	in := cse.Input{Name: "f.c", Text: []byte("void f(mat4 dest, float a) { dest[0][0] = a*a + 1; dest[1][1] = a*a - 1; }\n")}
+	in.Real = optimize(t, in, "").Source.Suggested.Real
+	if r := optimize(t, in, ""); r.Source.Seen != 1 || r.After.Total() != 3 {
+		t.Errorf("with %v promised: %+v\n%s", in.Real, r.Source, r.Text)
+	}
+}
+
+func TestAGlobalThatAHeaderReadsToo(t *testing.T) {
+	in := cse.Input{Name: "f.c", Text: []byte("#include \"g.h\"\ndouble f(double x) { return (x + g)*(x + g); }\n")}
+	in.Preprocessor.ReadHeader = func(string) ([]byte, error) {
+		return []byte("static const double g = 9.81;\nstatic void weigh(double *w) { w[0] = g*w[1]; }\n"), nil
+	}
+	if text := string(optimize(t, in, "").Text); !strings.Contains(text, "cse1 = x + g;") {
+		t.Errorf("got\n%s", text)
+	}
+}

@@ -44,6 +44,9 @@ type detector struct {
 // follow executes an assignment, and pins the idioms in it.
 func (d *detector) follow(assignment int32) {
 	a := d.program.Assignments[assignment]
+	if a.IsUnread {
+		return
+	}
 	d.indexes = append(d.indexes[:0], 0)
 	for i := 1; i < len(a.Terms); i++ {
 		term := a.Terms[i]
@@ -82,14 +85,16 @@ func (d *detector) follow(assignment int32) {
 	}
 }
 
-// pinAround pins the operations that are nearest to a value, breadth first.
+// pinAround pins the operations that are nearest to a value, breadth first. Unless
+// it is always zero, only its sums matter: whatever was added is what is taken away.
 func (d *detector) pinAround(index int32) {
 	const maxOperations = 16
+	onlySums := d.values[index].base != 0
 	near := append(make([]int32, 0, maxOperations), index)
 	for i := 0; i < len(near); i++ {
 		d.pin(near[i])
 		for _, operand := range d.values[near[i]].operands {
-			if d.values[operand].term != 0 && len(near) < maxOperations && !slices.Contains(near, operand) {
+			if v := &d.values[operand]; v.term != 0 && (v.left != 0 || !onlySums) && len(near) < maxOperations && !slices.Contains(near, operand) {
 				near = append(near, operand)
 			}
 		}

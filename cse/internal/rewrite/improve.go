@@ -19,22 +19,34 @@ const (
 )
 
 // A Search adds to a graph a cheaper form of its roots, in which the verbatim
-// nodes, and all that they depend on, are computed as before.
-type Search func(g *graph.Graph, roots, verbatim []graph.ID) ([]graph.ID, error)
+// nodes, and all that they depend on, are computed as before. The graph is b's, or a part of it.
+type Search func(b *Block, g *graph.Graph, roots, verbatim []graph.ID) ([]graph.ID, error)
 
 // regroups reports whether a mode lets a block's operations change their order.
 func (m Mode) regroups(b *Block) bool {
 	return m > Exact || m == ByLength && b.Given.Total() >= longBlock
 }
 
-// Regroups reports whether a block may be given to a search. If not, only its repeats are shared.
-func (f *File) Regroups(b *Block) bool { return f.options.Mode.regroups(b) }
-
-// Improve returns cheaper roots for one of the file's blocks.
-func (f *File) Improve(b *Block, search Search) ([]graph.ID, error) {
-	if !f.Regroups(b) {
-		return b.Roots, nil
+// improve returns cheaper roots for a block, and whether they are regrouped. If
+// not they are its own, in which only repeats are shared.
+func (f *File) improve(b *Block, search Search) (roots []graph.ID, isRegrouped bool, err error) {
+	if !f.options.Mode.regroups(b) {
+		return b.Roots, false, nil
 	}
+	if roots, err = b.regroup(search); err != nil {
+		return nil, false, err
+	}
+	if f.options.Mode == ByLength && !f.program.IsInterpreted && !b.outweighsSpills(roots) {
+		if !slices.Equal(roots, b.Roots) {
+			f.program.Note(b.assignments[0].Statement, int(b.Given.Total()), slightGain)
+		}
+		return b.Roots, false, nil
+	}
+	return roots, true, nil
+}
+
+// regroup searches the parts of a block that the rules on rounding leave free.
+func (b *Block) regroup(search Search) ([]graph.ID, error) {
 	var verbatim []graph.ID
 	for _, id := range b.Graph.Needed(b.Roots) {
 		if b.verbatim[id] && b.Graph.Op(id).Arity() > 0 {
@@ -42,10 +54,10 @@ func (f *File) Improve(b *Block, search Search) ([]graph.ID, error) {
 		}
 	}
 	if !slices.ContainsFunc(b.pinned, func(id graph.ID) bool { return !b.verbatim[id] }) {
-		return search(b.Graph, b.Roots, verbatim)
+		return search(b, b.Graph, b.Roots, verbatim)
 	}
 	c := b.cutPinned()
-	improved, err := search(c.graph, c.roots, graph.Pick(c.copies, verbatim))
+	improved, err := search(b, c.graph, c.roots, graph.Pick(c.copies, verbatim))
 	if err != nil {
 		return nil, err
 	}

@@ -14,19 +14,38 @@ import (
 	"example.com/hapax/internal/base/stream"
 )
 
-// Render returns the file with new roots for each of its Blocks, which are nodes
-// of that block's graph. A block that would not become shorter stays as it is written.
-func (f *File) Render(roots [][]graph.ID) (text []byte, changed []*Block) {
+// A Rewritten file is its new text, and how many of its blocks have changed in each way.
+type Rewritten struct {
+	Text              []byte
+	Regrouped, Shared int
+}
+
+// Rewrite improves and writes the file's blocks, one at a time. A block that would
+// not become shorter stays as it is written. Each is passed to done with its new roots.
+func (f *File) Rewrite(search Search, done func(b *Block, roots []graph.ID) error) (r Rewritten, err error) {
 	w := &writer{
 		File: f, editor: newEditor(f.program), mentioned: map[string]bool{},
 		dropped: variableSet{}, kept: variableSet{},
 	}
 	w.nameTemporaries()
 	rewritten := map[*Block]bool{}
-	for i, b := range f.Blocks {
-		if rewritten[b] = w.rewrite(b, roots[i]); rewritten[b] {
-			changed = append(changed, b)
+	for _, b := range f.Blocks {
+		if !f.options.Mode.regroups(b) {
+			b.evaluate(f.program, nil, false)
 		}
+		roots, isRegrouped, err := f.improve(b, search)
+		if err == nil {
+			err = done(b, roots)
+		}
+		if err != nil {
+			return r, err
+		}
+		if rewritten[b] = w.rewrite(b, roots, isRegrouped); rewritten[b] && isRegrouped {
+			r.Regrouped++
+		} else if rewritten[b] {
+			r.Shared++
+		}
+		b.dropGraph()
 	}
 	for _, b := range f.all {
 		for i, a := range b.assignments {
@@ -44,7 +63,8 @@ func (f *File) Render(roots [][]graph.ID) (text []byte, changed []*Block) {
 	}
 	w.edits = append(w.declarations, w.edits...)
 	w.keepLineNumbers(f.program.LineUses)
-	return append(w.apply(), w.appendix...), changed
+	r.Text = append(w.apply(), w.appendix...)
+	return r, nil
 }
 
 // isPlaceholder reports a declarator such as t = 0.0, which is no use of t.

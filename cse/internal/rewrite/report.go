@@ -150,7 +150,7 @@ func (f *File) SuggestedDefines() []string {
 
 // Suggested returns the further promises that would let more of the file
 // change. To find them it reads the file as if everything were promised, and
-// sees which promises the formulas then rely on.
+// sees which promises the formulas then rely on. It may release f.
 func (f *File) Suggested() source.Promises {
 	given, hopeful := f.options.Promises, f
 	isPromisable := func(n source.Note) bool { return n.Cause == source.UnknownType || n.Cause == source.UnknownCall }
@@ -158,8 +158,10 @@ func (f *File) Suggested() source.Promises {
 		all := f.options
 		all.Promises.Real, all.Promises.Pure = append(slices.Clip(given.Real), source.Everything), []string{source.Everything}
 		all.Preprocessor.Defines = slices.Concat(all.Preprocessor.Defines, f.SuggestedDefines())
-		if other, err := read(f.name, []byte(f.program.Text), all, nil); err == nil {
-			hopeful = other
+		f.release()
+		var err error
+		if hopeful, err = read(f.name, []byte(f.program.Text), all, nil); err != nil {
+			return source.Promises{}
 		}
 	}
 	real, pure, temps := map[string]bool{}, map[string]bool{}, map[string]bool{}

@@ -62,13 +62,18 @@ func Read(name string, text []byte, options Options) (*File, error) {
 	return read(name, text, options, nil)
 }
 
-// Reread reads what Render has written. To halve the memory that this takes, f
-// lets go of its formulas, and can then only be asked for its FirstOtherDifference.
+// Reread reads what Rewrite has written, and releases f.
 func (f *File) Reread(text []byte) (*File, error) {
-	p := f.program
-	f.program = &source.Program{Text: p.Text, Writer: p.Writer, Unread: p.Unread, Fallbacks: p.Fallbacks}
-	f.Blocks, f.all, f.exposed = nil, nil, nil
+	f.release()
 	return read(f.name, text, f.options, f.program)
+}
+
+// release lets go of the file's formulas, so that two readings are never in memory
+// at once. The file can then only be asked for its FirstOtherDifference.
+func (f *File) release() {
+	p := f.program
+	f.program = &source.Program{Text: p.Text, Variant: p.Variant, Unread: p.Unread, Fallbacks: p.Fallbacks}
+	f.Blocks, f.all, f.exposed = nil, nil, nil
 }
 
 func read(name string, text []byte, options Options, original *source.Program) (*File, error) {
@@ -110,17 +115,25 @@ func (f *File) FindBlocks() {
 		idioms = findRoundingIdioms(f.program)
 	}
 	f.all = formBlocks(f.program, f.options.Promises.NoOverlap)
-	f.exposed = evaluateBlocks(f.program, f.all, idioms, false)
+	f.exposed = findLiveness(f.all)
+	// A graph's tables are many times the size of a short block's text. So such a block
+	// keeps only its nodes, for the slicing, and is evaluated again when its turn comes.
+	for _, b := range f.all {
+		if b.evaluate(f.program, idioms, false); !mode.regroups(b) {
+			b.Graph, b.Names = b.Graph.Snapshot(), nil
+		}
+	}
 	if slices.ContainsFunc(f.all, mode.regroups) {
 		markDecisive(f.program, f.all, mode == Fast)
 	}
 	for _, b := range f.all {
-		if !b.hasWork() {
-			b.Graph = nil
-			continue
+		if b.hasWork() {
+			f.Blocks = append(f.Blocks, b)
 		}
-		if f.Blocks = append(f.Blocks, b); mode.regroups(b) {
+		if b.hasWork() && mode.regroups(b) {
 			f.restrict(b)
+		} else {
+			b.dropGraph()
 		}
 	}
 }

@@ -25,23 +25,8 @@ type blockWriter struct {
 	temporaries []string
 }
 
-// tooShort is why a block that would gain something stays.
-const tooShort source.Cause = "testing a class at run time would cost more than is saved"
-
-// slightGain is another.
-const slightGain source.Cause = "regrouping saves under a tenth of a large block, which its new order could lose in spilled registers"
-
-// risksSpills reports new roots that may well run slower. A large block does not
-// fit in the registers, and its generator's order often spills less than ours.
-func (b *Block) risksSpills(roots []graph.ID) bool {
-	const largeBlock = 1000
-	before, after := b.Graph.Cost(b.Roots), b.Graph.Cost(roots)
-	return b.Given.Total() >= largeBlock && 10*after > 9*before &&
-		10*b.Graph.Count(roots).Total() > 9*b.Given.Total() && b.Graph.Count(roots).Calls >= b.Given.Calls
-}
-
 // rewrite changes a block to compute the given roots, and reports whether it did: only for a gain.
-func (w *writer) rewrite(b *Block, roots []graph.ID) bool {
+func (w *writer) rewrite(b *Block, roots []graph.ID, isRegrouped bool) bool {
 	notation, err := w.program.Writer.Notation(b.assignments)
 	if err != nil {
 		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), err)
@@ -52,11 +37,7 @@ func (w *writer) rewrite(b *Block, roots []graph.ID) bool {
 		return false
 	}
 	saved := b.Given.Total() - b.Graph.Count(plan.Roots).Total()
-	if saved <= 0 || !w.Regroups(b) && !b.hasRepeats() {
-		return false
-	}
-	if w.options.Mode == ByLength && b.risksSpills(roots) {
-		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), slightGain)
+	if saved <= 0 || !isRegrouped && !b.hasRepeats() {
 		return false
 	}
 	if path := notation.FastPath; path != nil && saved <= path.Cost {

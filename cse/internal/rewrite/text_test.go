@@ -9,12 +9,10 @@ import (
 	"testing"
 
 	"example.com/hapax/cse"
-	"example.com/hapax/cse/internal/graph"
-	"example.com/hapax/cse/internal/rewrite"
 	"example.com/hapax/cse/internal/rewrite/cfamily"
 	"example.com/hapax/cse/internal/rewrite/matlab"
+	"example.com/hapax/cse/internal/rewrite/rewritetest"
 	"example.com/hapax/cse/internal/rewrite/source"
-	"example.com/hapax/internal/base/diag"
 )
 
 func TestText(t *testing.T) {
@@ -108,8 +106,6 @@ func TestDeepNesting(t *testing.T) {
 	}
 }
 
-// FuzzRewrite checks that any text is either refused with a position, or is
-// rewritten to text that reads again, with nothing but its formulas changed.
 func FuzzRewrite(f *testing.F) {
 	languages := []source.FrontEnd{cfamily.C, cfamily.CPP, matlab.FrontEnd{}}
 	for language, file := range []string{"c.txtar", "cpp.txtar", "matlab.txtar"} {
@@ -117,33 +113,7 @@ func FuzzRewrite(f *testing.F) {
 			f.Add(uint8(language), c.text)
 		}
 	}
-	f.Fuzz(func(t *testing.T, choice uint8, text string) {
-		options := rewrite.Options{Language: languages[choice%3], Mode: rewrite.Safe}
-		if choice/3%2 == 1 {
-			options.Promises = source.Promises{Real: []string{"*"}, Pure: []string{"*"}, NoOverlap: true}
-		}
-		file, err := rewrite.Read("f", []byte(text), options)
-		if err != nil {
-			if _, placed := errors.AsType[*diag.Error](err); !placed {
-				t.Fatalf("no position: %v", err)
-			}
-			return
-		}
-		var roots [][]graph.ID
-		file.FindBlocks()
-		for _, b := range file.Blocks {
-			roots = append(roots, b.Roots)
-		}
-		rewritten, _ := file.Render(roots)
-		file.Suggested()
-		again, err := file.Reread(rewritten)
-		if err != nil {
-			t.Fatalf("%v, in\n%s", err, rewritten)
-		}
-		if line := file.FirstOtherDifference(again); line > 0 {
-			t.Fatalf("line %d changed, in\n%s", line, rewritten)
-		}
-	})
+	f.Fuzz(func(t *testing.T, choice uint8, text string) { rewritetest.RoundTrip(t, languages, choice, text) })
 }
 
 func TestSignsAreFree(t *testing.T) {

@@ -32,6 +32,7 @@ func (f *File) Whole() Formulas {
 	}
 	var whole Formulas
 	e := newEvaluator(f.program, &whole)
+	e.isWhole = true
 	for _, segment := range segments {
 		liveOut := findLiveOut(segment, exposed)
 		for i, a := range segment {
@@ -124,7 +125,10 @@ func (f *File) Standalone() (Formulas, error) {
 	}
 	p := f.program.WithConstants()
 	blocks := formBlocks(p, true)
-	evaluateBlocks(p, blocks, nil, true)
+	findLiveness(blocks)
+	for _, b := range blocks {
+		b.evaluate(p, nil, true)
+	}
 	blocks = slices.DeleteFunc(blocks, func(b *Block) bool { return !b.hasWork() })
 	segments := slices.DeleteFunc(f.segments(), func(s []*source.Assignment) bool {
 		return s[0].Form == source.InlinedBody || s[0].Target == nil && countTerms(s...) == 0 // another function's return 0

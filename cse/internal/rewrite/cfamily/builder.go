@@ -72,6 +72,7 @@ type builder struct {
 	dialect syntax.Dialect
 	parsers []*syntax.Parser // one for the statement, and one for each helper being expanded
 	calls   []expansion
+	bodies  map[*helper]source.Span // in the text
 
 	nodes     []node
 	spelling  spelling
@@ -80,7 +81,7 @@ type builder struct {
 }
 
 func newBuilder(r *reader, text []byte) *builder {
-	b := &builder{reader: r, text: slices.Clip(text), arguments: map[graph.ID][]graph.ID{}}
+	b := &builder{reader: r, text: slices.Clip(text), bodies: map[*helper]source.Span{}, arguments: map[graph.ID][]graph.ID{}}
 	b.dialect = syntax.Dialect{
 		Operators: operators, CallBracket: '(', IndexedCalls: true, IndexBracket: "[", NameBytes: "$", Joiners: []string{"::", ".", "->"},
 		LineComment: "//", BlockComment: [2]string{"/*", "*/"}, Continuation: `\`,
@@ -111,7 +112,7 @@ func (b *builder) parse(first, start, end int) (graph.ID, error) {
 }
 
 func (b *builder) expression(whole source.Span) (graph.ID, error) {
-	if len(b.calls) == len(b.parsers) {
+	for len(b.parsers) <= len(b.calls) {
 		b.parsers = append(b.parsers, source.NewParser(b.text, &b.dialect, b))
 	}
 	value, err := source.Parse(b.parsers[len(b.calls)], whole)

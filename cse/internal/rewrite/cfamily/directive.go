@@ -94,8 +94,7 @@ func (r *reader) define(words *source.Tokens) {
 	if t, ok := r.namedType(m.value); ok && t.kind != unknown {
 		m.asType, m.isValue = &t, false
 	} else if isFormula {
-		m.formula = &helper{body: words.Span(body, end), parameters: parameters, isConstant: !takesArguments}
-		r.helpers = append(r.helpers, m.formula)
+		m.formula = &helper{body: r.program.Slice(words.Span(body, end)), parameters: parameters, isConstant: !takesArguments}
 		r.undeclared(name).Constant = literalIn(words, body, end)
 	}
 	switch earlier := r.macros[name]; { // if there are two definitions, which one counts is unknown

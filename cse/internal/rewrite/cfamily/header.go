@@ -118,22 +118,10 @@ func (r *reader) readHeader(header *source.Header) bool {
 	for _, name := range h.hiddenMacros {
 		r.macros[name] = &macro{}
 	}
-	r.formulas.adopt(h.helpers, h.formulas)
-	r.helpers = append(r.helpers, h.helpers...)
 	return err == nil
 }
 
-// adopt copies the bodies of another file's helpers to the end of this one's text, where its parsers can read them.
-func (b *builder) adopt(helpers []*helper, from *builder) {
-	for _, h := range helpers {
-		start := len(b.text)
-		b.text = append(append(b.text, '\n'), from.slice(h.body)...)
-		h.body = source.Span{Start: int32(start + 1), End: int32(len(b.text))}
-	}
-	b.parsers = nil
-}
-
-// slice returns a span of the file, or of the body of a header's helper.
+// slice returns a span of the file, or of the body of a helper.
 func (b *builder) slice(s source.Span) string {
 	if int(s.End) <= len(b.Text) {
 		return b.Text[s.Start:s.End]

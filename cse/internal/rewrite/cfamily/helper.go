@@ -11,7 +11,7 @@ import (
 // A helper is a macro or a function of the file that stands for a formula of
 // its parameters, such as Power or SQUARE. It is expanded where it is used.
 type helper struct {
-	body       source.Span
+	body       string
 	parameters []string
 	types      []cType // of a function's parameters
 	returns    cType
@@ -65,7 +65,7 @@ func (b *builder) expand(name string, h *helper, arguments []syntax.Value, at so
 	if b.calls = append(b.calls, call); isFunction {
 		b.scope = h.scope
 	}
-	root, err := b.expression(h.body)
+	root, err := b.expression(b.bodyOf(h))
 	b.calls, b.scope = b.calls[:len(b.calls)-1], caller
 	if err != nil || b.checkValues(syntax.Value{ID: root}) != nil || isFunction && !h.returns.isScalar() {
 		return syntax.Value{}, false
@@ -78,6 +78,16 @@ func (b *builder) expand(name string, h *helper, arguments []syntax.Value, at so
 		result.kind = b.concrete(h.returns.kind)
 	}
 	return syntax.Value{ID: b.push(result)}, true
+}
+
+// bodyOf returns where the parsers can read a helper's body. It may be from any
+// file, so the first use copies it to the end of their text.
+func (b *builder) bodyOf(h *helper) source.Span {
+	if _, isCopied := b.bodies[h]; !isCopied {
+		b.text, b.parsers = append(append(b.text, '\n'), h.body...), nil
+		b.bodies[h] = source.Span{Start: int32(len(b.text) - len(h.body)), End: int32(len(b.text))}
+	}
+	return b.bodies[h]
 }
 
 // mayBeOverloaded reports whether C++ might choose a function that we do not

@@ -95,7 +95,7 @@ func (r *reader) withPromises(t cType, name string) cType {
 		return t
 	}
 	if t.kind = promised; isContainer {
-		t.depth, t.callable, t.name = 1, true, ""
+		t.depth, t.callable, t.isUnranked, t.name = 1, true, true, ""
 		t.pointers++ // it may be a view
 	} else if isClass {
 		t.name = ""

@@ -56,7 +56,6 @@ type reader struct {
 	*environment
 	program  *source.Program
 	formulas *builder
-	helpers  []*helper // whose bodies are in the text of formulas
 
 	at                int // the first token of the next statement
 	afterPragma       int // the token after the last #pragma

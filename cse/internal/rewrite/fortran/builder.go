@@ -46,27 +46,46 @@ func newDialect() *syntax.Dialect {
 // A node is a typed part of the statement being read. Its operands come before it.
 type node struct {
 	dataType
-	op    graph.Op
 	a, b  graph.ID
 	first graph.ID    // the first node that is a part of it
 	at    source.Span // in the reader's code, without any brackets around it
+	op    graph.Op
 
-	symbol         *symbol // of a name or a designator
-	function       string  // the name by which it calls an intrinsic
-	place          *source.Place
-	arguments      []syntax.Value  // of a component
-	reads          []*source.Place // that a call may make, besides those of its arguments
-	obstacle       error           // why its class is unknown
-	constant       constant
 	dependsOnReals bool // it is a real variable or a call, or has one in it
 	// isProtected means that it is in brackets that only fix the order of the work.
 	isProtected bool
+
+	symbol   *symbol // of a name or a designator
+	place    *source.Place
+	constant constant
+	rare     *details // nil in most nodes, of which one statement may have millions
+}
+
+// details are what only a few nodes have.
+type details struct {
+	function  string          // the name by which it calls an intrinsic
+	arguments []syntax.Value  // of a component, or of a structure
+	reads     []*source.Place // that a call may make, besides those of its arguments
+	obstacle  error           // why its class is unknown
+}
+
+func (n *node) details() details {
+	if n.rare == nil {
+		return details{}
+	}
+	return *n.rare
+}
+
+// ownDetails returns details that may be changed.
+func (n *node) ownDetails() *details {
+	n.rare = new(n.details())
+	return n.rare
 }
 
 // A constant is the value of an expression that has no variables.
 type constant struct {
-	isKnown bool
 	value   float64
+	isKnown bool
 	// isExact means that it is made of literals, and is the same in any precision.
 	isExact bool
 }
@@ -208,9 +227,9 @@ func (b *builder) apply(op graph.Op, operands []syntax.Value, at source.Span) (s
 	}
 	switch {
 	case x.class == unknown:
-		n.obstacle = x.obstacle
+		n.ownDetails().obstacle = x.details().obstacle
 	case y.class == unknown:
-		n.obstacle = y.obstacle
+		n.ownDetails().obstacle = y.details().obstacle
 	case y.widensTo(x.dataType), x.class == integer && y.class == integer:
 		n.dataType = x.dataType
 	case x.widensTo(y.dataType):

@@ -42,7 +42,7 @@ func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.S
 	case !isName(name):
 		return syntax.Value{}, source.Syntax
 	case b.isComponent(nameAt):
-		return b.push(node{op: componentOp, at: at, arguments: append([]syntax.Value{}, arguments...)}, arguments...)
+		return b.push(node{op: componentOp, at: at, rare: &details{arguments: append([]syntax.Value{}, arguments...)}}, arguments...)
 	}
 	if _, isListed := intrinsics()[name]; isListed && len(arguments) > 0 && at.End != b.targetEnd && b.isFree(b.scope, name) {
 		if b.scope.isOpen() && !conversions.Has(name) { // a module that is out of sight may have its own
@@ -82,10 +82,10 @@ func (b *builder) pureCall(f *symbol, arguments []syntax.Value, at source.Span) 
 	if f.function != nil && f.function.result != nil && f.function.result.isArray || t.class == structure {
 		return syntax.Value{}, arrayValued.Of(f.name)
 	}
-	n := node{op: verbatimOp, dataType: t, at: at, reads: slices.Clone(f.reads), obstacle: source.UnknownType.Of(f.name), dependsOnReals: true}
+	n := node{op: verbatimOp, dataType: t, at: at, dependsOnReals: true, rare: &details{reads: slices.Clone(f.reads), obstacle: source.UnknownType.Of(f.name)}}
 	for _, argument := range arguments {
 		if v := b.nodes[argument.ID].symbol; v != nil { // an element may stand for the rest of its array
-			n.reads = append(n.reads, v.Whole(v.name))
+			n.rare.reads = append(n.rare.reads, v.Whole(v.name))
 		}
 	}
 	return b.push(n, arguments...)
@@ -102,7 +102,7 @@ func (b *builder) intrinsic(name string, arguments []syntax.Value, at source.Spa
 	case toInteger.Has(name):
 		return b.push(node{op: verbatimOp, dataType: integerType, at: at}, arguments...)
 	case op == graph.None || first.class == integer:
-		return b.push(node{op: verbatimOp, dataType: first.dataType, obstacle: first.obstacle, at: at}, arguments...)
+		return b.push(node{op: verbatimOp, dataType: first.dataType, rare: &details{obstacle: first.details().obstacle}, at: at}, arguments...)
 	case op == graph.Atan && len(arguments) == 2:
 		op = graph.Atan2
 	}
@@ -114,7 +114,7 @@ func (b *builder) intrinsic(name string, arguments []syntax.Value, at source.Spa
 		value, err = b.apply(op, []syntax.Value{value, arguments[i]}, at)
 	}
 	if err == nil {
-		b.nodes[value.ID].function = name
+		b.nodes[value.ID].ownDetails().function = name
 	}
 	return value, err
 }
@@ -135,7 +135,7 @@ func (b *builder) conversion(name string, arguments []syntax.Value, at source.Sp
 	case err != nil:
 		return syntax.Value{}, err
 	case operand.class == unknown:
-		return syntax.Value{}, operand.obstacle
+		return syntax.Value{}, operand.details().obstacle
 	}
 	n := node{op: conversionOp, dataType: t, a: arguments[0].ID, at: at, constant: fold(conversionOp, t, operand.constant, operand.constant)}
 	return b.push(n, arguments...)

@@ -54,7 +54,7 @@ func (b *builder) variable(v *symbol, at source.Span) (node, error) {
 		return n, err
 	}
 	if n.class == unknown {
-		n.obstacle = source.UnknownType.Of(v.name)
+		n.ownDetails().obstacle = source.UnknownType.Of(v.name)
 	}
 	if v.isEquivalenced && !n.isReal() { // a store to a real may change it
 		return n, specialStorage.Of(v.name)
@@ -146,7 +146,7 @@ func (b *builder) component(left, right syntax.Value, at source.Span) (syntax.Va
 		return syntax.Value{}, source.UnknownCall.Of(name)
 	case member.isPointer || member.isSpecial:
 		return syntax.Value{}, specialStorage.Of(name)
-	case member.isArray != (part.arguments != nil):
+	case member.isArray != (part.details().arguments != nil):
 		return syntax.Value{}, arrayValued.Of(name)
 	}
 	t, err := b.usable(member.dataType, name)
@@ -154,8 +154,8 @@ func (b *builder) component(left, right syntax.Value, at source.Span) (syntax.Va
 		return syntax.Value{}, err
 	}
 	whole.symbol.Needed = true // so that it keeps a declaration that may have effects
-	n := node{op: whole.op, dataType: t, symbol: whole.symbol, at: at, arguments: slices.Concat(whole.arguments, part.arguments)}
-	return b.located(n, n.arguments, left, right)
+	n := node{op: whole.op, dataType: t, symbol: whole.symbol, at: at}
+	return b.located(n, slices.Concat(whole.details().arguments, part.details().arguments), left, right)
 }
 
 // located gives a designator its place. Only literal subscripts tell elements apart.
@@ -169,12 +169,14 @@ func (b *builder) located(n node, subscripts []syntax.Value, parts ...syntax.Val
 		case s.op == keywordOp || s.op == componentOp:
 			return syntax.Value{}, source.Syntax
 		case s.class == unknown: // it may be an array, unless the statement's target is none
-			n.obstacle = s.obstacle
+			n.ownDetails().obstacle = s.details().obstacle
 		case s.class == integer && s.dependsOnReals:
 			n.op = verbatimOp
 		}
 	}
-	n.arguments = slices.Clone(subscripts)
+	if n.class == structure { // a component may follow
+		n.ownDetails().arguments = slices.Clone(subscripts)
+	}
 	if n.symbol.isConstant {
 		n.op = verbatimOp
 	} else if areLiterals {

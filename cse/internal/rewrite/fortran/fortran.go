@@ -52,23 +52,24 @@ func (f Form) Read(file source.File) (*source.Program, error) {
 	p := source.NewProgram(file.Text)
 	r := &reader{file: file, program: p, modules: map[string]*scope{}, macros: newMacros()}
 	if file.Original != nil { // its rewrite may no longer show the form
-		f = file.Original.Writer.(*writer).form
+		f = file.Original.Variant.(Form)
 	}
 	scanned, err := scanFile(file.Name, p.Text, f)
 	if err != nil {
 		return nil, err
 	}
-	r.form, p.Comments = scanned.form, scanned.comments
+	r.form, p.Variant, p.Comments = scanned.form, scanned.form, scanned.comments
 	r.statements = append(r.preamble(scanned), r.withIncludes(scanned, false)...)
 	r.outermost = &scope{symbols: map[string]*symbol{}}
 	if err := r.survey(r.statements); err != nil || r.unreadable != nil {
 		return nil, cmp.Or(r.unreadable, err)
 	}
 	r.usesLines = strings.Contains(p.Text, "__LINE__") || r.macros.mentioned["__line__"] || r.macros.mentioned["line__"]
-	r.writer = &writer{reader: r, facts: map[*source.Assignment]*facts{}}
+	r.writer = &writer{r}
 	r.formulas, p.Writer = newBuilder(r), r.writer
-	for _, s := range r.statements {
+	for i, s := range r.statements {
 		r.read(s)
+		r.statements[i] = nil
 	}
 	r.settleVariables()
 	r.formulas, r.code, r.statements = nil, nil, nil // the writer keeps the rest in memory

@@ -42,6 +42,7 @@ func (r *reader) withIncludes(scanned *scanner, isOther bool) (all []*statement)
 			all = append(all, r.include(s, quoted(s.written), scanned)...)
 		}
 	}
+	scanned.statements = nil
 	return all
 }
 

@@ -1,6 +1,7 @@
 package fortran
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -17,10 +18,23 @@ import (
 // start makes the builder ready for a statement, and returns the span of its value.
 func (b *builder) start(s *statement) source.Span {
 	b.scope, b.targetEnd = s.scope, int32(s.offset+indexOutside(s.code, "="))
-	const bytesPerNode = 3 // in generated code; a long statement then needs no copying
-	b.nodes, b.readsOutliving, b.relies = append(slices.Grow(b.nodes[:0], len(s.code)/bytesPerNode), node{}), false, source.Reliance{}
+	b.nodes, b.readsOutliving, b.relies = append(slices.Grow(b.nodes[:0], countNodes(s.code)), node{}), false, source.Reliance{}
 	b.promised = cmp.Or(s.scope.unit.working, doubleType)
 	return span(int(b.targetEnd)+1, s.offset+len(s.code))
+}
+
+// countNodes returns room for the nodes of some code, so that those of a long statement are never copied.
+func countNodes(code string) int {
+	n := 3
+	for _, c := range []byte(code) {
+		switch c {
+		case '+', '-', '*', '/', ',', '%': // an operation, and one more operand
+			n += 2
+		case '(':
+			n++
+		}
+	}
+	return n
 }
 
 // readsOfValue returns what the right side of a statement reads, if it has no effects.
@@ -35,46 +49,46 @@ func (b *builder) readsOfValue(s *statement) (reads []*source.Place, isPure bool
 var arithmetics = [...]source.Type{single: source.Float32, double: source.Float64, byKind: source.AnyFloat}
 
 // assignment reads a statement of the form target = value.
-func (b *builder) assignment(s *statement) (*source.Assignment, *facts, error) {
+func (b *builder) assignment(s *statement) (*source.Assignment, error) {
 	value := b.start(s)
 	id, err := b.parse(span(s.offset, int(b.targetEnd)))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	target := b.nodes[id]
 	switch {
-	case target.obstacle != nil:
-		return nil, nil, target.obstacle
+	case target.details().obstacle != nil:
+		return nil, target.details().obstacle
 	case target.op != graph.Input || !target.isReal():
-		return nil, nil, otherType.Of(leadingName(s.code))
+		return nil, otherType.Of(leadingName(s.code))
 	}
 	b.promised = target.dataType
 	root, err := b.parse(value)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	switch n := &b.nodes[root]; {
 	case n.op == keywordOp || n.op == componentOp:
-		return nil, nil, source.Syntax
+		return nil, source.Syntax
 	case n.class == unknown:
-		return nil, nil, n.obstacle
+		return nil, n.details().obstacle
 	case !n.isReal() && n.class != integer:
-		return nil, nil, otherType
+		return nil, otherType
 	case !n.widensTo(target.dataType) && n.op != graph.Number:
-		return nil, nil, mixedKinds.Of(target.spelling + " and " + n.spelling)
+		return nil, mixedKinds.Of(target.spelling + " and " + n.spelling)
 	}
-	l := &lowering{builder: b, facts: &facts{statement: s, dataType: target.dataType}}
-	l.a = &source.Assignment{Target: target.place, Terms: make([]source.Term, 1), Type: arithmetics[target.class]}
+	l := &lowering{builder: b, facts: &facts{dataType: target.dataType, scope: s.scope, inParallel: s.inParallel}}
+	l.a = &source.Assignment{Target: target.place, Type: arithmetics[target.class], Spelling: l.facts}
 	term, err := l.lower(root)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	l.a.Slots = []source.Slot{{Span: s.value, Term: term, IsLiteral: b.isLiteral(root)}}
-	if relies := b.relies; len(relies.Real)+len(relies.Pure) > 0 {
-		l.a.Relies = &relies
+	if len(b.relies.Real)+len(b.relies.Pure) > 0 {
+		l.a.Relies = new(b.relies)
 	}
 	if !b.isSpellable(l.facts) {
-		return nil, nil, nameTaken.Of(target.spelling)
+		return nil, nameTaken.Of(target.spelling)
 	}
 	if b.readsOutliving { // a later store reaches the next call
 		l.a.Horizon = source.Anywhere
@@ -82,7 +96,7 @@ func (b *builder) assignment(s *statement) (*source.Assignment, *facts, error) {
 	if v := target.symbol; v.isUnseen && isName(target.place.Text) && !b.file.Promises.IsTemporary(v.name) {
 		b.program.Exposed = append(b.program.Exposed, v.name)
 	}
-	return l.a, l.facts, nil
+	return l.a, nil
 }
 
 // isLiteral reports a number, with or without a sign.
@@ -125,6 +139,7 @@ func (l *lowering) lower(root graph.ID) (graph.ID, error) {
 			}
 		}
 	}
+	l.a.Terms = make([]source.Term, 1, 1+len(uses[1:])-bytes.Count(uses[1:], []byte{unused}))
 	for id := graph.ID(1); id <= root; id++ {
 		var err error
 		switch n := &l.nodes[id]; {
@@ -137,8 +152,8 @@ func (l *lowering) lower(root graph.ID) (graph.ID, error) {
 			if terms[id] = l.add(source.Term{Op: n.op, A: terms[n.a], B: terms[n.b]}); n.isProtected {
 				l.a.Pinned = append(l.a.Pinned, terms[id])
 			}
-			if n.function != "" && (n.op != graph.Atan2 || n.function != "atan") {
-				l.functions = appendNew(l.functions, n.function)
+			if name := n.details().function; name != "" && (n.op != graph.Atan2 || name != "atan") {
+				l.functions = appendNew(l.functions, name)
 			}
 		}
 		if err != nil {
@@ -206,10 +221,14 @@ func (l *lowering) number(digits string, isNegative bool) (graph.ID, error) {
 }
 
 // readsOf returns the places that a node may read.
-func (b *builder) readsOf(id graph.ID) (reads []*source.Place) {
+func (b *builder) readsOf(id graph.ID) []*source.Place {
+	return readsIn(b.nodes[b.nodes[id].first : id+1])
+}
+
+func readsIn(nodes []node) (reads []*source.Place) {
 	seen := map[*source.Place]bool{nil: true}
-	for _, n := range b.nodes[b.nodes[id].first : id+1] {
-		for _, place := range append(slices.Clip(n.reads), n.place) {
+	for _, n := range nodes {
+		for _, place := range append(slices.Clip(n.details().reads), n.place) {
 			if !seen[place] {
 				reads, seen[place] = append(reads, place), true
 			}

@@ -10,18 +10,22 @@ import (
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// facts are what new code must know of an assignment.
+// facts are what new code must know of an assignment. Neighbours with the same ones share them.
 type facts struct {
-	*statement
 	dataType
-	functions []string // the intrinsic ones that it calls
+	scope      *scope
+	inParallel bool
+	functions  []string // the intrinsic ones that it calls
+}
+
+func factsOf(a *source.Assignment) *facts { return a.Spelling.(*facts) }
+
+func (f *facts) equals(g *facts) bool {
+	return f.dataType == g.dataType && f.scope == g.scope && f.inParallel == g.inParallel && slices.Equal(f.functions, g.functions)
 }
 
 // A writer gives the notation of a file.
-type writer struct {
-	*reader
-	facts map[*source.Assignment]*facts
-}
+type writer struct{ *reader }
 
 // conversion returns the format that converts a number to a real type.
 func (t dataType) conversion() string {
@@ -39,7 +43,7 @@ func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) 
 	if w.usesLines {
 		return nil, linesMatter
 	}
-	first := w.facts[block[0]]
+	first := factsOf(block[0])
 	options := emit.FortranSource{Constants: map[string]float64{}}
 	if first.kind != nil {
 		options.Suffix = "_" + first.kind.name
@@ -51,7 +55,7 @@ func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) 
 		functions[graph.Sqrt] = name
 	}
 	for _, a := range block {
-		for _, name := range w.facts[a].functions {
+		for _, name := range factsOf(a).functions {
 			functions[intrinsics()[name]] = name
 		}
 		options.KeepsOrder = options.KeepsOrder || len(a.Pinned) > 0
@@ -99,7 +103,7 @@ func (w *writer) canCall(in *scope, name string) bool {
 // declare declares temporaries with the unit's own variables. Where threads would
 // then share them, or no place for them is sure, they get a BLOCK of their own.
 func (w *writer) declare(l *layout, block []*source.Assignment, names []string) []source.Insertion {
-	first, last := w.facts[block[0]], w.facts[block[len(block)-1]]
+	first, start, end := factsOf(block[0]), block[0].Statement.Start, block[len(block)-1].Statement.End
 	u := first.scope.unit
 	hasOwnKind := first.kind != nil && first.kind.owner.unit == u && first.kind.owner != u.scope
 	if u.declarationEnd > 0 && !u.hasThreads && !u.savesAll && !first.inParallel && !hasOwnKind {
@@ -109,10 +113,10 @@ func (w *writer) declare(l *layout, block []*source.Assignment, names []string) 
 		}
 		return []source.Insertion{{At: u.declarationEnd, Lines: l.declarations(u.indent, first.spelling+separator, names)}}
 	}
-	indent := indentAt(l.text, first.Start)
+	indent := indentAt(l.text, start)
 	opening := slices.Insert(l.declarations(indent, first.spelling+" :: ", names), 0, l.fitted(indent, "block")+"block")
 	return []source.Insertion{
-		{At: first.Start - int32(len(indent)), Lines: opening},
-		{At: lineAfter(l.text, last.End), Lines: []string{l.fitted(indent, "end block") + "end block"}},
+		{At: start - int32(len(indent)), Lines: opening},
+		{At: lineAfter(l.text, end), Lines: []string{l.fitted(indent, "end block") + "end block"}},
 	}
 }

@@ -1,15 +1,13 @@
 package fortran
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"example.com/hapax/cse/internal/graph"
-	"example.com/hapax/cse/internal/rewrite"
+	"example.com/hapax/cse/internal/rewrite/rewritetest"
 	"example.com/hapax/cse/internal/rewrite/source"
-	"example.com/hapax/internal/base/diag"
 )
 
 // others are the files that a text may include or use.
@@ -181,8 +179,6 @@ func TestDecisions(t *testing.T) {
 	}
 }
 
-// FuzzRewrite checks that any text is either refused with its cause, or is
-// rewritten to text that reads again, with nothing but its formulas changed.
 func FuzzRewrite(f *testing.F) {
 	const formula = "y = sin(a)*v(i) + (sin(a)*1.5d-1 + t)/2"
 	for _, text := range []string{
@@ -196,30 +192,6 @@ func FuzzRewrite(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, choice uint8, text string) {
-		options := rewrite.Options{Language: Free + Form(choice%3), Mode: rewrite.Safe}
-		if choice/3%2 == 1 {
-			options.Promises = source.Promises{Real: []string{"*", "v"}, Pure: []string{"*"}, NoOverlap: true}
-		}
-		file, err := rewrite.Read("f", []byte(text), options)
-		if err != nil {
-			if _, isNamed := errors.AsType[*diag.Error](err); !isNamed {
-				t.Fatalf("no place: %v", err)
-			}
-			return
-		}
-		var roots [][]graph.ID
-		file.FindBlocks()
-		for _, b := range file.Blocks {
-			roots = append(roots, b.Roots)
-		}
-		rewritten, _ := file.Render(roots)
-		file.Suggested()
-		again, err := file.Reread(rewritten)
-		if err != nil {
-			t.Fatalf("%v, in\n%s", err, rewritten)
-		}
-		if line := file.FirstOtherDifference(again); line > 0 {
-			t.Fatalf("line %d changed, in\n%s", line, rewritten)
-		}
+		rewritetest.RoundTrip(t, []source.FrontEnd{Free, Fixed, Wide}, choice, text)
 	})
 }

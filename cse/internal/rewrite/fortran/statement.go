@@ -34,7 +34,9 @@ func (r *reader) read(s *statement) {
 	case heading:
 		r.mentionInBounds(s)
 	case other:
-		r.action(s)
+		if r.action(s); r.conditionalStore(s) {
+			return
+		}
 	}
 	if s.isIncluded {
 		r.program.Separate(source.Unknown)
@@ -43,7 +45,8 @@ func (r *reader) read(s *statement) {
 	}
 }
 
-func (r *reader) assignment(s *statement) error {
+// obstacle returns why a statement must stay as it is, whatever it says.
+func (r *reader) obstacle(s *statement) error {
 	switch u := s.scope.unit; {
 	case u.unknown != "":
 		return unknownUnit.Of(u.unknown)
@@ -52,17 +55,30 @@ func (r *reader) assignment(s *statement) error {
 	case s.sharesLine || s.isIncluded:
 		return notAlone
 	}
-	a, f, err := r.formulas.assignment(s)
-	if err != nil {
+	return nil
+}
+
+func (r *reader) assignment(s *statement) error {
+	if err := r.obstacle(s); err != nil {
 		return err
 	}
-	a.Statement, a.Horizon = s.Span, max(a.Horizon, r.horizon(s))
-	if n := len(r.program.Assignments); n > 0 && !r.writer.facts[r.program.Assignments[n-1]].dataType.is(f.dataType) {
-		r.program.Separate(source.NewScope)
+	a, err := r.formulas.assignment(s)
+	if err == nil {
+		r.add(s, a)
 	}
-	r.writer.facts[a] = f
+	return err
+}
+
+func (r *reader) add(s *statement, a *source.Assignment) {
+	a.Statement, a.Horizon = s.Span, max(a.Horizon, r.horizon(s))
+	if n := len(r.program.Assignments); n > 0 {
+		if own, before := factsOf(a), factsOf(r.program.Assignments[n-1]); own.equals(before) {
+			a.Spelling = before
+		} else if !own.is(before.dataType) {
+			r.program.Separate(source.NewScope)
+		}
+	}
 	r.program.Add(a)
-	return nil
 }
 
 // noteLeft says why an assignment stays, if it has arithmetic that may be on reals.

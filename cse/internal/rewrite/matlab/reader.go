@@ -46,6 +46,7 @@ func (FrontEnd) Read(file source.File) (*source.Program, error) {
 	if err := r.run(); err != nil {
 		return nil, err
 	}
+	p.IsInterpreted = true
 	p.Comments, p.Writer, r.formulas = r.comments, w, newBuilder(r, file.Text)
 	statements := r.withoutFallbacks(r.split())
 	w.closesFunctions = r.functionsEnd(statements)

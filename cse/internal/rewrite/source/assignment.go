@@ -13,9 +13,12 @@ type Assignment struct {
 	Horizon   Horizon
 	Braces    *Braces // the innermost bare block around it, if any
 
-	Target       *Place // nil for a return statement
-	Store        Store
-	IsOptional   bool // it is Conditional, and only tests whether the array of its target is given
+	Target     *Place // nil for a return statement
+	Store      Store
+	IsOptional bool // it is Conditional, and only tests whether the array of its target is given
+	// IsUnread means that it is Conditional, and stays word for word. Its slot stands
+	// for nothing, and its operands are all the places that its text may read.
+	IsUnread     bool
 	StoresSingle bool // the target is known to have 32 bits
 	Compound     Span // the operator of x += y, whose slot then stands for x + y
 

@@ -15,7 +15,11 @@ type Span = syntax.Span
 type Program struct {
 	Text       string
 	IsFragment bool // its statements stand in no function
-	Writer     Writer
+	// IsInterpreted means that it has no registers to run out of, so every operation that is saved is time.
+	IsInterpreted bool
+	Writer        Writer
+	// Variant is the front end that read it, if the text had to show which of several fits.
+	Variant FrontEnd
 
 	Assignments  []*Assignment
 	Declarations []*Declaration
@@ -158,10 +162,10 @@ func (p *Program) Input(o *Operand) Term {
 // Read returns the term for the value of a place. Its operand is made, the
 // first time, from the given one.
 func (p *Program) Read(place *Place, like Operand) Term {
-	if place.term.Op == graph.None {
-		operand := like
-		operand.Text, operand.Reads = place.Text, []*Place{place}
-		place.term = p.Input(&operand)
+	if int(place.index) >= len(p.Operands) || p.Operands[place.index] != place.operand {
+		place.operand = new(like)
+		place.operand.Text, place.operand.Reads = place.Text, []*Place{place}
+		place.index = p.Input(place.operand).A
 	}
-	return place.term
+	return Term{Op: graph.Input, A: place.index}
 }

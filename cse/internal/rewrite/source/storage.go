@@ -1,6 +1,10 @@
 package source
 
-import "strings"
+import (
+	"strings"
+
+	"example.com/hapax/cse/internal/graph"
+)
 
 // Storage says by what other names a variable may be reached.
 type Storage uint8
@@ -59,11 +63,12 @@ type Place struct {
 	Text     string // as it was first written
 	// MayAlias means that it may overlap the variable's other places, as x[i] does.
 	MayAlias bool
+	index    graph.ID // of its operand, in the program that has read it last: a header has its own
 	// Pointee stands for the array that holds it, if the variable only has a
 	// pointer to that, as in rows[1][0].
 	Pointee *Variable
 
-	term Term
+	operand *Operand // that is its value
 }
 
 // Decide records that the variable's last digit may decide something.

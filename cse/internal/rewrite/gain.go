@@ -1,0 +1,27 @@
+package rewrite
+
+import (
+	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/rewrite/source"
+)
+
+// Fewer operations need not mean less time. A long block does not fit in the
+// registers, and each value that regrouping shares lives longer, so a compiler
+// spills more. On generated robot models that cost as much as an eighth of the
+// operations, and no count of live values foretold which models would lose. So
+// by default compiled code is regrouped only for a larger gain than that.
+
+// The causes for which a block that would gain something stays.
+const (
+	slightGain source.Cause = "regrouping saves under an eighth, which a compiler could lose again in spilled registers"
+	tooShort   source.Cause = "testing a class at run time would cost more than is saved"
+)
+
+// outweighsSpills reports whether new roots are sure to be faster than the block's
+// own. Its repeats count once, as a compiler shares them by itself.
+func (b *Block) outweighsSpills(roots []graph.ID) bool {
+	const division, call = 3, 20 // what each takes beyond an addition
+	before, after := b.Graph.Count(b.Roots), b.Graph.Count(roots)
+	saved := before.Total() - after.Total() + division*(before.Divisions-after.Divisions) + call*(before.Calls-after.Calls)
+	return 8*saved >= before.Total()
+}

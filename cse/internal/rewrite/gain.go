@@ -13,15 +13,13 @@ import (
 
 // The causes for which a block that would gain something stays.
 const (
-	slightGain source.Cause = "regrouping saves under an eighth, which a compiler could lose again in spilled registers"
+	slightGain source.Cause = "a long block would gain under an eighth, which a compiler could lose again in spilled registers"
 	tooShort   source.Cause = "testing a class at run time would cost more than is saved"
 )
 
-// outweighsSpills reports whether new roots are sure to be faster than the block's
-// own. Its repeats count once, as a compiler shares them by itself.
-func (b *Block) outweighsSpills(roots []graph.ID) bool {
+// risksSpills reports a fall in a block's operations that may not make it faster.
+func (f *File) risksSpills(b *Block, before, after graph.Counts) bool {
 	const division, call = 3, 20 // what each takes beyond an addition
-	before, after := b.Graph.Count(b.Roots), b.Graph.Count(roots)
 	saved := before.Total() - after.Total() + division*(before.Divisions-after.Divisions) + call*(before.Calls-after.Calls)
-	return 8*saved >= before.Total()
+	return f.options.Mode == ByLength && ByLength.regroups(b) && !f.program.IsInterpreted && 8*saved < before.Total()
 }

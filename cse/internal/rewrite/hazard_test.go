@@ -124,11 +124,9 @@ func TestDefaultsInMATLAB(t *testing.T) {
 
 func TestLargeBlockWithASlightGainStays(t *testing.T) {
 	var text strings.Builder
-	text.WriteString("double f(const double *a, const double *b, double k) { return sin(k)")
+	text.WriteString("double f(const double *a, const double *b, double k) { return sin(k)*a[0]*2.5 + b[0]*a[0]*1.5 + b[0]*a[0]*k + b[0]*a[0]*3.5")
 	for i := 1; i <= 600; i++ {
-		if fmt.Fprintf(&text, " + a[%d]*b[%[1]d]", i); i%20 == 0 {
-			text.WriteString("*k")
-		}
+		fmt.Fprintf(&text, " + a[%d]*b[%[1]d]", i)
 	}
 	in := cse.Input{Syntax: cse.C, Text: []byte(text.String() + "; }\n")}
 	if result := optimize(t, in, ""); string(result.Text) != string(in.Text) || !strings.Contains(fmt.Sprint(result.Source.Left), "spilled") {

@@ -36,10 +36,7 @@ func (f *File) improve(b *Block, search Search) (roots []graph.ID, isRegrouped b
 	if roots, err = b.regroup(search); err != nil {
 		return nil, false, err
 	}
-	if f.options.Mode == ByLength && !f.program.IsInterpreted && !b.outweighsSpills(roots) {
-		if !slices.Equal(roots, b.Roots) {
-			f.program.Note(b.assignments[0].Statement, int(b.Given.Total()), slightGain)
-		}
+	if f.risksSpills(b, b.Graph.Count(b.Roots), b.Graph.Count(roots)) { // repeats count once, as a compiler shares them itself
 		return b.Roots, false, nil
 	}
 	return roots, true, nil

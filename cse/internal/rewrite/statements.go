@@ -36,7 +36,12 @@ func (w *writer) rewrite(b *Block, roots []graph.ID, isRegrouped bool) bool {
 	if err != nil || b.calls(plan.Roots, notation.Hidden) {
 		return false
 	}
-	saved := b.Given.Total() - b.Graph.Count(plan.Roots).Total()
+	after := b.Graph.Count(plan.Roots)
+	saved := b.Given.Total() - after.Total()
+	if !isRegrouped && w.risksSpills(b, b.Given, after) {
+		w.program.Note(b.assignments[0].Statement, int(b.Given.Total()), slightGain)
+		return false
+	}
 	if saved <= 0 || !isRegrouped && !b.hasRepeats() {
 		return false
 	}

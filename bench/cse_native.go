@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path"
 	"slices"
@@ -49,9 +48,11 @@ func cseNativeSuite(b *bench) {
 				b.job(job+", fresh "+in.name, func() { race(r.model(in.name, false, func() string { return b.formulaText(in) })) })
 			}
 		}
-		b.job(job+", fresh stencil", func() {
-			race(r.model("stencil", false, func() string { return b.scratchFile("stencil.txt", writeStencil) }))
-		})
+		for _, m := range arrayModels {
+			b.job(job+", fresh "+m.name, func() {
+				race(r.model(m.name, false, func() string { return b.scratchFile("array.txt", m.write) }))
+			})
+		}
 	}
 	eachModel("cse native call", r.raceCall, func() {
 		r.reportMean("gcc -O2", 1.8, 0.9)
@@ -60,6 +61,10 @@ func cseNativeSuite(b *bench) {
 	eachModel("cse native batch", r.raceBatch, func() {
 		r.reportMean("heyoka, avx512", 2.2, 1)
 		r.reportMean("heyoka, avx2", 1.5, 0)
+	})
+	eachModel("cse native gain", r.raceExact, func() {
+		r.reportMean("exact, a call", 1, 1)
+		r.reportMean("exact, a batch", 1, 1)
 	})
 	eachModel("cse native compile", r.timeCompile, func() {
 		if times := r.figures["compile"]; times != nil {
@@ -201,32 +206,3 @@ func (r *nativeRace) scale(operations int) {
 	r.report(row{variant: "from text", ours: megabytes(t.peakBytes), note: seconds(t.cpu)})
 }
 
-// writeLayers writes formulas in which each layer of values mixes the one before it.
-func writeLayers(w io.Writer, operations int) {
-	const width, operationsPerLine = 100, 4
-	rng := rand.New(rand.NewPCG(1, 1))
-	layers, before := operations/operationsPerLine/width, "x"
-	for layer := range layers {
-		name := fmt.Sprintf("_t%d_", layer)
-		if layer == layers-1 {
-			name = "y"
-		}
-		for i := range width {
-			other := func() string { return fmt.Sprint(before, rng.IntN(width)) }
-			last := fmt.Sprintf("%.3f*%s", rng.Float64(), other())
-			if rng.IntN(25) == 0 {
-				last = "sin(" + other() + ")"
-			}
-			fmt.Fprintf(w, "%s%d = %s%d*%s + %s - %s\n", name, i, before, i, other(), other(), last)
-		}
-		before = name
-	}
-}
-
-// writeStencil writes a reaction and diffusion on a line of cells.
-func writeStencil(w io.Writer) {
-	const cells = 64
-	for i := range cells {
-		fmt.Fprintf(w, "du%d = 0.37*(u%d - 2*u%[1]d + u%[3]d) + u%[1]d*(1 - u%[1]d)*(u%[1]d - 0.3)\n", i, max(i-1, 0), min(i+1, cells-1))
-	}
-}

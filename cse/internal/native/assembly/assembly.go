@@ -8,8 +8,8 @@ package assembly
 import (
 	"bytes"
 	"embed"
-	"encoding/binary"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -41,6 +41,7 @@ var templates = sync.OnceValue(func() *template.Template {
 // Text returns the file.
 func (f File) Text() ([]byte, error) {
 	var text bytes.Buffer
+	text.Grow(dataSize(f.Call.Bytes) + dataSize(f.Batch.Bytes) + 16<<10)
 	err := templates().ExecuteTemplate(&text, "file.tmpl", f)
 	return text.Bytes(), err
 }
@@ -62,22 +63,28 @@ func (f File) Real() string {
 	return [...]string{prim.Float64: "double", prim.Float32: "float"}[f.Format]
 }
 
-// data returns the directives for some bytes.
+const wordsPerLine = 4
+
+// dataSize returns a little more than the length of the directives for some bytes.
+func dataSize(code []byte) int { return (len(code)/(8*wordsPerLine) + 1) * (8 + 20*wordsPerLine) }
+
+// data returns the directives for some bytes, with zeros to fill the last word.
 func data(code []byte) string {
-	const wordsPerLine = 4
-	code = machine.Pad(bytes.Clone(code), 8*wordsPerLine)
-	var text []byte
+	var text strings.Builder
+	text.Grow(dataSize(code))
 	for i := 0; i < len(code); i += 8 {
 		if i/8%wordsPerLine == 0 {
-			text = append(text, "\n\t.quad 0x"...)
+			text.WriteString("\n\t.quad 0x")
 		} else {
-			text = append(text, ", 0x"...)
+			text.WriteString(", 0x")
 		}
 		var word [8]byte
-		binary.BigEndian.PutUint64(word[:], binary.LittleEndian.Uint64(code[i:]))
-		text = hex.AppendEncode(text, word[:])
+		var digits [16]byte
+		copy(word[:], code[i:])
+		slices.Reverse(word[:])
+		text.Write(hex.AppendEncode(digits[:0], word[:]))
 	}
-	return string(text)
+	return text.String()
 }
 
 // comment returns lines of a block comment that list the names. No name can end the comment.

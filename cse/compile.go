@@ -69,6 +69,7 @@ func (p *Program) Compile() (*Function, error) {
 }
 
 func (p *Program) lower() (native.Program, error) {
+	p = p.forMachineCode()
 	formulas := native.Formulas{Graph: p.graph, Inputs: p.inputs, Roots: p.roots, Fuse: p.math != Exact}
 	if p.math == Safe {
 		formulas.Verbatim = optimize.KeptAsWritten(p.graph, p.roots)

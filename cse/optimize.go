@@ -104,6 +104,7 @@ func (p *Program) optimize(ctx context.Context, s Search) (err error) {
 	}
 	p.threads = s.Threads
 	p.roots, err = search(ctx, p.graph, p.roots, Options{Math: s.Math, Effort: s.Effort, Threads: s.Threads, Progress: s.Progress, Float32: p.single && !p.isMixed()})
+	p.fasterAsWritten = err == nil && p.isFasterAsWritten()
 	return err
 }
 

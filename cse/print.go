@@ -66,6 +66,9 @@ func (p *Program) Print(ctx context.Context, target Target) (*Result, error) {
 
 // print adds nodes to the graph, so no one else may hold the program.
 func (p *Program) print(ctx context.Context, target emit.Options) (*Result, error) {
+	if processors[Language(target.Language)] != nil {
+		p = p.forMachineCode()
+	}
 	target.Single, target.Mixed = p.single && !p.isMixed(), p.isMixed()
 	result := &Result{Inputs: p.Inputs(), Results: p.Results(), Before: p.given, Layout: p.Layout(), Notes: slices.Clone(p.notes)}
 	var measuring sync.WaitGroup

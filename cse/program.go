@@ -25,6 +25,8 @@ type Program struct {
 	given   Counts     // and their operations as they were written
 	notes   []string
 
+	fasterAsWritten bool // in a single call of machine code
+
 	hasDerivatives bool    // some results come from derivatives, which were verified
 	usesChainRule  bool    // some of those are more than an input such as q_t
 	layout         *Layout // nil unless Differentiate made it

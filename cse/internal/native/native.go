@@ -59,12 +59,12 @@ func Lower(f Formulas) (Program, error) {
 
 // Call returns the code that computes one point.
 func (p Program) Call(t *machine.Target) (machine.Code, error) {
-	return encode(t, machine.Compile(t, expand(p.pack(t)), p.signature(), false))
+	return checkSize(machine.Compile(t, expand(p.pack(t)), p.signature(), false))
 }
 
 // Batch returns the code that computes many points.
 func (p Program) Batch(t *machine.Target) (machine.Code, error) {
-	return encode(t, machine.Compile(t, expand(p.Program), p.signature(), true))
+	return checkSize(machine.Compile(t, expand(p.Program), p.signature(), true))
 }
 
 // Assembly fills in a file's format and code, and returns its text.
@@ -82,8 +82,7 @@ func (p Program) Assembly(file assembly.File) (text []byte, err error) {
 // maxCodeSize is as far as a call reaches on arm64. It takes about ten million operations.
 const maxCodeSize = 128 << 20
 
-func encode(t *machine.Target, k *machine.Kernel) (machine.Code, error) {
-	code := t.Encode(k)
+func checkSize(code machine.Code) (machine.Code, error) {
 	if len(code.Bytes) > maxCodeSize || code.WorkSize > 2*maxCodeSize {
 		return machine.Code{}, diag.Errorf("the machine code is larger than the limit of %d MiB; split the formulas", maxCodeSize>>20)
 	}

@@ -27,7 +27,7 @@ func TestMachineCodeGivesTheInterpretersBits(t *testing.T) {
 func compareBatch[T float32 | float64](t *testing.T, c *checker, target *machine.Target) {
 	b := prim.NewBuilder(c.format)
 	program := b.Finish(c.build(b, b.Input(0), b.Input(1)))
-	kernel, err := jit.Load(target.Encode(machine.Compile(target, program, machine.Signature{Inputs: 2, Results: len(program.Results), Arguments: program.Format}, true)))
+	kernel, err := jit.Load(machine.Compile(target, program, machine.Signature{Inputs: 2, Results: len(program.Results), Arguments: program.Format}, true))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,6 @@ package machine
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"example.com/hapax/cse/internal/native/prim"
 )
@@ -65,8 +64,7 @@ type allocator struct {
 // allocate returns the instructions for a program's nodes in the given order,
 // which leaves out the inputs and constants.
 func (c *compiler) allocate(p *prim.Program, order []prim.Value, role role, spread prim.Spread) *Function {
-	a := &allocator{compiler: c, program: p, role: role, spread: spread, body: slices.Grow(c.spare[:0], len(order)*3/2+8)}
-	c.spare = nil
+	a := &allocator{compiler: c, program: p, role: role, spread: spread, body: c.newBody(len(order)*3/2 + 8)}
 	a.free = a.class(false) | a.class(true)
 	if role == routine {
 		a.frame.size = routineHeader
@@ -94,7 +92,7 @@ func (c *compiler) allocate(p *prim.Program, order []prim.Value, role role, spre
 // findUses links each use of a value to the next, and gives the leaves their homes.
 func (a *allocator) findUses(order []prim.Value) {
 	nodes := a.program.Nodes
-	a.locations, a.nextUse = slices.Grow(a.locations[:0], len(nodes))[:len(nodes)], slices.Grow(a.nextUse[:0], len(order))[:len(order)]
+	a.locations, a.nextUse = resized(a.locations, len(nodes)), resized(a.nextUse, len(order))
 	for v := range nodes {
 		at := &a.locations[v]
 		*at = location{next: never}

@@ -22,9 +22,10 @@ const (
 // fastest starts with the order that needs the fewest registers. If the processor would
 // wait, it tries the critical path first, and in a batch enough vectors to fill the waits.
 func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candidate {
-	s := newScheduler(p)
+	s := c.scheduler.reset(p)
 	local := s.mostLocal(s.depthFirst(), s.asWritten())
 	if len(p.Nodes) > maxLatencyBound { // the scheduler's memory can go before the allocator's comes
+		c.scheduler = scheduler{}
 		return candidate{Function: c.allocate(p, local, role, spread), vectors: 1}
 	}
 	best := candidate{Function: c.allocate(p, local, role, spread), order: local, vectors: 1}
@@ -35,7 +36,7 @@ func (c *compiler) fastest(p *prim.Program, role role, spread prim.Spread) candi
 		if next.time.total*best.vectors < best.time.total*vectors {
 			best, next = next, best
 		}
-		c.spare = next.Body
+		c.discard(next.Function)
 	}
 	if best.time.waits() {
 		try(p, s.relievePressure(s.byCriticalPath()), 1)

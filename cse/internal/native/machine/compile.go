@@ -2,6 +2,7 @@ package machine
 
 import (
 	"slices"
+	"sync"
 
 	"example.com/hapax/cse/internal/native/prim"
 )
@@ -13,11 +14,32 @@ type compiler struct {
 	widest  prim.Spread           // of any value in the kernel, and at least that of a vector
 	callees []callee
 
-	// Each allocation reuses the memory of the one before.
+	*scratch
+}
+
+// A scratch is the memory that one allocation, or one kernel, leaves to the next.
+// Fresh memory would take a quarter of the time.
+type scratch struct {
+	scheduler scheduler
 	locations []location
 	nextUse   [][4]int32 // for each step and operand, the step of the use after this one
-	spare     []Instruction
+	bodies    [][]Instruction
 }
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// resized returns a slice of the given length, whose items may be anything.
+func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
+
+// newBody returns an empty body with room for so many instructions.
+func (s *scratch) newBody(room int) (body []Instruction) {
+	if last := len(s.bodies) - 1; last >= 0 {
+		body, s.bodies = s.bodies[last], s.bodies[:last]
+	}
+	return slices.Grow(body[:0], room)
+}
+
+func (s *scratch) discard(f *Function) { s.bodies = append(s.bodies, f.Body) }
 
 // A callee is a routine, at the spread of those who call it.
 type callee struct {
@@ -25,10 +47,11 @@ type callee struct {
 	spread  prim.Spread
 }
 
-// Compile returns the kernel for a single call or for a batch.
-func Compile(t *Target, p *prim.Program, s Signature, batch bool) *Kernel {
+// Compile returns the code for a single call or for a batch.
+func Compile(t *Target, p *prim.Program, s Signature, batch bool) Code {
 	k := &Kernel{Format: p.Format, Signature: s, ColumnSize: t.Spread(p.Format).Lanes() * s.Arguments.Size()}
-	c := &compiler{target: t, widest: MinVectorSpread(p.Format)}
+	c := &compiler{target: t, widest: MinVectorSpread(p.Format), scratch: scratches.Get().(*scratch)}
+	isLarge := len(p.Nodes) > maxLatencyBound
 	for op := range prim.OpCount {
 		c.forms[op] = [2]Form{t.Form(op, 0), t.Form(op, 1)}
 	}
@@ -45,11 +68,19 @@ func Compile(t *Target, p *prim.Program, s Signature, batch bool) *Kernel {
 	for i := 0; i < len(c.callees); i++ { // the list grows as routines call others
 		callee := c.callees[i]
 		body := withStores(callee.routine.Program(p.Format), callee.spread)
-		s := newScheduler(body)
+		s := c.scheduler.reset(body)
 		k.Routines = append(k.Routines, c.allocate(body, s.relievePressure(s.asWritten()), routine, callee.spread))
 	}
 	k.measureWork(k.Main)
-	return k
+	if isLarge { // its memory can go before the encoder's comes
+		return t.Encode(k)
+	}
+	code := t.Encode(k)
+	for _, f := range append(k.Routines, k.Main) {
+		c.discard(f)
+	}
+	scratches.Put(c.scratch)
+	return code
 }
 
 func (c *compiler) routineIndex(r *prim.Routine, spread prim.Spread) int32 {

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"example.com/hapax/cse/internal/native/prim"
 )
@@ -11,6 +10,11 @@ import (
 type Pool struct {
 	Bytes   []byte
 	offsets map[poolEntry]int
+	// recent is a direct-mapped cache of offsets, since most constants are used many times.
+	recent [64]struct {
+		poolEntry
+		offset int
+	}
 }
 
 type poolEntry struct {
@@ -20,6 +24,15 @@ type poolEntry struct {
 
 // Offset returns where so many bytes hold the given element again and again. It is a multiple of size.
 func (p *Pool) Offset(f prim.Format, bits uint64, size int) int {
+	const golden = 0x9e3779b97f4a7c15
+	cached := &p.recent[bits*golden>>58]
+	if entry := (poolEntry{bits, size}); cached.poolEntry != entry {
+		cached.poolEntry, cached.offset = entry, p.find(f, bits, size)
+	}
+	return cached.offset
+}
+
+func (p *Pool) find(f prim.Format, bits uint64, size int) int {
 	offset, known := p.offsets[poolEntry{bits, size}]
 	if known {
 		return offset
@@ -27,7 +40,11 @@ func (p *Pool) Offset(f prim.Format, bits uint64, size int) int {
 	if p.offsets == nil {
 		p.offsets = map[poolEntry]int{}
 	}
-	offset = p.Append(f, slices.Repeat([]uint64{bits}, size/f.Size()))
+	var lanes [Alignment / 4]uint64
+	for i := range size / f.Size() {
+		lanes[i] = bits
+	}
+	offset = p.Append(f, lanes[:size/f.Size()])
 	p.offsets[poolEntry{bits, size}] = offset
 	return offset
 }

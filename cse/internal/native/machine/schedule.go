@@ -39,8 +39,10 @@ type progress struct {
 	waiting   int8  // operands not yet scheduled, or -1 once the node is
 }
 
-func newScheduler(p *prim.Program) *scheduler {
-	s := &scheduler{program: p, nodes: make([]dependences, len(p.Nodes)), states: make([]progress, len(p.Nodes))}
+// reset gives the scheduler another program.
+func (s *scheduler) reset(p *prim.Program) *scheduler {
+	s.program, s.nodes, s.states = p, resized(s.nodes, len(p.Nodes)), resized(s.states, len(p.Nodes))
+	clear(s.nodes)
 	for v := range p.Nodes {
 		n, d := &p.Nodes[v], &s.nodes[v]
 		d.isLeaf, d.isFree = n.Op <= prim.Consts, n.Op == prim.Store || n.Op == prim.Lane
@@ -57,7 +59,7 @@ func newScheduler(p *prim.Program) *scheduler {
 		edges += s.nodes[v].users
 		s.nodes[v].firstUser = edges
 	}
-	s.edges = make([]prim.Value, edges)
+	s.edges = resized(s.edges, int(edges))
 	for v := len(s.nodes) - 1; v > 0; v-- {
 		for _, arg := range s.operands(prim.Value(v)) {
 			s.nodes[arg].firstUser--

@@ -49,29 +49,33 @@ func (e *encoder) Batch(l machine.BatchLayout) {
 	e.leave()
 
 	w.partialStep()
-	w.loop(w.loopCalls)
-	if w.streamingLoopCalls != nil {
-		e.streaming = true
-		w.loop(w.streamingLoopCalls)
-		e.streaming = false
-	}
+	w.loop()
 }
 
 // loop writes the subroutine that does as many steps as fit before endOffset.
-func (w *batchWriter) loop(calls []machine.Link) {
-	for len(w.code)%machine.CacheLine != 0 {
-		w.bytes(0xcc) // int3
-	}
-	top := len(w.code)
+func (w *batchWriter) loop() {
+	top, entry := w.alignCode(), 0
 	w.body(w.kernel.Main, func() {
 		w.immediate(addImmediate, inputOffset, w.Step)
 		w.immediate(addImmediate, resultOffset, w.Step)
-		w.arrive(calls...)
+		entry = len(w.code)
+		w.arrive(w.loopCalls...)
 		w.general(lea, scratch, at(inputOffset, w.Step))
 		w.general(compare, endOffset, direct(scratch))
 		w.back(ifNotBelow, top)
 		w.ret()
 	})
+	if w.streamingLoopCalls != nil {
+		w.streamingLoop(top, entry)
+	}
+}
+
+// alignCode goes on to the next cache line, and returns its address.
+func (w *batchWriter) alignCode() int {
+	for len(w.code)%machine.CacheLine != 0 {
+		w.bytes(0xcc) // int3
+	}
+	return len(w.code)
 }
 
 // column returns the place of the current vector of an input's or a result's array.

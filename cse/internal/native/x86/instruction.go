@@ -313,10 +313,12 @@ func (e *encoder) move(to, from machine.Operand, s shape) {
 		e.vex(maskOp(0x90), 16, number(to), 0, e.place(from, s))
 	case from.Kind() == machine.MaskRegister:
 		e.vex(maskOp(0x91), 16, number(from), 0, e.place(to, s))
-	case e.streaming && to.Kind() == machine.Result:
-		e.vector(e.floating(vectorStream, s), s, number(from), 0, e.place(to, s))
 	case to.InMemory():
-		e.vector(e.floating(vectorStore, s), s, number(from), 0, e.place(to, s))
+		p := e.place(to, s)
+		if to.Kind() == machine.Result {
+			e.resultStores = append(e.resultStores, len(e.code))
+		}
+		e.vector(e.floating(vectorStore, s), s, number(from), 0, p)
 	case from.Kind() == machine.Constant && !s.scalar:
 		e.broadcast(e.format, number(to), e.place(from, shape{scalar: true}), s.size)
 	case from.InMemory():

@@ -35,7 +35,6 @@ type encoder struct {
 	format     prim.Format
 	vectorSize int
 	avx512     bool
-	streaming  bool // results are stored past the caches
 	// bias is added to each base register, so that the negative half of the
 	// one-byte displacements is used too.
 	bias      int
@@ -43,8 +42,9 @@ type encoder struct {
 	// frameBases reach further parts of a large frame with one-byte displacements.
 	frameBases []gpr
 
-	constants machine.Pool
-	calls     [][]machine.Link // of each routine
+	constants    machine.Pool
+	calls        [][]machine.Link // of each routine
+	resultStores []int            // their addresses
 }
 
 func encode(k *machine.Kernel, vectorSize int) machine.Code {

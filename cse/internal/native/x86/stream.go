@@ -55,6 +55,26 @@ func (w *batchWriter) streamDirectly() (unlike []machine.Link) {
 	return unlike
 }
 
+// streamingLoop writes a copy of the loop that has just been written, with its stores
+// of results changed. That is quicker than encoding it again.
+func (w *batchWriter) streamingLoop(top, entry int) {
+	const opcodeOffset = 4 // after the EVEX prefix
+	loop := w.code[top:]
+	shift := w.alignCode() - top
+	w.bytes(loop...)
+	for _, store := range w.resultStores {
+		w.code[store+shift+opcodeOffset] = vectorStream
+	}
+	for routine, links := range w.calls {
+		for _, l := range links {
+			w.calls[routine] = append(w.calls[routine], l+machine.Link(shift))
+		}
+	}
+	for _, l := range w.streamingLoopCalls {
+		w.Resolve(l, entry+shift)
+	}
+}
+
 // streamTiles does the first tile directly, and each further whole one through the
 // staging arrays. A copy starts at the cache line in which its tile starts, and takes
 // the bytes before the tile from a line that was carried over. So any alignment works.

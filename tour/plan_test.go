@@ -267,7 +267,7 @@ func TestRefusals(t *testing.T) {
 		"temp":                                             "is not an axis",
 		"3 --cost b=1":                                     "Cost: there is no axis b",
 		"3 --cost a1=-1":                                   "cannot be negative",
-		"3 --cost a1=2min":                                 "or a duration",
+		"3 --cost a1=2fortnights":                          "or a duration",
 		"3 4 --cost a1=10m":                                "axis a2 has none",
 		"x=1,two --rate x=1":                               `has the value "two"`,
 		"x=0,1,5 --ring x --rate x=1":                      "give a full turn",

@@ -46,6 +46,18 @@ func TestPointsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestMetaMorphStageList(t *testing.T) {
+	const head = "\"Stage Memory List\", Version 6.0\r\n0, 0, 0, 0, 0, 0, 0, \"um\", \"um\"\r\n1\r\n\"group\"\r\n2\r\n"
+	const first, second = "\"well, left\", 1.5, -2, 30, 0, 30, FALSE, -9999, TRUE, TRUE, 0, -1, \"\"\r\n", "\"B\", 4, -2, 31, 0, 31, FALSE\r\n"
+	plan, err := planPoints(t, head+first+second, " --carry name")
+	if err != nil || written(t, plan, tour.CSV) != "name,x,y,z\n\"well, left\",1.5,-2,30\nB,4,-2,31\n" {
+		t.Errorf("the list is misread: %v", err)
+	}
+	if _, err := planPoints(t, head+first, ""); err == nil || !strings.Contains(err.Error(), `:5: this MetaMorph stage list says that it has "2"`) {
+		t.Errorf("a list that is cut short gives %v", err)
+	}
+}
+
 func TestPointsKeepTheirSpellingRepeatsAndCarriedColumns(t *testing.T) {
 	plan := must(planPoints(t, "id,x\nc,3.10\na,1\nd,3.1\nb,1.0\nb,1.0\n", " --carry id --rate x=1"))
 	if got := written(t, plan, tour.CSV); got != "id,x\na,1\nb,1.0\nb,1.0\nc,3.10\nd,3.1\n" || must(plan.Score(t.Context())).Cost.String() != "2.1" {

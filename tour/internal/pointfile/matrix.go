@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/table"
@@ -49,7 +50,7 @@ func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
 	switch {
 	case len(rows.Names) < 2 || habits.isNumber(rows.Names[0]) || saysTo(rows.Names[1]):
 		return nil, diag.At(name, header, 0, "a matrix begins with a header such as from,a,b,c; below it, each row has a value and the costs from that to each other")
-	case saysTo(rows.Names[0]):
+	case rowsAreTargets(rows.Names[0]):
 		return nil, diag.At(name, header, 0, "the corner cell %q suggests that each row is a value to change to, but it must be one to change from; transpose the matrix, or else write \"from\" there", rows.Names[0])
 	}
 	m := &Matrix{name: name, To: rows.Names[1:], codes: make(map[string]int32)}
@@ -69,8 +70,12 @@ func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
 	return m, m.checkLabels(header)
 }
 
-// saysTo matches a heading whose first word is "to".
-var saysTo = lazyPattern(`^(?i)\W*to(\W|_|$)`)
+var (
+	// saysTo matches a heading whose first word is "to".
+	saysTo = lazyPattern(`^(?i)\W*to(\W|_|$)`)
+	// rowsAreTargets matches a corner cell that first names where a change leads.
+	rowsAreTargets = lazyPattern(`^(?i)\W*(rows?\W+)?(to|next|new|nach|vers|destination)(\W|_|$)`)
+)
 
 func (m *Matrix) add(line int, label string, cells []string) {
 	m.From, m.lines = append(m.From, label), append(m.lines, line)
@@ -89,13 +94,20 @@ func (m *Matrix) add(line int, label string, cells []string) {
 
 // undoHabits turns decimal commas into points, and refuses numbers that could be read in two ways.
 func (m *Matrix) undoHabits(habits *Table) error {
-	numbers := slices.DeleteFunc(slices.Clone(m.Texts), func(text string) bool { return !habits.isNumber(text) && !grouped(text) })
-	habits.texts = [][]string{numbers}
-	if doubtful, cause := habits.doubtfulNumber(numbers, false); doubtful >= 0 {
-		return m.FaultAt(int(m.codes[numbers[doubtful]]), "it %s", cause)
+	numbers, meant := make([]string, len(m.Texts)), []string(nil)
+	for i, text := range m.Texts {
+		// A duration such as 1,5 h or 0:00:01,5 has the same habits as a plain number.
+		numbers[i] = strings.TrimRightFunc(text[strings.LastIndex(text, ":")+1:], func(r rune) bool { return unicode.IsLetter(r) || unicode.IsSpace(r) })
+		if habits.isNumber(numbers[i]) || grouped(numbers[i]) {
+			meant = append(meant, numbers[i])
+		}
+	}
+	habits.texts = [][]string{meant}
+	if doubtful, cause := habits.doubtfulNumber(meant, false); doubtful >= 0 {
+		return m.FaultAt(slices.Index(numbers, meant[doubtful]), "it %s", cause)
 	}
 	for i, text := range m.Texts {
-		if habits.isNumber(text) {
+		if habits.isNumber(numbers[i]) {
 			m.Texts[i] = withPoint(text)
 		}
 	}

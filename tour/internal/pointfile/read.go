@@ -23,6 +23,8 @@ func Read(name string, r io.Reader) (*Table, error) {
 		return nil, err
 	case isResults(sample):
 		read = t.readResults
+	case bytes.HasPrefix(sample, []byte(stageListTitle)):
+		read = t.readStageList
 	case isJSON(sample):
 		read = t.readJSON
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/tour/internal/axis"
@@ -14,28 +13,6 @@ import (
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/exact"
 )
-
-// An Amount is a cost: a plain number, or a time in seconds.
-type Amount struct {
-	Value exact.Number
-	Timed bool
-}
-
-// ParseAmount reads a decimal, or a duration.
-func ParseAmount(text string) (Amount, error) {
-	value, _, plain := exact.Parse(text)
-	if !plain {
-		duration, err := time.ParseDuration(text)
-		if err != nil {
-			return Amount{}, errors.New("expected a number such as 2.5, or a duration in h, m, s, ms, us or ns, such as 1m30s")
-		}
-		value = exact.Int(int64(duration)).Quo(exact.Int(int64(time.Second)))
-	}
-	if value.Sign() < 0 {
-		return Amount{}, errors.New("a cost cannot be negative")
-	}
-	return Amount{value, !plain}, nil
-}
 
 // A Kind is a way in which a change is paid for.
 type Kind int

@@ -37,9 +37,18 @@ func tourCostsSuite(b *bench) {
 			"100 100 100 --one-way a1,a2,a3",
 			"1000 1000 --one-way a1,a2",
 			"11 11 9 --one-way a1,a2 --cost a3=3",
+			"5 1000 1000 --one-way a1 --cost a2=3,a3=5",
+			"3 1000000 1000 --one-way a1 --cost a2=3,a3=5",
 		} {
 			b.reportGap(grid, strings.Fields(grid))
 		}
+	})
+	b.job("tour one-way, long, five axes of 8", func() {
+		b.reportGap("", append(gridAxes(5, 8), "--one-way", "a1,a2,a3,a4,a5"))
+	})
+	b.job("tour one-way, long, 20,000 points in two or three passes", func() {
+		b.reportGap("two axes", b.randomSet("plane", 20_000, []int{20_000, 20_000}, "--rate a=1,b=1 --one-way a").args())
+		b.reportGap("eight axes", b.randomSet("space", 20_000, slices.Repeat([]int{1_000_000}, 8), "--cost a=1 --one-way a").args())
 	})
 	b.job("tour one-way, sets of 5,000 points", func() {
 		b.reportGap("scattered", b.randomSet("scattered", 5000, []int{1000, 1000}, "--rate a=1,b=3 --one-way a").args())

@@ -134,25 +134,42 @@ func TestMatrixAsSpreadsheetsSaveIt(t *testing.T) {
 	}
 }
 
+func TestDurationsAsSpreadsheetsSaveThem(t *testing.T) {
+	for cell, want := range map[string]string{
+		"5 min": "5m", "5\u00a0Minutes": "5m", "1.5 h": "1h30m", "1,5 h": "1h30m", "1 hr 30 mins": "1h30m", "90 sec": "1m30s",
+		"0:05:00": "5m", "36:00:09": "36h9s", "00:00:01,5": "1.5s", "250 ms": "0.25s",
+	} {
+		file := matrixFile(t, "from;a;b\na;;"+cell+"\nb;;\n")
+		if got := must(planOf(t, " --changeover p="+file).Score(t.Context())).Cost.String(); got != want {
+			t.Errorf("%q costs %s, want %s", cell, got, want)
+		}
+	}
+}
+
 func TestCostsThatAreRefused(t *testing.T) {
 	matrix := func(text string) string { return " --changeover p=" + matrixFile(t, text) }
 	for line, want := range map[string]string{
-		matrix("0,5,3\n5,0,2\n3,2,0\n"):              "begins with a header",
-		matrix("to\\from,a,b\na,0,5\nb,50,0\n"):      "transpose the matrix",
-		matrix("from,to,minutes\na,b,5\nb,a,50\n"):   "begins with a header",
-		matrix("from,a,b\na,0,n/a\nb,1,0\n"):         `:2: "n/a" from a to b`,
-		matrix("from,a,b\na,0,\"1,500\"\nb,1,0\n"):   "may or may not be a decimal mark",
-		matrix("from,a,b\na,0,-1\nb,1,0\n"):          "cannot be negative",
-		matrix("from,a,b\na,0,1\n"):                  `no row for the value "b"`,
-		matrix("from,a,b\na,0,1\na,0,2\nb,1,0\n"):    "a value of its own",
-		matrix("from,a,b\na,,\nb,,\n"):               "found no order",
-		"p=a,c" + matrix("from,a,b\na,0,1\nb,1,0\n"): `no column for the value "c"`,
-		"q=a,b" + matrix("from,a,b\na,0,1\nb,1,0\n"): "has the values of q",
-		"x=1,2" + matrix("from,a,b\na,5,1\nb,1,0\n"): "from a to itself",
-		"T=1,2 --rate-down T=3":                      "rises too",
-		"x=1,2 y=1,2 --distance x":                   "two axes or more",
-		"x=1,2,9 y=1,2 --distance x,y":               "no measure of distance",
-		"2 2 2 --distance a1,a2 --distance a2,a3":    "only one length",
+		matrix("0,5,3\n5,0,2\n3,2,0\n"):                       "begins with a header",
+		matrix("to\\from,a,b\na,0,5\nb,50,0\n"):               "transpose the matrix",
+		matrix("next / previous,a,b\na,0,5\nb,50,0\n"):        "transpose the matrix",
+		matrix("from,to,minutes\na,b,5\nb,a,50\n"):            "begins with a header",
+		matrix("from,a,b\na,0,n/a\nb,1,0\n"):                  `:2: "n/a" from a to b`,
+		matrix("from,a,b\na,0,\"1,500\"\nb,1,0\n"):            "may or may not be a decimal mark",
+		matrix("from,a,b\na,0,5:00\nb,1,0\n"):                 "minutes and seconds",
+		matrix("from,a,b\na,0,5 5 min\nb,1,0\n"):              "expected a number",
+		matrix("from,a,b\na,0,1899-12-30T00:05:00Z\nb,1,0\n"): "save the sheet as CSV",
+		matrix("from,a,b\na,0,\"1,500 s\"\nb,1,0\n"):          "may or may not be a decimal mark",
+		matrix("from,a,b\na,0,-1\nb,1,0\n"):                   "cannot be negative",
+		matrix("from,a,b\na,0,1\n"):                           `no row for the value "b"`,
+		matrix("from,a,b\na,0,1\na,0,2\nb,1,0\n"):             "a value of its own",
+		matrix("from,a,b\na,,\nb,,\n"):                        "found no order",
+		"p=a,c" + matrix("from,a,b\na,0,1\nb,1,0\n"):          `no column for the value "c"`,
+		"q=a,b" + matrix("from,a,b\na,0,1\nb,1,0\n"):          "has the values of q",
+		"x=1,2" + matrix("from,a,b\na,5,1\nb,1,0\n"):          "from a to itself",
+		"T=1,2 --rate-down T=3":                               "rises too",
+		"x=1,2 y=1,2 --distance x":                            "two axes or more",
+		"x=1,2,9 y=1,2 --distance x,y":                        "no measure of distance",
+		"2 2 2 --distance a1,a2 --distance a2,a3":             "only one length",
 	} {
 		if _, err := tryPlan(t, line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
@@ -210,6 +227,8 @@ func TestLargeOneWayGridsAreNearTheirBound(t *testing.T) {
 		"5 40 40 --one-way a1 --cost a2=3,a3=5 --settle a1=1",
 		"100 10 100 --one-way a2 --cost a1=50,a2=5",
 		"100 100 100 --one-way a1,a2,a3",
+		"3 1000000 1000 --one-way a1 --cost a2=3,a3=5",
+		"4 1001 1000 --one-way a1 --cost a2=30,a3=50 --closed",
 	} {
 		if score := must(planOf(t, line).Estimate(t.Context())); score.Gap > 0.05 || score.Violations.Sign() > 0 {
 			t.Errorf("%s: %v", line, score)

@@ -112,6 +112,22 @@ func TestAnySweepKeepsItsRulesAndAgreesWithItsScoreRanksAndShards(t *testing.T) 
 	})
 }
 
+func TestLongOrdersPlanTheirWaysToTheReference(t *testing.T) {
+	for line, maxCost := range map[string]float64{
+		// A cycle through all points, where a snake would end in a far corner.
+		"20 21 --reference a1=0,a2=0":     420,
+		"1000 1001 --reference a1=0,a2=0": 1001000,
+		// Snakes with the visits put in cost 1,342 and 2,666.
+		"21 21 --reference a1=10,a2=10 --every 10 --effort 0.1":            1230,
+		"21 21 --reference a1=10,a2=10 --every 10 --effort 0.1 --repeat 2": 2470,
+	} {
+		score := must(planOf(t, line).Estimate(t.Context()))
+		if score.Cost.Float() > maxCost || score.LowerBound.Float() > score.Cost.Float() || score.Violations.Sign() > 0 {
+			t.Errorf("%s: %v", line, score)
+		}
+	}
+}
+
 func TestScoreFindsTheOrdersThatBreakARule(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sweep, p := drawProtocol(t)

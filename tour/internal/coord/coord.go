@@ -24,6 +24,18 @@ func (l List[T]) Len() int { return len(l.Cells) / l.Width }
 // At returns the i-th point.
 func (l List[T]) At(i int32) []T { return l.Cells[int(i)*l.Width:][:l.Width] }
 
+// Numbers returns those of all its points, in order.
+func (l List[T]) Numbers() []int32 { return UpTo(l.Len()) }
+
+// UpTo returns 0, 1, …, n-1.
+func UpTo(n int) []int32 {
+	numbers := make([]int32, n)
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return numbers
+}
+
 // Permuted returns the points with the given numbers.
 func (l List[T]) Permuted(numbers []int32) List[T] {
 	cells := make([]T, 0, len(numbers)*l.Width)

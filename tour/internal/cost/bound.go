@@ -77,3 +77,11 @@ func (m *Model) BoundSorted(dearestFirst []int, points iter.Seq[[]coord.Notch]) 
 	bound := m.Bound(levels)
 	return bound.Add(bound, big.NewInt(entry))
 }
+
+// Larger returns the higher of two bounds.
+func Larger(a, b *big.Int) *big.Int {
+	if b.Cmp(a) > 0 {
+		return b
+	}
+	return a
+}

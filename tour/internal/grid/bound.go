@@ -20,9 +20,7 @@ func (g *Grid) Bound() *big.Int {
 	}
 	for _, relaxed := range g.model.Relaxations() {
 		steps := g.under(relaxed.Model).stepsBound()
-		if steps.Sub(steps, big.NewInt(relaxed.Rebate)); steps.Cmp(bound) > 0 {
-			bound = steps
-		}
+		bound = cost.Larger(bound, steps.Sub(steps, big.NewInt(relaxed.Rebate)))
 	}
 	return bound.Add(bound, big.NewInt(g.model.Combine(func(axis int) int64 { return cheapestEntry(&g.model.Axes[axis]) })))
 }
@@ -73,7 +71,7 @@ func (g *Grid) closing(dearer, cheaper []*dimension, lead int64) *big.Int {
 		// The tour crosses each gap of the last line an even number of times, so one
 		// of the odd number of settings does not cross it, and takes a dearer step.
 		idle := new(big.Int).Mul(big.NewInt(lead), big.NewInt(int64(cheaper[0].size-1)))
-		return slices.MaxFunc([]*big.Int{extra, idle}, (*big.Int).Cmp)
+		return cost.Larger(extra, idle)
 	}
 	return extra
 }

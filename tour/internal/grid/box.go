@@ -8,13 +8,14 @@ import (
 )
 
 // A loop takes a dimension through count notches in a row. It may wrap around
-// the end. Inside another loop it runs forth and back in turn, unless it rewinds.
+// the end. Inside another loop it runs forth and back in turn, unless it rewinds or spirals.
 type loop struct {
 	dim     *dimension
 	from    coord.Notch
 	step    coord.Notch // 1 or -1
 	count   coord.Notch
-	rewinds bool
+	rewinds bool // each pass starts over
+	spirals bool // each pass rises once round an even dimension, from where the last one ended
 }
 
 // at returns the notch that is i steps along.
@@ -45,7 +46,7 @@ func (l loop) wraps() bool { return l.last() != l.from+l.step*(l.count-1) }
 
 // part returns the count notches that begin i steps along.
 func (l loop) part(i, count coord.Notch) loop {
-	l.from, l.count = l.at(i), count
+	l.from, l.count, l.spirals = l.at(i), count, false
 	return l
 }
 
@@ -54,18 +55,23 @@ func (l loop) reversed() loop {
 	return l
 }
 
-// after returns the loop as it runs once it has made an odd or even number of passes.
-func (l loop) after(odd bool) loop {
-	if odd && !l.rewinds {
+// after returns the loop as it runs once it has made some passes. Only their number
+// modulo its period matters.
+func (l loop) after(passes int64) loop {
+	switch {
+	case l.spirals:
+		l.from = l.at((l.count - coord.Notch(passes%int64(l.count))) % l.count)
+	case !l.rewinds && passes%2 == 1:
 		return l.reversed()
 	}
 	return l
 }
 
-// oddInside reports whether the loop inside l has made an odd number of passes,
-// when l has, or has not, and is at the given index.
-func (l loop) oddInside(odd bool, index coord.Notch) bool {
-	return (odd && l.count%2 == 1) != (index%2 == 1)
+func (l loop) period() int64 {
+	if l.spirals {
+		return int64(l.count)
+	}
+	return 2
 }
 
 // A box is a nest of loops, outermost first. Axes without a loop stay at base.
@@ -83,8 +89,35 @@ func (b box) len() *big.Int {
 	return size
 }
 
-func (b box) odd() bool {
-	return !slices.ContainsFunc(b.loops, func(l loop) bool { return l.count%2 == 0 })
+func (b box) lenModulo(period int64) int64 {
+	size := int64(1)
+	for _, l := range b.loops {
+		size = size * int64(l.count) % period
+	}
+	return size
+}
+
+// running returns loop i as it runs when the loops around it are at some digits. Any
+// digits that are left out are 0.
+func (b box) running(i int, digits []coord.Notch) loop {
+	period := b.loops[i].period()
+	// The passes made so far are the number that those digits spell.
+	var passes int64
+	for j, weight := i-1, int64(1); j >= 0 && weight != 0; j-- {
+		if j < len(digits) {
+			passes = (passes + weight*int64(digits[j])) % period
+		}
+		weight = weight * int64(b.loops[j].count) % period
+	}
+	return b.loops[i].after(passes)
+}
+
+func (b box) lastDigits() []coord.Notch {
+	digits := make([]coord.Notch, len(b.loops))
+	for i, l := range b.loops {
+		digits[i] = l.count - 1
+	}
+	return digits
 }
 
 func (b box) first() []coord.Notch {
@@ -96,19 +129,18 @@ func (b box) first() []coord.Notch {
 }
 
 func (b box) last() []coord.Notch {
-	point, odd := slices.Clone(b.base), false
-	for _, l := range b.loops {
-		l.dim.set(point, l.after(odd).last())
-		odd = l.oddInside(odd, l.count-1)
+	point, digits := slices.Clone(b.base), b.lastDigits()
+	for i, l := range b.loops {
+		l.dim.set(point, b.running(i, digits).last())
 	}
 	return point
 }
 
 // reversed returns the same points in the opposite order.
 func (b box) reversed() box {
-	loops, odd := make([]loop, len(b.loops)), false
-	for i, l := range b.loops {
-		loops[i], odd = l.after(odd).reversed(), l.oddInside(odd, l.count-1)
+	loops, digits := make([]loop, len(b.loops)), b.lastDigits()
+	for i := range loops {
+		loops[i] = b.running(i, digits).reversed()
 	}
 	return box{b.base, loops}
 }
@@ -117,20 +149,15 @@ func (b box) reversed() box {
 // that the last of those digits runs on for count values.
 func (b box) within(digits []coord.Notch, count coord.Notch) box {
 	part := box{slices.Clone(b.base), make([]loop, 0, len(b.loops)-len(digits)+1)}
-	odd := false
-	for i, l := range b.loops {
-		running, digit := l.after(odd), coord.Notch(0)
-		if i < len(digits) {
-			digit = digits[i]
-			l.dim.set(part.base, running.at(digit))
+	for i := range b.loops {
+		l := b.running(i, digits)
+		if i >= len(digits) {
+			part.loops = append(part.loops, l)
+			continue
 		}
-		switch {
-		case i >= len(digits):
-			part.loops = append(part.loops, running)
-		case i == len(digits)-1 && count > 1:
-			part.loops = append(part.loops, running.part(digit, count))
+		if l.dim.set(part.base, l.at(digits[i])); i == len(digits)-1 && count > 1 {
+			part.loops = append(part.loops, l.part(digits[i], count))
 		}
-		odd = l.oddInside(odd, digit)
 	}
 	return part
 }
@@ -161,12 +188,11 @@ func (b box) holds(point, scratch []coord.Notch) bool {
 
 // rank returns the number of a point that the box holds.
 func (b box) rank(point []coord.Notch) *big.Int {
-	rank, small, odd := new(big.Int), new(big.Int), false
-	for _, l := range b.loops {
-		digit := l.after(odd).index(l.dim.get(point))
+	rank, small, digits := new(big.Int), new(big.Int), make([]coord.Notch, len(b.loops))
+	for i, l := range b.loops {
+		digits[i] = b.running(i, digits).index(l.dim.get(point))
 		rank.Mul(rank, small.SetInt64(int64(l.count)))
-		rank.Add(rank, small.SetInt64(int64(digit)))
-		odd = l.oddInside(odd, digit)
+		rank.Add(rank, small.SetInt64(int64(digits[i])))
 	}
 	return rank
 }

@@ -109,7 +109,13 @@ func spiral(columns Route, up loop) Route {
 		return nil
 	}
 	head, rest := columns.cut(up.count)
-	return append(head.turning(up), rest.nest(up)...)
+	var turns Route
+	turn := up
+	for point := range Points(head.Tiles()) {
+		turns = append(turns, box{coord.Append([]coord.Notch(nil), point), []loop{turn}})
+		turn.from = turn.last()
+	}
+	return append(turns, rest.nest(up)...)
 }
 
 // zigzag climbs the first two columns together, so that they count as one. If

@@ -29,6 +29,7 @@ type dimension struct {
 	// rewinds says that it may not run backwards, so each pass starts over.
 	rewinds bool
 	model   *cost.Model
+	table   *table // nil, unless it stands for several dimensions in a listed order
 }
 
 // New returns the grid in which each group of the model's axes moves as one.
@@ -91,11 +92,24 @@ func (d *dimension) pass() loop { return loop{dim: d, step: 1, count: d.size, re
 
 func (d *dimension) has(axis int) bool { return slices.Contains(d.axes, axis) }
 
-func (d *dimension) get(point []coord.Notch) coord.Notch { return point[d.axes[0]] }
+func (d *dimension) get(point []coord.Notch) coord.Notch {
+	if d.table != nil {
+		return d.table.rows[d.table.key(point)]
+	}
+	return point[d.axes[0]]
+}
+
+// notchOf returns where one of its axes is when the dimension is at a notch.
+func (d *dimension) notchOf(axis int, notch coord.Notch) coord.Notch {
+	if d.table != nil {
+		return d.table.points.At(int32(notch))[axis]
+	}
+	return notch
+}
 
 func (d *dimension) set(point []coord.Notch, notch coord.Notch) {
 	for _, axis := range d.axes {
-		point[axis] = notch
+		point[axis] = d.notchOf(axis, notch)
 	}
 }
 

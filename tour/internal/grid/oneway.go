@@ -8,133 +8,76 @@ import (
 	"example.com/hapax/tour/internal/cost"
 )
 
-// This file orders and bounds grids with one-way lines inside other axes.
-//
-// Whatever such a line rises, it must fall again. So the cost of the fall may be charged
-// to the rise instead, and then a return is free. A return that reaches a new point is
-// therefore a step saved, and the best orders have as many of those as they can.
+// This file orders grids with one-way lines inside other axes. Plain loops waste each
+// return of such a line, since it reaches no new point. These routes put returns to use.
 
-// maxSpiralPasses limits the passes of a Spiral, each of which is a box.
-const maxSpiralPasses = 1 << 17
+// maxSpiral is the size of the longest line that spirals. A longer one gains under 0.1%.
+const maxSpiral = 1000
 
-// Spirals returns routes in which one-way lines follow the modular Gray code: each pass
-// begins where the last one ended, and makes its return on the way.
-func (g *Grid) Spirals() (routes []Route) {
+// Spiral returns the best route in which one-way lines follow the modular Gray code: each
+// pass begins where the last one ended, and makes its return on the way.
+func (g *Grid) Spiral() Route {
+	best := selection{model: g.model}
 	for _, dims := range g.nestings() {
-		route, spirals := g.route(nil), false
-		for i, l := range g.snake(dims)[0].loops {
-			if i == 0 || !l.dim.rewinds || !l.dim.even || route.Len().Cmp(big.NewInt(maxSpiralPasses)) > 0 {
-				route = route.nest(l)
-				continue
-			}
-			l.rewinds = false
-			route, spirals = route.turning(l), true
-		}
-		if spirals {
-			routes = append(routes, route)
-		}
-	}
-	return routes
-}
-
-// turning nests a loop in a route, so that each pass begins at the notch where the last ended.
-func (r Route) turning(turn loop) (nested Route) {
-	for point := range Points(r.Tiles()) {
-		nested = append(nested, box{coord.Append([]coord.Notch(nil), point), []loop{turn}})
-		turn.from = turn.last()
-	}
-	return nested
-}
-
-// An amortized dimension has some of its cost for each notch that it falls charged to the rise.
-type amortized struct {
-	size       int64
-	rise, fall int64 // the cheapest change each way, before that
-	most       int64 // the cost of a notch of falling; 0 unless it is a one-way line
-	moved      int64
-}
-
-// oneWayBound returns a cost that the steps of no order are below. Any amounts moved
-// give a true bound, and it tries those at which two prices meet.
-func (g *Grid) oneWayBound() *big.Int {
-	dims := make([]amortized, len(g.dims))
-	for i, d := range g.dims {
-		dims[i] = amortized{size: int64(d.size), rise: d.cheapest(), fall: d.cheapest()}
-		if d.rewinds && d.even && d.shape == cost.Line && len(d.axes) == 1 && g.model.Adds(d.axes[0]) {
-			dims[i].rise, dims[i].fall, dims[i].most = d.change(0, 1), d.change(1, 0), d.change(2, 0)-d.change(1, 0)
-		}
-	}
-	best := new(big.Int)
-	for _, share := range []int64{0, 1} {
-		for i := range dims {
-			dims[i].moved = share * dims[i].most
-		}
-		if bound := g.improveAmortized(dims); bound.Cmp(best) > 0 {
-			best = bound
-		}
-	}
-	return best
-}
-
-// maxAmortizedTrials keeps the bound quick on a grid of very many axes.
-const maxAmortizedTrials = 500
-
-// improveAmortized tries other amounts for one dimension after another, and returns the best bound.
-func (g *Grid) improveAmortized(dims []amortized) *big.Int {
-	best, trials := g.amortizedBound(dims), 0
-	for i := range dims {
-		d := &dims[i]
-		amounts := []int64{0, d.most, (d.fall - d.rise) / 2}
-		for _, price := range prices(dims) {
-			amounts = append(amounts, price-d.rise, d.fall-price)
-		}
-		for _, amount := range amounts {
-			if kept := d.moved; amount != kept && amount >= 0 && amount <= d.most && trials < maxAmortizedTrials {
-				d.moved, trials = amount, trials+1
-				if bound := g.amortizedBound(dims); bound.Cmp(best) > 0 {
-					best = bound
-				} else {
-					d.moved = kept
-				}
+		route := g.snake(dims)
+		loops := route[0].loops
+		for i, l := range loops {
+			if i > 0 && l.dim.rewinds && l.dim.even && l.count <= maxSpiral {
+				loops[i].rewinds, loops[i].spirals = false, true
 			}
 		}
-	}
-	return best
-}
-
-// prices returns 0 and the prices of all changes, in rising order.
-func prices(dims []amortized) []int64 {
-	all := []int64{0}
-	for _, d := range dims {
-		all = append(all, d.rise+d.moved, d.fall-d.moved)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-// amortizedBound is the counting bound at the amortized prices. For each price, it takes
-// the dimensions whose rise costs at least that. The first visit to each of their
-// settings is a step of that price too, unless a cheaper return can lead there.
-func (g *Grid) amortizedBound(dims []amortized) *big.Int {
-	bound, levels := new(big.Int), prices(dims)
-	for j, price := range levels[1:] {
-		settings := big.NewInt(1)
-		for _, d := range dims {
-			switch {
-			case d.rise+d.moved < price:
-			case d.fall-d.moved < price:
-				settings.Mul(settings, big.NewInt(d.size-1))
-			default:
-				settings.Mul(settings, big.NewInt(d.size))
-			}
-		}
-		steps := settings.Sub(settings, big.NewInt(1))
-		bound.Add(bound, steps.Mul(steps, big.NewInt(price-levels[j])))
-	}
-	for _, d := range dims {
-		if !g.model.Closed { // the last rise need never be undone
-			bound.Sub(bound, big.NewInt(d.moved*(d.size-1)))
+		best.offer(route)
+		if last := len(loops) - 1; g.model.Closed && last > 0 && loops[last].spirals {
+			best.offer((&Grid{g.model, dims[:last]}).Best().nest(loops[last]))
 		}
 	}
-	return bound
+	return best.route
+}
+
+// A Tail is a grid cut in two, so that a search can order the cheapest dimensions. Several
+// one-way lines gain most by taking turns to return, which no nest of loops does.
+type Tail struct{ Outer, Inner *Grid }
+
+// Tails returns the cuts whose inner part has several dimensions, a one-way line among
+// them, and up to some number of points. The smallest comes first.
+func (g *Grid) Tails(maxPoints int64) (tails []Tail) {
+	dims := g.dearestFirst(true)
+	for cut := len(dims) - 2; cut >= 0; cut-- {
+		inner := &Grid{g.model, dims[cut:]}
+		if inner.Len().Cmp(big.NewInt(maxPoints)) > 0 {
+			break
+		}
+		if slices.ContainsFunc(inner.dims, func(d *dimension) bool { return d.rewinds }) {
+			tails = append(tails, Tail{&Grid{g.model, dims[:cut]}, inner})
+		}
+	}
+	return tails
+}
+
+// Expand returns the route of the whole grid that goes round a cycle of the inner points
+// at each outer setting.
+func (t Tail) Expand(cycle cost.Points) Route {
+	listed := &table{dims: t.Inner.dims, points: cycle, rows: make([]coord.Notch, cycle.Len())}
+	for row := range int32(cycle.Len()) {
+		listed.rows[listed.key(cycle.At(row))] = coord.Notch(row)
+	}
+	d := &dimension{size: coord.Notch(cycle.Len()), rewinds: true, model: t.Inner.model, table: listed}
+	for _, inner := range t.Inner.dims {
+		d.axes = append(d.axes, inner.axes...)
+	}
+	return t.Outer.Best().nest(d.pass())
+}
+
+// A table lists all settings of some dimensions, so that they can serve as the notches of one.
+type table struct {
+	dims   []*dimension
+	points cost.Points
+	rows   []coord.Notch // of each setting, by its key
+}
+
+func (t *table) key(point []coord.Notch) (key int) {
+	for _, d := range t.dims {
+		key = key*int(d.size) + int(d.get(point))
+	}
+	return key
 }

@@ -116,7 +116,7 @@ func (r Route) startingAt(point []coord.Notch) Route {
 	return append(r.Slice(rank, nil), r.Slice(new(big.Int), rank)...)
 }
 
-// nest runs a loop inside the route: a pass at each point, forth and back in turn.
+// nest runs a loop inside the route: a pass at each point.
 func (r Route) nest(inner loop) Route {
 	if inner.count == 0 {
 		return nil
@@ -124,7 +124,7 @@ func (r Route) nest(inner loop) Route {
 	nested := make(Route, len(r))
 	for i, b := range r {
 		nested[i] = box{b.base, append(slices.Clip(b.loops), inner)}
-		inner = inner.after(b.odd())
+		inner = inner.after(b.lenModulo(inner.period()))
 	}
 	return nested
 }

@@ -45,6 +45,9 @@ func (b box) runs(axis int, offset *big.Int) []Run {
 		}
 		points := new(big.Int).Quo(size, count)
 		stay := new(big.Int).Quo(points, passes) // the points at one notch in one pass
+		if l.spirals || l.dim.table != nil {
+			return l.runsByNotch(axis, passes, stay, twiceMean)
+		}
 		// A pass back cancels the slope of a pass forth.
 		if !l.rewinds {
 			passes.SetUint64(uint64(passes.Bit(0)))
@@ -67,4 +70,34 @@ func (b box) runs(axis int, offset *big.Int) []Run {
 	}
 	ranks := twiceMean.Mul(twiceMean, size)
 	return []Run{{b.base[axis], 1, size, ranks.Rsh(ranks, 1), new(big.Int)}}
+}
+
+// runsByNotch returns a run for each notch of an axis whose loop spirals, or rewinds
+// through a table. Each step of its passes stays for so many points.
+func (l loop) runsByNotch(axis int, passes, stay, twiceMean *big.Int) []Run {
+	// For each notch, the steps of a pass that are at it, and twice their summed offsets from the middle.
+	size := l.dim.model.Axes[axis].Size
+	steps, offsets := make([]int64, size), make([]int64, size)
+	counted, times := int64(1), passes
+	if l.spirals {
+		// The offsets of a whole period cancel.
+		counted, times = new(big.Int).Mod(passes, big.NewInt(l.period())).Int64(), big.NewInt(1)
+	}
+	for i := range l.count {
+		steps[l.dim.notchOf(axis, l.at(i))]++
+		for pass := range counted {
+			offsets[l.dim.notchOf(axis, l.after(pass).at(i))] += 2*int64(i) - int64(l.count-1)
+		}
+	}
+	var runs []Run
+	for notch := range size {
+		if steps[notch] > 0 {
+			points, ranks := big.NewInt(steps[notch]), big.NewInt(offsets[notch])
+			points.Mul(points, passes).Mul(points, stay)
+			ranks.Mul(ranks, times).Mul(ranks, stay).Mul(ranks, stay)
+			ranks.Add(ranks, new(big.Int).Mul(points, twiceMean)).Rsh(ranks, 1)
+			runs = append(runs, Run{notch, 1, points, ranks, new(big.Int)})
+		}
+	}
+	return runs
 }

@@ -48,23 +48,26 @@ func (t *Tile) AppendChanges(changes []Change) []Change {
 // trace appends one pass of the outermost loop, and leaves it ready for the next.
 func trace(changes []Change, loops []loop) []Change {
 	l := loops[0]
-	move := func(notch coord.Notch, arrives bool) {
-		for i, axis := range l.dim.axes {
-			changes = append(changes, Change{coord.Value(notch), uint16(axis), arrives && i == len(l.dim.axes)-1})
+	move := func(from, to coord.Notch) {
+		for _, axis := range l.dim.axes {
+			if notch := l.dim.notchOf(axis, to); notch != l.dim.notchOf(axis, from) {
+				changes = append(changes, Change{coord.Value(notch), uint16(axis), false})
+			}
 		}
 	}
 	for i := range l.count {
 		if i > 0 {
-			move(l.at(i), true)
+			move(l.at(i-1), l.at(i))
+			changes[len(changes)-1].Arrives = true
 		}
 		if len(loops) > 1 {
 			changes = trace(changes, loops[1:])
 		}
 	}
 	if l.rewinds {
-		move(l.from, false)
+		move(l.last(), l.from)
 	}
-	loops[0] = l.after(true)
+	loops[0] = l.after(1)
 	return changes
 }
 
@@ -106,9 +109,11 @@ func (t *Tile) AppendKey(key []byte, relative bool) []byte {
 		manner := uint64(l.step + 1)
 		if l.rewinds {
 			manner++
+		} else if l.spirals {
+			manner += 4
 		}
 		key = binary.LittleEndian.AppendUint64(key, uint64(uint32(from))<<32|uint64(l.count))
-		key = binary.LittleEndian.AppendUint32(key, uint32(l.dim.axes[0])<<2|uint32(manner))
+		key = binary.LittleEndian.AppendUint32(key, uint32(l.dim.axes[0])<<3|uint32(manner))
 	}
 	return key
 }

@@ -23,13 +23,7 @@ type referenced struct {
 	labels    []int
 }
 
-// stride returns the number of other points between two visits.
-func (g referenced) stride() int64 {
-	if every := g.reference.Every; every > 0 && every < g.count {
-		return every
-	}
-	return g.count
-}
+func (g referenced) stride() int64 { return g.reference.TripLength(g.count) }
 
 func (g referenced) From(rank int64) grid.Pull {
 	passed := g.othersBefore(rank)

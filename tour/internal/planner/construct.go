@@ -2,7 +2,6 @@ package planner
 
 import (
 	"context"
-	"math/big"
 	"slices"
 
 	"example.com/hapax/internal/base/diag"
@@ -13,21 +12,9 @@ import (
 	"example.com/hapax/tour/internal/space"
 )
 
-// polishLimit is the size of the largest even grid that is searched when its
-// construction is not known to be optimal. Several one-way axes can share their
-// returns, which no construction does, so those grids gain far more.
-func polishLimit(model *cost.Model) int64 {
-	rewinding := 0
-	for _, a := range model.Axes {
-		if a.OneWay && !a.Zipped && a.Size > 2 {
-			rewinding++
-		}
-	}
-	if rewinding > 1 && !model.Strict {
-		return 10_000
-	}
-	return 1000
-}
+// maxEvenSearched is the size of the largest even grid that is searched when its
+// construction is not known to be optimal.
+const maxEvenSearched = 1000
 
 // optimal reports whether an order of the full grid keeps the rules and meets the bound.
 func optimal(sp *space.Space, o order.Routed) bool {
@@ -38,7 +25,7 @@ func optimal(sp *space.Space, o order.Routed) bool {
 // searchable reports whether the points are few enough to search.
 func searchable(sp *space.Space, points order.Order) bool {
 	if sp.IsFull(points) && sp.Grid().Even() {
-		return order.AtMost(points, polishLimit(sp.Model))
+		return order.AtMost(points, maxEvenSearched)
 	}
 	return order.AtMost(points, search.MaxPoints)
 }
@@ -48,41 +35,7 @@ func orderGrid(ctx context.Context, sp *space.Space) (order.Order, error) {
 	if err != nil || !sp.Model.HasOneWay() || sp.Model.Strict {
 		return best, err
 	}
-	tally, err := sp.Tally(ctx, best)
-	if err != nil || tally.Allowed() && isNear(&tally.Cost, gridBound(sp), nearEnough) {
-		return best, err
-	}
-	for _, route := range sp.Grid().Spirals() {
-		if spiral := route.Tally(sp.Model); spiral.Beats(tally) {
-			best, tally = order.Routed{Route: route}, spiral
-		}
-	}
-	if searchable(sp, best) || !worthSearching(sp, best, &tally.Cost) {
-		return best, nil
-	}
-	searched, err := orderList(ctx, sp, sp.List(ctx, best), true)
-	if err != nil {
-		return nil, err
-	}
-	return cheaper(ctx, sp, best, searched)
-}
-
-const (
-	// A one-way grid keeps its nested loops if they are within one part in nearEnough of the bound.
-	nearEnough = 100
-	// One of up to maxOneWayGrid points is searched if no construction is within one part in farOff.
-	farOff, maxOneWayGrid = 20, 50_000
-)
-
-// isNear reports whether a cost is within one part in so many of a lower one.
-func isNear(cost, lower *big.Int, parts int64) bool {
-	above := new(big.Int).Sub(cost, lower)
-	return above.Mul(above, big.NewInt(parts)).Cmp(lower) <= 0
-}
-
-// worthSearching reports whether a full grid that is not searchable should be searched all the same.
-func worthSearching(sp *space.Space, points order.Order, cost *big.Int) bool {
-	return sp.Model.HasOneWay() && !sp.Model.Strict && sp.IsFull(points) && order.AtMost(points, maxOneWayGrid) && !isNear(cost, gridBound(sp), farOff)
+	return shareReturns(ctx, sp, best)
 }
 
 // orderNested returns the best nested loops, or the search's order if that is cheaper.

@@ -79,10 +79,7 @@ func (p *Plan) begunFirst(rest, done order.Listed) order.Listed {
 		return rest
 	}
 	moved := p.Rules.Continuing(p.NotchesOf(done.Permuted(visited)), p.NotchesOf(rest.Permuted(slots)))
-	numbers := make([]int32, rest.Points.Len())
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
+	numbers := rest.Points.Numbers()
 	for place, slot := range slots {
 		numbers[slot] = slots[moved[place]]
 	}

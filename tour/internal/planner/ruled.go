@@ -2,11 +2,8 @@ package planner
 
 import (
 	"context"
-	"math/big"
 	"slices"
 
-	"example.com/hapax/internal/base/diag"
-	"example.com/hapax/tour/internal/axis"
 	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/grid"
 	"example.com/hapax/tour/internal/order"
@@ -20,51 +17,45 @@ import (
 
 // arrangeRuled is arrange for a space that has rules, or a list crossed with axes. It leaves the references out.
 func arrangeRuled(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
-	if sp = betweenReferences(sp); sp.Rules.Shuffled != nil {
+	switch sp = betweenReferences(sp); {
+	case sp.Rules.Shuffled != nil:
 		return arrangeShuffled(ctx, sp, points)
+	case sp.Rules.Reference != nil:
+		return arrangeTrips(ctx, sp, points)
 	}
 	return arrangeShaped(ctx, sp, points)
 }
 
-// betweenReferences returns the space in which the other points are ordered: an open
-// path from the reference, if there is one.
-func betweenReferences(sp *space.Space) *space.Space {
-	r := sp.Rules.Reference
-	if r == nil {
-		return sp
+// arrangeShaped orders points within their nestings and passes, and refines a short order.
+func arrangeShaped(ctx context.Context, sp *space.Space, points order.Order) (order.Order, string, error) {
+	best, note, err := orderShaped(ctx, sp, points)
+	if err == nil {
+		best, err = refineShort(ctx, sp, best)
 	}
-	model := sp.Model.Unanchored()
-	for i, notch := range sp.Notches(nil, r.Point) {
-		if !sp.Columns[i].Label {
-			model.Axes[i].StandAt(notch)
-		}
-	}
-	return sp.With(model)
+	return best, note, err
 }
 
-// arrangeShaped orders points within their nestings and passes, and refines a short order.
-func arrangeShaped(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
-	if sp.Rules.Shapes() || sp.Rules.Listed != nil {
-		best, note, err = orderShaped(ctx, sp, points)
-	} else {
-		best, note, err = arrange(ctx, sp, points, false)
-	}
-	if err != nil || !order.AtMost(best, rules.MaxPolished) || !sp.Rules.Any() {
-		return best, note, err
+// refineShort returns the cheaper of an order and, if it is short, its refinement.
+func refineShort(ctx context.Context, sp *space.Space, best order.Order) (order.Order, error) {
+	if !order.AtMost(best, rules.MaxPolished) || !sp.Rules.Any() {
+		return best, nil
 	}
 	found, err := tallyAll(ctx, sp, best)
 	if err != nil || found.Allowed() && found.Cost.Cmp(shapedBound(ctx, sp, best)) <= 0 && sp.Model.Metric() {
-		return best, note, err
+		return best, err
 	}
 	if other := refine(ctx, sp, best); other != nil {
 		if tally, _ := tallyAll(ctx, sp, other); tally.Beats(found) {
 			best = other
 		}
 	}
-	return best, note, ctx.Err()
+	return best, ctx.Err()
 }
 
 func orderShaped(ctx context.Context, sp *space.Space, points order.Order) (best order.Order, note string, err error) {
+	if !sp.Rules.Shapes() && sp.Rules.Listed == nil {
+		return arrange(ctx, sp, points, false)
+	}
 	if sp.IsFull(points) {
 		best = order.Routed{Route: ruledRoute(sp)}
 		tally, _ := sp.Tally(ctx, best)
@@ -115,39 +106,4 @@ func refine(ctx context.Context, sp *space.Space, points order.Order) order.Orde
 		return list.Permuted(numbers)
 	}
 	return nil
-}
-
-// withReferences puts the references into an order, if the space has any.
-func withReferences(sp *space.Space, o order.Order) order.Order {
-	if r := sp.Rules.Reference; r != nil {
-		return order.WithReference(o, r, sp.Labels())
-	}
-	return o
-}
-
-// countReferences returns the space in which the column of references has a value
-// for each visit among some points.
-func countReferences(sp *space.Space, points order.Order) (*space.Space, error) {
-	r := sp.Rules.Reference
-	if r == nil {
-		return sp, nil
-	}
-	if !order.AtMost(points, order.MaxGenerated/2) || r.Visits(points.Len().Int64()) >= axis.MaxValues {
-		return nil, diag.Errorf("%v: the sweep is too large; it may have %s points and %s references",
-			diag.Option{Field: "Reference"}, space.Commas(big.NewInt(order.MaxGenerated/2)), space.Commas(big.NewInt(axis.MaxValues-1)))
-	}
-	counted, err := axis.Typed(sp.Columns[r.Column].Declaration, axis.Count(0, int(r.Visits(points.Len().Int64()))+1))
-	return sp.WithColumn(r.Column, counted), err
-}
-
-// withoutReferences returns the other points of an order.
-func withoutReferences(ctx context.Context, sp *space.Space, o order.Order) (order.Order, error) {
-	r := sp.Rules.Reference
-	if r == nil {
-		return o, nil
-	}
-	if others, known := order.BetweenReferences(o); known {
-		return others, nil
-	}
-	return sp.Filter(ctx, o, func(point []coord.Value) (bool, error) { return point[r.Column] == 0, nil })
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/hapax/internal/base/diag"
-	"example.com/hapax/tour/internal/coord"
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
 	"example.com/hapax/tour/internal/rules"
@@ -47,37 +46,22 @@ func (p *Plan) ruledBound(ctx context.Context, points order.Order, thorough bool
 	}
 	bound := shapedBound(ctx, sp, points)
 	if sp.Rules.Reference != nil && whole && order.AtMost(points, search.MaxPoints) {
-		bound = larger(bound, radialBound(ctx, sp, points))
+		bound = cost.Larger(bound, radialBound(ctx, sp, points))
 	}
 	if list, isList := points.(order.Listed); isList && thorough && !plainBoundHolds(sp) && order.AtMost(list, search.MaxPoints) {
 		outer, err := outerBound(ctx, sp, list)
-		return larger(bound, outer), err
+		if err != nil {
+			return nil, err
+		}
+		bound = cost.Larger(bound, outer)
 	}
 	return bound, ctx.Err()
 }
 
-// radialBound is the bound of Haimovich and Rinnooy Kan for trips from a depot. A trip
-// between two references costs at least the way out to any of its points and back, and
-// so at least the mean of those ways. The model must be a metric.
-func radialBound(ctx context.Context, sp *space.Space, points order.Order) *big.Int {
-	r := sp.Rules.Reference
-	reference, total := sp.Notches(nil, r.Point), new(big.Int)
-	var notches []coord.Notch
-	for point := range order.Walk(ctx, points) {
-		notches = sp.Notches(notches[:0], point)
-		total.Add(total, big.NewInt(sp.Model.Price(reference, notches)+sp.Model.Price(notches, reference)))
-	}
-	longest := points.Len().Int64()
-	if r.Every > 0 {
-		longest = min(longest, r.Every)
-	}
-	return total.Quo(total, big.NewInt(longest))
-}
-
 // plainBoundHolds reports whether the Held–Karp bound of all points is true and of use.
-// References may lead round a rule, and rounds and loops give points that cost nothing.
+// Rounds and loops give points that cost nothing, and a reference may lead round a rule or be a short cut.
 func plainBoundHolds(sp *space.Space) bool {
-	return sp.Rules.Passes == nil && sp.Rules.Reference == nil
+	return sp.Rules.Passes == nil && (sp.Rules.Reference == nil || !sp.Model.HasRules() && sp.Model.Metric())
 }
 
 // shapedBound returns the counting bound under nestings and passes.
@@ -131,7 +115,7 @@ func outerBound(ctx context.Context, sp *space.Space, list order.Listed) (*big.I
 	var rounds []int // the outermost nested axes, as far as they make passes
 	for _, p := range set.Passes {
 		if slices.ContainsFunc(set.Moving(p), func(i int) bool { return !sp.Columns[i].Label && !sp.Model.Adds(i) }) {
-			return nil, nil
+			return new(big.Int), nil
 		}
 		free = slices.DeleteFunc(free, func(i int) bool { return slices.Contains(set.Moving(p), i) })
 	}
@@ -165,13 +149,6 @@ func outerBound(ctx context.Context, sp *space.Space, list order.Listed) (*big.I
 		previous = settings
 	}
 	return total, nil
-}
-
-func larger(a, b *big.Int) *big.Int {
-	if b != nil && b.Cmp(a) > 0 {
-		return b
-	}
-	return a
 }
 
 // withOwnReferences gives an order that a whole plan is compared with the same references.

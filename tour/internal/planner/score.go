@@ -72,15 +72,15 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 		if err != nil {
 			return nil, err
 		}
-		totals.Bound = larger(totals.Bound, bound)
+		totals.Bound = cost.Larger(totals.Bound, bound)
 	}
-	bounded := searchable(p.Space, points) || !p.Rules.Any() && worthSearching(p.Space, points, &tally.Cost)
+	bounded := searchable(p.Space, points) || p.Model.HasOneWay() && order.AtMost(points, maxTail) && !isNear(&tally.Cost, totals.Bound, nearSpiral)
 	if heldKarp && plainBoundHolds(p.Space) && bounded && totals.Bound.Cmp(&tally.Cost) < 0 {
 		bound, err := searchBound(ctx, p.Model, p.NotchesOf(p.List(ctx, points)))
 		if err != nil {
 			return nil, err
 		}
-		totals.Bound = larger(totals.Bound, bound)
+		totals.Bound = cost.Larger(totals.Bound, bound)
 	}
 	return totals, ctx.Err()
 }

@@ -1,4 +1,4 @@
-// Package random makes the random orders of a shuffle. They depend only on a seed, and
+// Package random makes random numbers, and the orders of a shuffle. They depend only on a seed, and
 // are the same on every machine and in every release, since resumes and shards need that.
 package random
 
@@ -29,22 +29,15 @@ type round struct {
 // Reset makes the permutation of a seed, in the memory of the old one.
 func (p *Permutation) Reset(seed uint64, size int64) {
 	p.size, p.table, p.rounds = size, p.table[:0], p.rounds[:0]
-	next := func() uint64 {
-		seed += 0x9e3779b97f4a7c15
-		return Mix(seed)
-	}
-	below := func(n int64) int64 {
-		high, _ := bits.Mul64(next(), uint64(n))
-		return int64(high)
-	}
+	draws := Stream(seed)
 	if size > maxTabled {
 		for range 2 * bits.Len64(uint64(size)) {
-			p.rounds = append(p.rounds, round{below(size), next()})
+			p.rounds = append(p.rounds, round{draws.below(size), draws.next()})
 		}
 		return
 	}
 	for i := range size {
-		j := below(i + 1)
+		j := draws.below(i + 1)
 		p.table = append(p.table, int32(i))
 		p.table[i], p.table[j] = p.table[j], p.table[i]
 	}

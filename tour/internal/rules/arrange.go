@@ -66,7 +66,7 @@ func (t *trial) beats(other *trial) bool { return t.tally.Beats(other.tally) }
 
 func (s *Set) try(ctx context.Context, model *cost.Model, points cost.Points, layout []stage, effort float64) (*trial, error) {
 	w := newWalker(s, model, points, layout, effort)
-	if err := w.visit(ctx, upTo(points.Len()), 0); err != nil {
+	if err := w.visit(ctx, points.Numbers(), 0); err != nil {
 		return nil, err
 	}
 	return &trial{layout, w.order, s.tally(model, points, w.order)}, nil

@@ -27,7 +27,7 @@ func (s *Set) Bound(model *cost.Model, count Counter) *big.Int {
 	bound := b.without(nil, nil, 0)
 	for _, p := range s.Passes {
 		if moving := s.Moving(p); model.Adds(p.Axis) && b.crossed(b.axes, moving) {
-			bound = maxInt(bound, b.withPass(p, moving))
+			bound = cost.Larger(bound, b.withPass(p, moving))
 		}
 	}
 	return bound.Add(bound, big.NewInt(b.entry()))
@@ -192,11 +192,9 @@ func addProduct(total, count *big.Int, each int64) *big.Int {
 	return total.Add(total, new(big.Int).Mul(count, big.NewInt(each)))
 }
 
-func maxInt(a, b *big.Int) *big.Int { return slices.MaxFunc([]*big.Int{a, b}, (*big.Int).Cmp) }
-
 // CounterOf returns the Counter of a list of points.
 func CounterOf(points cost.Points) Counter {
-	all, known := upTo(points.Len()), make(map[string]int)
+	all, known := points.Numbers(), make(map[string]int)
 	return func(columns []int) *big.Int {
 		key := fmt.Sprint(slices.Sorted(slices.Values(columns)))
 		if known[key] == 0 {
@@ -208,7 +206,7 @@ func CounterOf(points cost.Points) Counter {
 
 // SettingsInBlocks returns the sorted settings of some columns, for each setting of the outer ones.
 func SettingsInBlocks(points cost.Points, outer, columns []int) (settings []cost.Points) {
-	for _, block := range Partition(points, upTo(points.Len()), outer) {
+	for _, block := range Partition(points, points.Numbers(), outer) {
 		settings = append(settings, project(points, stage{columns: columns}.split(points, block), columns))
 	}
 	return settings

@@ -11,7 +11,7 @@ import (
 // references that are out of place. Any order of a shuffled block will do.
 func (s *Set) Violations(points cost.Points) (count int) {
 	broken := make([]bool, points.Len())
-	order := upTo(points.Len())
+	order := points.Numbers()
 	if r := s.Reference; r != nil {
 		order = slices.DeleteFunc(order, func(i int32) bool { return points.At(i)[r.Column] != 0 })
 		for i := range broken {
@@ -37,6 +37,14 @@ func (r *Reference) Visits(others int64) int64 {
 		return 2
 	}
 	return (others-1)/r.Every + 2
+}
+
+// TripLength returns how many of so many other points come between two visits, but for the last two.
+func (r *Reference) TripLength(others int64) int64 {
+	if r.Every > 0 {
+		return min(r.Every, others)
+	}
+	return others
 }
 
 // Rank returns the place of a visit, counted from 1, among so many other points.

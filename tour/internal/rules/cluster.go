@@ -47,7 +47,7 @@ func (s *Set) clusteredPath(ctx context.Context, model *cost.Model, settings cos
 // a nesting that constrains them. A change of that axis is dearer than any detour.
 func withClusters(model *cost.Model, settings cost.Points, blocks [][]int) (*cost.Model, cost.Points) {
 	model, _ = model.Coarse()
-	all := upTo(settings.Len())
+	all := coord.UpTo(settings.Len())
 	var longest int64
 	for _, i := range all {
 		longest = max(longest, model.Price(settings.At(0), settings.At(i)), model.Price(settings.At(i), settings.At(0)))

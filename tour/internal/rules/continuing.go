@@ -12,7 +12,7 @@ import (
 // own order wherever that does so already.
 func (s *Set) Continuing(done, left cost.Points) []int32 {
 	all := cost.Points{Width: done.Width, Cells: slices.Concat(done.Cells, left.Cells)}
-	order := upTo(left.Len())
+	order := coord.UpTo(left.Len())
 	shape := *s
 	if shape.Reference = nil; shape.Violations(all) == 0 {
 		return order

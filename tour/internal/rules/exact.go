@@ -56,7 +56,7 @@ func (s *Set) Exact(model *cost.Model, points cost.Points, reference []coord.Not
 func (s *Set) newProgramme(model *cost.Model, points cost.Points) *programme {
 	p := new(programme)
 	p.Stops, p.Step = points.Len(), p.step
-	all := upTo(points.Len())
+	all := points.Numbers()
 	require := func(columns []int, applies func(from, to []coord.Notch) bool) {
 		for _, part := range Partition(points, all, columns) {
 			var members subsets.Set

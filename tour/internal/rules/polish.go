@@ -28,17 +28,13 @@ const (
 // If the reference is not nil, the ways to it and back count. The model must be Coarse.
 func (s *Set) Polish(ctx context.Context, model *cost.Model, points cost.Points, reference []coord.Notch, effort float64) []int32 {
 	price := s.pricer(model, points, reference)
-	n, seed := points.Len(), uint64(0)
-	below := func(limit int) int {
-		seed++
-		return int(random.Mix(seed) >> 32 * uint64(limit) >> 32)
-	}
-	order, next, best := upTo(n), upTo(n), upTo(n)
+	n, rng := points.Len(), new(random.Stream)
+	order, next, best := coord.UpTo(n), coord.UpTo(n), coord.UpTo(n)
 	current := price(order)
 	least, recent := current, slices.Repeat([]int64{current}, memory)
 	for move, left := 0, int(effort*polishMoves); left > 0 && (move%memory != 0 || ctx.Err() == nil); move, left = move+1, left-1 {
 		copy(next, order)
-		rearrange(next, below)
+		rearrange(next, rng.Below)
 		total := price(next)
 		if total <= max(current, recent[move%memory]) && !slices.Equal(next, order) {
 			if s.Shapes() {
@@ -87,8 +83,8 @@ func (s *Set) pricer(model *cost.Model, points cost.Points, reference []coord.No
 			out[from], back[from] = model.Step(reference, points.At(from)), model.Step(points.At(from), reference)
 		}
 	}
-	if reference != nil && s.Reference.Every > 0 {
-		every = min(every, s.Reference.Every)
+	if reference != nil {
+		every = s.Reference.TripLength(every)
 	}
 	return func(order []int32) (total int64) {
 		for trip := range slices.Chunk(order, int(every)) {

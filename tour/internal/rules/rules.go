@@ -143,7 +143,7 @@ func (p *Pass) scatters(points cost.Points) bool {
 	varies := func(some []int32) bool {
 		return slices.ContainsFunc(some, func(i int32) bool { return points.At(i)[p.Axis] != points.At(some[0])[p.Axis] })
 	}
-	all, alone := upTo(points.Len()), 0
+	all, alone := points.Numbers(), 0
 	for _, line := range Partition(points, all, p.Line) {
 		if !varies(line) {
 			alone += len(line)
@@ -179,13 +179,4 @@ func AppendKey(key []byte, point []coord.Notch, columns []int) []byte {
 // Agree reports whether two points have the same setting of some columns.
 func Agree(a, b []coord.Notch, columns []int) bool {
 	return !slices.ContainsFunc(columns, func(i int) bool { return a[i] != b[i] })
-}
-
-// upTo returns 0, 1, …, n-1.
-func upTo(n int) []int32 {
-	numbers := make([]int32, n)
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
-	return numbers
 }

@@ -48,7 +48,7 @@ func (w *walker) visit(ctx context.Context, block []int32, depth int) (err error
 	}
 	st := w.stages[depth]
 	parts := st.split(w.points, block)
-	path := upTo(len(parts))
+	path := coord.UpTo(len(parts))
 	if st.pass == nil && len(parts) > 1 {
 		if path, err = w.path(ctx, parts, depth, float64(len(block))/float64(w.points.Len())); err != nil {
 			return err

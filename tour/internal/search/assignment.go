@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -16,15 +17,17 @@ import (
 const (
 	// A phase's least bid is that of the one before it over this.
 	bidDivisor = 4
-	// The last phase's is at most the mean weight of a step over this.
-	// It may be as coarse as the second, if a phase changes nothing.
-	finestBid, settledBid = 1000, 30
+	// The last phase's is at most the mean weight of a step over this. The ascent does the rest.
+	finestBid = 10
 	// maxBidWork limits the edges that all bids look at.
 	maxBidWork = 500_000_000
 	// A phase chooses its edges twice, unless that is more points in all than this.
 	widenedPoints = 40_000
 	wantedCount   = 6 // new edges for each bidder in each phase
 	keptCount     = 14
+	settledCount  = 6 // of each bidder's edges go on to the ascent
+	// Prices are updated whenever bids have looked at so many edges for each node.
+	workPerUpdate = 12
 )
 
 // An auction matches bidders, which are start and the nodes that steps leave by, with
@@ -34,20 +37,6 @@ type auction struct {
 	wishes [][]link // of each bidder
 	match  []node   // of each bidder and lot, or noNode
 	work   int64
-}
-
-// maxWithNearby is the most points that have room for their nearby edges beside an auction's.
-const maxWithNearby = 120_000
-
-// auctionEdges returns the nearby edges with those that an auction wants, and its match.
-func auctionEdges(ctx context.Context, g *graph) (edges []edge, match []node, err error) {
-	if len(g.points) <= maxWithNearby {
-		if edges, err = newKDTree(g).nearbyEdges(ctx); err != nil {
-			return nil, nil, err
-		}
-	}
-	match, wanted := assign(ctx, g)
-	return distinct(append(edges, wanted...)), match, ctx.Err()
 }
 
 // assign sets the graph's penalties from an auction. It returns each bidder's lot, and
@@ -64,8 +53,10 @@ func assign(ctx context.Context, g *graph) (match []node, edges []edge) {
 	for i := 0; i < len(tour); i += 2 {
 		given[tour[i]] = tour[i+1]
 	}
-	for lot := node(1); lot < g.start; lot += 2 {
-		a.wishes[g.start] = append(a.wishes[g.start], link{lot, g.weight(g.start, lot)})
+	lattice := g.latticeEdges()
+	for _, e := range lattice {
+		v, lot := g.direction(e)
+		a.wishes[v] = append(a.wishes[v], link{lot, e.weight})
 	}
 	for bid := total/int64(len(g.points)) + 1; ; bid /= bidDivisor {
 		for range min(max(widenedPoints/len(g.points), 1), 2) {
@@ -74,19 +65,18 @@ func assign(ctx context.Context, g *graph) (match []node, edges []edge) {
 				return nil, nil
 			}
 		}
-		before := total
-		total = a.total()
-		if step := total / int64(len(g.points)); bid < bidDivisor || bid <= step/finestBid || bid <= step/settledBid && total == before {
+		if bid < bidDivisor || bid <= g.matchWeight(a.match)/int64(len(g.points))/finestBid {
 			break
 		}
 	}
 	a.widen(ctx, given)
-	return a.match, a.settle()
+	return a.match, distinct(append(a.settle(), lattice...))
 }
 
 // widen gives each bidder the edges that are best at the present prices. It keeps the
 // best of its old ones, and its edge in the given order, so that all can be matched.
 func (a *auction) widen(ctx context.Context, given []node) {
+	a.wishFromStart(given[a.start])
 	tree := newKDTree(a.graph)
 	tree.notePenalties(a.nodePenalty)
 	nearest := tree.nearestFinder()
@@ -100,7 +90,7 @@ func (a *auction) widen(ctx context.Context, given []node) {
 			}
 		}
 		for _, lot := range [2]node{given[v], a.end} {
-			if !has(lot) {
+			if !has(lot) && a.weight(v, lot) < forbidden {
 				best = append(best, link{lot, a.weight(v, lot) + a.nodePenalty[lot]})
 			}
 		}
@@ -108,6 +98,20 @@ func (a *auction) widen(ctx context.Context, given []node) {
 		for _, l := range best {
 			a.wishes[v] = append(a.wishes[v], link{l.to, l.weight - a.nodePenalty[l.to]})
 		}
+	}
+}
+
+// wishFromStart gives start the best lots of all, and its lot in the given order.
+func (a *auction) wishFromStart(given node) {
+	var best []link
+	for lot := node(1); lot < a.start; lot += 2 {
+		if lot != given && a.weight(a.start, lot) < forbidden {
+			best = keepLightest(best, link{lot, a.weight(a.start, lot) + a.nodePenalty[lot]}, keptCount)
+		}
+	}
+	a.wishes[a.start] = append(best, link{to: given})
+	for i, l := range a.wishes[a.start] {
+		a.wishes[a.start][i].weight = a.weight(a.start, l.to)
 	}
 }
 
@@ -120,21 +124,34 @@ func (a *auction) sell(ctx context.Context, bid int64) bool {
 			if best, _ := a.bestTwo(v); a.weight(v, lot)+a.nodePenalty[lot] <= best.weight+bid && a.wants(v, lot) {
 				continue
 			}
-			a.match[lot] = noNode
+			a.match[v], a.match[lot] = noNode, noNode
 		}
 		waiting = append(waiting, v)
 	}
+	suitors, updated := a.suitors(), a.work
 	for len(waiting) > 0 && a.work < maxBidWork && ctx.Err() == nil {
+		if a.work-updated > workPerUpdate*int64(a.size()) {
+			a.updatePrices(suitors, waiting, bid)
+			updated = a.work
+		}
 		outbid := waiting[:0]
 		for _, v := range waiting {
 			best, second := a.bestTwo(v)
 			a.nodePenalty[best.to] += min(second-best.weight, maxRaise*bid) + bid
 			if owner := a.match[best.to]; owner != noNode {
-				outbid = append(outbid, owner)
+				outbid, a.match[owner] = append(outbid, owner), noNode
 			}
 			a.match[v], a.match[best.to] = best.to, v
 		}
 		waiting = outbid
+	}
+	// Only differences of prices matter. From 0 up, they cannot hide a forbidden edge.
+	least := infinite
+	for lot := node(1); lot <= a.end; lot += 2 {
+		least = min(least, a.nodePenalty[lot])
+	}
+	for lot := node(1); lot <= a.end; lot += 2 {
+		a.nodePenalty[lot] -= least
 	}
 	return len(waiting) == 0
 }
@@ -159,20 +176,23 @@ func (a *auction) bestTwo(v node) (best link, second int64) {
 	return best, second
 }
 
-func (a *auction) total() (sum int64) {
-	for v := node(0); v <= a.start; v += 2 {
-		sum += a.weight(v, a.match[v])
+func (g *graph) matchWeight(match []node) (sum int64) {
+	for v := node(0); v <= g.start; v += 2 {
+		sum += g.weight(v, match[v])
 	}
 	return sum
 }
 
-// settle gives each bidder the penalty that makes its best edge weigh nothing, and returns all the edges.
+// settle gives each bidder the penalty that makes its best edge weigh nothing, and returns the best edges.
 func (a *auction) settle() (edges []edge) {
 	for v := node(0); v <= a.start; v += 2 {
 		best, _ := a.bestTwo(v)
 		a.nodePenalty[v] = -best.weight
-		for _, l := range a.wishes[v] {
-			if max(v, l.to) < a.start {
+		slices.SortStableFunc(a.wishes[v], func(l, m link) int {
+			return cmp.Compare(l.weight+a.nodePenalty[l.to], m.weight+a.nodePenalty[m.to])
+		})
+		for i, l := range a.wishes[v] {
+			if max(v, l.to) < a.start && (i < settledCount || l.to == a.match[v]) {
 				edges = append(edges, edge{min(v, l.to), max(v, l.to), l.weight})
 			}
 		}

@@ -111,8 +111,8 @@ func (f *forest) span(edges, scratch []edge) {
 }
 
 // spanAll makes f the minimum spanning tree over all edges. It gives up, and
-// returns false, once stop is true.
-func (f *forest) spanAll(t *kdTree, stop func() bool) bool {
+// returns false, once stop is true. Some light edges spare it most of the looking.
+func (f *forest) spanAll(t *kdTree, light []edge, stop func() bool) bool {
 	t.notePenalties(f.nodePenalty)
 	inside := make([]node, len(t.boxes)) // the component that holds all of a box, or noNode
 	q := query{}
@@ -127,6 +127,11 @@ func (f *forest) spanAll(t *kdTree, stop func() bool) bool {
 	for more := true; more; more = f.merge() {
 		for id, b := range t.boxes {
 			inside[id] = f.commonComponent(b.nodes)
+		}
+		for _, e := range light {
+			if e.weight += f.nodePenalty[e.a] + f.nodePenalty[e.b]; f.component[e.a] != f.component[e.b] {
+				f.offer(e)
+			}
 		}
 		for v := range f.start {
 			if stop() {

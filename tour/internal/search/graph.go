@@ -84,6 +84,14 @@ func (g *graph) point(v node) []coord.Notch { return g.points[v>>g.directed] }
 // arrives tells whether v is one that directed steps arrive at.
 func (g *graph) arrives(v node) bool { return v&g.directed == 1 }
 
+// direction returns the nodes that a directed edge leaves by, and arrives at.
+func (g *graph) direction(e edge) (from, to node) {
+	if g.arrives(e.a) {
+		return e.b, e.a
+	}
+	return e.a, e.b
+}
+
 // partner returns the other end of v's fixed edge, or noNode.
 func (g *graph) partner(v node) node {
 	switch {
@@ -185,7 +193,7 @@ func (g *graph) order(tour *cycle) []int32 {
 	if path[0] == g.end {
 		slices.Reverse(path)
 	}
-	order := upTo(len(g.stops) - len(g.points))
+	order := coord.UpTo(len(g.stops) - len(g.points))
 	skipped := int32(len(order))
 	for _, v := range path {
 		if v < g.start && !g.arrives(v) {

@@ -79,6 +79,9 @@ func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) 
 	rounds := min(max(ascentEdges/(len(r.nearby)+1), minRounds), maxRounds)
 	rounds = int(float64(rounds) * min(max(effort, 0.25), 4))
 	stride := r.meanWeight() / firstStride
+	if r.auctioned {
+		stride /= firstStride // those penalties are nearly right
+	}
 	change := make([]int64, r.start)
 	for round := 0; round < rounds && slices.Max(r.excess) > 0; round++ {
 		if err := ctx.Err(); err != nil {
@@ -117,6 +120,8 @@ func (r *relaxation) needsForbiddenEdge() bool {
 const (
 	boundRounds = 6
 	closeEnough = 2000 // within one part in this of the estimate
+	// After an auction, that is far finer than the gap to the best tour that will be found.
+	closeAfterAuction = 300
 	// boundSteps limits the work on trees over all edges, in steps of the k-d
 	// tree times axes.
 	boundSteps = 2_000_000_000
@@ -133,11 +138,11 @@ func heldKarpBound(ctx context.Context, tree *kdTree, nearby []edge) (int64, err
 	var best int64
 	for range boundRounds {
 		estimate, err := r.ascend(ctx, 2)
-		if err != nil || !r.spanAll(tree, stop) || r.needsForbiddenEdge() {
+		if err != nil || !r.spanAll(tree, r.nearby, stop) || r.needsForbiddenEdge() {
 			break
 		}
 		best = max(best, r.measure())
-		if best >= estimate-estimate/closeEnough {
+		if best >= estimate-estimate/closeEnough || g.auctioned && best >= estimate-estimate/closeAfterAuction {
 			break
 		}
 		for _, e := range r.edges {

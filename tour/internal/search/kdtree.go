@@ -26,7 +26,8 @@ type kdTree struct {
 	floor []cost.Axis // see cost.Axis.Floor
 	// monotone marks the axes with two rates on which a further notch never costs less.
 	monotone []bool
-	steps    int64 // boxes and nodes looked at so far
+	steps    int64   // boxes and nodes looked at so far
+	keys     []int64 // scratch for sorting
 }
 
 type box struct {
@@ -46,7 +47,7 @@ func newKDTree(g *graph) *kdTree {
 		t.monotone = append(t.monotone, axis.Back != nil && axis.Matrix == nil && slices.IsSorted(axis.Places) && slices.IsSorted(axis.Back.Places))
 	}
 	for side := range g.directed + 1 {
-		nodes := upTo(len(g.points))
+		nodes := coord.UpTo(len(g.points))
 		for i := range nodes {
 			nodes[i] = nodes[i]<<g.directed + side
 		}
@@ -107,9 +108,14 @@ func (t *kdTree) penaltyRise(nodes []node, axis int) int64 {
 // divide sorts nodes along an axis, and returns the place nearest the middle
 // where the value changes.
 func (t *kdTree) divide(nodes []node, axis int) int {
-	slices.SortFunc(nodes, func(a, b node) int {
-		return cmp.Or(cmp.Compare(t.point(a)[axis], t.point(b)[axis]), cmp.Compare(a, b))
-	})
+	t.keys = t.keys[:0]
+	for _, v := range nodes {
+		t.keys = append(t.keys, int64(t.point(v)[axis])<<32|int64(v))
+	}
+	slices.Sort(t.keys)
+	for i, key := range t.keys {
+		nodes[i] = node(key)
+	}
 	middle := len(nodes) / 2
 	for offset := range middle {
 		for _, place := range [2]int{middle - offset, middle + offset + 1} {

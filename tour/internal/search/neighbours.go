@@ -68,7 +68,7 @@ func (t *kdTree) nearbyEdges(ctx context.Context) ([]edge, error) {
 
 // Neighbours returns, for each point, some others that a cheap order may well have beside it.
 func Neighbours(ctx context.Context, model *cost.Model, points cost.Points) ([][]int32, error) {
-	g := newGraph(newProblem(model.Unanchored(), points, upTo(points.Len())))
+	g := newGraph(newProblem(model.Unanchored(), points, points.Numbers()))
 	edges, err := newKDTree(g).nearbyEdges(ctx)
 	neighbours := make([][]int32, points.Len())
 	for _, e := range edges {

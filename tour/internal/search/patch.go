@@ -3,6 +3,8 @@ package search
 import (
 	"cmp"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
 
 // This file is Karp's patching heuristic. It joins the cycles of an assignment into one
@@ -19,7 +21,7 @@ type patcher struct {
 
 // patched returns a tour made from an auction's match, or nil if that would take too long.
 func patched(g *graph, match []node, edges []edge) []node {
-	p := patcher{g, match, upTo(g.size())}
+	p := patcher{g, match, coord.UpTo(g.size())}
 	for v := node(0); v <= g.start; v += 2 {
 		p.cycles[p.cycleOf(v)] = p.cycleOf(match[v] - 1)
 	}
@@ -61,10 +63,7 @@ func (p *patcher) swap(v, w node) {
 func (p *patcher) swapAlong(edges []edge) bool {
 	var swaps []edge
 	for _, e := range edges {
-		v, lot := e.a, e.b
-		if p.arrives(v) {
-			v, lot = lot, v
-		}
+		v, lot := p.direction(e)
 		if price := p.price(v, p.match[lot]); price < forbidden/2 {
 			swaps = append(swaps, edge{v, p.match[lot], price})
 		}

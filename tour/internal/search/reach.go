@@ -24,6 +24,8 @@ func (t *kdTree) toward(v node, b *box) int64 {
 		}
 		axis := &t.floor[i]
 		switch {
+		case t.Axes[i].OneWay && !arrives && notch > near && far == t.Axes[i].Lowest:
+			return t.Axes[i].Change(notch, far) // the only fall that is allowed
 		case axis.Shape == cost.Ring:
 			return surplus + min(axis.Change(notch, near), axis.Change(notch, far))
 		case t.monotone[i] && arrives:

@@ -29,19 +29,18 @@ func Improve(ctx context.Context, model *cost.Model, points cost.Points, start [
 		return nil, err
 	}
 	solve := func(p problem) ([]int32, error) { return p.solve(ctx, effort) }
-	order, groups, err := improveGroups(model, points, start, true, solve)
+	order, groups, err := improveGroups(model, points, start, problem.mergedAsGiven, solve)
 	if err == nil && groups < len(order) && (!model.Metric() || len(order) <= MaxExact) {
-		order, _, err = improveGroups(model, points, order, false, solve)
+		order, _, err = improveGroups(model, points, order, problem.apart, solve)
 	}
 	return order, err
 }
 
-// improveGroups returns the cheaper of start and the order that solve gives, with or
-// without merging coincident points. It also returns how many stops that left.
-func improveGroups(model *cost.Model, points cost.Points, start []int32, merge bool, solve func(problem) ([]int32, error)) ([]int32, int, error) {
+// improveGroups returns the cheaper of start and the order that solve gives to some
+// groups of the points. It also returns how many groups there were.
+func improveGroups(model *cost.Model, points cost.Points, start []int32, group grouping, solve func(problem) ([]int32, error)) ([]int32, int, error) {
 	p := newProblem(model, points, start)
-	// Coincident points are best visited together, unless one is needed as a stepping stone.
-	groups := p.groupCoincident(merge && !p.Strict && len(p.oneWay) < 2)
+	groups := group(p)
 	found, err := solve(p.firstOf(groups))
 	if err != nil {
 		return nil, 0, err
@@ -67,13 +66,13 @@ func Bound(ctx context.Context, model *cost.Model, points cost.Points, order []i
 		return 0, nil
 	}
 	p := newProblem(model, points, order)
-	if len(order) <= MaxExact || p.Strict || p.HasOneWay() {
+	if len(order) <= MaxExact {
 		return p.bound(ctx)
 	}
 	// Where no detour is cheaper, coincident points count as one.
 	metric := p
 	metric.Model = model.WithShortcuts()
-	if metric = metric.firstOf(metric.groupCoincident(true)); len(metric.stops) == len(order) {
+	if metric = metric.firstOf(metric.merged()); len(metric.stops) == len(order) {
 		return p.bound(ctx)
 	}
 	merged, err := metric.bound(ctx)
@@ -116,8 +115,8 @@ func (p problem) relaxedBound(ctx context.Context) (int64, error) {
 func (p problem) sparseGraph(ctx context.Context) (tree *kdTree, edges []edge, err error) {
 	if p.needsAuction() {
 		g := newAuctionGraph(p)
-		if edges, match, err := auctionEdges(ctx, g); match != nil || err != nil {
-			return newKDTree(g), edges, err
+		if match, edges := assign(ctx, g); match != nil {
+			return newKDTree(g), edges, nil
 		}
 	}
 	tree = newKDTree(newGraph(p))
@@ -169,13 +168,4 @@ func (p problem) cheapestEntry() int64 {
 		least = min(least, p.Entry(stop))
 	}
 	return least
-}
-
-// upTo returns 0, 1, …, n-1.
-func upTo(n int) []int32 {
-	numbers := make([]int32, n)
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
-	return numbers
 }

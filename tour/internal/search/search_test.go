@@ -124,7 +124,7 @@ func optimum(model *cost.Model, points cost.Points) int64 {
 // improve returns the cost of the order found, having checked that it is one.
 func improve(t *testing.T, model *cost.Model, points cost.Points, effort float64) (order []int32, total int64) {
 	t.Helper()
-	start := upTo(points.Len())
+	start := points.Numbers()
 	order, err := Improve(t.Context(), model, points, start, effort)
 	if err != nil {
 		t.Fatal(err)
@@ -154,7 +154,7 @@ func TestSmallProblemsAgainstTheOptimum(t *testing.T) {
 			t.Errorf("seed %d: the order costs %d, and the optimum %d", seed, total, best)
 		}
 		// The methods for larger problems are tried on these too.
-		p := newProblem(model, points, upTo(points.Len()))
+		p := newProblem(model, points, points.Numbers())
 		if found, _ := p.searchLocally(t.Context(), 0.2); p.permuted(found).total() > best+best/1000 {
 			missed++
 		}
@@ -208,12 +208,12 @@ func TestSpanningTreeCoversAllEdges(t *testing.T) {
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		model, points := randomProblem(random, 120, 30)
-		g := newGraph(newProblem(model, points, upTo(points.Len())))
+		g := newGraph(newProblem(model, points, points.Numbers()))
 		for v := range g.start {
 			g.nodePenalty[v] = random.Int64N(1<<(seed%stepBits)) - 1<<(seed%stepBits)/2
 		}
 		f := newForest(g)
-		f.spanAll(newKDTree(g), func() bool { return false })
+		f.spanAll(newKDTree(g), nil, func() bool { return false })
 		var got int64
 		for _, e := range f.edges {
 			got += e.weight
@@ -228,7 +228,7 @@ func TestLengthFollowsEveryChange(t *testing.T) {
 	for seed := range uint64(40) {
 		model, points := randomProblem(rand.New(rand.NewPCG(seed, 3)), 80, 12)
 		model.Strict = false
-		g := newGraph(newProblem(model, points, upTo(points.Len())))
+		g := newGraph(newProblem(model, points, points.Numbers()))
 		edges, _ := newKDTree(g).nearbyEdges(t.Context())
 		relaxed := newRelaxation(g, edges)
 		relaxed.ascend(t.Context(), 0)
@@ -249,7 +249,7 @@ func TestLengthFollowsEveryChange(t *testing.T) {
 func TestUndoIsExactAndItsJournalIsBounded(t *testing.T) {
 	const size = 50
 	random := rand.New(rand.NewPCG(8, 8))
-	c := newCycle(upTo(size))
+	c := newCycle(coord.UpTo(size))
 	for changes := range 60 {
 		before := slices.Clone(c.nodes)
 		for range changes {
@@ -338,8 +338,8 @@ func TestStopsWithItsContext(t *testing.T) {
 	cancel()
 	model := lines(100, 1, 1)
 	points := randomPoints(rand.New(rand.NewPCG(6, 6)), model, 100)
-	_, improveErr := Improve(ctx, model, points, upTo(100), 1)
-	_, boundErr := Bound(ctx, model, points, upTo(100))
+	_, improveErr := Improve(ctx, model, points, coord.UpTo(100), 1)
+	_, boundErr := Bound(ctx, model, points, coord.UpTo(100))
 	if !errors.Is(improveErr, context.Canceled) || !errors.Is(boundErr, context.Canceled) {
 		t.Errorf("got %v and %v", improveErr, boundErr)
 	}
@@ -357,21 +357,49 @@ func TestScarcePassesArePricedByTheAuction(t *testing.T) {
 	}
 }
 
+// With one lowest point there are just two passes, and prices must rise all along them.
+func TestTwoLongPassesEndNearTheBound(t *testing.T) {
+	model := lines(1500, 1, 1, 1)
+	model.Axes[0].OneWay = true
+	points := randomPoints(rand.New(rand.NewPCG(4, 4)), model, 1500)
+	for i := range int32(points.Len()) {
+		points.At(i)[0] = coord.Notch(i)
+	}
+	order, total := improve(t, model, points, 0.1)
+	if bound, _ := Bound(t.Context(), model, points, order); bound > total || total > bound+bound/100 {
+		t.Errorf("the order costs %d, and the bound is %d", total, bound)
+	}
+}
+
+func TestMergingKeepsTheOptimum(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 11))
+		model := lines(3, 1+random.Int64N(4), random.Int64N(4))
+		model.Closed, model.Axes[0].OneWay, model.Axes[1].OneWay = random.IntN(2) == 0, true, random.IntN(2) == 0
+		points := randomPoints(random, model, 9)
+		p := newProblem(model, points, points.Numbers())
+		_, best := p.solveExactly()
+		if _, merged := p.firstOf(p.merged()).solveExactly(); best < cost.Penalty && merged != best {
+			t.Errorf("seed %d: the optimum is %d, but %d once merged", seed, best, merged)
+		}
+	}
+}
+
 func TestAuctionBoundsAreTrue(t *testing.T) {
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 10))
 		model, points := randomProblem(random, 3+random.IntN(7), 6)
 		model.Strict, model.Axes[0].OneWay = false, true
-		p := newProblem(model, points, upTo(points.Len()))
+		p := newProblem(model, points, points.Numbers())
 		order, best := p.solveExactly()
 		g := newAuctionGraph(p.permuted(order))
-		edges, match, _ := auctionEdges(t.Context(), g)
+		match, edges := assign(t.Context(), g)
 		if best >= cost.Penalty {
 			continue
 		}
 		weight, _ := heldKarpBound(t.Context(), newKDTree(g), edges)
 		tour := patched(g, match, edges)
-		if g.cost(weight) > best || !slices.Equal(slices.Sorted(slices.Values(tour)), upTo(g.size())) {
+		if g.cost(weight) > best || !slices.Equal(slices.Sorted(slices.Values(tour)), coord.UpTo(g.size())) {
 			t.Errorf("seed %d: the bound is %d, the optimum %d, and the patched tour %v", seed, g.cost(weight), best, tour)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+
+	"example.com/hapax/tour/internal/coord"
 )
 
 const (
@@ -45,7 +47,7 @@ func (p problem) permuted(order []int32) problem {
 // searchLocally is solve by iterated Lin–Kernighan.
 func (p problem) searchLocally(ctx context.Context, effort float64) ([]int32, error) {
 	if len(p.stops) < 2 {
-		return upTo(len(p.stops)), nil
+		return coord.UpTo(len(p.stops)), nil
 	}
 	g := newGraph(p)
 	tree := newKDTree(g)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
@@ -49,7 +50,7 @@ func (r *pageReader) read() (p page) {
 	switch data := p.stored.Data(); {
 	case p.stored.Dictionary() != nil:
 		if r.dictionary.offsets == nil {
-			r.dictionary, p.err = textsOf(p.stored.Dictionary().Page())
+			r.dictionary, p.err = textsOf(p.stored.Dictionary().Page()) // a copy outlasts the chunk
 		}
 		p.values, p.indexes = r.dictionary, data.Int32()
 	case p.stored.Type().Kind() == parquet.ByteArray:
@@ -85,6 +86,10 @@ func (r *pageReader) nextStored() (parquet.Page, error) {
 
 // textsOf copies the values of a page that are not null.
 func textsOf(stored parquet.Page) (texts, error) {
+	if data := stored.Data(); stored.Type().Kind() == parquet.ByteArray {
+		strings, offsets := data.ByteArray()
+		return texts{slices.Clone(strings), slices.Clone(offsets)}, nil
+	}
 	t := texts{offsets: make([]uint32, 1, stored.NumValues()-stored.NumNulls()+1)}
 	var values [256]parquet.Value
 	for reader := stored.Values(); ; {

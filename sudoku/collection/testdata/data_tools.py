@@ -27,7 +27,7 @@ def write() -> None:
         "text": "a,b",
     }
     rare = {
-        "old": pa.array([datetime.datetime(2020, 1, 2, 3, 4, 5)]),
+        "old": pa.array([datetime.datetime(2020, 1, 2, 3, 4, 5, tzinfo=datetime.UTC)]),
         "half": pa.array(np.array([-1.5], "f2")),
         "id": pa.array([bytes(range(16))], pa.uuid()),
         "blob": [b"\xff\x00"],

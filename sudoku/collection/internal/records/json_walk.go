@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"example.com/hapax/internal/base/columnar"
+
 	"example.com/hapax/sudoku"
 )
 
@@ -142,7 +144,10 @@ func (w *walker) addLeaf(n *node, text []byte, hasKey bool) {
 		role = wanted
 	}
 	content := unquote(text)
-	w.values.add(content, n.at+min(len(text)-len(content), 1), n.at, n.key, role)
+	if string(text) == columnar.Null {
+		content = nil
+	}
+	w.values.add(content, n.at+min(len(text)-len(content), len(content), 1), n.at, n.key, role)
 	if last := len(w.values) - 1; last >= n.first && column != "" && role != wanted && n.key != nil {
 		if w.values[last].role = namedSolution; w.values[last].content != solved {
 			w.values = w.values[:last]

@@ -194,6 +194,7 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 		{`["` + puzzleA + `", "` + clash + `"]`, "f:1:92: two 5s"},
 		{`["` + puzzleA + `" "` + puzzleB + `"]`, "bad JSON"},
 		{`["` + puzzleA + `", "` + puzzleB + `"`, "bad JSON"},
+		{lines(`{"puzzle":"`+puzzleA+`"}`, `{"puzzle":null}`), `f:2:11: this record has no puzzle in "puzzle"`},
 		{`{"a": 1}`, "has no puzzle"},
 		{"<opensudoku>\n<game data=\"" + puzzleA + "\"/>\n", "f:3:1: bad XML: the file ends too soon"},
 		{`<?xml version="1.0"?><html/>`, "only XML that can be read is OpenSudoku's"},

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/parquet-go/parquet-go"
+
 	"example.com/hapax/internal/app/puzzlegen"
 	"example.com/hapax/sudoku"
 )
@@ -67,6 +69,17 @@ func (f puzzleFormat) write(w io.Writer, puzzles []sudoku.Grid) int {
 	return must(w.Write(append(bytes.TrimSuffix(text, []byte(",")), f.footer...)))
 }
 
+// writeUncompressed shows what reading Parquet costs apart from Snappy.
+func writeUncompressed(path string, puzzles []sudoku.Grid) {
+	type record struct{ Puzzle, Solution string }
+	var records []record
+	for _, puzzle := range puzzles {
+		solution, _ := sudoku.Solve(puzzle)
+		records = append(records, record{puzzle.String(), solution.String()})
+	}
+	check(parquet.WriteFile(path, records, parquet.DefaultEncoding(&parquet.Plain)))
+}
+
 func sudokuFormats(b *bench) {
 	b.job("sudoku known answers, formats", func() {
 		expected := readPuzzles(b.data("sudoku/formats/expected.txt"))
@@ -84,9 +97,13 @@ func sudokuFormats(b *bench) {
 		puzzles := slices.Repeat(puzzlegen.Puzzles(4, 5000, 0), 40)
 		csv := puzzleFormats()[slices.IndexFunc(puzzleFormats(), func(f puzzleFormat) bool { return f.name == "table.csv" })]
 		path := b.scratchFile(csv.name, func(w io.Writer) { csv.write(w, puzzles) })
-		for _, name := range []string{"table.parquet", "table.npy"} {
+		for _, name := range []string{"table.parquet", "uncompressed.parquet", "table.npy"} {
 			stored := b.scratch(name)
-			b.run(b.hapax("sudoku", "convert", path, "-o", stored))
+			if name == "uncompressed.parquet" {
+				writeUncompressed(stored, puzzles)
+			} else {
+				b.run(b.hapax("sudoku", "convert", path, "-o", stored))
+			}
 			expect(slices.Equal(readPuzzles(stored), puzzles), "%s is misread", name)
 			t := b.race(b.hapax("sudoku", "convert", stored), b.hapax("sudoku", "convert", path))
 			b.report(row{

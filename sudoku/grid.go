@@ -9,7 +9,6 @@ package sudoku
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -60,7 +59,7 @@ func (g *Grid) UnmarshalText(text []byte) error {
 }
 
 func (g *Grid) unmarshalSmall(text []byte) error {
-	size := squareRoot(len(text))
+	size := small.SideOf(len(text))
 	*g = small.Blank(size)
 	for i, char := range text {
 		if char != '.' && int(char-'0') > size {
@@ -72,12 +71,10 @@ func (g *Grid) unmarshalSmall(text []byte) error {
 	return g.Validate()
 }
 
-func squareRoot(n int) int { return int(math.Sqrt(float64(n))) }
-
 // misspelling says why text is not 81 cells.
 func misspelling(text []byte) error {
 	count := utf8.RuneCount(text)
-	if size := squareRoot(count); size*size == count && size > 3 && size != 9 && count == len(text) {
+	if size := small.SideOf(count); size*size == count && size > 3 && size != 9 && count == len(text) {
 		return diag.At("", 0, 0, "found %d cells, as in a %d×%[2]d puzzle; only 4×4, 6×6 and 9×9 are supported", count, size)
 	}
 	for i, char := range string(text) {

@@ -123,7 +123,7 @@ func (s *fileSequence) open(m source) (err error) {
 		return s.read(records.NewReader(m.Name, text, s.options()))
 	}
 	if err != nil {
-		return diag.At(m.Name, 0, 0, "%s", strings.TrimPrefix(err.Error(), m.Name+": "))
+		return stream.InFile(m.Name, err)
 	} else if stored != nil {
 		return s.open(source{File: m.File, table: stored})
 	}

@@ -36,6 +36,14 @@ func (f Format) validate() error {
 	return nil
 }
 
+// Output says what is written for each record.
+type Output struct {
+	// Keep writes whole records, in the kind of file that they came in, and not only lines of results.
+	Keep bool
+	// To is the format of those records; see [Format].
+	To Format
+}
+
 // A batchWriter writes the records i of each batch for which keep[i] is set.
 type batchWriter interface {
 	Write(b *records.Batch, keep []bool) error

@@ -88,14 +88,14 @@ func chooseLarge(large []*quota, target, inSmall, total int64, random *rand.Rand
 func chooseSmall(small []*quota, target, total int64, random *rand.Rand) {
 	for _, q := range small {
 		smaller := total - q.size*q.groups
-		fewest, most := (max(target-smaller, 0)+q.size-1)/q.size, target/q.size
+		minChosen, maxChosen := (max(target-smaller, 0)+q.size-1)/q.size, target/q.size
 		switch {
-		case fewest <= most:
-			q.chosen = min(max(scale(q.groups, target, total, random.Int64N(total)), fewest), most)
-		case fewest*q.size-target < target-smaller-most*q.size:
-			q.chosen = fewest
+		case minChosen <= maxChosen:
+			q.chosen = min(max(scale(q.groups, target, total, random.Int64N(total)), minChosen), maxChosen)
+		case minChosen*q.size-target < target-smaller-maxChosen*q.size:
+			q.chosen = minChosen
 		default:
-			q.chosen = most
+			q.chosen = maxChosen
 		}
 		target, total = min(max(target-q.chosen*q.size, 0), smaller), smaller
 	}

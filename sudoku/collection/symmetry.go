@@ -23,7 +23,7 @@ type symmetry struct {
 
 func newSymmetry(canon *sudoku.Canonicalizer, solution sudoku.Grid) *symmetry {
 	_, found := canon.Alignments(&solution)
-	identity := found[0].Then(found[0].Inverse())
+	identity := sudoku.Identity()
 	others := slices.DeleteFunc(slices.Clone(found), func(t sudoku.Transform) bool { return t == identity })
 	return &symmetry{solution: solution, automorphisms: slices.Insert(others, 0, identity)}
 }

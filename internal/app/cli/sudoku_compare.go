@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
-	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/collection"
 )
@@ -40,8 +38,8 @@ a puzzle's cells, or a file that holds one puzzle. The relations, closest first:
 	flags, asJSON := addPuzzleFlags(cmd), addJSONFlag(cmd)
 	picture := cmd.Flags().String("svg", "", "draw both grids and the moves between them in `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if args[0] == stream.Standard && args[1] == stream.Standard {
-			return errors.New("standard input can be read only once")
+		if err := checkStandardInput(args); err != nil {
+			return err
 		}
 		comparison, err := collection.Compare(cmd.Context(), sideOfComparison(flags, "A", args[0]), sideOfComparison(flags, "B", args[1]))
 		if err != nil {

@@ -52,6 +52,14 @@ func (c *Column) Shape() []int {
 	return c.array.shape
 }
 
+// Names returns those of the columns.
+func (t *Table) Names() (names []string) {
+	for _, c := range t.Columns {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
 // ReadRows appends about a chunk of packed rows to text, and where each ends to
 // ends. It reports whether there may be more.
 func (t *Table) ReadRows(text []byte, ends []int32) (_ []byte, _ []int32, more bool, err error) {
@@ -85,10 +93,8 @@ type Field struct {
 func (t *Table) Fields(row []byte) (fields []Field) {
 	for i := range t.Columns {
 		c := &t.Columns[i]
-		var packed []byte
-		packed, row = c.Cut(row)
-		text, isJSON := c.Text(packed)
-		if text == nil {
+		text, isJSON, rest := c.CutText(row)
+		if row = rest; text == nil {
 			text, isJSON = []byte(Null), true
 		}
 		fields = append(fields, Field{c.Name, string(text), isJSON})

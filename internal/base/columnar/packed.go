@@ -72,20 +72,21 @@ func (c *Column) CutCharacters(chars, row []byte, side int) (rest []byte, ok boo
 	return row, misfits == 0 && (len(row) == 0 || repetitionOf(row) == 0)
 }
 
-// Text returns the column's packed values as a CSV file would have them: lists
-// are in JSON, and null is empty. It reports whether the text is JSON.
-func (c *Column) Text(packed []byte) (text []byte, isJSON bool) {
+// CutText is [Column.Cut] that gives the values as a CSV file would have them: lists are
+// in JSON, and null is nil. It reports whether the text is JSON.
+func (c *Column) CutText(row []byte) (text []byte, isJSON bool, rest []byte) {
+	packed, rest := c.Cut(row)
 	if c.Depth > 0 {
 		if text = c.appendLists(nil, packed); string(text) == Null {
-			return nil, false
+			return nil, false, rest
 		}
-		return text, true
+		return text, true, rest
 	} else if c.isNull(packed) {
-		return nil, false
+		return nil, false, rest
 	}
 	value, _ := NextValue(packed)
 	text = c.shown(value)
-	return text, !c.isText && jsontext.Value(text).IsValid()
+	return text, !c.isText && jsontext.Value(text).IsValid(), rest
 }
 
 // appendLists assembles the values of a repeated column, by the method of Google's Dremel. A value's

@@ -45,10 +45,7 @@ func (t *Table) AddIndexColumn(evenPlain bool) {
 	if !evenPlain && index.Name == nil && index.Start == 0 && index.Step == 1 {
 		return
 	}
-	var taken []string
-	for _, field := range t.parquet.file.Schema().Fields() {
-		taken = append(taken, field.Name())
-	}
+	taken := namesOf(t.parquet.file.Schema().Fields())
 	name, _ := index.Name.(string)
 	if name == "" || slices.Contains(taken, name) {
 		name = FreeName(unnamedIndex, taken)

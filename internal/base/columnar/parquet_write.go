@@ -95,11 +95,14 @@ type orderedGroup struct {
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 func (g *orderedGroup) add(name string, node parquet.Node) {
-	var taken []string
-	for _, field := range g.fields {
-		taken = append(taken, field.Name())
+	g.fields = append(g.fields, parquet.Group{FreeName(name, namesOf(g.fields)): node}.Fields()[0])
+}
+
+func namesOf(fields []parquet.Field) (names []string) {
+	for _, field := range fields {
+		names = append(names, field.Name())
 	}
-	g.fields = append(g.fields, parquet.Group{FreeName(name, taken): node}.Fields()[0])
+	return names
 }
 
 func typeOf(name string, samples [][]Field) parquet.Node {

@@ -56,3 +56,14 @@ func (c *Chunks) mendLineEnds(added []byte) {
 		copy(added, bytes.ReplaceAll(added, []byte("\r"), []byte("\n")))
 	}
 }
+
+// WholeLines returns the length of text up to its last line end.
+func WholeLines(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
+
+// LineEnd returns the offset past the line that goes on at start.
+func LineEnd(text []byte, start int) int {
+	if i := bytes.IndexByte(text[start:], '\n'); i >= 0 {
+		return start + i + 1
+	}
+	return len(text)
+}

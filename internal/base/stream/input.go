@@ -19,6 +19,8 @@ import (
 	"github.com/ulikunitz/xz"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/hapax/internal/base/diag"
 )
 
 // Standard is the file name that stands for standard input or output.
@@ -141,6 +143,11 @@ func (in *Input) Read(p []byte) (int, error) {
 		err = fmt.Errorf("%s: cannot read: %w", in.Name, err)
 	}
 	return n, err
+}
+
+// InFile places an error in a file, and names that once, though [Input.Read] may have done so.
+func InFile(name string, err error) error {
+	return diag.At(name, 0, 0, "%s", strings.TrimPrefix(err.Error(), name+": "))
 }
 
 // Position is how much of Size has been read. Any goroutine may ask.

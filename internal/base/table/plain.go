@@ -1,6 +1,10 @@
 package table
 
-import "bytes"
+import (
+	"bytes"
+
+	"example.com/hapax/internal/base/stream"
+)
 
 // A caller that knows the length of the fields it wants can take them from a
 // plain row without splitting the rest.
@@ -11,7 +15,7 @@ func (s *Scanner) PeekPlain() []byte {
 	if s.hasQuotes || s.End == len(s.text) || hasCommentMark(s.text[s.End:]) {
 		return nil
 	}
-	return s.text[s.End:lineEnd(s.text, s.End)]
+	return s.text[s.End:stream.LineEnd(s.text, s.End)]
 }
 
 // PlainField returns so many bytes from the start of a column of a plain line, if

@@ -33,7 +33,7 @@ type Reader struct {
 func NewReader(name string, text io.Reader, hints Hints) (*Reader, error) {
 	text, err := asText(text)
 	if err != nil {
-		return nil, diag.At(name, 0, 0, "%v", strings.TrimPrefix(err.Error(), name+": "))
+		return nil, stream.InFile(name, err)
 	}
 	r := &Reader{name: name, chunks: stream.Chunks{Source: text}}
 	for r.err == nil && r.Width == 0 && !r.chunks.Ended {
@@ -60,7 +60,7 @@ func (r *Reader) extend() {
 	r.text, r.err = r.chunks.Extend(r.text)
 	whole := r.text
 	if !r.chunks.Ended {
-		whole = whole[:bytes.LastIndexByte(whole, '\n')+1]
+		whole = whole[:stream.WholeLines(whole)]
 	}
 	r.rows = r.Scan(whole)
 }

@@ -60,7 +60,7 @@ func (s *Scanner) Next() bool {
 	if s.End == len(s.text) {
 		return false
 	}
-	s.Start, s.End = s.End, lineEnd(s.text, s.End)
+	s.Start, s.End = s.End, stream.LineEnd(s.text, s.End)
 	s.Fields, s.quoted, s.StrayQuote, s.Unclosed = s.Fields[:0], 0, -1, false
 	line := s.text[s.Start:s.End]
 	if line[0] == stream.BOM[0] {
@@ -174,7 +174,7 @@ func (s *Scanner) readQuoted(open int) int {
 			field = s.unescaped[start:]
 		}
 		if s.Fields, s.quoted = append(s.Fields, field), s.quoted+1; end >= s.End {
-			s.End = lineEnd(s.text, end)
+			s.End = stream.LineEnd(s.text, end)
 		}
 		return end
 	}
@@ -264,11 +264,3 @@ func extent(fields [][]byte) int {
 }
 
 func isVisible(char byte) bool { return char-'!' <= '~'-'!' }
-
-// lineEnd is the offset past the line that goes on at start.
-func lineEnd(text []byte, start int) int {
-	if i := bytes.IndexByte(text[start:], '\n'); i >= 0 {
-		return start + i + 1
-	}
-	return len(text)
-}

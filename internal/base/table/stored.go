@@ -35,10 +35,7 @@ func exportParquet(stored *io.SectionReader) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	format := Format{Separator: ','}
-	for _, c := range t.Columns {
-		format.Names = append(format.Names, c.Name)
-	}
+	format := Format{Separator: ',', Names: t.Names()}
 	text := format.AppendHeader(nil)
 	var rows []byte
 	var ends []int32
@@ -50,9 +47,8 @@ func exportParquet(stored *io.SectionReader) ([]byte, error) {
 		}
 		for rest := rows; len(rest) > 0; {
 			for i := range t.Columns {
-				var packed []byte
-				packed, rest = t.Columns[i].Cut(rest)
-				value, _ := t.Columns[i].Text(packed)
+				var value []byte
+				value, _, rest = t.Columns[i].CutText(rest)
 				text = format.AppendField(text, i, string(value))
 			}
 		}

@@ -9,6 +9,7 @@
 package small
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -33,6 +34,9 @@ func Side(grid *[81]uint8) int {
 	}
 	return 6
 }
+
+// SideOf returns the side of the largest square that so many cells can fill.
+func SideOf(cells int) int { return int(math.Sqrt(float64(cells))) }
 
 // Blank returns the grid of a side that has no clues.
 func Blank(side int) (grid [81]uint8) {

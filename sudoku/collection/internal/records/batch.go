@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"example.com/hapax/internal/base/columnar"
-	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/internal/cells"
 )
@@ -53,19 +52,6 @@ type record struct {
 	sharers  int32 // how many puzzles have this span: grids may stand side by side
 }
 
-// A fault is what makes a record bad, and its offset in the text.
-type fault struct {
-	at     int
-	format string
-	args   []any
-
-	isOtherSize bool
-}
-
-func faultAt(at int, format string, args ...any) *fault {
-	return &fault{at: at, format: format, args: args}
-}
-
 func (b *Batch) reset(r *Reader, text []byte) {
 	if b.records == nil {
 		room := len(text)/gridCells + 1
@@ -109,6 +95,14 @@ func next[T any](slice *[]T) *T {
 func (b *Batch) add(start, end, at, field int) {
 	b.cover(start, end)
 	b.records = append(b.records, record{span{int32(start), int32(end)}, int32(at), int32(field), 0, 1})
+}
+
+// addPuzzle adds a record with its puzzle, and with a solution unless that is nil.
+func (b *Batch) addPuzzle(start, end, at, field int, puzzle, solution *sudoku.Grid) {
+	*next(&b.Puzzles) = *puzzle
+	if b.add(start, end, at, field); solution != nil {
+		b.state(solution)
+	}
 }
 
 // addPlain is the fast paths' way to add a record: 81 plain cells with blanks, and
@@ -165,68 +159,6 @@ func (b *Batch) cover(start, end int) {
 		b.loose = append(b.loose, span{int32(b.covered), int32(start)})
 	}
 	b.covered = max(b.covered, end)
-}
-
-// reject makes text[start:end] a bad record.
-func (b *Batch) reject(start, end int, f *fault) {
-	b.sawCells = b.sawCells || f.format != noPuzzleCause
-	if b.cover(start, end); f.isOtherSize && b.File.options.Size != 0 {
-		b.OtherSizes++
-	} else if !b.File.options.SkipInvalid {
-		b.fail(f)
-	} else if b.Skipped++; b.FirstSkipped == nil {
-		b.FirstSkipped = b.explain(f)
-	}
-}
-
-// fail reports a fault that cannot be skipped.
-func (b *Batch) fail(f *fault) {
-	if b.err == nil {
-		b.err, b.sawCells = b.explain(f), b.sawCells || f.format != noPuzzleCause
-	}
-}
-
-// IsBarren reports whether the batch is a whole file with nothing like a puzzle in it.
-func (b *Batch) IsBarren() bool {
-	if !b.Last || b.start.line > 1+bytes.Count(b.File.header, newline) || b.start.indent > 0 {
-		return false
-	}
-	b.Parse()
-	return len(b.records)+b.OtherSizes == 0 && !b.sawCells && (b.err == nil || !new(value).findInProse(b.text))
-}
-
-// doubt notes that the bounds of the records are not certain, so that they can be read but not rewritten.
-func (b *Batch) doubt(at int, cause string) {
-	if b.uncertain == nil {
-		b.uncertain = b.explain(faultAt(at, "%s, so records cannot safely be taken out of this file; convert it to CSV or JSON Lines first", cause))
-	}
-}
-
-func (b *Batch) explain(f *fault) error {
-	if b.File.Table != nil {
-		return diag.At(b.File.Name, b.rowAt(f.at), 0, f.format, f.args...)
-	}
-	err := diag.InText(b.File.Name, b.text, f.at, f.format, f.args...)
-	if err.Line == 1 {
-		err.Column += b.start.indent
-	}
-	if err.Line += b.start.line - 1; b.File.translated {
-		err.Column, err.Excerpt = 0, ""
-	}
-	return err
-}
-
-// Refuse treats puzzle i as a bad record, for a cause that only the caller
-// knows. It returns nil if bad records are skipped.
-func (b *Batch) Refuse(i int, cause string) error {
-	b.Refused++
-	b.reject(0, 0, faultAt(int(b.records[i].at), "%s", cause))
-	return b.err
-}
-
-// ErrorAt returns an error that points at puzzle i.
-func (b *Batch) ErrorAt(i int, cause string) error {
-	return b.explain(faultAt(int(b.records[i].at), "%s", cause))
 }
 
 // A Field is a named value of a record, such as its rating.

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/internal/cells"
+	"example.com/hapax/sudoku/internal/small"
 )
 
 const (
@@ -112,12 +112,10 @@ func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 
 // cellsFault tells the grids that are larger than 9×9 from damaged ones.
 func cellsFault(at int, cells []byte, cause string) *fault {
-	f, size := faultAt(at, "%s", cause), squareRoot(len(cells))
+	f, size := faultAt(at, "%s", cause), small.SideOf(len(cells))
 	f.isOtherSize = size > 9 && size*size == len(cells)
 	return f
 }
-
-func squareRoot(n int) int { return int(math.Sqrt(float64(n))) }
 
 // readCells is the fast path for 81 plain cells with one kind of blank.
 func readCells(g *sudoku.Grid, text []byte) bool {
@@ -127,7 +125,7 @@ func readCells(g *sudoku.Grid, text []byte) bool {
 // countsFromZero reports whether 0 may be a digit: the cells have other blanks,
 // and not the highest digit, and no two zeros clash.
 func countsFromZero(text []byte) bool {
-	highest := []byte{byte('0' + squareRoot(len(text)))}
+	highest := []byte{byte('0' + small.SideOf(len(text)))}
 	return !bytes.Contains(text, highest) && bytes.IndexByte(text, '0') >= 0 && bytes.IndexByte(text, '.') >= 0 &&
 		new(sudoku.Grid).UnmarshalText(bytes.ReplaceAll(text, []byte("0"), highest)) == nil
 }

@@ -31,8 +31,7 @@ func (b *Batch) addRecord(start, end, at int, vs values) (chosen, solution *valu
 	} else if !b.admit(start, end, at, chosen.grid.Size()) {
 		return nil, nil
 	}
-	*next(&b.Puzzles) = chosen.grid
-	if b.add(start, end, at, chosen.field); solution != nil {
+	if b.addPuzzle(start, end, at, chosen.field, &chosen.grid, nil); solution != nil {
 		b.state(&solution.grid)
 	}
 	return chosen, solution

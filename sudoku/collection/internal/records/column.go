@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/hapax/internal/base/columnar"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/internal/base/table"
 )
 
@@ -78,7 +79,7 @@ func (b *Batch) appendWithColumn(out []byte, i int) ([]byte, error) {
 		}
 		return fmt.Appendf(append(out, body...), member, key, value, text[len(body):]), nil
 	case isText && r.sharers == 1:
-		line := withoutComment(bytes.TrimRight(text[at:lineEnd(text, at)], jsonSpace))
+		line := withoutComment(bytes.TrimRight(text[at:stream.LineEnd(text, at)], jsonSpace))
 		if w := nextWord(line, 0); w.isGrid() || isSmallGrid(line[:w.end]) {
 			separator, end := byte(' '), at+len(bytes.TrimRight(line, jsonSpace))
 			if w.end < len(line) && isOneOf(line[w.end], "\t,;|") {
@@ -98,7 +99,7 @@ func (b *Batch) withColumnName(text []byte) []byte {
 	if !ok || format.Names == nil || !b.HasAddedColumn() {
 		return text
 	}
-	header := b.File.header[wholeLines(b.File.header[:len(b.File.header)-1]):]
+	header := b.File.header[stream.WholeLines(b.File.header[:len(b.File.header)-1]):]
 	return bytes.ReplaceAll(text, header, format.appendWithField(nil, header, []byte(columnar.FreeName(b.added.name, format.Names))))
 }
 

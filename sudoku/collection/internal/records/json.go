@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"example.com/hapax/internal/base/stream"
 )
 
 const (
@@ -25,7 +27,7 @@ func isJSONLines(text []byte) bool {
 	return len(rest) > 0 && jsontext.Value(first).IsValid(lenient...)
 }
 
-func (jsonLines) cut(text []byte) (int, bool) { return wholeLines(text), true }
+func (jsonLines) cut(text []byte) (int, bool) { return stream.WholeLines(text), true }
 
 // parse starts the tokenizer afresh after a comment or a bad line.
 func (jsonLines) parse(b *Batch) int {
@@ -38,7 +40,7 @@ func (jsonLines) parse(b *Batch) int {
 	}
 	w.start(b, bytes.NewBuffer(tokens), 0)
 	for start, end := 0, 0; start < len(b.text) && b.err == nil; start = end {
-		end = lineEnd(b.text, start)
+		end = stream.LineEnd(b.text, start)
 		line := bytes.TrimSpace(b.text[start:end])
 		if len(line) == 0 {
 			continue

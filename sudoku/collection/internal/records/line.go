@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/internal/base/table"
 	"example.com/hapax/sudoku"
 )
@@ -65,7 +66,7 @@ const (
 
 // read makes l the line of text at start.
 func (l *line) read(text []byte, start int, style *style) {
-	l.start, l.end, l.puzzleAt, l.solution, l.fault = start, lineEnd(text, start), start, nil, nil
+	l.start, l.end, l.puzzleAt, l.solution, l.fault = start, stream.LineEnd(text, start), start, nil, nil
 	l.size = 0
 	content := bytes.TrimSuffix(bytes.TrimSuffix(text[start:l.end], newline), []byte("\r"))
 	if style.isSpreadsheet() && !bytes.Equal(content, style.header) && l.readFields(content, style) {

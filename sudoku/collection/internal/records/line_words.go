@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"slices"
+
+	"example.com/hapax/sudoku/internal/small"
 )
 
 var label = pattern(`^\W*(\d{1,7}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([ T]\d\d:[\d:]+)?\.?[^\w.]*$`)
@@ -75,8 +77,8 @@ func (l *line) miscount(text []byte, cells, letters, size int) *fault {
 	if isRounded(text[l.start:]) {
 		return faultAt(l.start, roundedCause)
 	}
-	if small := gatherSmallGrid(text[l.start:]); small != nil && size == 9 {
-		return faultAt(l.start, smallAmongLargeCause, squareRoot(len(small)), sizeOption)
+	if grid := gatherSmallGrid(text[l.start:]); grid != nil && size == 9 {
+		return faultAt(l.start, smallAmongLargeCause, small.SideOf(len(grid)), sizeOption)
 	}
 	for i := l.start; letters > 0 && cells == 9; {
 		class, size := classify(text[i:])

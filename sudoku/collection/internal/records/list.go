@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/hapax/sudoku"
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // A cellList is a grid written as a list of cells, of rows, or of lists of cells.
@@ -107,7 +108,7 @@ func (l cellList) decode(g *sudoku.Grid, at int) *fault {
 	case stray >= 0:
 		return faultAt(at, "cell %d of this list is not a digit from 0 to 9", stray+1)
 	case l.ragged || l.rows > 0 && l.rows*l.rows != len(l.cells):
-		return faultAt(at, "the rows of this list do not all have %d cells", squareRoot(len(l.cells)))
+		return faultAt(at, "the rows of this list do not all have %d cells", small.SideOf(len(l.cells)))
 	}
 	if _, cause := decodeCells(g, l.cells); cause != "" {
 		return cellsFault(at, l.cells, cause)

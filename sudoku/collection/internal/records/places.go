@@ -43,9 +43,7 @@ func (b *Batch) addPlaces(start, end, at int, vs values) bool {
 	}
 	for i, puzzle := range append(fromZero, fromOne...) {
 		if b.admit(start, end, at, 9) {
-			*next(&b.Puzzles) = puzzle
-			b.add(start, end, at, fields[i])
-			b.state(solution)
+			b.addPuzzle(start, end, at, fields[i], &puzzle, solution)
 		}
 	}
 	b.doubt(at, "this record gives its puzzles as lists of places")

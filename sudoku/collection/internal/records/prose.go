@@ -1,6 +1,10 @@
 package records
 
-import "bytes"
+import (
+	"bytes"
+
+	"example.com/hapax/sudoku/internal/small"
+)
 
 // findInProse looks for a grid among words, as in a prompt. Of several different ones, none is taken.
 func (v *value) findInProse(text []byte) bool {
@@ -62,7 +66,7 @@ func (s *proseSearch) takeLists(text []byte) (rest []byte) {
 			rest, text = append(rest, text[:start+1]...), text[start+1:]
 			continue
 		}
-		it := item{size: squareRoot(len(list.cells))}
+		it := item{size: small.SideOf(len(list.cells))}
 		it.fault = list.decode(&it.puzzle, 0)
 		s.note(&it)
 		rest, text = append(append(rest, text[:start]...), '\n'), text[start+list.length:]

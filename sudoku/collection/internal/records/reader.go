@@ -163,7 +163,7 @@ type position struct{ line, indent int }
 
 func (p position) after(text []byte) position {
 	if lines := bytes.Count(text, newline); lines > 0 {
-		p, text = position{line: p.line + lines}, text[wholeLines(text):]
+		p, text = position{line: p.line + lines}, text[stream.WholeLines(text):]
 	}
 	// A JSON document may be one line, so ASCII is counted eight bytes at a time.
 	for ; len(text) >= 8 && binary.LittleEndian.Uint64(text)&highBits == 0; text = text[8:] {
@@ -171,15 +171,4 @@ func (p position) after(text []byte) position {
 	}
 	p.indent += utf8.RuneCount(text)
 	return p
-}
-
-// wholeLines is the length of text up to its last line end.
-func wholeLines(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
-
-// lineEnd is the offset past the line that goes on at start.
-func lineEnd(text []byte, start int) int {
-	if i := bytes.IndexByte(text[start:], '\n'); i >= 0 {
-		return start + i + 1
-	}
-	return len(text)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 // binaryFormats are known by their first bytes.
@@ -45,8 +46,8 @@ func (r *Reader) recognize(head []byte) ([]byte, error) {
 		return nil, diag.At(f.Name, 0, 0, "this is not text: unpack it, or save it as CSV or text in UTF-8")
 	}
 	start := bytes.TrimSpace(head)
-	for isComment(start[:lineEnd(start, 0)]) {
-		start = bytes.TrimSpace(start[lineEnd(start, 0):])
+	for isComment(start[:stream.LineEnd(start, 0)]) {
+		start = bytes.TrimSpace(start[stream.LineEnd(start, 0):])
 	}
 	isBracketed := len(start) > 0 && (start[0] == '{' || start[0] == '[') && !startsWithRow(start)
 	isJSON := isBracketed && jsonStart().Match(start)
@@ -62,7 +63,7 @@ func (r *Reader) recognize(head []byte) ([]byte, error) {
 	}
 	lines := head
 	if !r.source.Ended {
-		lines = head[:wholeLines(head)]
+		lines = head[:stream.WholeLines(head)]
 	}
 	if translate := findTranslator(head, start, isJSON); translate != nil {
 		return r.translate(head, translate)
@@ -76,7 +77,7 @@ func (r *Reader) recognize(head []byte) ([]byte, error) {
 // startsWithRow reports whether the first line is a row of a grid, as when a
 // program prints each row as a list, and does not open a JSON list of them.
 func startsWithRow(text []byte) bool {
-	first := text[:lineEnd(text, 0)]
+	first := text[:stream.LineEnd(text, 0)]
 	cells, even := gatherCells(nil, first)
 	return even && len(cells) == 9 && !(bytes.HasPrefix(first, []byte("[[")) && bytes.Contains(first, []byte(",")))
 }

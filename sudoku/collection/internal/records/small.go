@@ -3,6 +3,8 @@ package records
 import (
 	"bytes"
 	"slices"
+
+	"example.com/hapax/sudoku/internal/small"
 )
 
 // A few cells are easily an id, a date or the stump of a 9×9 puzzle. So a text is
@@ -18,7 +20,7 @@ func isSmallGrid(text []byte) bool {
 	if len(text) != 4*4 && len(text) != 6*6 {
 		return false
 	}
-	highest, mark := byte('0'+squareRoot(len(text))), otherBlankOf(text)
+	highest, mark := byte('0'+small.SideOf(len(text))), otherBlankOf(text)
 	isStray := func(char byte) bool {
 		return char != '.' && (char < '0' || char > highest) && (char != mark || mark == 0)
 	}
@@ -63,7 +65,7 @@ func (l *line) readSmall(text, content []byte, style *style) bool {
 	}
 	if len(grids) > 0 {
 		l.choosePuzzle(text, grids)
-		l.size = squareRoot(grids[0].size())
+		l.size = small.SideOf(grids[0].size())
 	}
 	if scrap.size() > 0 && (len(grids) == 0 || l.fault == nil && isFull(&l.puzzle)) {
 		l.kind, l.fault = puzzleLine, decode(&l.puzzle, text, scrap.start, scrap.end)

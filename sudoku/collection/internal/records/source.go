@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+
+	"example.com/hapax/internal/base/stream"
 )
 
 // A sourceReader picks the literals out of code in Python, JavaScript, C and their
@@ -128,8 +130,8 @@ func (s *sourceReader) skipSpace() {
 	for {
 		s.take(len(s.text) - len(bytes.TrimLeft(s.text, jsonSpace)))
 		switch {
-		case s.startsWith("#") && isComment(s.text[:lineEnd(s.text, 0)]), bytes.HasPrefix(s.text, []byte("//")):
-			s.take(lineEnd(s.text, 0))
+		case s.startsWith("#") && isComment(s.text[:stream.LineEnd(s.text, 0)]), bytes.HasPrefix(s.text, []byte("//")):
+			s.take(stream.LineEnd(s.text, 0))
 		case bytes.HasPrefix(s.text, []byte("/*")) && bytes.Contains(s.text, []byte("*/")):
 			s.take(bytes.Index(s.text, []byte("*/")) + 2)
 		default:

@@ -3,10 +3,9 @@ package records
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/hapax/internal/base/columnar"
-	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 )
 
 // storedFormat is a Parquet file or NumPy's arrays. A batch's text is packed rows,
@@ -19,10 +18,9 @@ type storedFormat struct {
 
 // NewStoredReader returns a Reader for a binary table.
 func NewStoredReader(name string, table *columnar.Table, options Options) (*Reader, error) {
-	format := &storedFormat{Table: table}
-	var names []string
+	format, names := &storedFormat{Table: table}, table.Names()
 	for _, c := range table.Columns {
-		names, format.misfits = append(names, c.Name), append(format.misfits, misfitOf(c.Shape()))
+		format.misfits = append(format.misfits, misfitOf(c.Shape()))
 	}
 	if _, isArray := table.ArrayType(); isArray && len(names) == 1 {
 		options.Column = "" // there is no choice to make
@@ -35,32 +33,11 @@ func NewStoredReader(name string, table *columnar.Table, options Options) (*Read
 	return &Reader{file: file, start: position{line: 1}}, nil
 }
 
-// IsGridShape reports whether an array of a shape is one grid, of any size.
-func IsGridShape(shape []int) bool {
-	return len(shape) == 2 && shape[0] == shape[1] && shape[0] > 3 && shape[0] < minGridBytes ||
-		len(shape) == 1 && slices.Contains([]int{4 * 4, 6 * 6, 9 * 9}, shape[0])
-}
-
-// misfitOf says why the rows of an array are not grids, if their shape shows that.
-func misfitOf(shape []int) string {
-	axes, elements := slices.DeleteFunc(slices.Clone(shape), func(length int) bool { return length == 1 }), 1
-	for _, length := range axes {
-		elements *= length
-	}
-	switch cause := "the rows of this array have the shape " + columnar.FormatShape(shape); {
-	case elements == 9*gridCells || elements == 10*gridCells:
-		return cause + ", as one-hot grids do; save the digits instead, with 0 for a blank, such as a.argmax(-1) gives for ten channels"
-	case elements >= minGridBytes && (len(axes) > 2 || len(axes) == 2 && axes[0] != axes[1]):
-		return cause + "; save N puzzles with the shape (N, 81) or (N, 9, 9), or (N, 2, 9, 9) with their solutions"
-	}
-	return ""
-}
-
 // fillStored is [Reader.Fill] for a binary table.
 func (r *Reader) fillStored(b *Batch) error {
 	text, ends, more, err := r.file.Table.ReadRows(b.text[:0], b.rowEnds[:0])
 	if err != nil {
-		return diag.At(r.file.Name, 0, 0, "%s", strings.TrimPrefix(err.Error(), r.file.Name+": "))
+		return stream.InFile(r.file.Name, err)
 	}
 	b.reset(r, text)
 	if b.rowEnds = ends; r.file.size == 0 {
@@ -73,7 +50,7 @@ func (r *Reader) fillStored(b *Batch) error {
 
 func (f *storedFormat) parse(b *Batch) int {
 	start, puzzleColumn, solutionColumn := 0, -1, -1
-	b.scratch = slices.Grow(b.scratch[:0], 2*gridCells) // for the cells of two lists
+	b.scratch = slices.Grow(b.scratch[:0], 2*gridCells)[:2*gridCells] // for the cells of two lists
 	for _, rowEnd := range b.rowEnds {
 		if end := int(rowEnd); b.err == nil && (puzzleColumn < 0 || !f.addPlainRow(b, start, end, puzzleColumn, solutionColumn)) {
 			puzzleColumn, solutionColumn = plainColumns(f.addRow(b, start, end))
@@ -120,13 +97,13 @@ func (f *storedFormat) addRow(b *Batch, start, end int) (chosen, solution *value
 	b.values = b.values[:0]
 	rest := b.text[start:end]
 	for i, c := range f.columns {
-		var packed []byte
-		packed, rest = f.Columns[i].Cut(rest)
+		text, _, after := f.Columns[i].CutText(rest)
+		packed := rest[:len(rest)-len(after)]
+		rest = after
 		if f.misfits[i] != "" { // it may stand for the puzzle, so a solved grid beside it is not taken instead
 			b.values = append(b.values, value{content: doubtful, role: c.role, name: c.name, field: i, fault: faultAt(start, "%s", f.misfits[i])})
 			continue
 		}
-		text, _ := f.Columns[i].Text(packed)
 		if f.Columns[i].Depth == 0 || len(readList(nil, text).cells) >= minGridBytes {
 			b.values.add(text, start, i, c.name, c.role)
 			continue
@@ -156,9 +133,8 @@ func (f *storedFormat) addCellColumns(b *Batch, start, end int) {
 	var cells [gridCells]byte
 	rest := b.text[start:end]
 	for i := range cells {
-		var packed []byte
-		packed, rest = f.Columns[i].Cut(rest)
-		text, _ := f.Columns[i].Text(packed)
+		var text []byte
+		text, _, rest = f.Columns[i].CutText(rest)
 		cells[i] = cmp.Or(cellOf(text), '#')
 	}
 	b.values.add(cells[:], start, len(f.Columns), nil, namedPuzzle)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/stream"
 	"example.com/hapax/internal/base/table"
 )
 
@@ -26,7 +27,7 @@ type column struct {
 // recognizeTable takes the text for a table if it has a header, or several
 // columns of grids. Other lines are left to textFormat, which asks less of them.
 func (f *File) recognizeTable(head []byte) (bool, error) {
-	if cells, ok := appendPlainFields(nil, bytes.TrimSpace(head[:lineEnd(head, 0)]), ','); ok && len(cells) >= gridCells && hasClue(cells) {
+	if cells, ok := appendPlainFields(nil, bytes.TrimSpace(head[:stream.LineEnd(head, 0)]), ','); ok && len(cells) >= gridCells && hasClue(cells) {
 		return false, nil // a spreadsheet, whose many fields would make detection slow
 	}
 	isGrid := func(field []byte) bool {
@@ -81,7 +82,7 @@ func nameColumns(file string, names []string, width int, wantedName string) ([]c
 // the numbers that pandas gives for names.
 func isPreamble(text []byte, names []string) bool {
 	if len(names) > 1 && names[0] == "" && names[1] == "0" {
-		text = text[:wholeLines(text[:len(text)-1])]
+		text = text[:stream.WholeLines(text[:len(text)-1])]
 	} else if len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return roleOf([]byte(name)) != unnamed }) &&
 		slices.ContainsFunc(names, func(name string) bool { return name != "" && countCells([]byte(name[:1])) > 0 }) {
 		return false
@@ -91,7 +92,7 @@ func isPreamble(text []byte, names []string) bool {
 }
 
 func (f *tableFormat) cut(text []byte) (int, bool) {
-	length := wholeLines(text)
+	length := stream.WholeLines(text)
 	return length, length > 0 && bytes.IndexByte(text[:length], '"') < 0
 }
 

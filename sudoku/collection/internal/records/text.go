@@ -3,7 +3,7 @@ package records
 import (
 	"bytes"
 
-	"example.com/hapax/sudoku"
+	"example.com/hapax/internal/base/stream"
 )
 
 // textFormat is puzzles on lines or drawn as grids, in any mixture, among notes.
@@ -28,12 +28,12 @@ const (
 func (f *textFormat) linesStandAlone() bool { return f.notes == notesLoose && !f.solutionsFollow }
 
 func (f *textFormat) cut(text []byte) (int, bool) {
-	length := wholeLines(text)
+	length := stream.WholeLines(text)
 	if length == 0 || !f.linesStandAlone() {
 		return length, false
 	}
 	var last line
-	last.read(text, wholeLines(text[:length-1]), &f.style)
+	last.read(text, stream.WholeLines(text[:length-1]), &f.style)
 	return length, last.kind == puzzleLine
 }
 
@@ -91,7 +91,7 @@ func addPlainLines(b *Batch, start, indent int) int {
 		at := start + indent
 		end := at + gridCells + 1
 		if indent > 0 || text[end-1] != '\n' {
-			end = lineEnd(text, start)
+			end = stream.LineEnd(text, start)
 			if end <= at+gridCells || !isSpacer(text[at+gridCells]) || !isPlainPrefix(text[start:at]) {
 				break
 			} else if end-start-gridCells >= nearlyPuzzle {
@@ -142,7 +142,7 @@ func isPlainPrefix(prefix []byte) bool {
 func (s *scanner) takeSequel(it *item) (solutions int) {
 	var next item
 	// A saved game shows its puzzle again, as the player left it.
-	if bytes.HasPrefix(s.text[it.end:], []byte("[State]")) && s.next(&next, lineEnd(s.text, it.end)) && extends(&next.puzzle, &it.puzzle) && next.kind == puzzleLine {
+	if bytes.HasPrefix(s.text[it.end:], []byte("[State]")) && s.next(&next, stream.LineEnd(s.text, it.end)) && extends(&next.puzzle, &it.puzzle) && next.kind == puzzleLine {
 		it.end = next.end
 	}
 	for start := it.end; (s.solutionsFollow || s.notes == notesAfter) && s.next(&next, start); start = next.end {
@@ -172,19 +172,13 @@ func (f *textFormat) addRecord(b *Batch, it *item) {
 		return
 	}
 	first := len(b.records)
-	add := func(puzzle *sudoku.Grid) {
-		*next(&b.Puzzles) = *puzzle
-		b.add(it.start, it.end, it.puzzleAt, 0)
-	}
-	if add(&it.puzzle); it.solution != nil {
-		b.state(it.solution)
-	}
+	b.addPuzzle(it.start, it.end, it.puzzleAt, 0, &it.puzzle, it.solution)
 	for i := range it.beside {
 		if !b.File.options.AllGrids && isPair(&b.Puzzles[len(b.Puzzles)-1], &it.beside[i]) {
 			b.state(&it.beside[i])
 			b.Solutions++
 		} else {
-			add(&it.beside[i])
+			b.addPuzzle(it.start, it.end, it.puzzleAt, 0, &it.beside[i], nil)
 		}
 	}
 	for i := first; i < len(b.records); i++ {

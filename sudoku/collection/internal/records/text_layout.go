@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"example.com/hapax/internal/base/stream"
 )
 
 const plainKind = "puzzles on lines or in grids"
@@ -69,9 +71,9 @@ func sampleAsSize(head []byte, size int, hasSmall bool) (*textFormat, []entry) {
 		return entries, faults
 	}
 	// The header that pandas gives a grid, "0,1,2,3", could be its first row. The rows below show which it is.
-	if index, count := pandasColumns(head[:lineEnd(head, 0)]); index == 0 && count == size {
+	if index, count := pandasColumns(head[:stream.LineEnd(head, 0)]); index == 0 && count == size {
 		_, faults := from(0)
-		if below, fewer := from(lineEnd(head, 0)); fewer < faults && len(below) > 0 {
+		if below, fewer := from(stream.LineEnd(head, 0)); fewer < faults && len(below) > 0 {
 			return format, below
 		}
 	}
@@ -82,7 +84,7 @@ func sampleAsSize(head []byte, size int, hasSmall bool) (*textFormat, []entry) {
 // styleOf finds how the first few lines write a blank.
 func styleOf(head []byte, size int) (style style) {
 	for n, start, end := 0, 0, 0; n < sampleSize && start < len(head); start = end {
-		end = lineEnd(head, start)
+		end = stream.LineEnd(head, start)
 		content := bytes.TrimRight(head[start:end], "\r\n")
 		if isComment(content) || countCells(content) == 0 {
 			continue

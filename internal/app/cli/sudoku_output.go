@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/hapax/internal/base/diag"
+	"example.com/hapax/internal/base/phrase"
+	"example.com/hapax/internal/base/stream"
+	"example.com/hapax/sudoku/collection"
+)
+
+// formatOf returns the format that a result's name asks for, if any.
+func formatOf(name string) (collection.Format, error) {
+	switch extension := stream.Extension(name); extension {
+	case ".csv", ".jsonl", ".parquet", ".npy":
+		return collection.Format(extension[1:]), nil
+	case ".xlsx", ".npz", ".zip":
+		return "", fmt.Errorf("cannot write %s: %s files are only read; end the name in .csv or .parquet", name, extension)
+	}
+	return "", nil
+}
+
+// addKeepFlag lets a filter write whole records.
+func addKeepFlag(cmd *cobra.Command, usage string) { cmd.Flags().Bool("keep", false, usage) }
+
+// writeOutput tracks work that writes as it reads.
+func (p *puzzleFlags) writeOutput(cmd *cobra.Command, write func(io.Writer) error) error {
+	p.quiet = !cmd.Flags().Changed("output") && isTerminal(os.Stdout)
+	return writeOutput(cmd, func(w io.Writer) error {
+		return p.track(cmd, func() error { return write(w) })
+	})
+}
+
+// writesPuzzles annotates a filter whose result is a new version of its input, and so may replace it.
+// With --keep, every filter's is.
+const writesPuzzles = "writes puzzles"
+
+// puzzleFilter completes a command that reads the files named and writes one result.
+func puzzleFilter(cmd *cobra.Command, filter func(io.Writer, collection.Input, collection.Output) (collection.Tally, error)) *cobra.Command {
+	addOutputFlag(cmd)
+	flags := addPuzzleFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		in := flags.input(inputNames(args)...)
+		to, err := formatOf(cmd.Flag("output").Value.String())
+		if err != nil {
+			return err
+		}
+		keep, _ := cmd.Flags().GetBool("keep") // false if there is no such flag
+		if cmd.Annotations[writesPuzzles] != "" || keep {
+			stream.AllowReplacing(cmd.Context(), inputNames(args)...)
+		}
+		var tally collection.Tally
+		err = flags.writeOutput(cmd, func(w io.Writer) (err error) {
+			tally, err = filter(w, in, collection.Output{Keep: keep, To: to})
+			return err
+		})
+		if err == nil {
+			summarizeTally(cmd, tally)
+		}
+		return err
+	}
+	return cmd
+}
+
+// summarizeTally tells what was read but not taken for a puzzle.
+func summarizeTally(cmd *cobra.Command, tallies ...collection.Tally) {
+	for _, tally := range tallies {
+		if tally.Solutions > 0 {
+			summarize(cmd, "took %s for the solution of the puzzle before (see --all-grids)", phrase.Counted(tally.Solutions, "grid"))
+		}
+		if tally.PassedOver > 0 {
+			summarize(cmd, "passed over %s, such as %s", phrase.Counted(tally.PassedOver, "other file"), tally.FirstPassedOver)
+		}
+		if tally.OtherSizes > 0 {
+			summarize(cmd, "left out %s of other sizes", phrase.Counted(tally.OtherSizes, "puzzle"))
+		}
+		if tally.Skipped > 0 {
+			first, _, _ := strings.Cut(diag.Spell(tally.FirstSkipped, asFlag), "\n")
+			summarize(cmd, "skipped %s, such as %s", phrase.Counted(tally.Skipped, "bad record"), first)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package collection
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.com/hapax/internal/base/sheet"
+	"example.com/hapax/internal/base/table"
+	"example.com/hapax/sudoku/collection/internal/records"
+)
+
+// A converter writes records as text of another format.
+type converter struct {
+	w        io.Writer
+	to       Format
+	keepsAll bool // the puzzle's column keeps its name, place and text
+
+	table   csvTable
+	scratch converted
+}
+
+// converted is a batch's text or, for CSV, its rows: their columns are known only in order.
+type converted struct {
+	textScratch
+	rows [][]records.Field // nil for a record that is not kept
+}
+
+func (c *converter) Write(b *records.Batch, keep []bool) error {
+	c.convert(b, &c.scratch, keep)
+	return c.write(b, &c.scratch)
+}
+
+func (c *converter) Close() error { return nil }
+
+// convert takes every record if keep is nil. It may run on several batches at once.
+func (c *converter) convert(b *records.Batch, s *converted, keep []bool) {
+	s.text, s.rows = slices.Grow(s.text[:0], len(b.Puzzles)*lineBytes), s.rows[:0]
+	var add func(i int)
+	switch {
+	case c.to == Lines:
+		add = func(i int) { s.addLine(&b.Puzzles[i]) }
+	case c.to == Grids:
+		add = func(i int) { s.text = records.AppendGrid(s.text, &b.Puzzles[i]) }
+	case c.to == JSONL && c.keepsAll:
+		add = func(i int) { s.text = appendMembers(append(s.text, '{'), distinctNames(b.AllFields(i))) }
+	case c.to == JSONL:
+		add = func(i int) {
+			s.text, _ = b.Puzzles[i].AppendText(append(s.text, `{"`+puzzleField+`":"`...))
+			s.text = appendMembers(append(s.text, '"'), otherFields(b, i))
+		}
+	default:
+		s.rows = resize(s.rows, len(b.Puzzles))
+		clear(s.rows)
+		add = func(i int) { s.rows[i] = puzzleAndFields(b, i) }
+		if c.keepsAll {
+			add = func(i int) { s.rows[i] = distinctNames(b.AllFields(i)) }
+		}
+	}
+	for i := range b.Puzzles {
+		if keep == nil || keep[i] {
+			add(i)
+		}
+	}
+}
+
+func (c *converter) write(b *records.Batch, s *converted) error {
+	for i, fields := range s.rows {
+		var extra *records.Field
+		if s.text, extra = c.table.appendRow(s.text, fields, b.File.Table != nil); extra != nil {
+			return b.ErrorAt(i, fmt.Sprintf("the first record has no %q, so the CSV has no column for it; convert to jsonl, or to line first", extra.Name))
+		}
+	}
+	_, err := c.w.Write(s.text)
+	return err
+}
+
+// appendMembers adds to a JSON object, and ends it and its line.
+func appendMembers(text []byte, fields []records.Field) []byte {
+	for _, field := range fields {
+		var value any = field.Value
+		if field.IsJSON {
+			value = json.RawMessage(field.Value)
+		}
+		if text[len(text)-1] != '{' {
+			text = append(text, ',')
+		}
+		// Neither can fail: the reader has checked the JSON.
+		name, _ := json.Marshal(field.Name)
+		encoded, _ := json.Marshal(value)
+		text = fmt.Appendf(text, "%s:%s", name, encoded)
+	}
+	return append(text, "}\n"...)
+}
+
+// A csvTable takes its columns from the first row.
+type csvTable struct {
+	format     table.Format
+	names, row []string // the format's names are these, defused
+}
+
+// appendRow appends nothing for no fields. It may return a field for which there is no column.
+func (t *csvTable) appendRow(text []byte, fields []records.Field, nullIsEmpty bool) ([]byte, *records.Field) {
+	if fields == nil {
+		return text, nil
+	}
+	if t.names == nil {
+		for _, field := range fields {
+			t.names, t.format.Names = append(t.names, field.Name), append(t.format.Names, sheet.Defuse(field.Name))
+		}
+		t.format.Separator, t.row = ',', make([]string, len(t.names))
+		text = t.format.AppendHeader(text)
+	}
+	clear(t.row)
+	for i, field := range fields {
+		column := slices.Index(t.names, field.Name)
+		if column < 0 {
+			return text, &fields[i]
+		} else if !nullIsEmpty || !field.IsNull() {
+			t.row[column] = sheet.Defuse(field.Value)
+		}
+	}
+	for column, value := range t.row {
+		text = t.format.AppendField(text, column, value)
+	}
+	return text, nil
+}

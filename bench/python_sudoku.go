@@ -17,11 +17,11 @@ func pythonSudokuSuite(b *bench) {
 		command := b.hapax("sudoku", "canon", puzzles)
 		command.allCores, command.stdout = true, b.scratch("forms.txt")
 		theirs := b.race(command)[0].wall
-		times := b.timesFrom(b.python("python3", pythonSudokuScript, puzzles, command.stdout, strconv.Itoa(b.rounds)))
+		times := b.timesFrom(b.python("numpy-python", pythonSudokuScript, puzzles, command.stdout, strconv.Itoa(b.rounds)))
 		for i, kind := range []string{"uint8 array", "int64 array", "list of strings"} {
-			r := timeRow(times[i], "the command", theirs)
+			r := timeRow(times[2*i], "the command", theirs)
 			if r.variant = kind; i < 2 {
-				r.target = 0.5
+				r.target, r.note = 0.5, "NumPy takes "+seconds(times[2*i+1])+" to copy the array"
 			}
 			b.report(r)
 		}

@@ -1,6 +1,7 @@
 """Times hapax.sudoku.canon on arrays and on strings, and checks it against the command's forms.
 
-Usage: python_sudoku.py PUZZLES FORMS ROUNDS. It prints the best times, in seconds.
+Usage: python_sudoku.py PUZZLES FORMS ROUNDS. For each kind it prints the best time, and that of
+one plain copy, in seconds.
 """
 
 import pathlib
@@ -26,4 +27,6 @@ for puzzles, forms in zip(kinds(sys.argv[1]), kinds(sys.argv[2]), strict=True):
         times.append(time.perf_counter() - start)
         assert found == forms if isinstance(forms, list) else np.array_equal(found, forms)
         del found
-    print(min(times))
+    start = time.perf_counter()
+    puzzles.copy()
+    print(min(times), time.perf_counter() - start)

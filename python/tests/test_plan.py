@@ -233,6 +233,10 @@ def test_kinds_of_matrix(kind, tmp_path):
     assert ([point["p"] for point in plan], plan.cost) == (["a", "d,e", "b;c"], 5)
 
 
+def test_an_array_of_costs_follows_a_range():
+    assert hapax.plan({"p": range(2, 0, -1)}, changeover={"p": [[0, 9], [4, 0]]})[0] == {"p": 1}
+
+
 def test_a_matrix_may_be_the_whole_axis():
     plan = hapax.plan(changeover={"f": {(Filter.GREEN, Filter.RED): "1m"}})
     assert repr(list(plan)) == repr([{"f": Filter.GREEN}, {"f": Filter.RED}]) and plan.cost == 60
@@ -259,6 +263,7 @@ def test_a_file_is_found_from_the_working_folder(tmp_path, monkeypatch):
         ({"x": []}, {}, hapax.InputError, "x"),
         ({"x": [1, 1.0]}, {}, hapax.InputError, "twice"),
         ({"x": [1, "1"]}, {}, hapax.InputError, "would both be 1"),
+        (None, {"points": {"x": [Lens(), Lens()]}}, hapax.InputError, "would both be Lens"),
         ({"x": "-1:1:101"}, {}, hapax.InputError, "lin:-1:1:101"),
         ([{"x": 1}], {}, TypeError, "points="),
         (None, {"points": [{"x": 1}, {"x": 2}, {"y": 3}]}, hapax.InputError, r"points\[2\]"),

@@ -19,7 +19,7 @@ import hapax
 import numpy as np
 import pandas as pd
 import pytest
-from hapax._child import PROGRAM
+from hapax._child import PROGRAM, Handle
 
 AXES = {"T": [2, 4], "B": "-1:1:0.5"}
 ALL = list(hapax.plan(AXES))
@@ -134,6 +134,41 @@ def test_a_full_disk_is_raised_by_record():
     ended = subprocess.run([sys.executable, "-B", "-c", script], capture_output=True, text=True, check=False)
     assert ended.stdout.split() == [*(str(row["x"]) for row in recorded("x")), "parked"]
     assert "OSError" in ended.stderr and "earlier results are safe" in ended.stderr
+
+
+@on_unix
+def test_neither_a_fork_nor_the_exit_parks_twice():
+    script = """if True:
+        import os, sys, hapax
+        run = hapax.run({"x": [1, 2, 3]}, results="r.jsonl", finally_=lambda: print("parked"))
+        first = next(run)
+        if os.fork() == 0:
+            sys.exit()
+        os.wait()
+        first.record()
+    """
+    ended = subprocess.run([sys.executable, "-W", "ignore", "-c", script], capture_output=True, text=True, check=True)
+    assert (ended.stdout, ended.stderr) == ("parked\n", "ran 1 point, 2 left\n")
+
+
+@pytest.mark.parametrize("request_name", ["tour.run", "tour.next", "tour.stop"])
+@pytest.mark.parametrize("arrives", [False, True])
+def test_ctrl_c_during_a_request_leaves_no_lock_and_no_point_twice(request_name, arrives, monkeypatch):
+    call, pending = Handle.call, [request_name]
+
+    def interrupted(handle, name, *args):
+        if name not in pending:
+            return call(handle, name, *args)
+        pending.clear()
+        if arrives:
+            call(handle, name, *args)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Handle, "call", interrupted)
+    with pytest.raises(KeyboardInterrupt) as kept, hapax.run(AXES, results=FILE) as run:
+        next(run).record()
+    sweep()
+    assert kept.tb and recorded() == ALL
 
 
 def test_two_runs_cannot_share_a_file():

@@ -84,6 +84,12 @@ def test_each_string_is_one_puzzle_however_it_is_spelt():
     assert list(sudoku.dedupe(spellings)) == [0, 1]
 
 
+def test_other_spellings_keep_their_places_across_batches():
+    puzzles = sudoku.shuffle(TRAIN, copies=120)
+    spelt = [puzzle.replace(".", "-") if i % 3 else puzzle for i, puzzle in enumerate(puzzles)]
+    assert sudoku.solve(spelt) == sudoku.solve(puzzles)
+
+
 def test_no_puzzles_have_no_answers():
     assert sudoku.canon([]) == sudoku.shuffle([]) == []
     assert sudoku.solve(np.zeros((0, 9, 9), int)).shape == (0, 9, 9)

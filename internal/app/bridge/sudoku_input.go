@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
+	"io"
 	"slices"
 	"strings"
 
+	"example.com/hapax/internal/base/columnar"
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/phrase"
 	"example.com/hapax/sudoku"
@@ -31,11 +32,11 @@ type readingArgs struct {
 // A puzzleList holds Python's items, each read as exactly one puzzle, so that answers can
 // be given by index. Read as one file, an item could pass for a title or for a solution.
 type puzzleList struct {
-	name    string
-	lines   []byte // the puzzles that were taken, as a plain file
-	size    int    // of those puzzles
-	indexes []int  // of those puzzles
-	items   int
+	name         string
+	header, file []byte // together, a file of the puzzles that were taken
+	size         int    // of those puzzles
+	indexes      []int  // of those puzzles
+	items        int
 
 	skipped      int
 	firstSkipped error
@@ -46,10 +47,13 @@ func (a readingArgs) read(ctx context.Context, arg puzzlesArg, data []byte, chec
 	if !slices.Contains([]int{0, 4, 6, 9}, a.Size) {
 		return nil, diag.Errorf("%v must be 4, 6 or 9", diag.Option{Field: "Size"})
 	}
-	l := &puzzleList{name: arg.Name, size: a.Size, lines: make([]byte, 0, len(data)+len(data)/16)}
+	if arg.Cells == len(sudoku.Grid{}) && !a.SkipInvalid && a.Size == 0 {
+		return wholeArray(arg.Name, data), nil
+	}
+	l := &puzzleList{name: arg.Name, size: a.Size, file: make([]byte, 0, len(data)+len(data)/16)}
 	for puzzle, err := range arg.parse(ctx, data) {
 		index := l.items
-		if l.items++; index%4096 == 0 && ctx.Err() != nil {
+		if l.items++; (err != nil || index%4096 == 0) && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if size := puzzle.Size(); err == nil && l.size != 0 && size != l.size {
@@ -63,8 +67,8 @@ func (a readingArgs) read(ctx context.Context, arg puzzlesArg, data []byte, chec
 		}
 		switch {
 		case err == nil:
-			l.lines, _ = puzzle.AppendText(l.lines)
-			l.lines, l.indexes, l.size = append(l.lines, '\n'), append(l.indexes, index), puzzle.Size()
+			l.file, _ = puzzle.AppendText(l.file)
+			l.file, l.indexes, l.size = append(l.file, '\n'), append(l.indexes, index), puzzle.Size()
 		case !a.SkipInvalid:
 			return nil, faultOfItem(l.name, index, err)
 		default:
@@ -76,62 +80,45 @@ func (a readingArgs) read(ctx context.Context, arg puzzlesArg, data []byte, chec
 	return l, nil
 }
 
-// parse yields each item as a grid, which is reused, or its fault.
-func (arg puzzlesArg) parse(ctx context.Context, data []byte) iter.Seq2[*sudoku.Grid, error] {
-	return func(yield func(*sudoku.Grid, error) bool) {
-		var puzzle sudoku.Grid
-		for len(data) > 0 {
-			var item []byte
-			var err error
-			if arg.Cells > 0 {
-				item, data = data[:arg.Cells], data[arg.Cells:]
-				err = parseCells(&puzzle, item)
-			} else {
-				item, data, _ = bytes.Cut(data, []byte{0})
-				err = parseText(ctx, &puzzle, item)
-			}
-			if !yield(&puzzle, err) {
-				return
-			}
-		}
+// wholeArray takes every 9×9 grid of an array, as a .npy file that is checked while it is read, on all cores.
+func wholeArray(name string, cells []byte) *puzzleList {
+	l := &puzzleList{name: name, file: cells, size: 9, items: len(cells) / len(sudoku.Grid{})}
+	l.header, l.indexes = columnar.BytesOfShape(9, 9).Header(int64(l.items)), make([]int, l.items)
+	for i := range l.indexes {
+		l.indexes[i] = i
 	}
-}
-
-// parseCells reads 16, 36 or 81 digits, with 0 for a blank.
-func parseCells(puzzle *sudoku.Grid, cells []byte) error {
-	if len(cells) == len(puzzle) {
-		if *puzzle = sudoku.Grid(cells); puzzle.Size() == 9 && puzzle.Validate() == nil {
-			return nil
-		}
-	}
-	for i, digit := range cells {
-		if digit > 9 {
-			return fmt.Errorf("the cell at index %d is not a digit, or 0 for a blank", i)
-		}
-		cells[i] += '0'
-	}
-	return puzzle.UnmarshalText(cells)
-}
-
-// parseText reads plain cells or else, far more slowly, any spelling that a file may have.
-func parseText(ctx context.Context, puzzle *sudoku.Grid, text []byte) error {
-	text = bytes.TrimSpace(text)
-	plain := puzzle.UnmarshalText(text)
-	if plain == nil || len(bytes.Trim(text, ".0123456789")) == 0 {
-		return plain
-	}
-	var err error
-	*puzzle, err = collection.ReadOne(ctx, collection.Input{Files: []collection.File{{Name: "item", Text: bytes.NewReader(text)}}, Threads: 1})
-	return err
+	return l
 }
 
 // input returns the puzzles as a collection. It has no file if there are none, since an empty file is an error.
 func (l *puzzleList) input() collection.Input {
 	in := collection.Input{AllGrids: true}
-	if len(l.lines) > 0 {
-		in.Files = []collection.File{{Name: l.name, Text: bytes.NewReader(l.lines)}}
+	if len(l.file) > 0 {
+		in.Files = []collection.File{{Name: l.name, Text: io.MultiReader(bytes.NewReader(l.header), bytes.NewReader(l.file))}}
 	}
 	return in
+}
+
+// has reports whether an item's puzzle was taken.
+func (l *puzzleList) has(item int) bool {
+	if len(l.indexes) == l.items {
+		return true
+	}
+	_, found := slices.BinarySearch(l.indexes, item)
+	return found
+}
+
+// fillGaps gives the file a blank puzzle in the place of each item that was left out.
+func (l *puzzleList) fillGaps() {
+	if len(l.indexes) == l.items || len(l.indexes) == 0 {
+		return
+	}
+	blank := append(bytes.Repeat([]byte("."), l.size*l.size), '\n')
+	filled := bytes.Repeat(blank, l.items)
+	for n, item := range l.indexes {
+		copy(filled[item*len(blank):], l.file[n*len(blank):][:len(blank)])
+	}
+	l.file = filled
 }
 
 // warnings says what the lists had that was passed over.

@@ -51,7 +51,7 @@ func TestSudokuAnswersStayInStepWithTheItems(t *testing.T) {
 func TestSudokuCellsComeBackAsCells(t *testing.T) {
 	c := connect(t, handlers())
 	defer c.hangUp()
-	cells := asGrids([]byte(proper+"\n\n"), 16)
+	cells := append([]byte{1, 0, 0, 4, 0, 4, 0, 0, 0, 0, 4, 0, 4, 0, 2, 3}, make([]byte, 16)...)
 	r := c.call(0, "sudoku.solve", `{"puzzles":{"name":"p","cells":16}}`, cells)
 	want := append([]byte{1, 2, 3, 4, 3, 4, 1, 2, 2, 3, 4, 1, 4, 1, 2, 3}, make([]byte, 16)...)
 	if r.Error != nil || !bytes.Equal(r.buffers[0], want) || !strings.Contains(string(r.Result), "1 ambiguous") {

@@ -13,6 +13,8 @@ from hapax import _child
 from hapax._errors import InputError
 
 _SHAPES = [shape for size in (9, 6, 4) for shape in ((size, size), (size * size,))]
+# So many rows stay in the processor's cache between being copied and being compared.
+_CACHED_ROWS = 512
 
 
 class Puzzles(abc.ABC):
@@ -86,10 +88,15 @@ class _Digits(Puzzles):
 
 def _narrow(array: NDArray[Any]) -> NDArray[np.uint8]:
     """Return a byte for each cell. One that a byte cannot hold becomes 255, which the program refuses."""
+    if array.dtype == np.uint8:
+        return np.ascontiguousarray(array)
+    cells = np.empty(array.shape, np.uint8)
     with np.errstate(invalid="ignore"):
-        cells = array.astype(np.uint8, order="C", copy=False)
-    if array.dtype != np.uint8 and not (fits := cells == array).all():
-        cells[~fits] = 255
+        for start in range(0, len(array), _CACHED_ROWS):
+            wide, narrow = array[start : start + _CACHED_ROWS], cells[start : start + _CACHED_ROWS]
+            narrow[...] = wide
+            if not (fits := narrow == wide).all():
+                narrow[~fits] = 255
     return cells
 
 

@@ -107,8 +107,8 @@ class ColumnValues(dict[str, Any]):
     def add(self, text: str, value: object) -> str:
         """Take a value with its label, unless one that was given earlier has that label."""
         known = self.setdefault(text, value)
-        if text and isinstance(known, str) != isinstance(value, str) and known != value:
-            raise InputError(f"{known!r} and {value!r} would both be {text} in the results; keep to one type")
+        if text and known is not value and not _equal(known, value):
+            raise InputError(f"{known!r} and {value!r} differ, but would both be {text} in the results")
         return text
 
     def add_all(self, values: Iterable[object]) -> list[str]:

@@ -5,6 +5,7 @@ visit, a setter to call, or the end. Each request says what came of the last.
 """
 
 import atexit
+import contextlib
 import dataclasses
 import os
 import threading
@@ -32,7 +33,7 @@ class Summary:
     earlier: int
     """Recorded by earlier runs."""
     failed_earlier: int
-    """Among those."""
+    """Recorded as failed by earlier runs, and not run again."""
     left: int
     """Not reached."""
 
@@ -121,10 +122,9 @@ class Session:
         self._closed = False
 
     def points(self) -> Generator[Point, None, None]:
-        self._take_over()
-        _open.append(self)
+        collected_elsewhere = False
         try:
-            self._take(self._call("tour.run", self._job.args).result)
+            self._begin()
             while (kind := self._event["kind"]) != "end":
                 if kind == "visit":
                     yield from self._visit()
@@ -134,16 +134,24 @@ class Session:
                     print(self._event.get("text", ""), end="")
                     self._advance({})
         except GeneratorExit:
-            if self._owner[1] != threading.get_ident():
-                # The garbage collector may be running in a thread that a request would wait for.
+            collected_elsewhere = self._owner[1] != threading.get_ident()
+            raise
+        finally:
+            if collected_elsewhere:  # perhaps in a thread that a request would wait for
                 threading.Thread(target=self.close).start()
             else:
                 self.close()
+
+    def _begin(self) -> None:
+        self._take_over()
+        _open.append(self)
+        try:
+            first = self._call("tour.run", self._job.args).result
+        except Exception:
+            _open.remove(self)  # it was refused, and holds nothing
             raise
-        except BaseException:
-            self.close()
-            raise
-        self.close()
+        atexit.register(self.close)  # after the plan's own finalizer, and so to run before it
+        self._take(first)
 
     def _take_over(self) -> None:
         """End any run on the same file that this thread has left unfinished, as an earlier cell of a notebook may."""
@@ -196,28 +204,31 @@ class Session:
             self._progress.update(event["progress"], event["share"])
 
     def close(self) -> None:
-        """Park the rig, unlock the file and show the summary, unless that has been done."""
-        if self._closed or self._owner[0] != os.getpid():
+        """Park the rig, unlock the file and show the summary. If that is interrupted, a later call finishes it."""
+        if self not in _open or self._owner[0] != os.getpid():
             return
+        must_park = self._event and not self._closed and not self._job.args["dry_run"]
         self._closed, self.point = True, None
-        if self in _open:
-            _open.remove(self)
         try:
-            if self._event and self._job.park is not None and not self._job.args["dry_run"]:
+            if must_park and self._job.park is not None:
                 self._job.park()
         finally:
+            self._stop()
+
+    def _stop(self) -> None:
+        try:
             end = self._call("tour.stop", {}).result
-            if end["counts"]:
-                self._job.summary = Summary(**end["counts"])
-                self._progress.finish("\n".join(end["lines"]))
+        except Error:
+            end = {}  # the program has gone, and its lock with it
+        atexit.unregister(self.close)
+        with contextlib.suppress(ValueError):
+            _open.remove(self)
+        if end.get("counts"):
+            self._job.summary = Summary(**end["counts"])
+            self._progress.finish("\n".join(end["lines"]))
         if "fault" in end:
             raise exception_for(end["fault"])
 
 
 _open: list[Session] = []
-
-
-@atexit.register
-def _close_all() -> None:
-    for session in _open.copy():
-        session.close()
+"""The sessions that may hold a lock."""

@@ -9,7 +9,7 @@ import functools
 import json
 import math
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Any
 
@@ -39,7 +39,7 @@ class Sweep:
 
     def __init__(self, axes: Axes, options: Mapping[str, Any]) -> None:
         self.columns: dict[str, ColumnValues] = collections.defaultdict(ColumnValues)
-        self._listed: dict[str, list[Any]] = {}
+        self._listed: dict[str, Sequence[Any]] = {}
         self._axis_names = set(axes) if isinstance(axes, Mapping) else set()
         given = {keyword: value for keyword, value in options.items() if value is not None}
         file, order, shard = (given.pop(keyword, None) for keyword in ("file", "order", "shard"))
@@ -69,6 +69,7 @@ class Sweep:
         if type(values) is str:
             return {"name": name, "text": values}
         if isinstance(values, range) and values[1:]:
+            self._listed[name] = values
             return {"name": name, "text": f"{values[0]}:{values[-1]}:{values.step}"}
         if isinstance(values, Mapping):
             self._listed[name] = list(values.values())

@@ -45,7 +45,7 @@ def test_an_array_is_a_sequence_of_its_rows():
     assert f(np.array([5.0, 0, 2])[::2]) == f(np.array([5, 2])) == f(np.array([5, 2], ">f8")) == 3
     assert_array_equal(f(np.array([[5.0, 6], [2, 1]])), [3, 5])
     assert hapax.lambdify([[[t, x], [y, z]]], x - 2 * y)(np.array([[0.0, 1], [10, 0]]).T) == 8
-    with pytest.raises(ValueError, match="length of 2, not 3"):
+    with pytest.raises(ValueError, match="argument 1 must have a length of 2, not 3"):
         f(np.ones(3))
     with pytest.raises(TypeError, match="must be a sequence"):
         f(1.0)
@@ -91,7 +91,7 @@ def test_symbolic_arrays():
         f(m, m, [0, 1])
 
 
-@pytest.mark.parametrize("points", [0, 1, 7, 1025, 70_001])
+@pytest.mark.parametrize("points", [0, 1, 7, 2049, 70_001])
 @pytest.mark.parametrize("threads", [1, 3])
 def test_broadcasting(points, threads):
     f = hapax.lambdify([x, y, z], [x * y + z, 7, sp.Matrix([x, 1]), x > 2], threads=threads)
@@ -157,7 +157,7 @@ def test_float32():
     f = hapax.lambdify([x, [y]], sp.Matrix([x / y]), float32=True)
     third = np.float32(1) / np.float32(3)
     assert_array_equal(f(1, [3]), np.array([[third]]), strict=True)
-    assert_array_equal(f(np.ones(2000), [3])[0, 0], np.full(2000, third), strict=True)
+    assert_array_equal(f(np.ones(5000), [3])[0, 0], np.full(5000, third), strict=True)
 
 
 def test_what_we_lack_goes_through_scipy():
@@ -165,7 +165,7 @@ def test_what_we_lack_goes_through_scipy():
     exprs = [
         sp.besselj(1, x) + sp.beta(beta, x),
         sp.LambertW(-x / 9, -1) + sp.LambertW(x),
-        sp.Sum(x**n, (n, 0, y)),
+        sp.Sum(x**n, (n, 0, y)) + sp.hermite(y, x),
         sp.Integral(sp.exp(-(t**2)), (t, 0, x)),
     ]
     f = pickle.loads(pickle.dumps(hapax.lambdify([x, y, beta], exprs)))
@@ -179,8 +179,11 @@ def test_what_we_lack_goes_through_scipy():
 
 def test_the_users_own_functions():
     gamma = implemented_function("gamma", lambda v: v + 1)
-    f = hapax.lambdify(x, gamma(x) + sp.sin(x) + sp.Function("g")(x, 2), [{"sin": np.square, "g": np.power}, "numpy"])
+    f = hapax.lambdify(
+        x, gamma(x) + sp.sin(x) + sp.Function("g")(x, 2), [{"sin": np.square, "g": np.power}, "numpy", "sympy"]
+    )
     assert f(3) == 4 + 9 + 9
+    assert hapax.lambdify(x, sp.Integral(sp.sin(t), (t, 0, x)), {"sin": np.square})(3) == pytest.approx(9)
 
 
 @pytest.mark.parametrize(
@@ -196,6 +199,9 @@ def test_the_users_own_functions():
         (sp.Function("sin")(x), "not among the arguments"),
         (sp.mathieus(x, 1, 2), "no numerical routine for mathieus"),
         (x + sp.O(x**2), "cannot compile"),
+        (sp.Lambda(x, x), "cannot compile"),
+        (sp.Sum(x**y, (y, 0, sp.oo)), "has no end"),
+        (sp.Integral(q, (t, 0, x)), "no numerical routine for q"),
     ],
 )
 def test_what_cannot_be_compiled(expr, message):
@@ -208,6 +214,7 @@ def test_what_cannot_be_compiled(expr, message):
     [
         ({"math": "quick"}, "choose from exact"),
         ({"effort": -1}, "from 0 to 1000"),
+        ({"threads": -1}, "threads= must not be negative"),
         ({"jacobian": y}, "not among the arguments"),
         ({"jacobian": [x, x]}, "each of them once"),
         ({"hessian": "v*"}, r'hessian="v\*" matches no input'),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/hapax/cse"
+	"example.com/hapax/internal/base/diag"
 )
 
 // lambdifyArgs are what lambdify was given. The child keeps nothing of a function,
@@ -29,6 +30,9 @@ func (a lambdifyArgs) search() cse.Search {
 func (a lambdifyArgs) program(r *request) (*cse.Program, error) {
 	if len(r.in) != 1 {
 		return nil, errNodes
+	}
+	if a.Threads < 0 {
+		return nil, diag.Errorf("%v must not be negative", diag.Option{Field: "Threads"})
 	}
 	p, err := a.Graph.program(r.ctx, r.in[0])
 	if err == nil && a.Float32 {

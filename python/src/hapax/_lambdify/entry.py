@@ -31,7 +31,7 @@ import numpy as np
 from hapax._lambdify.arguments import Group
 from hapax._lambdify.machine import Machine
 from hapax._lambdify.results import Array, Block, Form, Gather, Number
-from hapax._lambdify.values import flatten
+from hapax._lambdify.values import describe_parameter, flatten
 
 _REAL = frozenset({float, int, bool, *(np.dtype(code).type for code in "efd?bhilqBHILQ")})
 
@@ -71,7 +71,7 @@ def fast_entry(
         else:
             is_ready = f"_type({name}) is _ndarray and {name}.dtype is _dtype and {name}.shape == {_shape(group)}"
             lines.append(f"_b{i} = {name}.tobytes() if {is_ready} else _pack{i}({name})")
-            scope[f"_pack{i}"] = _packer(group, name, dtype)
+            scope[f"_pack{i}"] = _packer(group, describe_parameter(name), dtype)
             tests.append(f"_b{i} is not None")
             packed.append(f"_b{i}")
             layout += f"{_size(group) * dtype.itemsize}s"

@@ -5,9 +5,12 @@ function, which is mostly a call of SciPy. So we keep no table of them.
 """
 
 import builtins
+import dis
 import importlib.util
 import re
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
+from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +20,7 @@ from hapax._lambdify.symbolic import Node, as_sympy, describe, is_a, is_built_in
 
 # These mean floating-point numbers or arrays of them, as we do.
 _MODULES = ("math", "numexpr", "numpy", "scipy", "scipy.special")
+_LAST_RESORTS = ("mpmath", "sympy")  # after one of those, they only fill its gaps
 
 
 class Definition(NamedTuple):
@@ -26,12 +30,13 @@ class Definition(NamedTuple):
     symbols: Sequence[Node] = ()
     expression: Node = None
     takes_arrays: bool = True
+    given: Mapping[str, Callable[..., Any]] | None = None  # the user's functions, which the expression may call
 
     def load(self) -> Callable[..., Any]:
         """Return the function, with real values."""
         if self.supplied is not None:
             return _real(self.supplied)
-        routine = _by_sympy(self.symbols, self.expression)
+        routine = _by_sympy(self.symbols, self.expression, self.given or {})
 
         def function(*arguments: Any) -> Any:
             return routine(*map(_whole, arguments))
@@ -73,9 +78,12 @@ class Foreign:
         """Return the name and the arguments of a function that computes a whole node, such as an integral."""
         if not is_a(node, "Sum", "Product", "Integral", "Function"):
             raise InputError(f"cannot compile {describe(node)}, which is not arithmetic on real numbers")
+        limits = [limit for series in node.atoms(sympy().Sum, sympy().Product) for limit in series.limits]
+        if any(end.is_infinite for limit in limits for end in limit):
+            raise InputError(f"{describe(node)} has no end; work it out with doit(), or cut it short")
         symbols = sorted(node.free_symbols, key=sympy().default_sort_key)
         name = self._new_name(node, node)
-        self._definitions[name] = Definition(None, symbols, node, takes_arrays=False)
+        self._definitions[name] = Definition(None, symbols, node, takes_arrays=False, given=self._given)
         return name, symbols
 
     def _new_name(self, key: Any, node: Node) -> str:
@@ -93,34 +101,38 @@ class Foreign:
 
 def _functions_in(modules: Any) -> dict[str, Callable[..., Any]]:
     """Return the functions in the dictionaries among modules, of which the first has priority."""
-    functions: dict[str, Callable[..., Any]] = {}
-    for module in reversed(modules) if isinstance(modules, list | tuple) else [modules]:
-        if isinstance(module, Mapping):
-            functions |= module
-        elif module is not None and (name := getattr(module, "__name__", module)) not in _MODULES:
+    listed = modules if isinstance(modules, list | tuple) else [] if modules is None else [modules]
+    names = [getattr(module, "__name__", module) for module in listed if not isinstance(module, Mapping)]
+    for i, name in enumerate(names):
+        if name not in _MODULES and (i == 0 or name not in _LAST_RESORTS):
             raise InputError(f"modules= has {name!r}, but the function computes with floats and NumPy arrays only")
-    return functions
+    return dict(ChainMap(*(dict(module) for module in listed if isinstance(module, Mapping))))
 
 
-def _by_sympy(symbols: Sequence[Node], expression: Node) -> Any:
+def _by_sympy(symbols: Sequence[Node], expression: Node, given: Mapping[str, Callable[..., Any]]) -> Any:
     modules = ["scipy", "numpy"] if importlib.util.find_spec("scipy") else ["numpy"]
-    hint = "" if "scipy" in modules else "install SciPy, or "
-    lacking = InputError(
-        f"there is no numerical routine for {type(expression).__name__}; "
-        f"{hint}rewrite it in other functions, or define it with modules="
-    )
     try:
-        function = sympy().lambdify(symbols, expression, modules)
-    except NotImplementedError as error:
-        raise lacking from error
-    if any(name not in function.__globals__ and not hasattr(builtins, name) for name in function.__code__.co_names):
-        raise lacking
+        function = sympy().lambdify(symbols, expression, [dict(given), *modules])
+        lacking = sorted(_global_names(function.__code__) - function.__globals__.keys() - vars(builtins).keys())
+    except NotImplementedError:
+        lacking = [type(expression).__name__]
+    if lacking:
+        hint = "" if "scipy" in modules else "install SciPy, or "
+        raise InputError(
+            f"there is no numerical routine for {lacking[0]}; "
+            f"{hint}rewrite it in other functions, or define it with modules="
+        )
     return function
+
+
+def _global_names(code: CodeType) -> set[str]:
+    names = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    return names.union(*(_global_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
 
 
 def _whole(value: Any) -> Any:
     """Orders, branches and the limits of sums must be integers, which our code holds as floats."""
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**31 else value
+    return int(value) if np.ndim(value) == 0 and float(value).is_integer() and abs(value) < 2**31 else value
 
 
 def _real(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -16,7 +16,7 @@ from hapax._lambdify.machine import Machine, can_run
 from hapax._lambdify.pages import Pages
 from hapax._lambdify.results import Array, Form
 from hapax._lambdify.symbolic import Node
-from hapax._lambdify.values import flatten, real_array
+from hapax._lambdify.values import describe_parameter, flatten, real_array
 from hapax._lambdify.walk import Walk
 
 _Evaluate = Callable[[list[Array], tuple[int, ...], bool], Array]
@@ -110,14 +110,19 @@ def _indices(entries: list[list[int]]) -> tuple[Array, ...]:
 
 def _general(recipe: _Recipe, names: list[str], form: Form, evaluate: _Evaluate) -> Callable[..., Any]:
     """Return the function for arguments of any kind."""
-    contiguous = results.has_blocks(form)
+    contiguous, is_nested = results.has_blocks(form), any(recipe.groups)
+    parameters = list(map(describe_parameter, recipe.parameters))
+
+    def flattened(arguments: tuple[Any, ...]) -> list[Any]:
+        given: list[Any] = []
+        for group, value, name in zip(recipe.groups, arguments, parameters, strict=True):
+            flatten(group, value, name, given)
+        return given
 
     def general(*arguments: Any) -> Any:
-        given: list[Any] = []
-        for group, value, name in zip(recipe.groups, arguments, recipe.parameters, strict=True):
-            flatten(group, value, name, given)
-        inputs = list(map(real_array, given, names))
-        shapes = {array.shape for array in inputs} - {()}
+        inputs = list(map(real_array, flattened(arguments) if is_nested else arguments, names))
+        shapes = {array.shape for array in inputs}
+        shapes.discard(())
         shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
         return results.assemble(form, evaluate(inputs, shape, contiguous))
 
@@ -193,10 +198,10 @@ def lambdify(
         "graph": {"inputs": arguments.input_names(), "heads": list(walk.heads), "roots": numbers},
         "jacobian": arguments.columns("jacobian", jacobian),
         "hessian": arguments.columns("hessian", hessian),
-        "sparse": sparse,
+        "sparse": bool(sparse),
         "math": math,
         "effort": effort,
-        "float32": float32,
+        "float32": bool(float32),
         "threads": threads,
     }
     recipe = _Recipe(request, walk.words.tobytes(), entry.parameters(arguments.names), arguments.groups, form, {})

@@ -15,8 +15,8 @@ from hapax._lambdify import cores, matrices
 from hapax._lambdify.pages import Pages
 from hapax._lambdify.results import Array
 
-# Up to so many points, copying an array costs less than asking for its address.
-_MAX_COPIED_POINTS = 1024
+# Up to so many points, and so many numbers in all, copying arrays costs less than asking for their addresses.
+_MAX_COPIED_POINTS, _MAX_COPIED_NUMBERS = 4096, 1 << 15
 # A call with more code than this takes long enough to let other threads run meanwhile.
 _MAX_CODE_UNDER_LOCK = 1 << 17
 
@@ -25,7 +25,8 @@ _MAX_CODE_UNDER_LOCK = 1 << 17
 _MIN_CHUNK_WORK, _MAX_CHUNK_WORK = 1 << 27, 1 << 32
 _WORK_PER_ARRAY = 256
 _CHUNK_MULTIPLE = 192  # of the points in one step, on any processor
-_MAX_REPEATED_BYTES = 1 << 20  # so that the copies of single numbers stay in the cache
+# The copies of single numbers should stay in the cache, as long as chunks do not get too short.
+_MAX_REPEATED_BYTES, _MIN_REPEATS = 1 << 20, 1024
 
 
 def can_run(processor: str) -> bool:
@@ -48,25 +49,37 @@ class Machine:
         self.call = (ctypes.PYFUNCTYPE if is_short else ctypes.CFUNCTYPE)(None)(self.call_address)
         self._batch = ctypes.CFUNCTYPE(None, *[ctypes.c_size_t] * 5)(self.pages.address + reply["batch"])
         self.results, self.dtype, self._threads = reply["results"], dtype, threads
-        self._work = len(image) - reply["batch"] + _WORK_PER_ARRAY * (len(reply["inputs"]) + self.results)
+        arrays = len(reply["inputs"]) + self.results
+        self._work = len(image) - reply["batch"] + _WORK_PER_ARRAY * arrays
+        limits = _MAX_COPIED_POINTS, _MAX_COPIED_NUMBERS // arrays, _MIN_CHUNK_WORK // self._work
+        self._max_copied_points: int = max(min(limits), 1)
+        self._free: dict[tuple[int, ...], tuple[Array, Table[int], int]] = {}
 
     def evaluate(self, inputs: list[Array], shape: tuple[int, ...], contiguous: bool) -> Array:
         """Return a row for each result, in the shape to which the inputs broadcast."""
-        points = math.prod(shape)
+        if math.prod(shape) <= self._max_copied_points:
+            return self._run_on_copies(inputs, shape)
         values, results = matrices.allocate(self.results, shape, self.dtype, contiguous)
-        if points <= _MAX_COPIED_POINTS and points * self._work <= _MIN_CHUNK_WORK:
-            copies, addresses = matrices.allocate(len(inputs), shape, self.dtype)
-            for i, array in enumerate(inputs):
-                copies[i] = array
-            self._run([*addresses, *results], 0, points, points)
-        elif points:
-            self._run_in_chunks(inputs, values, results)
+        self._run_in_chunks(inputs, values, results)
         return values
 
-    def _run(self, arrays: list[int], start: int, end: int, points: int) -> None:
-        table = Table("Q", arrays)
-        first = table.buffer_info()[0]
-        self._batch(first, first + 8 * (len(arrays) - self.results), start, end, points)
+    def _run_on_copies(self, inputs: list[Array], shape: tuple[int, ...]) -> Array:
+        """Compute a small batch in a work area, which is kept for the next batch of that shape."""
+        if (area := self._free.pop(shape, None)) is None:
+            self._free.clear()
+            matrix, addresses = matrices.allocate(len(inputs) + self.results, shape, self.dtype)
+            area = matrix, Table("Q", addresses), math.prod(shape)
+        matrix, table, points = area
+        for i, array in enumerate(inputs):
+            matrix[i] = array
+        self._run(table, 0, points, points)
+        values = matrix[len(inputs) :].copy()
+        self._free[shape] = area
+        return values
+
+    def _run(self, table: "Table[int]", start: int, end: int, points: int) -> None:
+        address, length = table.buffer_info()
+        self._batch(address, address + 8 * (length - self.results), start, end, points)
 
     def _run_in_chunks(self, inputs: list[Array], values: Array, results: range) -> None:
         shape = values.shape[1:]
@@ -75,21 +88,21 @@ class Machine:
         singles = [i for i, array in enumerate(inputs) if array.size == 1]
         chunk = min(max(points * self._work // (4 * threads), _MIN_CHUNK_WORK), _MAX_CHUNK_WORK) // self._work
         if singles:
-            chunk = min(chunk, max(_MAX_REPEATED_BYTES // (size * len(singles)), _MAX_COPIED_POINTS), points)
+            chunk = min(chunk, max(_MAX_REPEATED_BYTES // (size * len(singles)), _MIN_REPEATS), points)
         chunk += _CHUNK_MULTIPLE - chunk % _CHUNK_MULTIPLE
 
         # A single number is repeated for one chunk only. Its address moves back as the chunks move on.
         repeats, addresses = matrices.allocate(len(singles), (chunk,), self.dtype)
         arrays = [array if array.size == 1 else self._contiguous(array, shape) for array in inputs]
-        table = [*(0 if array.size == 1 else array.ctypes.data for array in arrays), *results]
+        table = Table("Q", [*(0 if array.size == 1 else array.ctypes.data for array in arrays), *results])
         for row, i in enumerate(singles):
             repeats[row] = inputs[i].item()
 
         # After Ctrl-C other threads finish their chunks alone, so the task holds every array that it points into.
         def run(start: int, _in_use: object = (arrays, repeats, values)) -> None:
-            moved = table.copy()
+            moved = table[:]
             for i, address in zip(singles, addresses, strict=True):
-                moved[i] = address - start * size
+                moved[i] = (address - start * size) % 2**64
             self._run(moved, start, min(start + chunk, points), points)
 
         is_worth_sharing = points * self._work >= 2 * _MIN_CHUNK_WORK

@@ -42,7 +42,7 @@ def plainer(node: Node) -> Node | None:
         return node.func(*map(explicit, node.args)).doit()
     if is_a(node, "MatrixExpr", "MatrixBase", "NDimArray"):
         raise InputError("a matrix cannot be part of a scalar expression; write out its entries")
-    if node.is_number and is_a(value := node.evalf(_DIGITS), "Expr"):
+    if not is_a(node, "Lambda") and node.is_number and is_a(value := node.evalf(_DIGITS), "Expr"):
         if is_a(value, "Number"):
             return value
         if value.has(sympy().I):

@@ -10,6 +10,11 @@ from hapax._lambdify.results import Array
 from hapax._lambdify.symbolic import is_a
 
 
+def describe_parameter(name: str) -> str:
+    """Name a parameter for a message. One with no name of its own, such as _0, goes by its place."""
+    return f"argument {int(name[1:]) + 1}" if name[0] == "_" else name
+
+
 def flatten(group: Group | None, value: Any, name: str, inputs: list[Any]) -> None:
     """Append what an argument has for each of its inputs."""
     if group is None:

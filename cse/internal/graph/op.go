@@ -145,8 +145,11 @@ func (op Op) Row() *Row { return &operations[op] }
 // Arity returns how many of a node's A, B and C are operands.
 func (op Op) Arity() int { return int(arities[op]) }
 
-// arities repeats a column of the table in one cache line, since every pass reads it.
-var arities [256]uint8
+// These repeat two columns of the table compactly, since every pass reads them.
+var (
+	arities [256]uint8
+	traits  [256]Traits
+)
 
 // IsCondition reports whether the value is true or false, not a number.
 func (op Op) IsCondition() bool { return op.has(condition) }
@@ -167,7 +170,7 @@ func (op Op) IsStep() bool { return op.has(step) }
 // IsVariadic reports whether formulas may apply op to any number of operands, from the left.
 func (op Op) IsVariadic() bool { return op.has(variadic) }
 
-func (op Op) has(trait Traits) bool { return op < OpCount && operations[op].Traits&trait != 0 }
+func (op Op) has(trait Traits) bool { return traits[op]&trait != 0 }
 
 func (op Op) commutes() bool { return operations[op].Symmetry == Commutative }
 

@@ -84,18 +84,12 @@ func init() {
 				SymPy: "Pow pow np.power np.float_power", Mathematica: "Power",
 				C: "pow", Go: "Pow", Rust: "powf", Python: "pow", NumPy: "power", Matlab: "power",
 			},
-			Helpers: Spellings{
-				Python: pythonOrElse("math.pow(a, b)", "math.nan if a < 0 and b % 1 else math.copysign(math.inf, a if b % 2 == 1 else 1)"),
-				Matlab: `y = abs(a).^b;
-flipped = (a < 0 | 1./a < 0) & abs(rem(b, 2)) == 1;
-y(flipped) = -y(flipped);
-y(a < 0 & a > -Inf & b ~= floor(b)) = NaN;`,
-			},
+			Helpers: powHelpers,
 		},
 
 		Sqrt: {
 			Name: "sqrt", Arity: 1, Traits: function | traps, Domain: Domain{0, inf}, Cost: 8 * Addition, Value: unary(math.Sqrt),
-			Derivative: partials{func(_, _, y term) term { return y.scaled(2).inverse() }},
+			Derivative: partials{func(_, _, y term) term { return y.inverse().over(y.number(2)) }},
 			Names: Spellings{
 				SymPy: "sqrt", Mathematica: "Sqrt", Maple: "sqrt",
 				C: "sqrt", Go: "Sqrt", Rust: "sqrt", Fortran: "sqrt", Python: "sqrt", NumPy: "sqrt", Matlab: "sqrt",
@@ -154,13 +148,7 @@ y(a < 0 & a > -Inf & b ~= floor(b)) = NaN;`,
 				SymPy: "log2", Mathematica: "Log2", Maple: "log2",
 				C: "log2", Go: "Log2", Rust: "log2", Python: "log2", NumPy: "log2", Matlab: "log2",
 			},
-			Helpers: Spellings{
-				Go: `if a > 1 && a < 2 {
-	return @real(math.Log(float64(a)) / math.Ln2)
-}
-return @real(math.Log2(float64(a)))`,
-				Python: pythonOrElse("math.log2(a)", "-math.inf if a == 0 else math.nan"),
-			},
+			Helpers: log2Helpers,
 		},
 		Log10: {
 			Name: "log10", Arity: 1, Traits: function | traps, Domain: Domain{0, inf}, Cost: 30 * Addition, Value: unary(math.Log10),
@@ -205,11 +193,7 @@ return @real(math.Log2(float64(a)))`,
 				SymPy: "asin arcsin", Mathematica: "ArcSin", Maple: "arcsin",
 				C: "asin", Go: "Asin", Rust: "asin", Fortran: "asin", Python: "asin", NumPy: "arcsin", Matlab: "asin",
 			},
-			Helpers: Spellings{
-				Go: `x := float64(a)
-return @real(math.Atan2(x, math.Sqrt((1-x)*(1+x))))`,
-				Python: pythonOrElse("math.asin(a)", "math.nan"),
-			},
+			Helpers: asinHelpers,
 		},
 		Acos: {
 			Name: "acos", Arity: 1, Traits: function | traps | decisive, Domain: Domain{-1, 1}, Cost: 40 * Addition, Value: unary(acos),
@@ -218,11 +202,7 @@ return @real(math.Atan2(x, math.Sqrt((1-x)*(1+x))))`,
 				SymPy: "acos arccos", Mathematica: "ArcCos", Maple: "arccos",
 				C: "acos", Go: "Acos", Rust: "acos", Fortran: "acos", Python: "acos", NumPy: "arccos", Matlab: "acos",
 			},
-			Helpers: Spellings{
-				Go: `x := float64(a)
-return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
-				Python: pythonOrElse("math.acos(a)", "math.nan"),
-			},
+			Helpers: acosHelpers,
 		},
 		Atan: {
 			Name: "atan", Arity: 1, Traits: function | traps, Symmetry: Odd, Cost: 35 * Addition, Value: unary(math.Atan),
@@ -258,7 +238,6 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 				C: "tanh", Go: "Tanh", Rust: "tanh", Fortran: "tanh", Python: "tanh", NumPy: "tanh", Matlab: "tanh",
 			},
 		},
-		// Older versions of Rust's own inverse hyperbolic functions overflow or lose digits.
 		Asinh: {
 			Name: "asinh", Arity: 1, Traits: function | traps, Symmetry: Odd, Cost: 50 * Addition, Value: unary(math.Asinh),
 			Derivative: partials{func(a, _, _ term) term { return a.with(Hypot, a.number(1)).inverse() }},
@@ -266,10 +245,7 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 				SymPy: "asinh arcsinh", Mathematica: "ArcSinh", Maple: "arcsinh",
 				C: "asinh", Go: "Asinh", Fortran: "asinh", Python: "asinh", NumPy: "arcsinh", Matlab: "asinh",
 			},
-			Helpers: Spellings{
-				Rust: `let x = a.abs();
-(if x > 1e8 { x.ln() + std::@real::consts::LN_2 } else { (x + x * x / (1.0 + x.hypot(1.0))).ln_1p() }).copysign(a)`,
-			},
+			Helpers: asinhHelpers,
 		},
 		Acosh: {
 			Name: "acosh", Arity: 1, Traits: function | traps | decisive, Domain: Domain{1, inf}, Cost: 50 * Addition, Value: unary(math.Acosh),
@@ -280,11 +256,7 @@ return @real(math.Atan2(math.Sqrt((1-x)*(1+x)), x))`,
 				SymPy: "acosh arccosh", Mathematica: "ArcCosh", Maple: "arccosh",
 				C: "acosh", Go: "Acosh", Fortran: "acosh", Python: "acosh", NumPy: "arccosh", Matlab: "acosh",
 			},
-			Helpers: Spellings{
-				Rust: `let t = if a < 1.0 { @real::NAN } else { a - 1.0 };
-if a > 1e8 { a.ln() + std::@real::consts::LN_2 } else { (t + (t * (t + 2.0)).sqrt()).ln_1p() }`,
-				Python: pythonOrElse("math.acosh(a)", "math.nan"),
-			},
+			Helpers: acoshHelpers,
 		},
 		Atanh: {
 			Name: "atanh", Arity: 1, Traits: function | traps | decisive, Symmetry: Odd, Domain: Domain{-1, 1}, Cost: 45 * Addition, Value: unary(math.Atanh),
@@ -293,11 +265,7 @@ if a > 1e8 { a.ln() + std::@real::consts::LN_2 } else { (t + (t * (t + 2.0)).sqr
 				SymPy: "atanh arctanh", Mathematica: "ArcTanh", Maple: "arctanh",
 				C: "atanh", Go: "Atanh", Fortran: "atanh", Python: "atanh", NumPy: "arctanh", Matlab: "atanh",
 			},
-			Helpers: Spellings{
-				Rust: `let x = a.abs();
-(0.5 * (2.0 * (x / (1.0 - x))).ln_1p()).copysign(a)`,
-				Python: pythonOrElse("math.atanh(a)", "a * math.inf if a in (-1, 1) else math.nan"),
-			},
+			Helpers: atanhHelpers,
 		},
 		Erf: {
 			Name: "erf", Arity: 1, Traits: function | traps, Symmetry: Odd, Cost: 40 * Addition, Value: unary(math.Erf),
@@ -322,12 +290,7 @@ if a > 1e8 { a.ln() + std::@real::consts::LN_2 } else { (t + (t * (t + 2.0)).sqr
 				SymPy: "gamma", Mathematica: "Gamma", Maple: "GAMMA",
 				C: "tgamma", Go: "Gamma", Fortran: "gamma", Python: "gamma", Matlab: "gamma",
 			},
-			Helpers: Spellings{
-				Python: pythonOrElse("math.gamma(a)", "math.nan if a <= -1 else math.copysign(math.inf, a)"),
-				Matlab: `y = gamma(a);
-y(a < 0 & a == floor(a)) = NaN;
-y(a == 0) = 1./a(a == 0);`,
-			},
+			Helpers: gammaHelpers,
 		},
 		LogGamma: {
 			Name: "loggamma", Arity: 1, Traits: function | traps, Cost: 100 * Addition, Value: unary(logGamma),
@@ -336,18 +299,7 @@ y(a == 0) = 1./a(a == 0);`,
 				SymPy: "loggamma lgamma gammaln", Mathematica: "LogGamma", Maple: "lnGAMMA",
 				C: "lgamma", Fortran: "log_gamma", Python: "lgamma", Matlab: "gammaln",
 			},
-			Helpers: Spellings{
-				Go: `y, _ := math.Lgamma(float64(a))
-if math.IsInf(y, 0) {
-	y = math.Inf(1)
-}
-return @real(y)`,
-				Python: pythonOrElse("math.lgamma(a)", "math.inf"),
-				Matlab: `y = gammaln(abs(a));
-x = a(a < 0);
-y(a < 0) = log(pi) - log(-x) - log(abs(sin(pi*(x - round(x))))) - y(a < 0);
-y(a <= 0 & a == floor(a)) = Inf;`,
-			},
+			Helpers: logGammaHelpers,
 		},
 		Digamma: {
 			Name: "digamma", Arity: 1, Traits: function | traps, Cost: 50 * Addition, Value: digamma.value,
@@ -374,21 +326,7 @@ y(a <= 0 & a == floor(a)) = Inf;`,
 				SymPy: "sign", Mathematica: "Sign RealSign", Maple: "signum csgn",
 				C: "$1 > 0 ? 1 : $1 < 0 ? -1 : $1", Python: "1.0 if $1 > 0 else -1.0 if $1 < 0 else $1", Matlab: "sign",
 			},
-			Helpers: Spellings{
-				Go: `if a > 0 {
-	return 1
-} else if a < 0 {
-	return -1
-}
-return a`,
-				Rust: "if a == 0.0 { a } else { a.signum() }",
-				Fortran: `y = a
-if (a > 0) y = 1
-if (a < 0) y = -1`,
-				NumPy: "return np.where(a == 0, a, np.sign(a))",
-				Matlab: `y = sign(a);
-y(a == 0) = a(a == 0);`,
-			},
+			Helpers: signHelpers,
 		},
 		// Fortran's own floor and ceiling overflow an integer.
 		Floor: {
@@ -419,13 +357,7 @@ y(a == 0) = a(a == 0);`,
 				SymPy: "atan2 arctan2",
 				C:     "atan2", Go: "Atan2", Rust: "atan2", Fortran: "atan2", Python: "atan2", NumPy: "arctan2", Matlab: "atan2",
 			},
-			Helpers: Spellings{
-				Matlab: `% MATLAB's own ignores the sign of a zero.
-y = atan2(a, b);
-onAxis = a == 0 & ~isnan(b);
-angle = pi*(b < 0 | 1./b < 0).*(1 - 2*(1./a < 0));
-y(onAxis) = angle(onAxis);`,
-			},
+			Helpers: atan2Helpers,
 		},
 		Hypot: {
 			Name: "hypot", Arity: 2, Traits: function | traps, Cost: 20 * Addition, Value: binary(math.Hypot),
@@ -446,13 +378,7 @@ y(onAxis) = angle(onAxis);`,
 				SymPy: "Min min fmin", Mathematica: "Min", Maple: "min",
 				C: "fmin", Rust: "min", NumPy: "fmin", Matlab: "min",
 			},
-			Helpers: Spellings{
-				Go: `if a < b || b != b {
-	return a
-}
-return b`,
-				Python: "return a if a < b or b != b else b",
-			},
+			Helpers: minHelpers,
 		},
 		Max: {
 			Name: "Max", Arity: 2, Traits: function | variadic, Cost: 2 * Addition, Value: binary(fmax),
@@ -464,13 +390,7 @@ return b`,
 				SymPy: "Max max fmax", Mathematica: "Max", Maple: "max",
 				C: "fmax", Rust: "max", NumPy: "fmax", Matlab: "max",
 			},
-			Helpers: Spellings{
-				Go: `if a > b || b != b {
-	return a
-}
-return b`,
-				Python: "return a if a > b or b != b else b",
-			},
+			Helpers: maxHelpers,
 		},
 		Mod: {
 			Name: "Mod", Arity: 2, Traits: function | traps | decisive, Cost: 30 * Addition, Value: binary(flooredMod),
@@ -482,38 +402,7 @@ return b`,
 				SymPy: "Mod np.mod np.remainder", Mathematica: "Mod",
 				Matlab: "mod",
 			},
-			Helpers: Spellings{
-				C: `const @real rest = @fmod(a, b);
-return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;`,
-				Go: `rest := @real(math.Mod(float64(a), float64(b)))
-if rest != 0 && (rest < 0) != (b < 0) {
-	rest += b
-}
-return rest`,
-				Rust: `let rest = a % b;
-if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest }`,
-				Fortran: `y = mod(a, b)
-if (abs(y) > 0 .and. ((y < 0) .neqv. (b < 0))) y = y + b`,
-				Python: `rest = math.fmod(a, b) if b != 0 and not math.isinf(a) else math.nan
-return rest + b if rest != 0 and (rest < 0) != (b < 0) else rest`,
-				NumPy: `rest = np.fmod(a, b)
-return np.where((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest)`,
-				Matlab: `% Long division in binary is exact, and mod is not.
-y = abs(a).*ones(size(b));
-b = b.*ones(size(y));
-y(isinf(y) | b == 0 | isnan(b)) = NaN;
-[digits, ~] = log2(abs(b));
-while any(y(:) >= abs(b(:)))
-	[~, exponent] = log2(y);
-	step = 2*digits.*2.^(exponent - 1);
-	step(step > y) = step(step > y)/2;
-	large = y >= abs(b);
-	y(large) = y(large) - step(large);
-end
-y = y.*(1 - 2*(a < 0 | 1./a < 0));
-wrapped = y ~= 0 & (y < 0) ~= (b < 0);
-y(wrapped) = y(wrapped) + b(wrapped);`,
-			},
+			Helpers: modHelpers,
 		},
 
 		Less: {
@@ -583,13 +472,8 @@ y(wrapped) = y(wrapped) + b(wrapped);`,
 		},
 	}
 	for op := range operations {
-		arities[op] = uint8(operations[op].Arity)
+		arities[op], traits[op] = uint8(operations[op].Arity), operations[op].Traits
 	}
 }
 
 var inf = math.Inf(1)
-
-// pythonOrElse returns a helper that gives C's result where Python raises an error.
-func pythonOrElse(attempt, otherwise string) string {
-	return "try:\n\treturn " + attempt + "\nexcept (ArithmeticError, ValueError):\n\treturn " + otherwise
-}

@@ -34,6 +34,8 @@ type pool struct {
 func (f *function) writeBody(plan Plan, inputs []graph.ID) {
 	b := &body{function: f, held: make([]*pool, f.Graph.Len()), shared: [2]pool{{array: workArray}, {array: flagArray}}}
 	b.listSteps(plan, inputs)
+	const bytesPerNode = 5
+	b.text = make([]byte, 0, bytesPerNode*b.size)
 	whole := &procedure{name: f.Name, parameters: f.parameters, results: f.results, hasConditionals: f.hasConditionals, narrow: f.narrow}
 	if b.steps[len(b.steps)-1].part == 0 {
 		b.writeSteps(whole, 0, len(b.steps))
@@ -113,7 +115,7 @@ func (b *body) release(s *step, index int) {
 		}
 		// A step may read a value twice, and its place must be freed once.
 		if int(b.lastRead[id]) == index && (places.array != 0 || b.define == "") {
-			places.free, b.lastRead[id] = append(places.free, b.printer.names[id]), -1
+			places.free, b.lastRead[id] = append(places.free, b.printer.nameOf(id)), -1
 		}
 	}
 }

@@ -14,7 +14,8 @@ import (
 type Printer struct {
 	g     *graph.Graph
 	style *Style
-	names []string
+	names []string // of the nodes that have one, after an empty one
+	named []int32  // by ID: an index in names
 	text  []byte
 
 	unknown map[signature]string // other names for unknown functions
@@ -27,12 +28,16 @@ type Printer struct {
 
 // NewPrinter returns a printer of the nodes that g has now.
 func NewPrinter(g *graph.Graph, style *Style) *Printer {
-	return &Printer{g: g, style: style, names: make([]string, g.Len()), called: map[signature]bool{}, conversions: noConversions}
+	return &Printer{g: g, style: style, names: []string{""}, named: make([]int32, g.Len()), called: map[signature]bool{}, conversions: noConversions}
 }
 
 // Bind makes a name stand for a node from now on. An input that has none is
 // written as its own name.
-func (p *Printer) Bind(id graph.ID, name string) { p.names[id] = name }
+func (p *Printer) Bind(id graph.ID, name string) {
+	p.named[id], p.names = int32(len(p.names)), append(p.names, name)
+}
+
+func (p *Printer) nameOf(id graph.ID) string { return p.names[p.named[id]] }
 
 // Expression returns the text of a node.
 func (p *Printer) Expression(id graph.ID) string {
@@ -46,7 +51,7 @@ func (p *Printer) Err() error { return p.err }
 
 // inline returns a node that is written out, or the zero node if it has a name.
 func (p *Printer) inline(id graph.ID) graph.Node {
-	if p.names[id] != "" {
+	if p.named[id] != 0 {
 		return graph.Node{}
 	}
 	return p.g.Node(id)
@@ -54,15 +59,18 @@ func (p *Printer) inline(id graph.ID) graph.Node {
 
 // negative reports whether a node is written with a sign in front.
 func (p *Printer) negative(id graph.ID) bool {
-	switch n := p.inline(id); n.Op {
-	case graph.Number:
-		return p.g.Value(id).Exact.Sign() < 0
-	case graph.Neg:
-		return !p.negative(n.A)
-	case graph.Mul, graph.Div:
-		return p.negative(n.A) != p.negative(n.B)
+	for negative := false; ; {
+		switch n := p.inline(id); n.Op {
+		case graph.Number:
+			return negative != (p.g.Value(id).Exact.Sign() < 0)
+		case graph.Neg:
+			id, negative = n.A, !negative
+		case graph.Mul, graph.Div: // a long product leans to the left
+			id, negative = n.A, negative != (p.named[n.B] == 0 && p.g.Op(n.B) != graph.Input && p.negative(n.B))
+		default:
+			return negative
+		}
 	}
-	return false
 }
 
 // level returns how tightly a node binds, apart from its sign.
@@ -117,7 +125,7 @@ func (p *Printer) write(id graph.ID, least level) {
 func (p *Printer) writeUnsigned(id graph.ID, least level) {
 	switch n := p.inline(id); {
 	case n.Op == graph.None:
-		p.put(p.names[id])
+		p.put(p.nameOf(id))
 	case n.Op == graph.Input:
 		p.put(p.g.Name(id))
 	case p.level(id) < least:

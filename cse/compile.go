@@ -74,10 +74,7 @@ func (p *Program) lower() (native.Program, error) {
 	if p.math == Safe {
 		formulas.Verbatim = optimize.KeptAsWritten(p.graph, p.roots)
 	}
-	if p.isMixed() {
-		return native.Program{}, errors.New("machine code cannot yet mix 32 and 64 bits, as derivatives need")
-	}
-	if p.single {
+	if formulas.Narrow = p.isMixed(); p.single && !formulas.Narrow {
 		formulas.Format = prim.Float32
 	}
 	return native.Lower(formulas)

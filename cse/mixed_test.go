@@ -2,7 +2,10 @@ package cse
 
 import (
 	"bytes"
+	"cmp"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -31,8 +34,31 @@ func TestDerivativesIn32BitsKeepTheirRange(t *testing.T) {
 	}
 }
 
+func TestCompiledDerivativesIn32BitsKeepTheirRange(t *testing.T) {
+	f := must(Compile(t.Context(), text(siModel), Options{Float32: true}))
+	in, out := make([]float32, len(f.Inputs())), make([]float32, len(f.Results()))
+	columns, results := make([][]float32, len(in)), make([][]float32, len(out))
+	for i, name := range f.Inputs() {
+		in[i] = float32(siPoint[name])
+		columns[i] = slices.Repeat(in[i:i+1], 19)
+	}
+	for i := range results {
+		results[i] = make([]float32, 19)
+	}
+	if err := cmp.Or(f.Call32(in, out), f.Batch32(columns, results)); err != nil {
+		t.Fatal(err)
+	}
+	got := make([]float64, len(out))
+	for i, y := range out {
+		if got[i] = float64(y); !slices.Equal(results[i], slices.Repeat(out[i:i+1], 19)) {
+			t.Errorf("result %d is %v in a call, and %v in a batch", i, y, results[i])
+		}
+	}
+	expectRelativeValues(t, siModel, got)
+}
+
 func largeSum(terms int) string {
-	return string(append([]byte("sum = a"), bytes.Repeat([]byte(" + a*a/3 - a/7"), terms)...))
+	return "sum = a" + strings.Repeat(" + a*a/3 - a/7", terms)
 }
 
 func expectRelativeValues(t *testing.T, formulas string, got []float64) {

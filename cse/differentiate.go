@@ -7,13 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/hapax/cse/internal/derive"
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/verify"
 	"example.com/hapax/internal/base/diag"
-	"example.com/hapax/internal/base/stream"
 )
 
 // Derivatives say what [Program.Differentiate] adds after the results. Each list has
@@ -28,7 +25,8 @@ func (d Derivatives) isZero() bool { return len(d.Jacobian)+len(d.Hessian) == 0 
 
 // Differentiate returns the program with derivatives as further results, which have
 // been verified against p. It takes p as it was before any [Program.Optimize], and
-// its own outcome should be optimised next, with the same search.
+// its own outcome should be optimised next, with the same search. A small one has been
+// optimised once already, since that is how it was chosen.
 func (p *Program) Differentiate(ctx context.Context, d Derivatives, s Search) (*Program, error) {
 	if err := s.check(); err != nil {
 		return nil, err
@@ -61,11 +59,11 @@ func (p *Program) differentiate(ctx context.Context, d Derivatives, s Search) er
 		}
 		candidates = append(candidates, found...)
 	}
-	best, err := p.cheapest(ctx, candidates, s)
+	best, optimized, err := p.cheapest(ctx, candidates, s)
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(best.values, p.written) && p.math == Exact {
+	if (optimized != nil || !slices.Equal(best.values, p.written)) && p.math == Exact {
 		p.math = cmp.Or(s.Math, Safe)
 	}
 	if p.results, p.roots, err = layout.fill(p, best); err != nil {
@@ -73,6 +71,9 @@ func (p *Program) differentiate(ctx context.Context, d Derivatives, s Search) er
 	}
 	p.written, p.given, p.layout = p.roots, p.Count(), layout
 	p.hasDerivatives, p.usesChainRule = true, true
+	if optimized != nil { // the next search goes on from that one
+		p.roots = replaced(p.written, best.roots(), optimized)
+	}
 	return nil
 }
 
@@ -176,23 +177,3 @@ func solveInFormula(ctx context.Context, g *graph.Graph, problem derive.Problem)
 	return solutions[0].First, nil
 }
 
-// cheapest returns the candidate that the quick methods of the optimiser make the
-// most of, since the cost of an elimination says only roughly how far it will shrink.
-func (p *Program) cheapest(ctx context.Context, candidates []candidate, s Search) (candidate, error) {
-	if len(candidates) == 1 {
-		return candidates[0], nil
-	}
-	counts := make([]int64, len(candidates))
-	var group errgroup.Group
-	group.SetLimit(stream.Threads(s.Threads))
-	for i, c := range candidates {
-		group.Go(func() error {
-			g := graph.New()
-			roots, err := search(ctx, g, g.Import(p.graph, c.roots()), Options{Math: s.Math, Effort: Greedy, Threads: 1, Float32: p.single && s.Math == Fast})
-			counts[i] = g.Count(roots).Total()
-			return err
-		})
-	}
-	err := group.Wait()
-	return candidates[slices.Index(counts, slices.Min(counts))], err
-}

@@ -19,8 +19,8 @@ type cooling struct {
 // The coolings, for an elimination of so much work. Their length follows from that and the effort alone.
 
 func descent(work int) cooling       { return cooling{min(100*work, 2e6), 0.3} }
-func trial(effort, work int) cooling { return cooling{effort * min(400*work, 4e6), 2} }
-func final(effort, work int) cooling { return cooling{effort * min(3000*work, 2e7), 3} }
+func trial(effort, work int) cooling { return cooling{effort * min(400*work, 3e6), 1.5} }
+func final(effort, work int) cooling { return cooling{effort * min(3000*work, 1e7), 1} }
 
 func (s *schedule) anneal(ctx context.Context, c cooling, seed uint64) error {
 	const sweepsToRenumber = 16 // each move may halve a gap between turns

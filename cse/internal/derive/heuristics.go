@@ -9,7 +9,7 @@ import (
 type heuristic func(e *elimination[sample], v vertex) int
 
 // No one of these is best for all models.
-var heuristics = []heuristic{forward, reverse, markowitz, leastFill, freeFirst(forward), freeFirst(reverse)}
+var heuristics = []heuristic{forward, reverse, markowitz, leastFill, freeFirst(forward), freeFirst(reverse), shrinkingFirst}
 
 func forward(_ *elimination[sample], v vertex) int { return int(v) }
 func reverse(_ *elimination[sample], v vertex) int { return -int(v) }
@@ -55,4 +55,9 @@ func freeFirst(mode heuristic) heuristic {
 		}
 		return mode(e, v)
 	}
+}
+
+// shrinkingFirst takes the vertices that remove edges, most first, and the others in reverse.
+func shrinkingFirst(e *elimination[sample], v vertex) int {
+	return min(leastFill(e, v), 0)*e.vertices() + reverse(e, v)
 }

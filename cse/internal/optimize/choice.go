@@ -10,6 +10,7 @@ import (
 // A choice keeps the fastest form seen so far, by the graph's cost model. It
 // starts as the input, and takes no form with more operations than that.
 type choice struct {
+	graph  *graph.Graph
 	given  graph.Counts
 	best   Result
 	cost   graph.Cost
@@ -18,7 +19,7 @@ type choice struct {
 
 func newChoice(g *graph.Graph, roots []graph.ID) *choice {
 	given := g.Count(roots)
-	return &choice{given: given, best: Result{Roots: roots}, cost: g.Cost(roots), counts: given}
+	return &choice{graph: g, given: given, best: Result{Roots: roots}, cost: g.Cost(roots), counts: given}
 }
 
 // consider looks at the outcome of a search. It reports whether a form with fewer

@@ -3,7 +3,8 @@
 // The graph is lowered to a circuit of sums and products, in which the rules of
 // accuracy and range are marked. Two quick methods give circuits to start from:
 // greedy factoring, and a Horner scheme from a sifted diagram. The most promising
-// one is annealed, and raised into the graph again.
+// one is annealed, and raised into the graph again. In safe arithmetic the result
+// must then pass a stress test.
 package optimize
 
 import (
@@ -12,6 +13,7 @@ import (
 	"slices"
 
 	"example.com/hapax/cse/internal/graph"
+	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/verify"
 )
 
@@ -42,14 +44,16 @@ type Result struct {
 func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) (Result, error) {
 	choice := newChoice(g, roots)
 	if !options.Fast {
-		choice.searchSafely(ctx, g, roots, options)
+		choice.searchSafely(ctx, roots, options, 0)
 		return choice.best, ctx.Err()
 	}
 	// A search with more freedom may still have less luck, so fast must beat safe's result.
-	safe := options.half(0)
-	safe.Fast = false
-	choice.searchSafely(ctx, g, roots, safe)
-	choice.search(ctx, newInput(g, roots, options), options.half(1))
+	fast, in := &search{Options: options.half(0), ctx: ctx}, newInput(g, roots, options)
+	circuits, alone := fast.run(in.lower()), *choice
+	alone.consider(in, circuits)
+	options.Fast = false
+	choice.searchSafely(ctx, roots, options.half(1), int(alone.counts.Total()))
+	choice.conclude(fast, in, circuits)
 	return choice.best, ctx.Err()
 }
 
@@ -63,14 +67,14 @@ func (o Options) half(which int64) Options {
 
 // searchSafely takes only a form that passes the stress test. If one fails, it
 // searches again with the suspects verbatim, and in the end with the spoilt results.
-func (ch *choice) searchSafely(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options) {
+func (ch *choice) searchSafely(ctx context.Context, roots []graph.ID, options Options, rival int) {
 	const suspectRounds, rounds = 2, 4
 	for round := range rounds {
-		tried := *ch
-		if tried.search(ctx, newInput(g, roots, options), options); slices.Equal(tried.best.Roots, roots) {
+		s, in, tried := &search{Options: options, ctx: ctx, rival: rival}, newInput(ch.graph, roots, options), *ch
+		if tried.conclude(s, in, s.run(in.lower())); slices.Equal(tried.best.Roots, roots) {
 			return
 		}
-		spoilt, suspects := verify.Stress(ctx, g, roots, tried.best.Roots, options.Float32)
+		spoilt, suspects := verify.Stress(ctx, ch.graph, roots, tried.best.Roots, options.Float32)
 		if len(spoilt) == 0 {
 			*ch = tried
 			return
@@ -82,10 +86,9 @@ func (ch *choice) searchSafely(ctx context.Context, g *graph.Graph, roots []grap
 	}
 }
 
-// search considers what a search finds. If that loses by its quotients, it searches again without them.
-func (ch *choice) search(ctx context.Context, in *input, options Options) {
-	s := &search{Options: options, ctx: ctx}
-	if lostToQuotients := ch.consider(in, s.run(in.lower())); lostToQuotients {
+// conclude considers what a search has found. If that loses by its quotients, it searches again without them.
+func (ch *choice) conclude(s *search, in *input, circuits []*circuit.Circuit) {
+	if lostToQuotients := ch.consider(in, circuits); lostToQuotients {
 		in.keepDivisions()
 		s.Progress = nil
 		ch.consider(in, s.run(in.lower()))

@@ -26,7 +26,7 @@ func (s *search) annealingSteps(operations int) int {
 }
 
 // maxExtendedSteps bounds an annealing budget that has been raised, at an effort of 1.
-const maxExtendedSteps = 15_000_000
+const maxExtendedSteps = 11_000_000
 
 // chains is how many independent attempts share a budget. One long attempt does a little
 // better than several short ones, so chains are added only as the effort grows.
@@ -52,6 +52,9 @@ func (s *search) run(given *circuit.Circuit) []*circuit.Circuit {
 		return nil
 	}
 	best := s.improve(given, quick)
+	if best == nil {
+		return nil
+	}
 	return append([]*circuit.Circuit{quick, best}, s.forTime(best, quick)...)
 }
 
@@ -77,11 +80,17 @@ func (s *search) greedyStart(c *circuit.Circuit) *circuit.Circuit {
 	})[0]
 }
 
-// improve searches from the circuit as given, and from its greedy start.
+// improve searches from the circuit as given, and from its greedy start. It
+// returns nil if it gives up, because it cannot overtake the rival.
 func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	starts := append(s.hornerSchemes(given, operations(quick)), quick)
 	steps := s.annealingSteps(operations(cheapest(starts)))
 	candidates := s.trialAnneal(starts, steps/7)
+
+	// The rest of the search has never been seen to halve what the trial leaves.
+	if s.rival > 0 && operations(cheapest(candidates)) > 2*s.rival {
+		return nil
+	}
 
 	// Quotients hide structure from the diagram, and leave annealing more to find.
 	if size := operations(cheapest(candidates)); 5*size < 4*operations(cheapest(starts)) && given.HasQuotients() {
@@ -108,13 +117,19 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit {
 	const hopeless = 3 // times the size of the best
 	systems, steps, chains := diagram.Views(c), s.siftingSteps(rival), s.chains()
+	if c.HasQuotients() { // sifting sees little of their structure, so annealing gets the time
+		steps /= 2
+	}
 	schemes := bestOfEach(2, runStage(s, stage{2 * len(systems), steps, siftingShare * 2 / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
 		return systems[i/2].Sift(i%2 == 1, b)
 	}))
+	maxCost := hopeless * rival
 	for _, scheme := range schemes {
-		rival = min(rival, scheme.Cost())
+		if maxCost = min(maxCost, hopeless*scheme.Cost()); c.HasQuotients() {
+			maxCost = min(maxCost, scheme.Cost()*13/10)
+		}
 	}
-	schemes = slices.DeleteFunc(schemes, func(scheme *diagram.Scheme) bool { return scheme.Cost() > hopeless*rival })
+	schemes = slices.DeleteFunc(schemes, func(scheme *diagram.Scheme) bool { return scheme.Cost() > maxCost })
 	schemes = bestOfEach(chains, runStage(s, stage{chains * len(schemes), steps / chains, siftingShare / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
 		return schemes[i/chains].Improve(b)
 	}))

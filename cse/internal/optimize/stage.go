@@ -19,6 +19,7 @@ type search struct {
 	Options
 	ctx   context.Context
 	seeds rng.Source
+	rival int // the operations of a form that is already found, or 0
 
 	reporting sync.Mutex
 	done      float64 // the fraction of the search that is behind

@@ -2,9 +2,11 @@ package rewrite
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 )
@@ -63,10 +65,12 @@ func (s *slicer) decidesLater(c source.Caller) bool {
 	})
 }
 
+// startsCall matches a name, any arguments of a template, and a bracket.
+var startsCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w\pL]+\s*(<[\w\s,:]*>\s*)?\(`) })
+
 // onlyCalls reports whether the name at an offset is called, and nothing around that call decides anything.
 func onlyCalls(c source.Caller, at int) bool {
-	rest := strings.TrimLeftFunc(c.Code[at:], isWordRune)
-	if int(c.Deciding.Start) < at || !strings.HasPrefix(strings.TrimSpace(rest), "(") {
+	if int(c.Deciding.Start) < at || !startsCall().MatchString(c.Code[at:]) {
 		return false
 	}
 	depth := 0

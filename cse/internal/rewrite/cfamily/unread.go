@@ -32,10 +32,10 @@ func (r *reader) mention(from, to int) {
 			r.directive(i)
 		case source.Word:
 			name := r.word(i)
-			if m := r.macros[name]; m != nil && m.pastes {
+			s, _ := r.resolve(name)
+			if m := r.macros[name]; m != nil && m.pastes && m != s.renamedBy {
 				r.needLocals()
 			}
-			s, _ := r.resolve(name)
 			s.Needed = true
 		}
 	}

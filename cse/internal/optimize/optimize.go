@@ -66,11 +66,16 @@ func (o Options) half(which int64) Options {
 }
 
 // searchSafely takes only a form that passes the stress test. If one fails, it
-// searches again with the suspects verbatim, and in the end with the spoilt results.
+// searches again with less freedom: a fault of range is most often cured by keeping the
+// divisions; then the suspects become verbatim, and in the end the spoilt results.
 func (ch *choice) searchSafely(ctx context.Context, roots []graph.ID, options Options, rival int) {
-	const suspectRounds, rounds = 2, 4
+	const suspectRounds, rounds = 3, 5
+	keepsDivisions := false
 	for round := range rounds {
 		s, in, tried := &search{Options: options, ctx: ctx, rival: rival}, newInput(ch.graph, roots, options), *ch
+		if keepsDivisions {
+			in.keepDivisions()
+		}
 		if tried.conclude(s, in, s.run(in.lower())); slices.Equal(tried.best.Roots, roots) {
 			return
 		}
@@ -79,10 +84,15 @@ func (ch *choice) searchSafely(ctx context.Context, roots []graph.ID, options Op
 			*ch = tried
 			return
 		}
-		if round >= suspectRounds || len(suspects) == 0 {
-			suspects = spoilt
+		cancels := slices.ContainsFunc(suspects, func(id graph.ID) bool { return isSum(in.Op(id)) })
+		switch options.Progress = nil; {
+		case round == 0 && !cancels && ch.given.Divisions > 0:
+			keepsDivisions = true
+		case round < suspectRounds && len(suspects) > 0:
+			options.Verbatim = slices.Concat(options.Verbatim, suspects)
+		default:
+			options.Verbatim = slices.Concat(options.Verbatim, spoilt)
 		}
-		options.Verbatim, options.Progress = slices.Concat(options.Verbatim, suspects), nil
 	}
 }
 

@@ -20,6 +20,7 @@ func TestCallersDecideWhetherAFunctionIsRegrouped(t *testing.T) {
 			"real function f(a)\nreal :: a\ncall s(f, a, a, a, a)\nend function f\n" +
 			"subroutine g(o, a, t, n)\nreal :: o, a, y, t(3), f\ninteger :: n\nCALL\nend subroutine g\n",
 	}
+	files[cse.CPP] = strings.Replace(files[cse.C], "int n)", "Eigen::VectorXd &m)", 1)
 	for _, c := range []struct {
 		language cse.Language
 		call     string
@@ -29,6 +30,7 @@ func TestCallersDecideWhetherAFunctionIsRegrouped(t *testing.T) {
 		{cse.C, `printf("%g\n", f(a, a, a, a));`, false},
 		{cse.C, "into(o, x); into(t, x);", false},
 		{cse.C, "y = f(a, a, a, a); o[0] = y*y;", false},
+		{cse.CPP, "Eigen::Vector4d v; into<2>(v, x); m = v;", false},
 		{cse.C, "o[0] = floor(f(a, a, a, a));", true},
 		{cse.C, "o[0] = (int)f(a, a, a, a);", true},
 		{cse.C, "n = f(a, a, a, a); o[0] = n;", true},

@@ -1,6 +1,8 @@
 package rewrite
 
 import (
+	"slices"
+
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/rewrite/source"
 )
@@ -118,19 +120,25 @@ func (s *slicer) demand(v *source.Variable, h source.Horizon) {
 }
 
 func (s *slicer) meet(d demand) {
-	s.demanded[d.variable] = max(s.demanded[d.variable], d.horizon)
+	if d.horizon <= s.demanded[d.variable] {
+		return
+	}
+	s.demanded[d.variable] = d.horizon
 	stores := s.stores[d.variable]
 	for ; len(stores) > 0 && stores[0].at < d.horizon; stores = stores[1:] {
 		s.mark(stores[0].block, stores[0].id)
 	}
 	s.stores[d.variable] = stores
-	for _, flow := range s.flows[d.variable] {
+	s.flows[d.variable] = slices.DeleteFunc(s.flows[d.variable], func(flow *source.Flow) bool {
+		if flow.Horizon > d.horizon && flow.Horizon != source.Anywhere { // it comes too late
+			return false
+		}
 		for _, v := range flow.Variables {
 			s.demand(v, flow.Horizon)
 		}
 		flow.Variables = nil
-	}
-	delete(s.flows, d.variable)
+		return true
+	})
 }
 
 // mark makes a node verbatim, and demands the same of the variables that it reads.

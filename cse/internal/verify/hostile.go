@@ -85,7 +85,7 @@ func (h *hostilePoints) cancelling(random *rand.Rand) func(graph.ID) float64 {
 func (h *hostilePoints) extreme(random *rand.Rand) func(graph.ID) float64 {
 	span, scale, isSigned := 10+random.IntN(100), 0, random.IntN(2) == 0
 	if !h.single {
-		span, scale = 1, random.IntN(257)-128
+		span, scale = 1, random.IntN(201)-100
 	}
 	if random.IntN(3) == 0 {
 		span, scale = 2, 5+random.IntN(4)

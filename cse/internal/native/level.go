@@ -53,21 +53,42 @@ func levels(p *prim.Program, slowDivider bool) []level {
 	return levels
 }
 
-// shapes returns a hash of how each value is computed, whatever its inputs and constants.
-func shapes(p *prim.Program) []uint32 {
-	const golden = 0x9e3779b1
-	mix := func(hash, more uint32) uint32 { return bits.RotateLeft32((hash+more)*golden, 15) }
-	shapes := make([]uint32, len(p.Nodes))
-	for v := range p.Nodes {
-		n := &p.Nodes[v]
-		x, y := shapes[n.Args[0]], shapes[n.Args[1]]
-		if n.Op.Commutes() {
-			x, y = min(x, y), max(x, y)
-		}
-		shapes[v] = mix(mix(mix(mix(0, uint32(n.Op)), x), y), shapes[n.Args[2]])
-		if n.Op == prim.FMA {
-			shapes[v] = mix(shapes[v], uint32(n.Imm&prim.NegateAddend))
-		}
+// shapeDepth is small, so that a cell at the edge of an array has the shape of the others.
+const shapeDepth = 3
+
+// shape returns a hash of the last operations that make a value, to some depth.
+func shape(p *prim.Program, v prim.Value, depth int) (hash uint32) {
+	if v == 0 || depth == 0 {
+		return 0
 	}
-	return shapes
+	n := &p.Nodes[v]
+	x, y, z := shape(p, n.Args[0], depth-1), shape(p, n.Args[1], depth-1), shape(p, n.Args[2], depth-1)
+	if n.Op.Commutes() {
+		x, y = min(x, y), max(x, y)
+	}
+	if n.Op == prim.FMA {
+		z += uint32(n.Imm & prim.NegateAddend)
+	}
+	const golden = 0x9e3779b1
+	for _, part := range [...]uint32{uint32(n.Op), x, y, z} {
+		hash = bits.RotateLeft32((hash+part)*golden, 15)
+	}
+	return hash
+}
+
+// byShape returns the results that an operation computes, in classes of one shape.
+func byShape(p *prim.Program) (classes [][]prim.Value) {
+	indexes := map[uint32]int{}
+	for _, v := range p.Results {
+		if p.Nodes[v].Op <= prim.Const {
+			continue
+		}
+		hash := shape(p, v, shapeDepth)
+		i, known := indexes[hash]
+		if !known {
+			i, indexes[hash], classes = len(classes), len(classes), append(classes, nil)
+		}
+		classes[i] = append(classes[i], v)
+	}
+	return classes
 }

@@ -6,7 +6,7 @@ package native
 // grows others:
 //
 //   - calls of one routine at one level, so that seven joint angles take one sine;
-//   - runs of results that are computed alike;
+//   - results that are computed alike;
 //   - divisions or square roots at one level, which would queue for the divider;
 //   - the users of a pack's lanes.
 
@@ -121,21 +121,15 @@ func (p *packer) packCalls(g *group) {
 
 // packResults packs results of one shape, and then runs of those that are left.
 func (p *packer) packResults() {
-	shapes := shapes(p.original.Program)
-	results := slices.DeleteFunc(slices.Clone(p.Results), func(v prim.Value) bool { return !p.isPackable(v) })
-	slices.SortStableFunc(results, func(u, v prim.Value) int { return cmp.Compare(shapes[u], shapes[v]) })
-	for rest := results; len(rest) > 0; {
-		count := 1
-		for count < min(len(rest), p.maxLanes) && shapes[rest[count]] == shapes[rest[0]] {
-			count++
-		}
-		if whole := machine.SpreadOf(count).Lanes(); 4*count < 3*whole { // too much would be padding
-			count = whole / 2
-		}
-		if count >= min(3, p.maxLanes) {
+	for _, class := range byShape(p.original.Program) {
+		for rest := slices.DeleteFunc(class, func(v prim.Value) bool { return !p.isPackable(v) }); len(rest) >= min(3, p.maxLanes); {
+			count := min(len(rest), p.maxLanes)
+			if whole := machine.SpreadOf(count).Lanes(); 4*count < 3*whole { // too much would be padding
+				count = whole / 2
+			}
 			p.trySeed(p.padded(rest[:count]), count/2)
+			rest = rest[count:]
 		}
-		rest = rest[count:]
 	}
 	p.eachRunOfResults(func(run []prim.Value) bool { return p.trySeed(run, len(run)/2) })
 }

@@ -69,11 +69,11 @@ func TestRegularArraysArePackedWhole(t *testing.T) {
 			return b.Sub(flux(i), flux(i-1))
 		},
 		"two species in turn": func(b *prim.Builder, u array, i int) prim.Value {
-			if mean := b.Add(u(i-2), u(i+2)); i%2 == 0 {
+			mean := b.Add(u(i-2), u(i+2))
+			if i%2 == 0 {
 				return b.Mul(b.Sub(mean, u(i)), b.Add(u(i), u(i+1)))
-			} else {
-				return b.FMA(b.Mul(mean, u(i)), mean, u(i-1))
 			}
+			return b.FMA(b.Mul(mean, u(i)), mean, u(i-1))
 		},
 	} {
 		b, results := prim.NewBuilder(prim.Float64), make([]prim.Value, cells)

@@ -11,14 +11,10 @@ import (
 
 // IsRegular reports whether most results share their shape with enough others to fill a vector.
 func (p Program) IsRegular() bool {
-	shapes, counts := shapes(p.Program), map[uint32]int{}
-	for _, v := range p.Results {
-		counts[shapes[v]]++
-	}
 	regular := 0
-	for _, v := range p.Results {
-		if counts[shapes[v]] >= manyLanes && p.Nodes[v].Op > prim.Const {
-			regular++
+	for _, class := range byShape(p.Program) {
+		if len(class) >= manyLanes {
+			regular += len(class)
 		}
 	}
 	return 2*regular > len(p.Results)

@@ -30,7 +30,7 @@ func (p *Program) isFasterAsWritten() bool {
 
 // forMachineCode returns the form of the program that machine code is made from.
 func (p *Program) forMachineCode() *Program {
-	if !p.fasterAsWritten {
+	if !p.fasterAsWritten || slices.Equal(p.roots, p.written) {
 		return p
 	}
 	written := p.withRoots(p.written)

@@ -54,7 +54,7 @@ for (int i = 0; i < 21; i++) out[i] = 0;
 func_fxc_pol(&functional, 0, rho, sigma, &(xc_gga_out_params){out, out + 1, out + 3, out + 6, out + 9, out + 15});`
 
 func cseRewrittenSuite(b *bench) {
-	for _, graph := range []string{"panda_crba", "panda_rnea", "panda_aba", "panda_rnea_jac", "quad_jac"} {
+	for _, graph := range []string{"panda_crba", "panda_rnea", "panda_aba", "panda_rnea_jac", "panda_rnea_analytic", "quad_jac"} {
 		b.job("cse rewritten, "+graph+" in CasADi's style", func() { b.raceRewrite(b.inCasadiStyle(graph)) })
 	}
 	b.job("cse rewritten, acados chain", func() {

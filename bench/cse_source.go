@@ -33,6 +33,14 @@ var awkwardSources = []awkwardSource{
 		name: "a huge matrix in MATLAB", file: "matrix.m", parts: 10_000,
 		head: "function y = matrix(in1)\nt = in1(1,:);\ny = [t", part: "; cos(t).*in1(%[2]d,:) + %[1]d", tail: "];\n",
 	},
+	{
+		name: "one huge sum in Fortran", file: "sum.f90", parts: 10_000,
+		head: "subroutine s(x, y)\nreal*8 x(*), y\ny = x(1)", part: " &\n + x(%[2]d)*sin(x(1))*x(1%[1]d)", tail: "\nend\n",
+	},
+	{
+		name: "many small functions in Fortran", file: "small.f90", parts: 2_000,
+		part: "function f%[1]d(a, b)\n  t = sin(a)*b + sin(a)*%[2]d\n  f%[1]d = t*t\nend function\n",
+	},
 }
 
 func cseSourceSuite(b *bench) {
@@ -47,7 +55,8 @@ func cseSourceSuite(b *bench) {
 			tenfold, size := b.rewriteAwkward(s, 10*s.parts)
 			b.report(row{
 				ours: seconds(tenfold.cpu),
-				note: fmt.Sprintf("%s in, %s at most; %.1f× the time of a tenth the size", megabytes(size), megabytes(tenfold.peakBytes), float64(tenfold.cpu)/float64(usual.cpu)),
+				note: fmt.Sprintf("%s in, %s at most (%d×); %.1f× the time of a tenth the size",
+					megabytes(size), megabytes(tenfold.peakBytes), tenfold.peakBytes/size, float64(tenfold.cpu)/float64(usual.cpu)),
 			})
 		})
 	}

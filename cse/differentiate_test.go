@@ -246,4 +246,3 @@ func ExampleProgram_Differentiate() {
 	// [area slope darea_dx darea_dz dslope_dx] [10 12 5 2 12]
 	// {Result:1 Row:1 Column:0}
 }
-

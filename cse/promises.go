@@ -40,6 +40,9 @@ type SourceReport struct {
 	// Seen is the share of the file's arithmetic that was understood, from 0 to 1. The rest is only estimated.
 	Seen float64 `json:"seen"`
 	Left []Left  `json:"left"` // the largest first
+	// MayGainFromFast means that the rules on rounding or range restrict blocks
+	// with a tenth of the arithmetic or more. Only a search with [Fast] tells the gain.
+	MayGainFromFast bool `json:"may_gain_from_fast"`
 	// MissingHeaders were not found, and may declare the names in Left that are unknown.
 	MissingHeaders []string `json:"missing_headers,omitempty"`
 	// Suggested would let more of the file change. Only the user knows if they hold.
@@ -67,6 +70,7 @@ const (
 // describeSource may release the file.
 func describeSource(file *rewrite.File, seen int64, written rewrite.Rewritten) *SourceReport {
 	r := &SourceReport{Regrouped: written.Regrouped, Shared: written.Shared, Seen: 1, Left: []Left{}, MissingHeaders: file.MissingHeaders()}
+	r.MayGainFromFast = 10*file.Restricted() > seen
 	if unseen := int64(file.Unseen()); unseen > 0 {
 		r.Seen = float64(seen) / float64(seen+unseen)
 	}

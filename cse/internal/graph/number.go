@@ -66,12 +66,21 @@ const maxLiteralDigits = 4000
 // Literal returns the number that an unsigned literal without a suffix spells:
 // 12, 1.5, 1e-3 or 0x1.8p52.
 func (g *Graph) Literal(text string) (ID, error) {
+	value, err := ParseLiteral(text)
+	if err != nil {
+		return 0, err
+	}
+	return g.Number(value.Exact, value.IsFloat), nil
+}
+
+// ParseLiteral returns the value of a literal, as [Graph.Literal] reads it.
+func ParseLiteral(text string) (Value, error) {
 	if len(text) > maxLiteralDigits {
-		return 0, errors.New("this number has more than 4,000 digits")
+		return Value{}, errors.New("this number has more than 4,000 digits")
 	}
 	nearest, err := strconv.ParseFloat(text, 64)
 	if math.IsInf(nearest, 0) {
-		return 0, errors.New("this number is too large for floating point")
+		return Value{}, errors.New("this number is too large for floating point")
 	}
 	exact, isFloat := new(big.Rat), strings.ContainsAny(text, ".eEpP")
 	// What rounds to zero may have an exponent too large to work out.
@@ -79,9 +88,9 @@ func (g *Graph) Literal(text string) (ID, error) {
 		exact, _ = exact.SetString(text)
 	}
 	if err != nil || exact == nil {
-		return 0, errors.New("this is not a number")
+		return Value{}, errors.New("this is not a number")
 	}
-	return g.Number(exact, isFloat), nil
+	return Value{exact, nearest, isFloat}, nil
 }
 
 // SmallInteger returns the value of a Number that is whole and below 2³¹ in size.

@@ -63,6 +63,9 @@ func (f *File) noteVerbatim(b *Block) {
 			pinned++
 		}
 	}
+	if b.Float32 || 100*int64(verbatim+pinned) >= b.Given.Total() {
+		f.restricted += b.Given.Total()
+	}
 	if verbatim > 0 && f.options.Mode == Fast {
 		f.program.Note(b.assignments[0].Statement, verbatim, opaqueUse)
 	} else if verbatim > 0 {
@@ -112,6 +115,10 @@ func countTerms(assignments ...*source.Assignment) (operations int) {
 
 // Unseen returns roughly how many operations are in code that was not understood.
 func (f *File) Unseen() int { return f.unseen }
+
+// Restricted returns how many operations are in the regrouped blocks that are, or
+// may be, in 32 bits, or of which a hundredth or more must keep every bit.
+func (f *File) Restricted() int64 { return f.restricted }
 
 // MissingHeaders returns the headers that were not found, if anything that stays may be for want of one.
 func (f *File) MissingHeaders() []string {

@@ -27,13 +27,14 @@ type Options struct {
 type File struct {
 	Blocks []*Block // those that have something to optimise
 
-	name     string
-	options  Options
-	program  *source.Program
-	all      []*Block
-	exposed  variableSet
-	unseen   int      // roughly how many operations are in code that is not understood
-	untested []string // the variables whose test at run time would have cost too much
+	name       string
+	options    Options
+	program    *source.Program
+	all        []*Block
+	exposed    variableSet
+	unseen     int      // roughly how many operations are in code that is not understood
+	restricted int64    // how many are in blocks of which the rules on rounding or range hold back a good part
+	untested   []string // the variables whose test at run time would have cost too much
 }
 
 // Formulas are named results.

@@ -86,6 +86,8 @@ func TestErrors(t *testing.T) {
 		{"c", "y = a; /* why", "f:1:8: this comment or string is not closed"},
 		{"c", "y = " + long + ";", fmt.Sprintf("f:1:%d: expected a number, a name or a bracket, but found ';'\n  ...a*b", len(long)+5)},
 		{"c", strings.Repeat("{", 2000) + strings.Repeat("}", 2000), "f:1:1002: blocks are nested deeper than the limit of 1000"},
+		{"c", "double\u00a0y = a;", "f:1:7: this is a no-break space"},
+		{"matlab", "y =\u00a0a;", "f:1:4: this is a no-break space"},
 		{"matlab", "y = [a, b;\nz = 1;", "f:1:5: this '[' is not closed"},
 		{"matlab", "y = a + ;", "f:1:8: expected a number"},
 	} {
@@ -139,5 +141,16 @@ func TestOneCancellationDoesNotFreezeABlock(t *testing.T) {
 	edited := strings.Replace(string(result.Text), "u = t + p0;", "u = t - p0;", 1)
 	if c, err := cse.Check(t.Context(), original, cse.Input{Syntax: cse.MATLAB, Text: []byte(edited)}); !errors.Is(err, cse.ErrCannotTell) {
 		t.Errorf("after an edit, got %+v, %v", c, err)
+	}
+}
+
+// An interpreter has no registers to spill, so any gain is taken.
+func TestASlightGainIsTakenInMATLAB(t *testing.T) {
+	text := "function y = f(a, b)\ny = a(1)*b(1)*a(2) + a(1)*b(1)*b(2)"
+	for i := 3; i <= 600; i++ {
+		text += fmt.Sprintf(" + a(%d)*b(%[1]d)", i)
+	}
+	if r := optimize(t, cse.Input{Syntax: cse.MATLAB, Text: []byte(text + ";\n"), Real: []string{"a", "b"}}, ""); r.After.Total() >= r.Before.Total() {
+		t.Errorf("it stays, with %+v", r.Source.Left)
 	}
 }

@@ -71,14 +71,18 @@ file comes out as the same file, rewritten. --math says what may change:
 			}
 			return err
 		})
+		var fast *fastReport
+		if err == nil {
+			fast, err = tryFastMath(cmd, in, options, result)
+		}
 		switch output, _ := flags.GetString("output"); {
 		case err != nil:
 		case !*asJSON:
-			summarize(cmd, "%s", describeOptimized(result))
+			summarize(cmd, "%s", describeOptimized(result, fast))
 		case output == "" || output == stream.Standard:
-			err = writeJSON(cmd.ErrOrStderr(), reportOptimized(result))
+			err = writeJSON(cmd.ErrOrStderr(), reportOptimized(result, fast))
 		default:
-			err = writeJSON(cmd.OutOrStdout(), reportOptimized(result))
+			err = writeJSON(cmd.OutOrStdout(), reportOptimized(result, fast))
 		}
 		return err
 	}
@@ -123,7 +127,7 @@ func optimizeWithProgress(cmd *cobra.Command, in cse.Input, options cse.Options)
 	return cse.Optimize(cmd.Context(), in, options)
 }
 
-func describeOptimized(r *cse.Result) string {
+func describeOptimized(r *cse.Result, fast *fastReport) string {
 	var text strings.Builder
 	row := func(label, before, after string) { fmt.Fprintf(&text, "%-17s %11s %9s\n", label, before, after) }
 	count := func(label string, before, after int64) { row(label, humanize.Comma(before), humanize.Comma(after)) }
@@ -136,7 +140,7 @@ func describeOptimized(r *cse.Result) string {
 	row("rounding error", fmt.Sprintf("%.1g", r.ErrorBefore), fmt.Sprintf("%.1g", r.ErrorAfter))
 	lines := append([]string{r.Verified.String()}, r.Notes...)
 	if r.Source != nil {
-		lines = append(lines, describeSource(r.Source)...)
+		lines = append(lines, describeSource(r.Source, fast)...)
 	}
 	return text.String() + strings.Join(lines, "\n")
 }

@@ -45,7 +45,7 @@ func addPreprocessorFlags(cmd *cobra.Command, p *cse.Preprocessor) {
 }
 
 // describeSource says what changed in a source file, what stayed, and which flags would change more.
-func describeSource(r *cse.SourceReport) (lines []string) {
+func describeSource(r *cse.SourceReport, fast *fastReport) (lines []string) {
 	blocks := func(n int) string { return english.Plural(n, "block", "") }
 	lines = append(lines, fmt.Sprintf("Saw %.0f%% of the file's arithmetic.", math.Floor(100*r.Seen)))
 	if r.Regrouped > 0 {
@@ -66,6 +66,9 @@ func describeSource(r *cse.SourceReport) (lines []string) {
 		lines = append(lines, describeLeft(left))
 	}
 	lines = append(lines, describeUnknown(r)...)
+	if fast != nil {
+		lines = append(lines, fast.String())
+	}
 	if flags := promiseFlags(r.Suggested); len(flags) > 0 {
 		lines = append(lines, "If these are true of your code, add them to gain more:", "  "+strings.Join(flags, " "))
 	}
@@ -139,6 +142,7 @@ type optimizeReport struct {
 	Notes    []string          `json:"notes,omitempty"`
 	Source   *cse.SourceReport `json:"source,omitempty"`
 	Flags    string            `json:"flags,omitempty"` // those that Source suggests
+	Fast     *fastReport       `json:"fast,omitempty"`
 }
 
 type countsReport struct {
@@ -146,10 +150,10 @@ type countsReport struct {
 	cse.Counts
 }
 
-func reportOptimized(r *cse.Result) optimizeReport {
+func reportOptimized(r *cse.Result, fast *fastReport) optimizeReport {
 	report := optimizeReport{
 		Before: countsReport{r.Before.Total(), r.Before}, After: countsReport{r.After.Total(), r.After},
-		Verified: r.Verified.String(), Notes: r.Notes, Source: r.Source,
+		Verified: r.Verified.String(), Notes: r.Notes, Source: r.Source, Fast: fast,
 	}
 	if r.Source != nil {
 		report.Flags = strings.Join(promiseFlags(r.Source.Suggested), " ")

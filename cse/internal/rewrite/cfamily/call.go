@@ -106,9 +106,9 @@ func (b *builder) pureCall(name string, s *symbol, arguments []syntax.Value, at 
 		operands[i], n.first = argument.ID, min(n.first, b.nodes[argument.ID].first)
 	}
 	b.arguments[graph.ID(len(b.nodes))] = operands
-	if s != nil && s.returns.isScalar() {
-		n.kind = b.use(s.returns)
-	} else if s != nil && s.role == function && s.returns.kind == other && s.returns != (cType{}) {
+	if s != nil && s.result().isScalar() {
+		n.kind = b.use(s.result())
+	} else if s != nil && s.role == function && s.result().kind == other && s.result() != (cType{}) {
 		return syntax.Value{}, source.UnknownType.Of(name)
 	}
 	b.relies.Pure = append(b.relies.Pure, name)

@@ -181,11 +181,11 @@ func (r *reader) storage(d declarator, isGlobal bool) source.Storage {
 
 // declareFunction adds a function. What it returns is known only if all of that name agree.
 func (r *reader) declareFunction(name string, returns cType) *symbol {
-	if earlier := r.scope.names[name]; earlier != nil && earlier.returns != returns {
+	if earlier := r.scope.names[name]; earlier != nil && earlier.result() != returns {
 		returns = cType{}
 	}
 	s := r.declare(name, function, cType{})
-	if s.returns = returns; r.macros[name] != nil && r.macros[name].isObject {
+	if s.returns = &returns; r.macros[name] != nil && r.macros[name].isObject {
 		s.renamedBy = r.macros[name]
 	}
 	return s

@@ -84,16 +84,19 @@ type symbol struct {
 	source.Variable
 	cType
 	name      string
-	role      role
 	formula   *helper // for a function that only returns a formula
-	returns   cType   // for a function
+	returns   *cType  // for a function
 	renamedBy *macro  // for a function whose name was this macro where it was declared
 
+	role       role
 	outlives   bool // the call of its function
 	isStatic   bool
 	isConstant bool
 	isReadOnly bool // no call can store through it
 }
+
+// result returns the type of a function's value, which is unknown for anything else.
+func (s *symbol) result() cType { return *cmp.Or(s.returns, &cType{}) }
 
 func (s *scope) lookup(name string) *symbol {
 	hidden := false

@@ -140,7 +140,7 @@ func (r *reader) isSmooth(i int, s *symbol) bool {
 	}
 	if name == "return" && r.scope.function != nil {
 		callee := r.scope.lookup(r.At(i + 1))
-		return r.scope.function.returns.kind != integer || callee != nil && callee.role == function && callee.returns.kind == integer
+		return r.scope.function.returns.kind != integer || callee != nil && callee.role == function && callee.result().kind == integer
 	}
 	return s.holdsReals() && (r.At(i+1) != "(" || s.callable) || printing.Has(name) || name == "double" || name == "float"
 }

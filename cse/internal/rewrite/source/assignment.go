@@ -140,13 +140,13 @@ type Slot struct {
 type Operand struct {
 	Text       string
 	Reads      []*Place
-	Converted  bool     // it is not of the assignment's type
 	Shape      string   // empty for a scalar; operands with the same one have the same size
-	Costly     bool     // worth a temporary if it is used twice
 	Value      *float64 // of a constant, which a translation has in place of its text
+	Converted  bool     // it is not of the assignment's type
+	Costly     bool     // worth a temporary if it is used twice
 	IsOptional bool     // it is the one place that it reads, or 0 if that array is not given
 
-	lastUser *Assignment
+	lastUser int32 // the number, from 1, of the last assignment that reads it
 }
 
 // Place returns the place that the operand is, or nil if it is an expression.

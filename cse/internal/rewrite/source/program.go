@@ -46,13 +46,12 @@ type Program struct {
 	Numbers  []graph.Value
 
 	boundary    Boundary
-	literals    *graph.Graph
 	numberIndex map[string]graph.ID
 }
 
 // NewProgram returns a program of which nothing is read yet.
 func NewProgram(text []byte) *Program {
-	return &Program{Text: string(text), literals: graph.New(), numberIndex: map[string]graph.ID{}}
+	return &Program{Text: string(text), numberIndex: map[string]graph.ID{}}
 }
 
 // A Flow is an unread statement that decides nothing by itself, but may pass
@@ -95,8 +94,8 @@ func (p *Program) Add(a *Assignment) {
 	a.Boundary, p.boundary = p.boundary, Adjacent
 	p.Assignments = append(p.Assignments, a)
 	for _, term := range a.Terms {
-		if term.Op == graph.Input && p.Operands[term.A].lastUser != a {
-			p.Operands[term.A].lastUser = a
+		if number := int32(len(p.Assignments)); term.Op == graph.Input && p.Operands[term.A].lastUser != number {
+			p.Operands[term.A].lastUser = number
 			a.Operands = append(a.Operands, p.Operands[term.A])
 		}
 	}
@@ -122,12 +121,12 @@ func (p *Program) UnreadCode(i int) string {
 func (p *Program) Number(literal string) (Term, error) {
 	index, known := p.numberIndex[literal]
 	if !known {
-		id, err := p.literals.Literal(literal)
+		value, err := graph.ParseLiteral(literal)
 		if err != nil {
 			return Term{}, err
 		}
 		index = graph.ID(len(p.Numbers))
-		p.Numbers, p.numberIndex[literal] = append(p.Numbers, p.literals.Value(id)), index
+		p.Numbers, p.numberIndex[literal] = append(p.Numbers, value), index
 	}
 	return Term{Op: graph.Number, A: index}, nil
 }

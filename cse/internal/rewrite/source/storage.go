@@ -39,6 +39,8 @@ type Variable struct {
 	Needed bool
 	// Fixed means that every store to it must stay, even one that is overwritten.
 	Fixed bool
+	// Mentioned means that a statement needs its declaration, though not its value.
+	Mentioned bool
 	// Decides is the horizon of the last unread code in which its last digit may
 	// decide something, as in a comparison or a subscript.
 	Decides Horizon
@@ -47,11 +49,14 @@ type Variable struct {
 
 	// LocalName is set if a compiler would warn when nothing names the variable.
 	LocalName string
-	// Mentioned means that a statement needs its declaration, though not its value.
-	Mentioned bool
 
 	relative *Variable // leads to the head of its alias class
 	whole    *Place
+	parts    *parts // nil for the many variables that are one number
+}
+
+// parts are what has been named within a variable.
+type parts struct {
 	places   map[string]*Place
 	ranks    map[string]int // how many subscripts each member was first seen with
 	pointees map[string]*Variable
@@ -76,13 +81,18 @@ func (v *Variable) Decide(h Horizon) { v.Decides = max(v.Decides, h) }
 
 // Pointee returns the array that a pointer within the variable leads to.
 func (v *Variable) Pointee(pointer string) *Variable {
-	if v.pointees[pointer] == nil {
-		if v.pointees == nil {
-			v.pointees = map[string]*Variable{}
-		}
-		v.pointees[pointer] = &Variable{Storage: Pointer}
+	pointees := v.ownParts().pointees
+	if pointees[pointer] == nil {
+		pointees[pointer] = &Variable{Storage: Pointer}
 	}
-	return v.pointees[pointer]
+	return pointees[pointer]
+}
+
+func (v *Variable) ownParts() *parts {
+	if v.parts == nil {
+		v.parts = &parts{map[string]*Place{}, map[string]int{}, map[string]*Variable{}}
+	}
+	return v.parts
 }
 
 // Whole returns the place that is all of the variable.
@@ -102,28 +112,20 @@ func (v *Variable) Element(member string, subscripts []string, text string) *Pla
 	if member == "" && len(subscripts) == 0 {
 		return v.Whole(text)
 	}
-	key := member + " " + strings.Join(subscripts, " ")
-	if place := v.places[key]; place != nil {
-		return place
-	}
-	if v.ranks == nil {
-		v.ranks = map[string]int{}
-	}
-	if _, known := v.ranks[member]; !known {
-		v.ranks[member] = len(subscripts)
+	ranks := v.ownParts().ranks
+	if _, known := ranks[member]; !known {
+		ranks[member] = len(subscripts)
 	}
 	// M(3) may be M(0,1).
-	return v.place(key, text, v.ranks[member] != len(subscripts))
+	return v.place(member+" "+strings.Join(subscripts, " "), text, ranks[member] != len(subscripts))
 }
 
 func (v *Variable) place(key, text string, mayAlias bool) *Place {
-	if v.places[key] == nil {
-		if v.places == nil {
-			v.places = map[string]*Place{}
-		}
-		v.places[key] = &Place{Variable: v, Text: text, MayAlias: mayAlias}
+	places := v.ownParts().places
+	if places[key] == nil {
+		places[key] = &Place{Variable: v, Text: text, MayAlias: mayAlias}
 	}
-	return v.places[key]
+	return places[key]
 }
 
 // Relate records that two variables may share storage, as after q = p + 1.

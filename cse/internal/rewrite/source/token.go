@@ -44,6 +44,9 @@ func (t *Tokens) Errorf(offset int, format string, args ...any) error {
 func (t *Tokens) Add(kind Kind, start, end int) error {
 	index := int32(len(t.List))
 	t.List = append(t.List, Token{Span: Span{Start: int32(start), End: int32(end)}, Kind: kind})
+	if at := strings.Index(t.Text[start:end], "\u00a0"); at >= 0 && (kind == Word || kind == Number) {
+		return t.Errorf(start+at, "this is a no-break space, as code that is copied from a page may have; put a plain space in its place")
+	}
 	if kind != Sign {
 		return nil
 	}

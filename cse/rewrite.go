@@ -36,11 +36,13 @@ func rewriteSource(ctx context.Context, in Input, options Options) (*Result, err
 		result.After, result.ErrorAfter = result.Before, result.ErrorBefore
 		return result, nil
 	}
+	whole.Graph = whole.Graph.Snapshot() // without its tables, while the text is read again
 	reread, err := file.Reread(result.Text)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %v", ErrInternal, err)
 	}
 	rewritten := sourceProgram(reread, reread.Whole())
+	reread.Release()
 	result.After = Counts(rewritten.Given)
 	if err := compareRewritten(ctx, sourceProgram(file, whole), rewritten); err != nil {
 		return nil, err

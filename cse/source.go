@@ -122,7 +122,7 @@ func compareRewritten(ctx context.Context, before, after *parsedInput) error {
 	if lacking != "" {
 		return fmt.Errorf("%w: the text has another result, %s", ErrInternal, lacking)
 	}
-	comparison, err := verify.Compare(ctx, before.Graph, old, before.Graph.Import(after.Graph, after.Roots), verify.Options{Single: before.single})
+	comparison, err := verify.Compare(ctx, after.Graph, after.Graph.Import(before.Graph, old), after.Roots, verify.Options{Single: before.single})
 	if comparison.Verdict == verify.Different {
 		return fmt.Errorf("%w: the text has another value for %s", ErrInternal, after.Names[comparison.Root])
 	}

@@ -165,7 +165,7 @@ func (f *File) Suggested() source.Promises {
 		all := f.options
 		all.Promises.Real, all.Promises.Pure = append(slices.Clip(given.Real), source.Everything), []string{source.Everything}
 		all.Preprocessor.Defines = slices.Concat(all.Preprocessor.Defines, f.SuggestedDefines())
-		f.release()
+		f.Release()
 		var err error
 		if hopeful, err = read(f.name, []byte(f.program.Text), all, nil); err != nil {
 			return source.Promises{}

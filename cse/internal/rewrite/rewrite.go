@@ -65,13 +65,13 @@ func Read(name string, text []byte, options Options) (*File, error) {
 
 // Reread reads what Rewrite has written, and releases f.
 func (f *File) Reread(text []byte) (*File, error) {
-	f.release()
+	f.Release()
 	return read(f.name, text, f.options, f.program)
 }
 
-// release lets go of the file's formulas, so that two readings are never in memory
+// Release lets go of the file's formulas, so that two readings are never in memory
 // at once. The file can then only be asked for its FirstOtherDifference.
-func (f *File) release() {
+func (f *File) Release() {
 	p := f.program
 	f.program = &source.Program{Text: p.Text, Variant: p.Variant, Unread: p.Unread, Fallbacks: p.Fallbacks}
 	f.Blocks, f.all, f.exposed = nil, nil, nil

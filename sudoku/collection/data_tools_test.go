@@ -67,11 +67,12 @@ func TestFilesOfDataTools(t *testing.T) {
 	if len(inputs) != 14 {
 		t.Errorf("found only %v", inputs)
 	}
-	var solvedColumns, solvedArray, arrays bytes.Buffer
+	var solvedColumns, solvedArray, arrays, joined bytes.Buffer
+	must(Dedupe(t.Context(), &joined, Files(path("first.parquet"), path("second.parquet")), DedupeOptions{To: Parquet}))
 	must(Answer(t.Context(), &solvedColumns, Files(path("in-columns.parquet")), SolutionCount(2), Output{true, Parquet}))
 	must(Answer(t.Context(), &solvedArray, Files(path("in-bytes.npy")), Solution(), Output{true, NumPy}))
 	must(Dedupe(t.Context(), &arrays, Files(path("in-arrays.npz")), DedupeOptions{To: Parquet}))
-	for name, file := range map[string]*bytes.Buffer{"counted.parquet": &solvedColumns, "solved.npy": &solvedArray, "arrays.parquet": &arrays} {
+	for name, file := range map[string]*bytes.Buffer{"counted.parquet": &solvedColumns, "solved.npy": &solvedArray, "arrays.parquet": &arrays, "joined.parquet": &joined} {
 		os.WriteFile(path(name), file.Bytes(), 0o666)
 	}
 	step("check")

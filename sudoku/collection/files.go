@@ -29,6 +29,7 @@ type fileSequence struct {
 	counted  *stream.Input // the file on disk whose progress is shown
 	reported int64
 
+	labelsRows      bool // the first file is Parquet, with an index column
 	filesRead       int
 	passedOver      int64
 	firstPassedOver string
@@ -161,13 +162,19 @@ func (s *fileSequence) openWhole(m source, start string, text io.Reader) (_ *col
 	return nil, nil
 }
 
+// openParquet lets the first file decide whether rows carry their labels, so that the files can be joined.
 func (s *fileSequence) openParquet(whole *io.SectionReader) (*columnar.Table, error) {
 	t, err := columnar.OpenParquet(whole)
-	if err == nil {
-		mayMoveRows := s.output.movesRows || s.SkipInvalid || s.Size != 0 || len(s.Files) > 1 || len(s.levels) > 1
-		t.AddIndexColumn(s.output.to == Parquet && mayMoveRows)
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	mayMoveRows := s.output.movesRows || s.SkipInvalid || s.Size != 0 || len(s.Files) > 1 || len(s.levels) > 1
+	if t.AddIndexColumn(s.filesRead == 0 && s.output.to == Parquet && mayMoveRows); s.filesRead == 0 {
+		s.labelsRows = t.HasIndexColumn()
+	} else if s.labelsRows && !t.HasIndexColumn() {
+		t.AddRowNumbers()
+	}
+	return t, nil
 }
 
 func (s *fileSequence) options() records.Options {

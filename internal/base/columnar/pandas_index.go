@@ -55,13 +55,20 @@ func (t *Table) AddIndexColumn(evenPlain bool) {
 	frame["index_columns"], _ = json.Marshal([]string{name})
 	frame["columns"], _ = json.Marshal(append(columns, described))
 	metadata, _ := json.Marshal(frame)
-	t.parquet.index = &indexColumn{name, index.Start, index.Step, string(metadata)}
-	t.addParquetColumn(Column{Name: name, defined: 1}, indexType)
+	t.addIndex(&indexColumn{name, index.Start, index.Step, string(metadata)})
+}
+
+// AddRowNumbers gives a Parquet file the index that pandas would, so that it can follow a file that has one.
+func (t *Table) AddRowNumbers() { t.addIndex(&indexColumn{name: unnamedIndex, step: 1}) }
+
+func (t *Table) addIndex(index *indexColumn) {
+	t.parquet.index = index
+	t.addParquetColumn(Column{Name: index.name, defined: 1}, indexType)
 }
 
 // HasIndexColumn reports whether the last column is the labels that pandas gives the rows.
 func (t *Table) HasIndexColumn() bool {
-	return t.IsParquet() && (t.parquet.index != nil || t.Columns[len(t.Columns)-1].Name == unnamedIndex)
+	return t.IsParquet() && len(t.Columns) > 0 && (t.parquet.index != nil || t.Columns[len(t.Columns)-1].Name == unnamedIndex)
 }
 
 func (r rangeIndex) hasLength(rows int64) bool {

@@ -52,6 +52,8 @@ def write() -> None:
         meta=[{"seed": i, "by": "q"} for i in frame.index],
     )
     frame.to_parquet("in-columns.parquet", row_group_size=7)
+    pd.DataFrame({"puzzle": frame.puzzle[:3]}).to_parquet("first.parquet")
+    pq.write_table(pa.table({"puzzle": pa.array(frame.puzzle[2:5].tolist())}), "second.parquet")
     lists = {"board": puzzles.reshape(-1, 9, 9).tolist(), "answer": solutions.tolist()}
     pq.write_table(pa.table(lists), "in-lists.parquet", compression="zstd")
     chats = [
@@ -98,6 +100,7 @@ def check() -> None:
             pd.read_parquet(f"copies-{name}.parquet").drop(columns=grids),
             frame.loc[frame.index.repeat(2)].drop(columns=grids),
         )
+    assert pd.read_parquet("joined.parquet").index.tolist() == [0, 1, 2, 1, 2]
     counted, source = (
         pq.read_table("counted.parquet"),
         pq.read_table("in-columns.parquet"),

@@ -35,7 +35,7 @@ type Index struct {
 }
 
 // BytesPerSet bounds the memory of an Index.
-const BytesPerSet = 160
+const BytesPerSet = 224
 
 const maxScanned = 256
 

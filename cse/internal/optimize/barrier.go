@@ -17,7 +17,7 @@ func (l *lowering) operands(id graph.ID) (a, b circuit.Ref) {
 		return a, b
 	}
 	if a, b = l.hideExtreme(a), l.hideExtreme(b); l.confined[id] {
-		return l.confine(a), l.confine(b)
+		return l.confine(a, l.uses[n.A] > 1), l.confine(b, l.uses[n.B] > 1)
 	}
 	return a, b
 }
@@ -32,7 +32,7 @@ func (l *lowering) hideExtreme(r circuit.Ref) circuit.Ref {
 
 // confine puts the wide factors of r behind one barrier, and leaves the narrow
 // ones free.
-func (l *lowering) confine(r circuit.Ref) circuit.Ref {
+func (l *lowering) confine(r circuit.Ref, hasOtherUsers bool) circuit.Ref {
 	var narrow, wide []circuit.Ref
 	for _, factor := range l.c.Factors(nil, r) {
 		if l.isConstant(factor) || factor.Index() < len(l.narrowRefs) && l.narrowRefs[factor.Index()] {
@@ -40,6 +40,10 @@ func (l *lowering) confine(r circuit.Ref) circuit.Ref {
 		} else {
 			wide = append(wide, factor)
 		}
+	}
+	// A constant stays in a product that others use too. Outside it, each of them would multiply by it.
+	if hasOtherUsers && len(wide) > 0 && len(narrow) == 1 && l.isConstant(narrow[0]) {
+		narrow, wide = nil, []circuit.Ref{r}
 	}
 	unit := l.c.Fold(circuit.Mul, wide)
 	if !l.c.Node(unit).IsOperation() {

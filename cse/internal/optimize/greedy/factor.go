@@ -16,10 +16,18 @@ type term struct {
 // factor rewrites each sum by Horner's rule, commonest factor first.
 func factor(c *circuit.Circuit) *circuit.Circuit {
 	operands := flatten(c)
+	// A product that only a sum uses is built with that sum. In a large circuit, building
+	// it beforehand as well would leave half as many nodes again unused.
+	inSum := make([]bool, c.Size())
+	for _, sum := range c.Operations() {
+		if n := c.Node(sum); n.Op == circuit.Add && c.Size() > circuit.Large {
+			inSum[n.A.Index()], inSum[n.B.Index()] = true, true
+		}
+	}
 	return c.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
 		chain := operands.of(old)
 		switch {
-		case len(chain) == 0:
+		case len(chain) == 0, inSum[old.Index()] && c.Node(old).Op == circuit.Mul && c.Node(old).Uses == 1:
 			return circuit.None
 		case c.Node(old).Op == circuit.Mul:
 			return newTerm(b, chain).build(b.Circuit)

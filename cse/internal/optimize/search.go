@@ -70,9 +70,10 @@ func (s *search) forTime(best, quick *circuit.Circuit) []*circuit.Circuit {
 	})
 }
 
-// greedyStart returns the best that c becomes with no step that makes it worse.
-func (s *search) greedyStart(c *circuit.Circuit) *circuit.Circuit {
-	if c = greedy.Run(s.ctx, c); operations(c) > circuit.Large {
+// greedyStart returns the best that a circuit becomes with no step that makes it worse.
+func (s *search) greedyStart(given *circuit.Circuit) *circuit.Circuit {
+	c := greedy.Run(s.ctx, given) // a variable of its own, so that the closure below does not keep given alive
+	if operations(c) > circuit.Large {
 		return c // a few steps a node would gain next to nothing
 	}
 	return runStage(s, stage{1, descentSteps(operations(c)), 0}, func(_ int, b *budget.Budget) *circuit.Circuit {

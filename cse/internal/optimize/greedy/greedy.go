@@ -15,14 +15,13 @@ import (
 // much memory again: its last round stands even if it lost a little.
 func Run(ctx context.Context, c *circuit.Circuit) *circuit.Circuit {
 	for ctx.Err() == nil {
-		price, previous := c.Price(), c
-		if c.Size() > circuit.Large {
-			previous = nil
+		price := c.Price()
+		if c.Size() > circuit.Large { // a branch of its own, or the compiler keeps c alive
+			c = sharePairs(factor(c))
+		} else if next := sharePairs(factor(c)); next.Price() < price && !next.Overflowed() {
+			c = next
 		}
-		switch c = sharePairs(factor(c)); {
-		case previous != nil && (c.Price() >= price || c.Overflowed()):
-			return previous
-		case 100*c.Price() > 97*price || c.Overflowed():
+		if 100*c.Price() > 97*price || price == 0 || c.Overflowed() {
 			return c
 		}
 	}

@@ -368,15 +368,15 @@ def test_progress_in_a_terminal(monkeypatch):
     assert terminal.getvalue().endswith("  \x1b8ran 9 points, 1 done earlier\n")
 
 
-def test_progress_in_a_notebook(monkeypatch):
-    from IPython.core.interactiveshell import InteractiveShell
-
-    shell, shown = InteractiveShell.instance(), []
-    try:
+def test_progress_in_a_notebook(monkeypatch, tmp_path):
+    script = """if True:
+        import hapax, IPython
+        shell = IPython.InteractiveShell.instance()
         shell.kernel = object()
-        monkeypatch.setattr(shell.display_pub, "publish", lambda data, **more: shown.append((data, more)))
-        sweep()
-    finally:
-        InteractiveShell.clear_instance()
-    assert shown[0][0]["text/html"] == '<progress value="0.0000"></progress> 0/10'
-    assert shown[-1][0] == {"text/plain": "ran 10 points"} and shown[-1][1]["update"]
+        shell.display_pub.publish = lambda data, update=False, **_: print(update, [*data.values()][-1])
+        for point in hapax.run({"x": [1, 2]}, results="r.jsonl"):
+            point.record()
+    """
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    shown = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    assert (shown[0], shown[-1]) == ('False <progress value="0.0000"></progress> 0/2', "True ran 2 points")

@@ -52,11 +52,7 @@ func tourPlan(r *request, args planArgs) (result planResult, err error) {
 	if p.Plan, p.mismatch, err = args.order(r.ctx); err != nil {
 		return result, byIndex(err, "points", "skip", "order")
 	}
-	var first bytes.Buffer
-	var sample map[string]jsontext.Value
-	p.Slice(new(big.Int), big.NewInt(1)).Write(r.ctx, &first, tour.JSONL)
-	stdjson.Unmarshal(first.Bytes(), &sample)
-	result.Note = p.Note()
+	result.Note, result.Quoted = p.Note(), textColumns(r.ctx, p.Plan)
 	if p.Plan, err = args.Shard.Cut(p.Plan); err != nil {
 		return result, err
 	}
@@ -68,7 +64,7 @@ func tourPlan(r *request, args planArgs) (result planResult, err error) {
 		p.Plan = p.Slice(from, args.Count)
 	}
 	for _, column := range p.Columns() {
-		result.Names, result.Quoted = append(result.Names, column.Name()), append(result.Quoted, isText(column, sample[column.Name()].Kind() == '"'))
+		result.Names = append(result.Names, column.Name())
 	}
 	result.Size, r.state = p.Len(), p
 	return result, nil
@@ -94,18 +90,30 @@ func (a planArgs) order(ctx context.Context) (*tour.Plan, *tour.Mismatch, error)
 	return plan, mismatch, err
 }
 
-// isText reports whether Python should have a column's values as strings. Unlike JSON Lines,
-// it takes the padded numbers of a spreadsheet, such as 1.50 and 2.00, for numbers.
-func isText(c tour.Column, quoted bool) bool {
-	const maxListed = 1 << 24 // a longer column is a range, which Quoted has judged
-	if !quoted || c.IsChoice() || !c.Numeric() || c.Len() > maxListed {
-		return quoted
+// textColumns reports, for each column, whether Python should have its values as strings.
+// They are those that JSON Lines quotes, but for the padded numbers of a spreadsheet.
+func textColumns(ctx context.Context, plan *tour.Plan) (isText []bool) {
+	var line bytes.Buffer
+	var first map[string]jsontext.Value
+	plan.Slice(new(big.Int), big.NewInt(1)).Write(ctx, &line, tour.JSONL)
+	stdjson.Unmarshal(line.Bytes(), &first) // an empty plan has no line, and no values
+	for _, c := range plan.Columns() {
+		isText = append(isText, first[c.Name()].Kind() == '"' && !hasPaddedNumbers(c))
+	}
+	return isText
+}
+
+// hasPaddedNumbers reports whether a column is of numbers such as 1.50 and 2.00.
+func hasPaddedNumbers(c tour.Column) bool {
+	const maxListed = 1 << 24 // a longer column is a range, which is quoted only if it must be
+	if c.IsChoice() || !c.Numeric() || c.Len() > maxListed {
+		return false
 	}
 	texts := make([]string, c.Len())
 	for i := range texts {
 		texts[i] = c.Value(i)
 	}
-	return !results.NeedNoQuotes(texts)
+	return results.NeedNoQuotes(texts)
 }
 
 // onPlan is handle for a request that is made on a plan.

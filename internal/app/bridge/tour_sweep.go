@@ -81,13 +81,16 @@ func (s settingArg) apply(ctx context.Context, sweep *tour.Sweep) error {
 		return err
 	case s.Table != nil:
 		table, err := s.Table.read(ctx, s.Option)
-		if option.Name == "points" {
+		switch s.Option {
+		case "points":
 			sweep.Points = table
-		} else {
+		case "skip":
 			sweep.Skip = append(sweep.Skip, table)
+		default:
+			return typeError(s.Option + " takes only a path")
 		}
 		return err
-	case s.Matrix != nil:
+	case s.Matrix != nil && s.Option == "changeover":
 		var text bytes.Buffer
 		csv.NewWriter(&text).WriteAll(s.Matrix)
 		matrix, err := tour.ReadMatrix(s.Option, &text)

@@ -51,6 +51,9 @@ class Run:
             self._session.close()
         self._stepping = None
 
+    def __repr__(self) -> str:
+        return f"<hapax.Run of {self.plan!r}; loop over it to carry it out>"
+
     def __enter__(self) -> Self:
         return self
 

@@ -27,7 +27,7 @@ type library struct {
 // functions gives a style the spellings that the table has for a library.
 func (s *Style) functions(l library) {
 	for op := range graph.OpCount {
-		switch name, body := l.column(op.Row().Names), l.column(op.Row().Helpers); {
+		switch name, body := l.column(op.Row().Names), l.column(op.Helpers()); {
 		case body != "" && l.helper != nil:
 			s.Spellings[op] = l.helper(op, body)
 		case strings.Contains(name, "$1") && strings.HasSuffix(name, ")"):
@@ -141,7 +141,7 @@ func numpyLibrary() library {
 		column: func(s graph.Spellings) string { return s.NumPy }, own: prefixed("np."), helper: pythonHelper,
 		lacking: func(op graph.Op) Spelling { // SciPy may not be there
 			one, definition := "math."+op.Row().Names.Python, ""
-			if body := op.Row().Helpers.Python; body != "" {
+			if body := op.Helpers().Python; body != "" {
 				one, definition = "one", pythonFunction("one", op, body)
 			}
 			return pythonHelper(op, definition+"return np.vectorize("+one+", otypes=[@real])("+parameters(op, "$1")+")")
@@ -157,7 +157,7 @@ func matlabLibrary() library {
 // realMatlabFunction returns the spelling that gives C's results, if MATLAB's own does not.
 func realMatlabFunction(op graph.Op) (spelling Spelling, differs bool) {
 	row := op.Row()
-	body := row.Helpers.Matlab
+	body := op.Helpers().Matlab
 	if body == "" && row.Domain.IsBounded() {
 		outside := fmt.Sprint("a < ", row.Domain.Low)
 		if !math.IsInf(row.Domain.High, 1) {

@@ -98,6 +98,8 @@ type Row struct {
 	// from C's. Each is the body of a function of a and b. In it, @real is the
 	// floating type, and in C, @fmod is that function for the floating type.
 	Helpers Spellings
+	// makeHelpers stands in for helpers that would take time to spell at every start-up.
+	makeHelpers func() Spellings
 }
 
 // Spellings has a text for each language, which is empty if there is none.
@@ -141,6 +143,14 @@ func (d Domain) IsBounded() bool { return d != Domain{} }
 
 // Row returns the operation's row of the table, which must not be changed.
 func (op Op) Row() *Row { return &operations[op] }
+
+// Helpers returns those of the operation's row.
+func (op Op) Helpers() Spellings {
+	if spell := operations[op].makeHelpers; spell != nil {
+		return spell()
+	}
+	return operations[op].Helpers
+}
 
 // Arity returns how many of a node's A, B and C are operands.
 func (op Op) Arity() int { return int(arities[op]) }

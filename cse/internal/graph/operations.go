@@ -1,6 +1,9 @@
 package graph
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // operations is the table of operations. The readers, the printers, the counter
 // and the optimiser learn what they know of a function from its row. The
@@ -304,12 +307,12 @@ func init() {
 		Digamma: {
 			Name: "digamma", Arity: 1, Traits: function | traps, Cost: 50 * Addition, Value: digamma.value,
 			Derivative: partials{func(a, _, _ term) term { return a.then(Trigamma) }},
-			Names:      Spellings{SymPy: "digamma scipy.special.psi"}, Helpers: digamma.helpers(),
+			Names:      Spellings{SymPy: "digamma scipy.special.psi"}, makeHelpers: sync.OnceValue(digamma.helpers),
 		},
 		Trigamma: {
 			Name: "trigamma", Arity: 1, Traits: function | traps, Cost: 30 * Addition, Value: trigamma.value,
 			Derivative: partials{func(a, _, _ term) term { return term{a.g, a.g.Polygamma(2, a.id)} }},
-			Names:      Spellings{SymPy: "trigamma"}, Helpers: trigamma.helpers(),
+			Names:      Spellings{SymPy: "trigamma"}, makeHelpers: sync.OnceValue(trigamma.helpers),
 		},
 		Abs: {
 			Name: "Abs", Arity: 1, Traits: function, Symmetry: Even, Cost: Addition, Value: unary(math.Abs),

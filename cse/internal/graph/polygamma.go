@@ -36,9 +36,8 @@ type lowPolygamma struct {
 
 func newLowPolygamma(order int64) lowPolygamma {
 	p := lowPolygamma{order: order}
-	for _, coefficient := range seriesCoefficients(order) {
-		nearest, _ := coefficient.Float64()
-		p.series = append(p.series, nearest)
+	for i, b := range bernoulli { // as seriesCoefficients, whose big numbers would slow every start-up
+		p.series = append(p.series, float64(b[0])/float64(b[1]*[...]int64{int64(2*i + 2), 1}[order]))
 	}
 	return p
 }

@@ -19,7 +19,7 @@ const (
 	maxExcess = 1.2
 	// A search takes time in proportion to the operations, and the finalists have so many in all.
 	finalOperations = 6000
-	maxFinalists    = 6
+	maxFinalists    = 3
 )
 
 // An entrant is a candidate in a graph of its own, as the last round has left it.

@@ -19,6 +19,8 @@ func TestSavedModels(t *testing.T) {
 		{Mathematica, "tmp = x == 0; y = If[tmp, 1, x]", "y = Piecewise((1, Eq(x, 0)), (x, True))"},
 		{Maple, "e1 := a*x = b: e2 := diff(q(t), t) = q(t):", "e1 = a*x - b\ne2 = q_t - q"},
 		{Maple, "sys := {x = y^2, y = 1};", "sys_0 = x - y**2\nsys_1 = y - 1"},
+		{Maple, "e := diff(S(t), t) = -b*S(t);", "e = S_t + b*S"},
+		{SymPy, "e = Eq(Derivative(S(t), t), -S(1)/2*S(t))", "e = S_t + S/2"},
 		{SymPy, "[Eq(b, a), Eq(a*b, 0)]", "result_0 = b - a\nresult_1 = a*b"},
 
 		{Mathematica, "g = Grad[x^2 z, {x, z}]", "g_0 = 2*x*z\ng_1 = x**2"},
@@ -90,6 +92,8 @@ func TestRefusedModels(t *testing.T) {
 		{SymPy, "y = (q(t)*q(t).diff(t)).subs(q(t), x)", "would change its derivative q_t"},
 		{SymPy, "y = (a*b).subs({a: b, b: 1})", "their order matters"},
 		{SymPy, "y = u[i].subs(i, 1)", "i is also a subscript"},
+		{SymPy, "y = Derivative(gamma(t), t)", "the gamma function or a function of time"},
+		{SymPy, "y = Derivative(h(t), t) - sin(gamma(t))", "the gamma function or a function of time"},
 		{SymPy, "y = q.diff(t)", "which no line above assigns"},
 		{SymPy, "y = (a + b).together()", ".together is not a method that is known"},
 		{SymPy, "_M = Matrix([[a, b], [c, d]])\ny = _M[1]", "an entry or a row"},

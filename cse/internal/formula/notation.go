@@ -35,6 +35,7 @@ type Notation struct {
 	caretMayBeXor           bool // between conditions, ^ is "exclusive or"
 	equationsAssign         bool // in a list, x = a gives x its value
 	listsVariables          bool // diff(e, [x, y]) is diff(e, x, y)
+	gammaMayBeUnknown       bool // gamma(t) is printed alike for the gamma function and for an angle that changes
 	replacesInTurn          bool // several replacements take effect one after another, and may be written as pairs
 	hasFlatIndexes          bool // one subscript counts through all the entries of a matrix
 	differentiatesEquations bool // a derivative is taken of both sides

@@ -72,6 +72,16 @@ func (n *Notation) portableFunction(name string) string {
 	return n.portable(name)
 }
 
+// portableInput returns the name for an input that stands for an unknown function.
+// It needs no underscore to tell it from a function of SymPy's.
+func portableInput(function string) string {
+	plain := strings.TrimSuffix(function, "_")
+	if _, known := sympyNames()[plain]; known {
+		return plain
+	}
+	return function
+}
+
 // FlatName returns a name that can be part of another: M_0_1 for M[0,1], and u_ip1 for u[i+1].
 func FlatName(name string) string { return flattener.Replace(name) }
 

@@ -23,7 +23,8 @@ func SymPy() *Notation {
 		terminators: ";",
 		modules:     []string{"math.", "mpmath.", "numpy.", "np.", "scipy.special.", "scipy.", "sympy.", "sp.", "S."},
 		constants:   sympyLeaves(), formulas: sympyConstants, functions: sympyNames,
-		ambiguous: []string{"E", "I"}, caretMayBeXor: true, replacesInTurn: true, hasFlatIndexes: true,
+		ambiguous: []string{"E", "I"}, caretMayBeXor: true, gammaMayBeUnknown: true,
+		replacesInTurn: true, hasFlatIndexes: true,
 	}
 	n.unknownCall = func(name string) function {
 		if strings.HasPrefix(n.withoutModule(name), "random.") {
@@ -62,7 +63,8 @@ func sympyFunctions() vocabulary {
 	f["Rational"] = overloaded(wrapper(), primitive(graph.Div))
 	add(f, "ITE np.where", ifThenElse())
 	add(f, "np.sinc scipy.special.sinc", sinc(true))
-	add(f, "S Integer Float UnevaluatedExpr Array array Matrix ImmutableMatrix ImmutableDenseMatrix MutableDenseMatrix SparseMatrix", wrapper())
+	add(f, "Integer Float UnevaluatedExpr Array array Matrix ImmutableMatrix ImmutableDenseMatrix MutableDenseMatrix SparseMatrix", wrapper())
+	f["S"] = sympify()
 	add(f, "diff Derivative", differentiation())
 	f["polygamma"], f["Subs"], f["hessian"] = polygamma(), sympySubs(), gradient(2)
 	refuse(f, symbolic, `Integral integrate Sum summation Product Limit limit Lambda RootOf CRootOf ComplexRootOf RootSum
@@ -72,6 +74,16 @@ func sympyFunctions() vocabulary {
 	refuse(f, complexValued, "hankel1 hankel2 hn1 hn2 Ynm")
 	refuse(f, random, "rand randn random randint")
 	return f
+}
+
+// sympify is S(1), which leaves a number as it is. SymPy prints S(t) only for a function named S.
+func sympify() function {
+	return ofLists(1, 1, func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		if b.isInput(x[0]) {
+			return unknown(b.portableFunction("S")).build(b, x)
+		}
+		return x[0], nil
+	})
 }
 
 // keepingNaN is NumPy's minimum or maximum, which unlike Min and Max do not skip a NaN.

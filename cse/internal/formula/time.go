@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"bytes"
 	"slices"
 
 	"example.com/hapax/cse/internal/derive"
@@ -38,12 +39,26 @@ func (x *expansion) nameFunctionsOfTime(roots, marks []graph.ID, time string) er
 			within[t] = g.Uses(differentiated[t])
 		}
 		if g.Name(t) == time || differentiated[id] != nil || within[t] != nil && within[t][id] > 0 {
-			input, err := x.newState(g.Name(g.Node(id).A), t)
+			input, err := x.newState(portableInput(g.Name(g.Node(id).A)), t)
 			if err != nil {
 				return err
 			}
 			x.resolved.replaced[id], x.isTime[t] = input, true
 		}
+	}
+	return x.checkGamma(roots, marks, time)
+}
+
+// checkGamma refuses SymPy's gamma(t) if t is a time, or if its derivative was left unevaluated.
+func (x *expansion) checkGamma(roots, marks []graph.ID, time string) error {
+	g := x.g
+	isOfTime := func(id graph.ID) bool {
+		n := g.Node(id)
+		return n.Op == graph.Gamma && g.Op(n.A) == graph.Input && (x.isTime[n.A] || g.Name(n.A) == time)
+	}
+	isUnevaluated := func(mark graph.ID) bool { return bytes.HasPrefix(x.source(x.marks[mark]), []byte("Derivative(gamma(")) }
+	if x.gammaMayBeUnknown && (slices.ContainsFunc(g.Needed(roots), isOfTime) || slices.ContainsFunc(marks, isUnevaluated)) {
+		return diag.Errorf("gamma here may be the gamma function or a function of time; give a function of time another name, and write the gamma function as factorial(t - 1)")
 	}
 	return nil
 }

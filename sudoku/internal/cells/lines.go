@@ -1,5 +1,7 @@
 package cells
 
+import "slices"
+
 // A Line holds nine cells, or a table of up to 16 small numbers, in the size of
 // one vector register. Lanes that are not in use hold anything.
 type Line = [16]uint8
@@ -16,6 +18,16 @@ type Layout struct {
 	Columns Line      // new cell i of a line is its old cell Columns[i]
 	Labels  Line      // digit d becomes Labels[d]; Labels[0] is 0
 	Rows    [12]uint8 // new row i is line Rows[i]
+}
+
+// LabelRest gives the digits that have no label the unused ones, in order.
+func (layout *Layout) LabelRest() {
+	labels := layout.Labels[1:10]
+	for label := uint8(1); label <= 9; label++ {
+		if !slices.Contains(labels, label) {
+			labels[slices.Index(labels, 0)] = label
+		}
+	}
 }
 
 // InOrder leaves columns or labels as they are.

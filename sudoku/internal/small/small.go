@@ -123,12 +123,7 @@ func lineOrders(start []uint8, side, perBox int) (orders [][]uint8) {
 // Layout returns the transform that moves cells by m, and relabels digits. Digits
 // without a label get the unused ones, in order.
 func (m *CellMap) Layout(labels cells.Line) cells.Layout {
-	for digit, unused := 1, uint8(1); digit <= 9; digit++ {
-		for ; labels[digit] == 0; unused++ {
-			if !slices.Contains(labels[1:10], unused) {
-				labels[digit] = unused
-			}
-		}
-	}
-	return cells.Layout{Rows: [12]uint8(m.rows[:]), Columns: m.columns, Labels: labels}
+	layout := cells.Layout{Rows: [12]uint8(m.rows[:]), Columns: m.columns, Labels: labels}
+	layout.LabelRest()
+	return layout
 }

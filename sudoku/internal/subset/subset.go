@@ -1,7 +1,7 @@
-// Package subset finds a transform that puts all the clues of a small grid
-// within a large one.
+// Package subset finds a transform that puts all the clues of one grid, the part,
+// within another, the whole.
 //
-// It matches the rows of the small grid to lines of the large one by
+// It matches the rows of the part to lines of the whole by
 // backtracking, for 64 orders of columns at once, one to a bit. Digits need no
 // search of their own: a relabelling exists if every two clues land on equal
 // digits just when they are equal, which is a condition on pairs of rows. So the
@@ -23,7 +23,7 @@ type orderSet = uint64
 // A batch is up to 64 of the orders of columns.
 type batch struct {
 	all   orderSet
-	moves [9][9]orderSet // the orders that move column i of the small grid to column j
+	moves [9][9]orderSet // the orders that move column i of the part to column j
 }
 
 var batches = sync.OnceValue(func() []batch {
@@ -40,31 +40,31 @@ var batches = sync.OnceValue(func() []batch {
 
 type clue struct{ column, digit uint8 }
 
-// A matcher holds one pass: one orientation of the small grid, and one batch.
+// A matcher holds one pass: one orientation of the part, and one batch.
 type matcher struct {
 	*batch
-	clues   [9][]clue        // of each row of the small grid, in the order of matching
+	clues   [9][]clue        // of each row of the part, in the order of matching
 	repeats [9][9][][2]uint8 // for two such rows, the columns of each digit that both have
-	large   *[81]uint8
-	places  [9][9]int8        // the column of each digit in each row of the large grid, or -1
-	target  [9]uint8          // the row of the large grid that each row is matched to
+	whole   *[81]uint8
+	places  [9][9]int8        // the column of each digit in each row of the whole, or -1
+	target  [9]uint8          // the row of the whole that each row is matched to
 	covered [9][9]orderSet    // for a row and its target, the orders that put every clue on a clue
 	landsOn [9][9][9]orderSet // likewise, the orders that put some clue on a given digit
 	agreed  [9][9][9][9]orderSet
 	known   [9][9][9]uint16 // which entries of agreed are filled in
 }
 
-// Find returns a layout that puts every clue of small on an equal clue of large,
+// Find returns a layout that puts every clue of part on an equal clue of whole,
 // if there is one.
-func Find(small, large *[81]uint8) (cells.Layout, bool) {
-	m := &matcher{large: large}
+func Find(part, whole *[81]uint8) (cells.Layout, bool) {
+	m := &matcher{whole: whole}
 	for row := range m.places {
 		for digit := range uint8(9) {
-			m.places[row][digit] = int8(slices.Index(large[9*row:9*row+9], digit+1))
+			m.places[row][digit] = int8(slices.Index(whole[9*row:9*row+9], digit+1))
 		}
 	}
 	var lines cells.Lines
-	lines.Load(small)
+	lines.Load(part)
 	for _, firstLine := range []uint8{0, 9} {
 		rows := fullestFirst(&lines, firstLine)
 		m.listClues(&lines, rows)
@@ -75,7 +75,7 @@ func Find(small, large *[81]uint8) (cells.Layout, bool) {
 				for row, target := range m.target {
 					layout.Rows[target] = rows[row]
 				}
-				readLabels(&layout, &lines, large)
+				readLabels(&layout, &lines, whole)
 				return layout, true
 			}
 		}
@@ -132,7 +132,7 @@ func (m *matcher) begin(b *batch) {
 		}
 		for target := range 9 {
 			m.covered[row][target] = b.all
-			for column, digit := range m.large[9*target : 9*target+9] {
+			for column, digit := range m.whole[9*target : 9*target+9] {
 				if digit == 0 {
 					m.covered[row][target] &^= occupied[column]
 				} else {
@@ -203,21 +203,17 @@ func (m *matcher) findAgreement(row, earlier int) orderSet {
 	return orders
 }
 
-// readLabels completes a layout whose cells fit. Digits that the small grid lacks
+// readLabels completes a layout whose cells fit. Digits that the part lacks
 // take the labels left over, in order.
-func readLabels(layout *cells.Layout, small *cells.Lines, large *[81]uint8) {
+func readLabels(layout *cells.Layout, part *cells.Lines, whole *[81]uint8) {
 	var moved [81]uint8
 	layout.Labels = cells.InOrder
-	small.Arrange(&moved, layout)
+	part.Arrange(&moved, layout)
 	layout.Labels = cells.Line{}
 	for cell, digit := range moved {
 		if digit != 0 {
-			layout.Labels[digit] = large[cell]
+			layout.Labels[digit] = whole[cell]
 		}
 	}
-	for label := uint8(1); label <= 9; label++ {
-		if !slices.Contains(layout.Labels[:], label) {
-			layout.Labels[1+slices.Index(layout.Labels[1:], 0)] = label
-		}
-	}
+	layout.LabelRest()
 }

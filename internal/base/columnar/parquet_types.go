@@ -52,7 +52,8 @@ func (c *Column) interpret(t parquet.Type) {
 		c.show = func(id []byte) []byte {
 			return fmt.Appendf(nil, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 		}
-	case nil:
+	case *format.StringType, *format.EnumType, *format.JsonType:
+	default:
 		if t.Kind() == parquet.Int96 {
 			c.isText, c.show = true, legacyTimestamp
 		} else if isBytes {

@@ -11,13 +11,14 @@ import (
 type Block struct {
 	Formulas
 
-	assignments []*source.Assignment
-	home        *source.Braces // the bare block that holds all of it, if any
-	isHeld      bool           // it stays as it is written
-	liveOut     []bool         // for each assignment: its store may be read later, so its slots are roots
-	inputs      []input
-	pinned      []graph.ID // the operations of rounding idioms
-	verbatim    []bool     // for each node: it must keep every bit
+	assignments   []*source.Assignment
+	home          *source.Braces // the bare block that holds all of it, if any
+	isHeld        bool           // it stays as it is written
+	gainsSlightly bool           // its search has found too little to be worth a new order
+	liveOut       []bool         // for each assignment: its store may be read later, so its slots are roots
+	inputs        []input
+	pinned        []graph.ID // the operations of rounding idioms
+	verbatim      []bool     // for each node: it must keep every bit
 }
 
 // An input is an operand that the block reads from outside.

@@ -37,6 +37,7 @@ func (f *File) improve(b *Block, search Search) (roots []graph.ID, isRegrouped b
 		return nil, false, err
 	}
 	if f.risksSpills(b, b.Graph.Count(b.Roots), b.Graph.Count(roots)) { // repeats count once, as a compiler shares them itself
+		b.gainsSlightly = !slices.Equal(roots, b.Roots)
 		return b.Roots, false, nil
 	}
 	return roots, true, nil

@@ -205,4 +205,3 @@ func (r *nativeRace) scale(operations int) {
 	t := r.run(command)
 	r.report(row{variant: "from text", ours: megabytes(t.peakBytes), note: seconds(t.cpu)})
 }
-

@@ -237,13 +237,16 @@ func (p *packer) operation(lanes []prim.Value, depth int) (cost int) {
 // likeness tells how well one value follows another in a vector. A repeat is welcome
 // only of a value that the first lane and the last have in common.
 func (p *packer) likeness(before, v prim.Value, common bool) int {
+	const alike = 1 << 24
 	switch a, b, vector := &p.Nodes[before], &p.Nodes[v], p.placeOf(v).vector; {
 	case a.Op != b.Op:
 		return 0
 	case before == v && common,
 		a.Op == prim.Input && b.Imm == a.Imm+1,
 		before != v && vector != 0 && vector == p.placeOf(before).vector:
-		return 2
+		return 2 * alike
+	case a.Op == prim.Input: // near ones are likely to be of one array
+		return alike - int(max(b.Imm-a.Imm, a.Imm-b.Imm))
 	}
-	return 1
+	return alike
 }

@@ -93,12 +93,12 @@ func (p *Program) WithInputs(names ...string) (*Program, error) {
 }
 
 // WithFloat32 returns the program computing in 32 bits. It must come before
-// [Program.Optimize], which keeps values within the range of their precision.
+// [Program.Optimize], which keeps values within the range of their precision. With derivatives,
+// only the inputs and results have 32 bits, unless the mode is [Fast].
 func (p *Program) WithFloat32() (*Program, error) {
-	if p.math != Exact && !p.single {
+	single := *p
+	if single.single = true; p.math != Exact && !p.single && !single.isMixed() {
 		return nil, diag.Errorf("this program was optimised for 64 bits; choose its precision first")
 	}
-	single := *p
-	single.single = true
 	return &single, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"strings"
 	"sync"
@@ -64,6 +65,23 @@ func TestBuilderMatchesText(t *testing.T) {
 		c = (x <= w[1]) + Eq(x, w[1])`)))
 	if got, want := must(must(b.Program()).Print(t.Context(), Target{})).Text, must(parsed.Print(t.Context(), Target{})).Text; !bytes.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestBuilderNamesAndConstants(t *testing.T) {
+	b := NewBuilder()
+	var names []string
+	for _, text := range []string{"x", "x", `\theta_{1}`, "pi", "M[0,1]", "M[0,1]", ""} {
+		names = append(names, b.FreshName(text))
+		b.Input(names[len(names)-1])
+	}
+	if want := "x x_1 theta_1 pi_3 M[0,1] M_0_1_5 v"; strings.Join(names, " ") != want {
+		t.Errorf("got %q, want %q", names, want)
+	}
+	b.Result("y", b.Constant("E").Mul(b.Rat(big.NewRat(3, 4))))
+	f, out := must(must(b.Program()).Compile()), make([]float64, 1)
+	if err := f.Call(make([]float64, len(names)), out); err != nil || math.Abs(out[0]-0.75*math.E) > 1e-15 {
+		t.Errorf("got %v, %v", out, err)
 	}
 }
 

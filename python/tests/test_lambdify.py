@@ -158,6 +158,9 @@ def test_float32():
     third = np.float32(1) / np.float32(3)
     assert_array_equal(f(1, [3]), np.array([[third]]), strict=True)
     assert_array_equal(f(np.ones(5000), [3])[0, 0], np.full(5000, third), strict=True)
+    f = hapax.lambdify(x, x**3, jacobian=x, float32=True)
+    assert_array_equal(f(2)[1], np.float32([12]), strict=True)
+    assert_array_equal(f(np.full(5000, 2))[1], np.full((1, 5000), 12, np.float32), strict=True)
 
 
 def test_what_we_lack_goes_through_scipy():

@@ -30,7 +30,7 @@ type packer struct {
 
 	packs    []pack
 	followed int // the number of packs that packUsers has seen
-	// budget is the number of lanes that may still be tried, which keeps the time linear.
+	// budget is the number of lanes that may still be packed in vain, which keeps the time linear.
 	budget int
 }
 
@@ -48,13 +48,13 @@ type pack struct {
 }
 
 func newPacker(p Program, t *machine.Target) *packer {
-	const triesPerNode = 4
+	const minBudget, nodesPerLane = 1024, 8
 	size, boundByDivider := len(p.Nodes), isBoundByDivider(p.Program)
 	packer := &packer{
 		Program: *p.Program, original: p, canShuffle: t.CanShuffle, boundByDivider: boundByDivider,
 		minLanes: machine.MinVectorSpread(p.Format).Lanes(), maxLanes: t.Spread(p.Format).Lanes(),
 		uses: p.Uses(), firstUsers: make([]prim.Value, size), levels: levels(p.Program, boundByDivider), places: make([]place, size),
-		budget: triesPerNode * size,
+		budget: minBudget + size/nodesPerLane,
 	}
 	packer.Results = slices.Clone(p.Results)
 	packer.Nodes, packer.Constants = slices.Clip(p.Nodes), slices.Clip(p.Constants) // the first addition copies them
@@ -108,6 +108,7 @@ func (p *packer) mark() mark { return mark{len(p.Nodes), len(p.Constants), len(p
 
 func (p *packer) undo(m mark) {
 	for _, pack := range p.packs[m.packs:] {
+		p.budget -= len(pack.members)
 		for _, v := range pack.members {
 			p.places[v] = place{}
 		}
@@ -122,7 +123,7 @@ const maxPackedDepth = 500
 // cheaper than gathering them. It returns the instructions added, less those saved.
 func (p *packer) supply(lanes []prim.Value, depth int) (cost int) {
 	before, gathering := p.mark(), p.gatheringCost(lanes)
-	if depth >= maxPackedDepth {
+	if depth >= maxPackedDepth || p.budget <= 0 {
 		return gathering
 	}
 	if members, half := p.majority(lanes), len(lanes)/2; members != nil {
@@ -226,7 +227,6 @@ func (p *packer) operation(lanes []prim.Value, depth int) (cost int) {
 			}
 		}
 	}
-	p.budget -= len(lanes)
 	p.addPack(first, lanes, operands)
 	for operand := range slices.Chunk(operands, len(lanes)) {
 		cost += p.supply(operand, depth+1)

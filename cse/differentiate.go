@@ -176,4 +176,3 @@ func solveInFormula(ctx context.Context, g *graph.Graph, problem derive.Problem)
 	}
 	return solutions[0].First, nil
 }
-

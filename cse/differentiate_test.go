@@ -246,3 +246,18 @@ func ExampleProgram_Differentiate() {
 	// [area slope darea_dx darea_dz dslope_dx] [10 12 5 2 12]
 	// {Result:1 Row:1 Column:0}
 }
+
+// The winner of the whole searches must give each entry its own formula, zeros and repeats included.
+func TestTheOptimisedFinalistKeepsEveryEntry(t *testing.T) {
+	const model = "_r = sqrt(a*a + b*b)\nu = sin(_r)*a*c + sin(_r)*b*c\nv = a*b/_r + a*b*c\nw = u\nz = c"
+	d := Derivatives{Jacobian: []string{"*"}}
+	p := must(Parse(t.Context(), text(model)))
+	searched, plain := must(p.Differentiate(t.Context(), d, Search{})), must(p.Differentiate(t.Context(), d, Search{Effort: Greedy}))
+	if slices.Equal(searched.roots, searched.written) {
+		t.Fatal("no finalist was optimised")
+	}
+	printed := func(p *Program) Input { return text(string(must(p.Print(t.Context(), Target{})).Text)) }
+	if got := verdict(t, printed(searched), printed(plain)); got != "exact" {
+		t.Error(got)
+	}
+}

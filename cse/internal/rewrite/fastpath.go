@@ -25,16 +25,6 @@ func (w *blockWriter) branch(path *source.FastPath) {
 		if start == 0 {
 			lines = append([]string{path.Test}, lines...)
 		}
-		w.changes = append(w.changes, insertion(span.Start, strings.Join(lines, w.lineBreak+indent)))
-		if path.Outline != nil {
-			w.outline(span, path.Outline(w.liveOut))
-		}
-		w.changes = append(w.changes, w.lineAfter(span.End, indent+path.End))
+		w.changes = append(w.changes, insertion(span.Start, strings.Join(lines, w.lineBreak+indent)), w.lineAfter(span.End, indent+path.End))
 	}
-}
-
-// outline moves a span into a function at the end of the file, and calls that.
-func (w *blockWriter) outline(span source.Span, o source.Outline) {
-	w.changes = append(w.changes, edit{span, o.Call})
-	w.appendix += strings.Join([]string{"", o.Head, w.program.Slice(span), o.Foot, ""}, w.lineBreak)
 }

@@ -63,7 +63,7 @@ func (f *File) Rewrite(search Search, done func(b *Block, roots []graph.ID) erro
 	}
 	w.edits = append(w.declarations, w.edits...)
 	w.keepLineNumbers(f.program.LineUses)
-	r.Text = append(w.apply(), w.appendix...)
+	r.Text = w.apply()
 	return r, nil
 }
 
@@ -80,7 +80,6 @@ type writer struct {
 	mentioned     map[string]bool // the inlined functions that a statement keeps in use
 
 	declarations  []edit // which go before any other insertion at the same offset
-	appendix      string // goes after the file
 	lastTemporary int
 	nameSuffix    string
 }

@@ -34,10 +34,6 @@ type writer struct {
 	variables  map[*source.Variable]*variable
 	workspaces map[*source.Assignment]*workspace
 	nargouts   []int // for each guard from the first, the n of its nargout > n
-
-	takesFunctions  bool // local functions may be added at the end of the file
-	closesFunctions bool // with an end
-	outlined        int  // how many have been added
 }
 
 // Notation implements source.Writer.
@@ -59,7 +55,7 @@ func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) 
 	test := testVariable + " = " + strings.Join(tests, " && ") + ";"
 	n.FastPath = &source.FastPath{
 		Test: test, If: "if " + testVariable, Else: "else", End: "end",
-		Outline: w.outliner(block), Names: names, Cost: callCost * int64(strings.Count(test, "(")),
+		Names: names, Cost: callCost * int64(strings.Count(test, "(")),
 	}
 	return n, nil
 }
@@ -121,4 +117,37 @@ func (w *workspace) hiddenOps() (hidden []graph.Op) {
 		}
 	}
 	return hidden
+}
+
+// withoutFallbacks returns the statements as if each test that an earlier rewrite added had passed.
+func (r *reader) withoutFallbacks(statements []statement) []statement {
+	var kept []statement
+	for i := 0; i < len(statements); i++ {
+		s := statements[i]
+		if r.At(s.from) == testVariable && r.At(s.from+1) == "=" && i+1 < len(statements) && r.opensFastPath(statements[i+1]) {
+			continue
+		}
+		if r.opensFastPath(s) {
+			otherwise := r.nextKeyword(statements, i+1)
+			end := r.nextKeyword(statements, otherwise+1)
+			if end < len(statements) && r.At(statements[otherwise].from) == "else" && r.At(statements[end].from) == "end" && end > otherwise+1 {
+				r.program.Fallbacks = append(r.program.Fallbacks, r.Span(statements[otherwise+1].from, statements[end-1].to))
+				kept, i = append(kept, statements[i+1:otherwise]...), end
+				continue
+			}
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
+func (r *reader) opensFastPath(s statement) bool {
+	return s.to == s.from+2 && r.At(s.from) == "if" && r.At(s.from+1) == testVariable
+}
+
+func (r *reader) nextKeyword(statements []statement, i int) int {
+	for i < len(statements) && !keywords.Has(r.At(statements[i].from)) {
+		i++
+	}
+	return i
 }

@@ -8,7 +8,6 @@ package matlab
 
 import (
 	"strconv"
-	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 )
@@ -49,8 +48,6 @@ func (FrontEnd) Read(file source.File) (*source.Program, error) {
 	p.IsInterpreted = true
 	p.Comments, p.Writer, r.formulas = r.comments, w, newBuilder(r, file.Text)
 	statements := r.withoutFallbacks(r.split())
-	w.closesFunctions = r.functionsEnd(statements)
-	w.takesFunctions = r.At(0) == "function" && !strings.Contains(p.Text, fallbackPrefix)
 	r.place(statements)
 	workspaces := r.surveyAll(statements)
 	for i, s := range statements {

@@ -77,10 +77,11 @@ func (r *reader) functionsEnd(statements []statement) bool {
 
 // place tells each statement its workspace and its block.
 func (r *reader) place(statements []statement) {
+	functionsEnd := r.functionsEnd(statements)
 	open := []statement{{workspace: r.newWorkspace(true)}} // what holds within each open block
 	for i := range statements {
 		s, word := &statements[i], r.At(statements[i].from)
-		if word == "function" && !r.closesFunctions {
+		if word == "function" && !functionsEnd {
 			open = open[:1]
 		}
 		within := open[len(open)-1]

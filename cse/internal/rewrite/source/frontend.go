@@ -67,11 +67,4 @@ type FastPath struct {
 	If, Else, End string   // lines that go around the two versions
 	Names         []string // of the variables that it tests
 	Cost          int64    // of the test, in operations
-
-	// Outline, if not nil, moves the original statements into a function at the
-	// end of the file. It is told which of their stores may be read later.
-	Outline func(liveOut []bool) Outline
 }
-
-// An Outline has the lines that go around a function's statements, and the one that calls it.
-type Outline struct{ Head, Foot, Call string }

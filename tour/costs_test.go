@@ -108,7 +108,7 @@ func TestKnownCosts(t *testing.T) {
 		"x=0,3 y=0,4 --zip x,y --rate x=1,y=1 --distance x,y":         "5",
 		"x=0,1 y=0,1 z=0,1 --zip x,y,z --distance x,y --simultaneous": "1.414213563",
 		hub + " --start p=clean":                                      "4",
-		"size=S,M --cost size=0" + hub + " --closed":                  "4",
+		"size=S,M p=hub,a,b --cost size=0" + hub + " --closed":        "4",
 		// These are far too large to list.
 		"1000 1000 1000 --cost a1=0,a2=0,a3=0" + allergens: "410",
 		"1000 1000 1000" + allergens:                       "10000000400",
@@ -160,6 +160,7 @@ func TestCostsThatAreRefused(t *testing.T) {
 		matrix("from,a,b\na,0,1899-12-30T00:05:00Z\nb,1,0\n"): "save the sheet as CSV",
 		matrix("from,a,b\na,0,\"1,500 s\"\nb,1,0\n"):          "may or may not be a decimal mark",
 		matrix("from,a,b\na,0,-1\nb,1,0\n"):                   "cannot be negative",
+		matrix("from,a,b\na,0,1\nb,1,0\nc,1,1\n"):             `a row for "c", but no column`,
 		matrix("from,a,b\na,0,1\n"):                           `no row for the value "b"`,
 		matrix("from,a,b\na,0,1\na,0,2\nb,1,0\n"):             "a value of its own",
 		matrix("from,a,b\na,,\nb,,\n"):                        "found no order",

@@ -33,9 +33,17 @@ func (s *Sweep) withMatrixAxes() (whole *Sweep, added []string) {
 }
 
 // checkMatrixAxes refuses a matrix that gave an axis of its own, but seems meant for
-// another: a misspelt name would multiply the sweep.
+// another: a misspelt name would multiply the sweep. It also refuses a row that is neither
+// a value nor of use as a start, since a lost column would drop that value.
 func (r *resolver) checkMatrixAxes(added []string, columns []*axis.Column) error {
 	for _, name := range added {
+		own := r.find("Changeover", name)
+		for _, label := range r.Changeover[name].matrix.From {
+			if _, found := columns[own].Find(label); !found && r.terms[own].Start == nil {
+				return diag.Errorf("%v: the matrix has a row for %q, but no column; add that, or give %v, or list the values of %s",
+					diag.Option{Field: "Changeover", Value: name}, label, diag.Option{Field: "Start", Value: name + "=" + label}, name)
+			}
+		}
 		for i, c := range columns {
 			if r.terms[i].Matrix == nil && !c.Carried && !c.Label && c.Len() > 1 && r.Changeover[name].matrix.Covers(c) {
 				return diag.Errorf("%v: there is no such axis, and the matrix has the values of %s; use that name, or give %s its values too",

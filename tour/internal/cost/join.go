@@ -31,9 +31,6 @@ func (m *Model) join(a, b int64) int64 {
 	return a + b
 }
 
-// Additive reports whether a step costs the sum of its axes' changes.
-func (m *Model) Additive() bool { return !m.Simultaneous && len(m.Distances) == 0 }
-
 // Adds reports whether the change of an axis adds its whole cost to any step.
 func (m *Model) Adds(axis int) bool { return !m.Simultaneous && !m.Axes[axis].Joined }
 

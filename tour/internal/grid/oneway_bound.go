@@ -16,7 +16,7 @@ import (
 type amortized struct {
 	size       int64
 	rise, fall int64 // the cheapest change each way, before that
-	most       int64 // the cost of a notch of falling; 0 unless it is a one-way line
+	maxMoved   int64 // the cost of a notch of falling; 0 unless it is a one-way line
 	moved      int64
 }
 
@@ -27,18 +27,18 @@ func (g *Grid) oneWayBound() *big.Int {
 	for i, d := range g.dims {
 		dims[i] = amortized{size: int64(d.size), rise: d.cheapest(), fall: d.cheapest()}
 		if d.rewinds && d.even && d.shape == cost.Line && len(d.axes) == 1 && g.model.Adds(d.axes[0]) {
-			dims[i].rise, dims[i].fall, dims[i].most = d.change(0, 1), d.change(1, 0), d.change(2, 0)-d.change(1, 0)
+			dims[i].rise, dims[i].fall, dims[i].maxMoved = d.change(0, 1), d.change(1, 0), d.change(2, 0)-d.change(1, 0)
 		}
 	}
 	best := new(big.Int)
 	for _, share := range []int64{0, 1} {
 		for i := range dims {
-			dims[i].moved = share * dims[i].most
+			dims[i].moved = share * dims[i].maxMoved
 		}
 		best = cost.Larger(best, g.improveAmortized(dims))
 	}
 	for i, d := range dims {
-		if d.most > 0 && len(dims) > 1 && len(dims) <= maxLineBounds {
+		if d.maxMoved > 0 && len(dims) > 1 && len(dims) <= maxLineBounds {
 			best = cost.Larger(best, g.lineBound(dims, i))
 		}
 	}
@@ -53,12 +53,12 @@ func (g *Grid) improveAmortized(dims []amortized) *big.Int {
 	best, trials := g.amortizedBound(dims), 0
 	for i := range dims {
 		d := &dims[i]
-		amounts := []int64{0, d.most, (d.fall - d.rise) / 2}
+		amounts := []int64{0, d.maxMoved, (d.fall - d.rise) / 2}
 		for _, price := range prices(dims) {
 			amounts = append(amounts, price-d.rise, d.fall-price)
 		}
 		for _, amount := range amounts {
-			if kept := d.moved; amount != kept && amount >= 0 && amount <= d.most && trials < maxAmortizedTrials {
+			if kept := d.moved; amount != kept && amount >= 0 && amount <= d.maxMoved && trials < maxAmortizedTrials {
 				d.moved, trials = amount, trials+1
 				if bound := g.amortizedBound(dims); bound.Cmp(best) > 0 {
 					best = bound
@@ -136,9 +136,9 @@ func (g *Grid) lineBound(dims []amortized, along int) *big.Int {
 	sum := func(a, b *big.Int) *big.Int { return new(big.Int).Add(a, b) }
 	whole := func(cost int64) *big.Int { return times(big.NewInt(cost), parts) }
 	lineCosts := func(share int64) *big.Int {
-		moved := times(big.NewInt(d.most), share)
+		moved := times(big.NewInt(d.maxMoved), share)
 		rise, lowReturn := sum(whole(d.rise), moved), sum(whole(d.fall), times(moved, -1))
-		topReturn := sum(lowReturn, times(sum(whole(d.most), times(moved, -1)), d.size-2))
+		topReturn := sum(lowReturn, times(sum(whole(d.maxMoved), times(moved, -1)), d.size-2))
 		visits := func(m int64) *big.Int { return sum(times(rise, d.size-1-m), times(whole(revisit), m-1)) }
 		least := slices.MinFunc([]*big.Int{
 			sum(visits(1), rise), sum(visits(1), topReturn),

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"context"
-	"math/big"
 
 	"example.com/hapax/tour/internal/cost"
 	"example.com/hapax/tour/internal/order"
@@ -68,10 +67,4 @@ func searchCycle(ctx context.Context, sp *space.Space, points order.Order) (cost
 func isNearBound(ctx context.Context, sp *space.Space, o order.Order, parts int64) bool {
 	tally, err := sp.Tally(ctx, o)
 	return err == nil && tally.Allowed() && isNear(&tally.Cost, gridBound(sp), parts)
-}
-
-// isNear reports whether a cost is within one part in so many of a lower one.
-func isNear(cost, lower *big.Int, parts int64) bool {
-	above := new(big.Int).Sub(cost, lower)
-	return above.Mul(above, big.NewInt(parts)).Cmp(lower) <= 0
 }

@@ -85,6 +85,12 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 	return totals, ctx.Err()
 }
 
+// isNear reports whether a cost is within one part in so many of a lower one.
+func isNear(cost, lower *big.Int, parts int64) bool {
+	above := new(big.Int).Sub(cost, lower)
+	return above.Mul(above, big.NewInt(parts)).Cmp(lower) <= 0
+}
+
 // raster returns gathered points in the order of plain nested loops, with any nested axes outermost.
 func raster(sp *space.Space, points order.Order) order.Order {
 	var axes []int

@@ -34,7 +34,7 @@ func (s *Set) Polish(ctx context.Context, model *cost.Model, points cost.Points,
 	least, recent := current, slices.Repeat([]int64{current}, memory)
 	for move, left := 0, int(effort*polishMoves); left > 0 && (move%memory != 0 || ctx.Err() == nil); move, left = move+1, left-1 {
 		copy(next, order)
-		rearrange(next, rng.Below)
+		rearrange(next, rng)
 		total := price(next)
 		if total <= max(current, recent[move%memory]) && !slices.Equal(next, order) {
 			if s.Shapes() {
@@ -52,11 +52,11 @@ func (s *Set) Polish(ctx context.Context, model *cost.Model, points cost.Points,
 }
 
 // rearrange reverses a stretch of an order, swaps two points, or moves a stretch past the next.
-func rearrange(order []int32, below func(int) int) {
-	cuts := [3]int{below(len(order) + 1), below(len(order) + 1), below(len(order) + 1)}
+func rearrange(order []int32, rng *random.Stream) {
+	cuts := [3]int{rng.Below(len(order) + 1), rng.Below(len(order) + 1), rng.Below(len(order) + 1)}
 	slices.Sort(cuts[:])
 	first, second, both := order[cuts[0]:cuts[1]], order[cuts[1]:cuts[2]], order[cuts[0]:cuts[2]]
-	switch kind := below(4); {
+	switch kind := rng.Below(4); {
 	case len(both) < 2:
 	case kind == 0:
 		slices.Reverse(first)

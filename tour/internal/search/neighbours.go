@@ -98,22 +98,22 @@ func distinct(edges []edge) []edge {
 // box, with the penalties of their far ends. Each list lasts until the next call.
 func (t *kdTree) nearestFinder() func(v node, box int32, count, visitsLeft int) []link {
 	var (
-		q     query
-		found []link
-		most  int
+		q        query
+		found    []link
+		maxFound int
 	)
 	q.visit = func(u node) {
 		weight := t.weight(q.from, u) + t.nodePenalty[u]
 		if weight >= q.limit {
 			return
 		}
-		if found = keepLightest(found, link{u, weight}, most); len(found) == most {
-			q.limit = found[most-1].weight
+		if found = keepLightest(found, link{u, weight}, maxFound); len(found) == maxFound {
+			q.limit = found[maxFound-1].weight
 		}
 	}
 	return func(v node, box int32, count, visitsLeft int) []link {
 		q.from, q.limit, q.visitsLeft = v, forbidden, visitsLeft
-		found, most = found[:0], count
+		found, maxFound = found[:0], count
 		t.search(&q, box)
 		return found
 	}

@@ -101,8 +101,8 @@ func searchFrom(ctx context.Context, tree *kdTree, edges []edge, given []node, e
 // usualSteps returns the steps that the search may take at an effort of 1.
 func (g *graph) usualSteps() int64 {
 	// With two nodes a point, a large problem's steps take about twice as long.
-	most := maxWork / int64(len(g.Axes)+overheadAxes) >> g.directed
-	return min(max(stepsPerPoint*int64(g.size()), minSteps), most)
+	limit := maxWork / int64(len(g.Axes)+overheadAxes) >> g.directed
+	return min(max(stepsPerPoint*int64(g.size()), minSteps), limit)
 }
 
 type rng struct{ *rand.PCG }

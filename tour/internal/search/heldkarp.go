@@ -79,8 +79,10 @@ func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) 
 	rounds := min(max(ascentEdges/(len(r.nearby)+1), minRounds), maxRounds)
 	rounds = int(float64(rounds) * min(max(effort, 0.25), 4))
 	stride := r.meanWeight() / firstStride
+	var heights heights
 	if r.auctioned {
 		stride /= firstStride // those penalties are nearly right
+		heights = r.heights(r.oneWay[0])
 	}
 	change := make([]int64, r.start)
 	for round := 0; round < rounds && slices.Max(r.excess) > 0; round++ {
@@ -89,6 +91,9 @@ func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) 
 		}
 		for v, excess := range r.excess {
 			change[v] = change[v]*momentum/16 + stride*min(excess, largestExcess)
+		}
+		heights.addCrossings(change, r.excess, stride)
+		for v := range change {
 			r.nodePenalty[v] += change[v]
 		}
 		stride -= stride * strideDecay / int64(rounds+strideDecay)
@@ -119,9 +124,10 @@ func (r *relaxation) needsForbiddenEdge() bool {
 
 const (
 	boundRounds = 6
-	closeEnough = 2000 // within one part in this of the estimate
-	// After an auction, that is far finer than the gap to the best tour that will be found.
-	closeAfterAuction = 300
+	// The ascents take so much effort, and end within one part in so many of their estimate.
+	// An auction leaves them less to do, and the tours that follow it end further above.
+	plainEffort, plainCloseness     = 2.0, int64(2000)
+	auctionEffort, auctionCloseness = 1.0, int64(100)
 	// boundSteps limits the work on trees over all edges, in steps of the k-d
 	// tree times axes.
 	boundSteps = 2_000_000_000
@@ -135,14 +141,18 @@ func heldKarpBound(ctx context.Context, tree *kdTree, nearby []edge) (int64, err
 	r := newRelaxation(g, nearby)
 	maxSteps := tree.steps + boundSteps/int64(len(g.Axes)+overheadAxes)
 	stop := func() bool { return tree.steps > maxSteps || ctx.Err() != nil }
+	effort, closeness := plainEffort, plainCloseness
+	if g.auctioned {
+		effort, closeness = auctionEffort, auctionCloseness
+	}
 	var best int64
 	for range boundRounds {
-		estimate, err := r.ascend(ctx, 2)
+		estimate, err := r.ascend(ctx, effort)
 		if err != nil || !r.spanAll(tree, r.nearby, stop) || r.needsForbiddenEdge() {
 			break
 		}
 		best = max(best, r.measure())
-		if best >= estimate-estimate/closeEnough || g.auctioned && best >= estimate-estimate/closeAfterAuction {
+		if best >= estimate-estimate/closeness {
 			break
 		}
 		for _, e := range r.edges {

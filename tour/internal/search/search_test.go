@@ -371,6 +371,20 @@ func TestTwoLongPassesEndNearTheBound(t *testing.T) {
 	}
 }
 
+// A closed tour makes one pass, and each level has two far clusters that the assignment leaves apart.
+func TestOnePassThroughClustersEndsNearTheBound(t *testing.T) {
+	model, random := lines(600, 1, 1), rand.New(rand.NewPCG(5, 5))
+	model.Closed, model.Axes[0].OneWay = true, true
+	points := cost.Points{Width: 2, Cells: []coord.Notch{0, 0}}
+	for i := range coord.Notch(600) {
+		points.Cells = append(points.Cells, 1+i/4, randomNotch(random, 40)+500*randomNotch(random, 2))
+	}
+	order, total := improve(t, model, points, 0.1)
+	if bound, _ := Bound(t.Context(), model, points, order); bound > total || total > bound+bound/10 {
+		t.Errorf("the order costs %d, and the bound is %d", total, bound)
+	}
+}
+
 func TestMergingKeepsTheOptimum(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 11))

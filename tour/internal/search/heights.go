@@ -1,0 +1,46 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/hapax/tour/internal/coord"
+)
+
+// This file preconditions the ascent for a one-way axis. A tour rises past each height as often
+// as it falls past it. To charge more for that one crossing, the penalties of all points above
+// must move together, which the excess of single nodes would take thousands of rounds to do.
+
+// heights has the points at each notch of a one-way axis, from the top down.
+type heights struct {
+	levels [][]int32
+	passes int64 // the most that an order can make
+}
+
+func (g *graph) heights(axis int) (h heights) {
+	points := coord.UpTo(len(g.points))
+	slices.SortStableFunc(points, func(a, b int32) int { return cmp.Compare(g.points[b][axis], g.points[a][axis]) })
+	for begin, end := 0, 0; begin < len(points); begin = end {
+		for end < len(points) && g.points[points[end]][axis] == g.points[points[begin]][axis] {
+			end++
+		}
+		h.levels = append(h.levels, points[begin:end])
+	}
+	h.passes = int64(len(h.levels[len(h.levels)-1])) + 1
+	return h
+}
+
+// addCrossings adds to the changes of the penalties a charge for each height that the
+// tree rises past too often, and a refund for each that it rises past too seldom.
+func (h heights) addCrossings(change, excess []int64, stride int64) {
+	var surplus, charge int64 // of rises into the levels so far; what they all pay more than the present one
+	for _, level := range h.levels {
+		for _, point := range level {
+			leaves, arrives := 2*point, 2*point+1
+			change[arrives], change[leaves] = change[arrives]-charge, change[leaves]+charge
+			surplus += excess[arrives] - excess[leaves]
+		}
+		// A step spans about as many points as there are passes, and their surpluses add up.
+		charge += stride * max(min(surplus, h.passes), -h.passes) / h.passes * min(int64(len(level)), h.passes) / h.passes
+	}
+}

@@ -15,7 +15,7 @@ type loop struct {
 	step    coord.Notch // 1 or -1
 	count   coord.Notch
 	rewinds bool // each pass starts over
-	spirals bool // each pass rises once round an even dimension, from where the last one ended
+	spirals bool // each pass rises once round the dimension, from where the last one ended
 }
 
 // at returns the notch that is i steps along.

@@ -22,7 +22,7 @@ func (g *Grid) Spiral() Route {
 		route := g.snake(dims)
 		loops := route[0].loops
 		for i, l := range loops {
-			if i > 0 && l.dim.rewinds && l.dim.even && l.count <= maxSpiral {
+			if i > 0 && l.dim.rewinds && l.count <= maxSpiral {
 				loops[i].rewinds, loops[i].spirals = false, true
 			}
 		}
@@ -65,7 +65,12 @@ func (t Tail) Expand(cycle cost.Points) Route {
 	for _, inner := range t.Inner.dims {
 		d.axes = append(d.axes, inner.axes...)
 	}
-	return t.Outer.Best().nest(d.pass())
+	round := d.pass()
+	// A closed tour must end where the cycle does, so that it may step to the first point.
+	if round.count <= maxSpiral && !d.model.Closed {
+		round.rewinds, round.spirals = false, true
+	}
+	return t.Outer.Best().nest(round)
 }
 
 // A table lists all settings of some dimensions, so that they can serve as the notches of one.

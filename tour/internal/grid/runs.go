@@ -72,7 +72,7 @@ func (b box) runs(axis int, offset *big.Int) []Run {
 	return []Run{{b.base[axis], 1, size, ranks.Rsh(ranks, 1), new(big.Int)}}
 }
 
-// runsByNotch returns a run for each notch of an axis whose loop spirals, or rewinds
+// runsByNotch returns a run for each notch of an axis whose loop spirals, or goes
 // through a table. Each step of its passes stays for so many points.
 func (l loop) runsByNotch(axis int, passes, stay, twiceMean *big.Int) []Run {
 	// For each notch, the steps of a pass that are at it, and twice their summed offsets from the middle.

@@ -34,25 +34,31 @@ func (b box) addTo(tally *cost.Tally) {
 	}
 	passes := big.NewInt(1)
 	for _, l := range b.loops {
-		// A pass is like the first or the second, or in a spiral like one that does or does not wrap.
-		like, other, others := l, l.after(1), new(big.Int).Rsh(passes, 1)
-		if l.spirals {
-			like, other, others = l.spiralPasses(passes)
+		if back := new(big.Int).Rsh(passes, 1); l.spirals {
+			l.addSpiralTo(tally, from, to, passes)
+		} else {
+			l.addTo(tally, from, to, new(big.Int).Sub(passes, back))
+			l.after(1).addTo(tally, from, to, back)
 		}
-		like.addTo(tally, from, to, new(big.Int).Sub(passes, others))
-		other.addTo(tally, from, to, others)
 		l.dim.set(from, l.from)
 		l.dim.set(to, l.from)
 		passes.Mul(passes, big.NewInt(int64(l.count)))
 	}
 }
 
-// spiralPasses returns a pass of a spiral that wraps, the one that runs straight from end
-// to end, and how many of the first so many passes are straight.
-func (l loop) spiralPasses(passes *big.Int) (wrapping, straight loop, count *big.Int) {
-	first := int64(l.from)
-	count = new(big.Int).Add(passes, big.NewInt(l.period()-1-first))
-	return l.after(first + 1), l.after(first), count.Quo(count, big.NewInt(l.period()))
+// addSpiralTo is addTo for a spiral. Each pass takes every step round the dimension but
+// the one into its own start, which is one notch lower each time.
+func (l loop) addSpiralTo(tally *cost.Tally, from, to []coord.Notch, passes *big.Int) {
+	for pass := range l.period() {
+		starting := l.after(pass)
+		l.dim.set(from, starting.last())
+		l.dim.set(to, starting.from)
+		times := big.NewInt(l.period() - 1 - pass)
+		times.Add(times, passes).Quo(times, big.NewInt(l.period()))
+		if times.Sub(passes, times).Sign() > 0 {
+			tally.AddTimes(from, to, times)
+		}
+	}
 }
 
 // addTo counts the steps of some passes. From and to give the other axes.

@@ -70,7 +70,7 @@ func assign(ctx context.Context, g *graph) (match []node, edges []edge) {
 		}
 	}
 	a.widen(ctx, given)
-	return a.match, distinct(append(a.settle(), lattice...))
+	return a.match, distinct(slices.Concat(a.settle(), lattice, g.returnEdges()))
 }
 
 // widen gives each bidder the edges that are best at the present prices. It keeps the

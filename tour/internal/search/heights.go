@@ -44,3 +44,29 @@ func (h heights) addCrossings(change, excess []int64, stride int64) {
 		charge += stride * max(min(surplus, h.passes), -h.passes) / h.passes * min(int64(len(level)), h.passes) / h.passes
 	}
 }
+
+// maxReturnsPriced limits the work of returnEdges. Past it, they lead to a sample of the lowest points.
+const maxReturnsPriced = 30_000_000
+
+// returnEdges returns each point's best step to the lowest notch of the first one-way axis.
+// Unless passes are scarce, a return is about as good from any height. An ascent that saw
+// only some returns would make a hub of the lowest points, and so spoil the bound.
+func (g *graph) returnEdges() (edges []edge) {
+	levels := g.heights(g.oneWay[0]).levels
+	lowest := levels[len(levels)-1]
+	stride := len(lowest)*len(g.points)/maxReturnsPriced + 1
+	for v := node(0); v < g.start; v += 2 {
+		best := link{noNode, forbidden}
+		for i := 0; i < len(lowest); i += stride {
+			if lot := 2*lowest[i] + 1; lot != g.partner(v) {
+				if weight := g.weight(v, lot) + g.nodePenalty[lot]; weight < best.weight {
+					best = link{lot, weight}
+				}
+			}
+		}
+		if best.to != noNode {
+			edges = append(edges, edge{min(v, best.to), max(v, best.to), g.weight(v, best.to)})
+		}
+	}
+	return edges
+}

@@ -144,6 +144,7 @@ func heldKarpBound(ctx context.Context, tree *kdTree, nearby []edge) (int64, err
 	effort, closeness := plainEffort, plainCloseness
 	if g.auctioned {
 		effort, closeness = auctionEffort, auctionCloseness
+		maxSteps *= 2 // each point is two nodes
 	}
 	var best int64
 	for range boundRounds {

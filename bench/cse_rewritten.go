@@ -126,7 +126,7 @@ func (b *bench) raceRewrite(race sourceRace) {
 		}
 		ours, theirs := slices.Sorted(slices.Values(times[:placements])), slices.Sorted(slices.Values(times[placements:]))
 		call := timeRow(time.Duration(ours[placements/2]), "the original", time.Duration(theirs[placements/2]))
-		call.variant, call.target = "gcc "+level, 1
+		call.variant, call.target, call.ratio = "gcc "+level, 1, theirs[placements/2]/ours[placements/2]
 		call.note = fmt.Sprintf("%.2f× to %.2f× by placement; %s", theirs[0]/ours[placements-1], theirs[placements-1]/ours[0], agreement(values[0], values[placements], 1e-10))
 		b.report(call)
 	}

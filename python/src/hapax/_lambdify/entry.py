@@ -62,10 +62,10 @@ def fast_entry(
     scope = {"_general": general, "_call": machine.call, "_pages": machine.pages, "_dtype": dtype, "_real": _REAL}
     scope |= {"_type": type, "_tuple": tuple, "_ndarray": np.ndarray, "_Empty": IndexError}
     scope["_TooLarge"] = struct.error, OverflowError
-    lines, tests, packed, layout = [], [], [], "="
+    lines, tests, types, packed, layout = [], [], [], [], "="
     for i, (name, group) in enumerate(zip(names, groups, strict=True)):
         if group is None:
-            tests.append(f"_type({name}) in _real")
+            types.append(f"_type({name})")
             packed.append(name)
             layout += dtype.char
         else:
@@ -75,6 +75,8 @@ def fast_entry(
             tests.append(f"_b{i} is not None")
             packed.append(f"_b{i}")
             layout += f"{_size(group) * dtype.itemsize}s"
+    if types:  # most often they are all alike, which is quicker to see
+        tests.append(f"({' is '.join(types)} in _real or {' in _real and '.join(types)} in _real)")
 
     views: list[Block] = []
     result = _result(form, views, scope)

@@ -30,7 +30,7 @@ var errNo = errors.New("no")
 // Main runs the command that os.Args names, and returns its exit status.
 func Main() int {
 	ctx, guard := stream.WithGuard(catchSignals())
-	err := Root().ExecuteContext(ctx)
+	err := rootFor(os.Args[1:]).ExecuteContext(ctx)
 	switch {
 	case err == nil:
 		return 0
@@ -64,8 +64,20 @@ func catchSignals() context.Context {
 
 // Root returns the tree of all commands.
 func Root() *cobra.Command {
-	root := group("hapax", "Take the repetition out of sweeps, Sudoku collections and formulas",
-		tourCommand(), sudokuCommand(), cseCommand(), contestCommand(), demoCommand(), bridgeCommand())
+	return newRoot(tourCommand(), sudokuCommand(), cseCommand(), contestCommand(), demoCommand(), bridgeCommand())
+}
+
+// rootFor builds only the tool that args name, if they do. The others' flags would lengthen a short run.
+func rootFor(args []string) *cobra.Command {
+	tools := map[string]func() *cobra.Command{"tour": tourCommand, "sudoku": sudokuCommand, "cse": cseCommand}
+	if len(args) > 0 && tools[args[0]] != nil {
+		return newRoot(tools[args[0]]())
+	}
+	return Root()
+}
+
+func newRoot(commands ...*cobra.Command) *cobra.Command {
+	root := group("hapax", "Take the repetition out of sweeps, Sudoku collections and formulas", commands...)
 	root.Example = "  hapax demo"
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true

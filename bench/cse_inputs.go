@@ -40,7 +40,7 @@ var cseInputs = []cseInput{
 	{name: "Panda mass matrix", shipped: "MassMatrix.cpp", toBeat: 1145, formLevel: 4, symEngine: true},
 	{name: "Panda Coriolis", shipped: "CoriolisMatrix.cpp", toBeat: 4202, formLevel: 4, symEngine: true, timed: true, long: true},
 	{name: "Cassie velocity", shipped: "ComVelocity_src.c", promises: []string{"--no-overlap"}, toBeat: 495, allowed: 550, formLevel: 4, symEngine: true, long: true},
-	{name: "PX4 covariance", shipped: "covariance_generated.cpp", promises: []string{"--real", "*", "--pure", "P", "--no-overlap"}, toBeat: 2885, symEngine: true},
+	{name: "PX4 covariance", shipped: "covariance_generated.cpp", promises: []string{"--real", "*", "--pure", "P", "--temps", "PS[0-9]*", "--no-overlap"}, toBeat: 2885, symEngine: true},
 	{name: "resultant", fresh: true, formLevel: 4, symEngine: true},
 	{name: "determinant", fresh: true, formLevel: 4, symEngine: true},
 	{name: "pendulum", fresh: true, formLevel: 4, symEngine: true},

@@ -222,6 +222,7 @@ def test_what_cannot_be_compiled(expr, message):
         ({"jacobian": [x, x]}, "each of them once"),
         ({"hessian": "v*"}, r'hessian="v\*" matches no input'),
         ({"sparse": True}, "jacobian= or hessian="),
+        ({"modules": {"pi": 3}}, "only functions"),
         ({"modules": "mpmath"}, "floats and NumPy arrays only"),
     ],
 )

@@ -106,7 +106,10 @@ def _functions_in(modules: Any) -> dict[str, Callable[..., Any]]:
     for i, name in enumerate(names):
         if name not in _MODULES and (i == 0 or name not in _LAST_RESORTS):
             raise InputError(f"modules= has {name!r}, but the function computes with floats and NumPy arrays only")
-    return dict(ChainMap(*(dict(module) for module in listed if isinstance(module, Mapping))))
+    functions = dict(ChainMap(*(dict(module) for module in listed if isinstance(module, Mapping))))
+    if constants := [name for name, value in functions.items() if not callable(value)]:
+        raise InputError(f"modules= can define only functions; give {constants[0]} its value with subs()")
+    return functions
 
 
 def _by_sympy(symbols: Sequence[Node], expression: Node, given: Mapping[str, Callable[..., Any]]) -> Any:

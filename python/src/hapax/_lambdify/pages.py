@@ -17,7 +17,7 @@ class Pages:
             commit_and_reserve, release, read_write, execute_read = 0x3000, 0x8000, 0x04, 0x20
             if not (address := _system().VirtualAlloc(None, size, commit_and_reserve, read_write)):
                 raise ctypes.WinError(ctypes.get_last_error())
-            weakref.finalize(self, _system().VirtualFree, address, 0, release).atexit = False
+            weakref.finalize(self, _system().VirtualFree, address, 0, release).atexit = False  # type: ignore[misc]
             ctypes.memmove(address, bytes(code), size)
             if not _system().VirtualProtect(address, size, execute_read, ctypes.byref(ctypes.c_uint32())):
                 raise ctypes.WinError(ctypes.get_last_error())

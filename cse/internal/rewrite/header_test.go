@@ -179,3 +179,13 @@ func TestAGlobalThatAHeaderReadsToo(t *testing.T) {
 		t.Errorf("got\n%s", text)
 	}
 }
+
+func TestNoSuggestionThatLeavesMostOfItsNameUnknown(t *testing.T) {
+	const vector = "void g(vec3 dest, float a) { dest[0] = a*a; }\n"
+	const matrix = "typedef ALIGN vec4 mat4[4];\nvoid f(mat4 dest, float a) { dest[0][0] = a*a + 1; dest[1][1] = a*a - 1; }\n"
+	for text, want := range map[string][]string{vector: {"dest"}, vector + matrix: nil} {
+		if got := optimize(t, cse.Input{Name: "f.c", Text: []byte(text)}, "").Source.Suggested.Real; !slices.Equal(got, want) {
+			t.Errorf("got %q for\n%s", got, text)
+		}
+	}
+}

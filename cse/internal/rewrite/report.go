@@ -183,6 +183,7 @@ func (f *File) Suggested() source.Promises {
 			}
 		}
 	}
+	hopeful.dropMisfits(real)
 	addUnless(real, f.untested, given.IsReal)
 	numbered := map[string]int{} // a generator's temporaries are many, and differ only in their number
 	for _, name := range hopeful.program.Exposed {
@@ -202,6 +203,26 @@ func (f *File) Suggested() source.Promises {
 		suggested.Real = []string{source.Everything}
 	}
 	return suggested
+}
+
+// dropMisfits removes the names that, though promised, hold back more than they
+// unlock. The promise does not fit them, as when x[i] turns out to be a row.
+func (f *File) dropMisfits(names map[string]bool) {
+	balance := map[string]int{}
+	for _, n := range f.program.Notes {
+		if n.Cause == source.UnknownType && names[n.Name] {
+			balance[n.Name] -= n.Operations
+		}
+	}
+	for _, a := range f.program.Assignments {
+		if a.Relies != nil && len(balance) > 0 {
+			operations := countTerms(a)
+			for _, name := range a.Relies.Real {
+				balance[name] += operations
+			}
+		}
+	}
+	maps.DeleteFunc(names, func(name string, _ bool) bool { return balance[name] < 0 })
 }
 
 func addUnless(set map[string]bool, names []string, isGiven func(string) bool) {

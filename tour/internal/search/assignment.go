@@ -25,7 +25,7 @@ const (
 	widenedPoints = 40_000
 	wantedCount   = 6 // new edges for each bidder in each phase
 	keptCount     = 14
-	settledCount  = 6 // of each bidder's edges go on to the ascent
+	settledCount  = 5 // of each bidder's edges go on to the ascent
 	// Prices are updated whenever bids have looked at so many edges for each node.
 	workPerUpdate = 12
 )
@@ -70,7 +70,8 @@ func assign(ctx context.Context, g *graph) (match []node, edges []edge) {
 		}
 	}
 	a.widen(ctx, given)
-	return a.match, distinct(slices.Concat(a.settle(), lattice, g.returnEdges()))
+	edges = a.settle()
+	return a.match, distinct(slices.Concat(edges, g.bestArrivals(ctx), lattice, g.returnEdges()))
 }
 
 // widen gives each bidder the edges that are best at the present prices. It keeps the
@@ -198,5 +199,21 @@ func (a *auction) settle() (edges []edge) {
 		}
 	}
 	a.nodePenalty[a.start], a.nodePenalty[a.end] = 0, 0 // the relaxation has none there
+	return edges
+}
+
+// bestArrivals returns each lot's best edges. The ascent would otherwise lower the penalty of
+// a lot that few bidders wish for without limit, and make it a hub among all edges.
+func (g *graph) bestArrivals(ctx context.Context) (edges []edge) {
+	tree := newKDTree(g)
+	tree.notePenalties(g.nodePenalty)
+	nearest := tree.nearestFinder()
+	for lot := node(1); lot < g.start && ctx.Err() == nil; lot += 2 {
+		for _, l := range nearest(lot, tree.across(lot), settledCount, nearestVisits) {
+			if weight := g.weight(lot, l.to); weight < forbidden {
+				edges = append(edges, edge{min(lot, l.to), max(lot, l.to), weight})
+			}
+		}
+	}
 	return edges
 }

@@ -11,6 +11,9 @@ import (
 // as it falls past it. To charge more for that one crossing, the penalties of all points above
 // must move together, which the excess of single nodes would take thousands of rounds to do.
 
+// maxSteeredPasses is the most passes for which that is done. With more, it mostly adds noise.
+const maxSteeredPasses = 32
+
 // heights has the points at each notch of a one-way axis, from the top down.
 type heights struct {
 	levels [][]int32

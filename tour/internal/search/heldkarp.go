@@ -82,7 +82,9 @@ func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) 
 	var heights heights
 	if r.auctioned {
 		stride /= firstStride // those penalties are nearly right
-		heights = r.heights(r.oneWay[0])
+		if h := r.heights(r.oneWay[0]); h.passes <= maxSteeredPasses {
+			heights = h
+		}
 	}
 	change := make([]int64, r.start)
 	for round := 0; round < rounds && slices.Max(r.excess) > 0; round++ {

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"slices"
 
 	"example.com/hapax/internal/base/columnar"
 	"example.com/hapax/sudoku"
@@ -152,6 +153,11 @@ func (b *Batch) Stated(i int) *sudoku.Grid {
 
 // StatesAny reports whether any record states a solution.
 func (b *Batch) StatesAny() bool { return len(b.stated) > 0 }
+
+// FirstUnsolved returns the index of the first puzzle that has a blank, or -1.
+func (b *Batch) FirstUnsolved() int {
+	return slices.IndexFunc(b.Puzzles, func(g sudoku.Grid) bool { return !isFull(&g) })
+}
 
 // cover notes that text[start:end] is a record, so the text before it is loose.
 func (b *Batch) cover(start, end int) {

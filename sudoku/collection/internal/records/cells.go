@@ -110,10 +110,12 @@ func decode(g *sudoku.Grid, text []byte, start, end int) *fault {
 	return cellsFault(start+cell, cells, cause)
 }
 
-// cellsFault tells the grids that are larger than 9×9 from damaged ones.
+// cellsFault notes the size of a bad grid, unless it may be the stump of a larger one.
 func cellsFault(at int, cells []byte, cause string) *fault {
 	f, size := faultAt(at, "%s", cause), small.SideOf(len(cells))
-	f.isOtherSize = size > 9 && size*size == len(cells)
+	if size >= 9 && size*size == len(cells) || isSmallGrid(cells) {
+		f.size = size
+	}
 	return f
 }
 
@@ -150,7 +152,9 @@ func decodeCells(g *sudoku.Grid, cells []byte) (cell int, cause string) {
 			}
 		}
 	}
-	if err, bad := errors.AsType[*diag.Error](g.UnmarshalText(cells)); bad {
+	if err, bad := errors.AsType[*diag.Error](g.UnmarshalText(cells)); bad && fitsTallBoxes(cells) {
+		return max(err.Column-1, 0), err.Cause + tallBoxesCause
+	} else if bad {
 		return max(err.Column-1, 0), err.Cause
 	} else if countsFromZero(cells) {
 		return 0, fmt.Sprintf("this grid has both 0 and another blank, and no %d, so its digits may run from 0 to %d; write them from 1 to %[1]d", g.Size(), g.Size()-1)

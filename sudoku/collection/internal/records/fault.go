@@ -12,7 +12,7 @@ type fault struct {
 	format string
 	args   []any
 
-	isOtherSize bool
+	size int // of the grid, if its cells show that
 }
 
 func faultAt(at int, format string, args ...any) *fault {
@@ -22,7 +22,7 @@ func faultAt(at int, format string, args ...any) *fault {
 // reject makes text[start:end] a bad record.
 func (b *Batch) reject(start, end int, f *fault) {
 	b.sawCells = b.sawCells || f.format != noPuzzleCause
-	if b.cover(start, end); f.isOtherSize && b.File.options.Size != 0 {
+	if b.cover(start, end); f.size != 0 && b.File.options.Size != 0 && f.size != b.File.options.Size {
 		b.OtherSizes++
 	} else if !b.File.options.SkipInvalid {
 		b.fail(f)
@@ -62,7 +62,7 @@ func (b *Batch) explain(f *fault) error {
 	if err.Line == 1 {
 		err.Column += b.start.indent
 	}
-	if err.Line += b.start.line - 1; b.File.translated {
+	if err.Line += b.start.line - 1; b.File.translator != nil {
 		err.Column, err.Excerpt = 0, ""
 	}
 	return err

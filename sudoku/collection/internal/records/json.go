@@ -99,8 +99,8 @@ func (d *jsonDocument) parse(b *Batch) int {
 		w.feed = &d.feed
 		w.start(b, d, 0)
 	}
-	if w.batch, w.base = b, d.base; b.File.translated {
-		b.doubt(0, "this is source code or YAML")
+	if w.batch, w.base = b, d.base; b.File.translator != nil {
+		b.doubt(0, "this is "+b.File.translator.language)
 	}
 	for b.err == nil {
 		switch err := w.readValue(); {

@@ -35,7 +35,7 @@ func (w *walker) resolve(i int, parent *node) {
 		w.addRecord(n, parent)
 	case inObject && (n.last == n.first || !isID(n.key) || n.kind == 0):
 		w.noteLength(n, false)
-	case n.last == n.first && (b.File.translated || w.isEmptyGroup(i, parent)):
+	case n.last == n.first && (b.File.translator == fromSource || w.isEmptyGroup(i, parent)):
 	default:
 		w.addRecord(n, parent) // a bad one
 	}
@@ -103,7 +103,7 @@ func (w *walker) isGroup(i int) bool {
 		return hasIDs && nested > 0 && !n.inList || w.isGroup(holder)
 	}
 	// A name such as "puzzle" marks a record, unless this is the outline of a whole file.
-	if top.role >= namedPuzzle && w.nodes[holder].kind == 0 && !hasIDs && (n.inList || nested == 0 && !w.batch.File.translated) {
+	if top.role >= namedPuzzle && w.nodes[holder].kind == 0 && !hasIDs && (n.inList || nested == 0 && w.batch.File.translator == nil) {
 		return false
 	}
 	// A game in play has several states of one puzzle, and a row has several columns.

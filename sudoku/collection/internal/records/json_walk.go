@@ -41,6 +41,7 @@ type node struct {
 	size           int           // in nodes, with its descendants
 	first, last    int           // its values
 	members, grids int           // how many members it has, and how many of those have values
+	entries        int           // how many of its members could each be a clue: all of a list's, and those with keys such as "r1c2"
 	inList         bool          // it is within a list, or a line of JSON Lines
 	isBare         bool          // it is a group of grids with nothing beside each
 	hasGroups      bool          // among its members
@@ -88,6 +89,9 @@ func (w *walker) readValue() error {
 			end := w.offset()
 			n.key, kind = unquote(w.batch.text[end-len(key):end]), w.decoder.PeekKind()
 		}
+		if len(w.path) > 0 && (!hasKey || isID(n.key)) {
+			w.nodes[w.path[len(w.path)-1]].entries++
+		}
 		if kind == '{' || kind == '[' && !w.atCellList() {
 			if _, err := w.decoder.ReadToken(); err != nil {
 				return err
@@ -126,12 +130,12 @@ func (w *walker) atCellList() bool {
 		w.feed.has(at + maxListBytes/4)
 		list = readList(room[:0], w.batch.text[at:])
 	}
-	if w.batch.File.translated && len(list.cells) == 9 && bytes.ContainsAny(list.cells, ".0") && bytes.IndexByte(list.cells, notCell) < 0 {
+	if w.batch.File.translator != nil && len(list.cells) == 9 && bytes.ContainsAny(list.cells, ".0") && bytes.IndexByte(list.cells, notCell) < 0 {
 		if w.looseRows++; w.looseRows == maxLooseRows {
 			w.batch.fail(faultAt(at, "these look like the rows of a grid, but they are not in one list"))
 		}
 	}
-	return len(list.cells) >= minClues || list.isGrid()
+	return list.mayBePlaces() || list.isGrid()
 }
 
 func (w *walker) addLeaf(n *node, text []byte, hasKey bool) {
@@ -181,7 +185,7 @@ func (w *walker) close() {
 		}
 		return
 	}
-	if n.members >= minClues && len(w.values) == n.first {
+	if n.entries >= minClues && len(w.values) == n.first {
 		w.values = append(w.values, value{role: unnamed, fault: faultAt(n.at, unreadableCause)})
 	}
 	n.size, n.last = len(w.nodes)-i, len(w.values)

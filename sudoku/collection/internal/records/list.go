@@ -93,8 +93,16 @@ func cellOf(entry []byte) byte {
 // isGrid reports whether the list is meant for a grid, of any size.
 func (l cellList) isGrid() bool {
 	count, strays := len(l.cells), bytes.Count(l.cells, []byte{notCell})
-	return count >= nearlyPuzzle && 2*strays < count || l.isSmall() || l.rows > 4 && l.rows*l.rows == count && strays == 0
+	return !l.isCoordinates() && (count >= nearlyPuzzle && 2*strays < count || l.isSmall() || l.rows > 4 && l.rows*l.rows == count && strays == 0)
 }
+
+// isCoordinates reports whether the entries are like [row, column] or [row, column, digit], and enough to be taken for a grid.
+func (l cellList) isCoordinates() bool {
+	return len(l.cells) >= minGridBytes && !l.ragged && (len(l.cells) == 2*l.rows || len(l.cells) == 3*l.rows)
+}
+
+// mayBePlaces reports whether a list that is no grid could give the places of a puzzle's clues.
+func (l cellList) mayBePlaces() bool { return len(l.cells) >= minClues || l.isCoordinates() }
 
 // isSmall also takes rows with no clues, if they have a mark for a blank. Zeros could be any matrix.
 func (l cellList) isSmall() bool {
@@ -105,6 +113,8 @@ func (l cellList) isSmall() bool {
 func (l cellList) decode(g *sudoku.Grid, at int) *fault {
 	switch stray := bytes.IndexByte(l.cells, notCell); {
 	case len(l.cells) != gridCells && !l.isSmall():
+	case len(l.cells) == gridCells && !bytes.ContainsAny(l.cells, "0.") && bytes.Count(l.cells, []byte("1")) >= minClues:
+		return faultAt(at, "this list has no 0 and many 1s, as tokens do that count from 1 for a blank; subtract 1 from each")
 	case stray >= 0:
 		return faultAt(at, "cell %d of this list is not a digit from 0 to 9", stray+1)
 	case l.ragged || l.rows > 0 && l.rows*l.rows != len(l.cells):

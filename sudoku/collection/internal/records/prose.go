@@ -62,7 +62,7 @@ func (s *proseSearch) takeLists(text []byte) (rest []byte) {
 			return append(rest, text...)
 		}
 		list := readList(nil, text[start:])
-		if len(list.cells) != gridCells && !list.isSmall() {
+		if len(list.cells) != gridCells && !list.isSmall() || list.isCoordinates() {
 			rest, text = append(rest, text[:start+1]...), text[start+1:]
 			continue
 		}

@@ -40,9 +40,9 @@ type File struct {
 
 	options    Options
 	format     format
-	kind       string // in words; files of one kind can be joined
-	size       int    // of its puzzles; 0 until one has been read
-	translated bool   // the text is JSON made from the file, and has only its lines in common
+	kind       string      // in words; files of one kind can be joined
+	size       int         // of its puzzles; 0 until one has been read
+	translator *translator // if not nil, the text is JSON made from the file, and has only its lines in common
 	hasBOM     bool
 	header     []byte // the text before the records
 	footer     []byte // the text after them, known once the file has been read

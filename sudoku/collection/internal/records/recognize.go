@@ -12,12 +12,16 @@ import (
 	"example.com/hapax/internal/base/stream"
 )
 
+// PickleAdvice describes a file that only Python can load.
+const PickleAdvice = "a pickle or a PyTorch file; load it in Python, and save the digits with numpy.save"
+
 // binaryFormats are known by their first bytes.
 var binaryFormats = []struct{ signature, advice string }{
 	{"SQLite format 3\x00", `an SQLite database; export it with: sqlite3 -csv -header FILE "SELECT * FROM TABLE" > puzzles.csv, for a TABLE that sqlite3 FILE .tables lists`},
 	{"\xfd7zXZ", "packed with xz; unpack it, or end its name in .xz"},
 	{"BZh", "packed with bzip2; unpack it, or end its name in .bz2"},
 	{"\x89HDF", "an HDF5 file; save it as Parquet or .npy"},
+	{"\x80\x02", PickleAdvice}, {"\x80\x03", PickleAdvice}, {"\x80\x04", PickleAdvice}, {"\x80\x05", PickleAdvice},
 	{"ARROW1", "an Arrow file; save it as Parquet"},
 	{"\xff\xff\xff\xff", "an Arrow stream; save it as Parquet"},
 	{"\xd0\xcf\x11\xe0", "an old or encrypted workbook; save it as .xlsx, without a password"},
@@ -65,8 +69,8 @@ func (r *Reader) recognize(head []byte) ([]byte, error) {
 	if !r.source.Ended {
 		lines = head[:stream.WholeLines(head)]
 	}
-	if translate := findTranslator(head, start, isJSON); translate != nil {
-		return r.translate(head, translate)
+	if from := findTranslator(head, start, isJSON); from != nil {
+		return r.translate(head, from)
 	}
 	if isTable, err := f.recognizeTable(lines); isTable || f.recognizeText(lines, r.source.Ended || len(head) >= maxRecordBytes) {
 		return head, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"example.com/hapax/sudoku"
 	"example.com/hapax/sudoku/internal/small"
 )
 
@@ -25,6 +26,21 @@ func isSmallGrid(text []byte) bool {
 		return char != '.' && (char < '0' || char > highest) && (char != mark || mark == 0)
 	}
 	return hasClue(text) && !slices.ContainsFunc(text, isStray)
+}
+
+const tallBoxesCause = "; it would fit boxes of three rows and two columns, but those of a 6×6 puzzle must have two rows and three columns, so transpose it"
+
+// fitsTallBoxes reports whether cells are a good 6×6 grid once they are transposed.
+func fitsTallBoxes(cells []byte) bool {
+	const size = 6
+	if len(cells) != size*size {
+		return false
+	}
+	transposed := make([]byte, len(cells))
+	for i, cell := range cells {
+		transposed[i%size*size+i/size] = cell
+	}
+	return new(sudoku.Grid).UnmarshalText(transposed) == nil
 }
 
 // gatherSmallGrid returns the cells of a text that is one small grid, evenly spaced, or else nil.
@@ -104,7 +120,7 @@ func (b *Batch) admit(start, end, at, size int) bool {
 		return true
 	}
 	mixed := faultAt(at, "this is a %d×%[1]d puzzle, but the first is %d×%[2]d; choose one size with %v", size, f.size, sizeOption)
-	if mixed.isOtherSize = true; f.options.Size == 0 && f.size < 9 {
+	if mixed.size = size; f.options.Size == 0 && f.size < 9 {
 		b.fail(mixed) // the first may have been the bad one
 	}
 	b.reject(start, end, mixed)

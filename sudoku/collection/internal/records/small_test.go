@@ -140,6 +140,15 @@ func TestMixedSizesNeedAChoice(t *testing.T) {
 	}
 }
 
+func TestBadGridsOfOtherSizesAreLeftOut(t *testing.T) {
+	four := smallSample(4, 1)
+	text := fmt.Sprintf(`["%v", "11%s", "11%s"]`, four[0].puzzle, strings.Repeat(".", 34), strings.Repeat(".", 79))
+	pass(Options{Size: 4}, nil, text).expect(t, text, four)
+	if pass(Options{Size: 6}, nil, text).err == nil {
+		t.Error("a bad grid of the chosen size was left out")
+	}
+}
+
 func TestDamageIsFoundPastTheFirstRecord(t *testing.T) {
 	nine, four := sample(1)[0].puzzle.String(), smallSample(4, 1)[0].puzzle.String()
 	fromZero := "0123.56." + strings.Repeat(".", 73)

@@ -12,7 +12,17 @@ import (
 	"example.com/hapax/internal/base/stream"
 )
 
-// Source code and YAML are read as the JSON that has the same data on the same lines.
+// A translator turns a language into the JSON that has the same data on the same lines.
+type translator struct {
+	language string
+	toJSON   func([]byte) ([]byte, error)
+}
+
+var (
+	fromSource   = &translator{"source code", sourceToJSON}
+	fromYAML     = &translator{"YAML", yamlToJSON}
+	fromMarkdown = &translator{"Markdown", markdownToJSON}
+)
 
 const (
 	maxTranslatedBytes = 64 << 20
@@ -26,20 +36,22 @@ var (
 )
 
 // findTranslator looks for code in the lines up to the first with many cells.
-func findTranslator(head, start []byte, isJSON bool) func([]byte) ([]byte, error) {
+func findTranslator(head, start []byte, isJSON bool) *translator {
 	if isJSON || len(start) > 0 && (start[0] == '[' || start[0] == '{') && sourceLine().Match(start[:min(len(start), 200)]) {
-		return sourceToJSON
+		return fromSource
 	}
-	var found func([]byte) ([]byte, error)
+	var found *translator
 	for line := range bytes.Lines(head) {
-		if isComment(line) {
+		if head = head[len(line):]; isComment(line) {
 			continue
+		} else if found == nil && opensJSON(line, head) {
+			return fromMarkdown
 		}
 		if bytes.HasSuffix(bytes.TrimSpace(line), []byte(" =")) { // the value starts on the next line
 			line = append(bytes.Clone(line), '(')
 		}
 		if found == nil && bytes.ContainsAny(line, codeMarks) && sourceLine().Match(line[:min(len(line), 200)]) {
-			if found = sourceToJSON; bytes.Contains(line, []byte("`")) || bytes.Contains(line, []byte(`"""`)) || bytes.Contains(line, []byte("'''")) {
+			if found = fromSource; bytes.Contains(line, []byte("`")) || bytes.Contains(line, []byte(`"""`)) || bytes.Contains(line, []byte("'''")) {
 				break
 			}
 		}
@@ -48,7 +60,7 @@ func findTranslator(head, start []byte, isJSON bool) func([]byte) ([]byte, error
 		case found != nil && bytes.ContainsAny(line, codeMarks+","):
 			return found
 		case (line[0] == ' ' || line[0] == '-') && yamlLine().Match(line):
-			return yamlToJSON
+			return fromYAML
 		default:
 			return nil
 		}
@@ -56,13 +68,13 @@ func findTranslator(head, start []byte, isJSON bool) func([]byte) ([]byte, error
 	return found
 }
 
-func (r *Reader) translate(head []byte, toJSON func([]byte) ([]byte, error)) ([]byte, error) {
+func (r *Reader) translate(head []byte, from *translator) ([]byte, error) {
 	text, err := io.ReadAll(io.LimitReader(r.rest(head), maxTranslatedBytes+1))
 	if err != nil {
 		return nil, err
 	} else if len(text) > maxTranslatedBytes {
-		return nil, diag.At(r.file.Name, 0, 0, "this is over the limit of %d MiB for source code and YAML", maxTranslatedBytes>>20)
-	} else if text, err = toJSON(text); err != nil {
+		return nil, diag.At(r.file.Name, 0, 0, "this is over the limit of %d MiB for %s", maxTranslatedBytes>>20, from.language)
+	} else if text, err = from.toJSON(text); err != nil {
 		line, cause := 0, err.Error()
 		if parts := placedError().FindStringSubmatch(cause); parts != nil {
 			line, _ = strconv.Atoi(parts[2])
@@ -70,7 +82,7 @@ func (r *Reader) translate(head []byte, toJSON func([]byte) ([]byte, error)) ([]
 		}
 		return nil, diag.At(r.file.Name, line, 0, "%s", cause)
 	}
-	r.file.format, r.file.translated, r.source = new(jsonDocument), true, stream.Chunks{Source: bytes.NewReader(text)}
+	r.file.format, r.file.translator, r.source = new(jsonDocument), from, stream.Chunks{Source: bytes.NewReader(text)}
 	return nil, nil
 }
 

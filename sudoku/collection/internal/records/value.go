@@ -101,7 +101,7 @@ func (v *value) inspect(text []byte) bool {
 		return true
 	}
 	switch small := gatherSmallGrid(text); {
-	case len(list.cells) >= minClues:
+	case list.mayBePlaces():
 		if v.content, v.fault = doubtful, faultAt(v.at, unreadableCause); len(list.cells) == gridCells {
 			v.fault = list.decode(&v.grid, v.at)
 		}

@@ -3,7 +3,6 @@ package collection
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 
 // enter makes a container's members the next files to read.
 func (s *fileSequence) enter(name string, members []source) {
+	s.pairSolutions(members, true)
 	s.levels, s.opened = append(s.levels, level{name, members, s.opened, s.filesRead}), nil
 }
 
@@ -37,7 +37,7 @@ func (s *fileSequence) enterFolder(folder string) error {
 			return fs.SkipDir
 		case entry.IsDir(), isHidden(name):
 		case isFolder(full): // a link, which could lead round in a circle
-			s.passOver(full)
+			s.passedOver.add(full)
 		case s.mayHoldPuzzles(full):
 			members = append(members, source{File: File{Name: full}})
 		}
@@ -122,12 +122,8 @@ func (s *fileSequence) mayHoldPuzzles(name string) bool {
 	extension, base := stream.Extension(name), strings.ToLower(filepath.Base(name))
 	isNotice := strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "licen") || strings.HasPrefix(base, "copying")
 	if isNotice || extension != "" && !slices.Contains(strings.Fields(puzzleExtensions), extension) {
-		s.passOver(name)
+		s.passedOver.add(name)
 		return false
 	}
 	return true
-}
-
-func (s *fileSequence) passOver(name string) {
-	s.passedOver, s.firstPassedOver = s.passedOver+1, cmp.Or(s.firstPassedOver, name)
 }

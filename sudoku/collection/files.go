@@ -2,6 +2,7 @@ package collection
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"io"
 	"path"
@@ -24,16 +25,26 @@ type fileSequence struct {
 
 	levels []level // the input's own files, and then each container that is open
 	reader *records.Reader
-	opened *stream.Input // by the reader, if it was not given its text
+	opened *stream.Input   // by the reader, if it was not given its text
+	joined []*stream.Input // the arrays of solutions that it also reads
+
+	mayBeSolutions, skippedSolutions bool // of the file being read
 
 	counted  *stream.Input // the file on disk whose progress is shown
 	reported int64
 
-	labelsRows      bool // the first file is Parquet, with an index column
-	filesRead       int
-	passedOver      int64
-	firstPassedOver string
+	labelsRows                bool // the first file is Parquet, with an index column
+	filesRead                 int
+	passedOver, solutionFiles fileCount
 }
+
+// A fileCount is a number of files, and the name of the first.
+type fileCount struct {
+	count int64
+	first string
+}
+
+func (c *fileCount) add(name string) { c.count, c.first = c.count+1, cmp.Or(c.first, name) }
 
 // A level is a container, and its members that have not been opened.
 type level struct {
@@ -48,6 +59,10 @@ type source struct {
 	File
 	zipped *zip.File
 	table  *columnar.Table
+
+	solutionArrays []source // they are read with it
+	isJoined       bool     // it is one of those
+	mayBeSolutions bool     // its name says so
 }
 
 func newFileSequence(ctx context.Context, in Input, output destination) *fileSequence {
@@ -55,18 +70,25 @@ func newFileSequence(ctx context.Context, in Input, output destination) *fileSeq
 	for _, file := range in.Files {
 		named.members = append(named.members, source{File: file})
 	}
-	return &fileSequence{ctx: ctx, Input: in, output: output, levels: []level{named}}
+	s := &fileSequence{ctx: ctx, Input: in, output: output, levels: []level{named}}
+	s.pairSolutions(named.members, false)
+	return s
 }
 
 func (s *fileSequence) fill(b *records.Batch) (bool, error) {
 	for {
 		if s.reader != nil {
 			more, err := s.reader.Fill(b)
-			if s.reportProgress(); more && err == nil && len(s.levels) > 1 && b.IsBarren() {
-				s.passOver(b.File.Name)
+			if s.reportProgress(); err != nil {
+				return false, err
+			} else if more && len(s.levels) > 1 && b.IsBarren() {
+				s.passedOver.add(b.File.Name)
 				s.filesRead--
-			} else if more || err != nil {
-				return more && err == nil, err
+			} else if more {
+				if skips, err := s.skipsSolutions(b); !skips {
+					return err == nil, err
+				}
+				continue
 			}
 			s.closeFile()
 		}
@@ -91,18 +113,20 @@ func (s *fileSequence) fill(b *records.Batch) (bool, error) {
 // open sets the reader, or else enters a container.
 func (s *fileSequence) open(m source) (err error) {
 	text := m.Text
+	s.mayBeSolutions, s.skippedSolutions = m.mayBeSolutions, false
 	switch {
+	case m.isJoined:
+		return nil
 	case m.table != nil:
 		return s.read(records.NewStoredReader(m.Name, m.table, s.options()))
 	case text != nil:
 		text = stream.TextWithBOM(text)
-	case m.zipped != nil:
-		s.opened, err = stream.OpenMember(s.ctx, m.Name, m.zipped)
-	case isFolder(m.Name):
+	case m.zipped == nil && isFolder(m.Name):
 		return s.enterFolder(m.Name)
 	default:
-		s.opened, err = stream.Open(s.ctx, m.Name)
-		s.counted, s.reported = s.opened, 0
+		if s.opened, err = s.openStream(m); m.zipped == nil {
+			s.counted, s.reported = s.opened, 0
+		}
 	}
 	if err != nil {
 		return err
@@ -117,18 +141,32 @@ func (s *fileSequence) open(m source) (err error) {
 	var stored *columnar.Table
 	switch {
 	case strings.HasPrefix(start, columnar.NumPySignature):
-		stored, err = columnar.OpenNumPy(puzzleField, text, records.IsGridShape)
+		if stored, err = columnar.OpenNumPy(puzzleField, text, records.IsGridShape); err == nil {
+			stored, err = s.joinSolutions(stored, m.solutionArrays)
+		}
+	case m.solutionArrays != nil:
+		err = diag.Errorf("this is not a NumPy array")
 	case strings.HasPrefix(start, columnar.ParquetSignature), strings.HasPrefix(start, stream.ZipSignature):
 		stored, err = s.openWhole(m, start, text)
+	case len(s.levels) > 1 && m.Text == nil && stream.Extension(m.Name) == "" && strings.Contains(start, "\x00"): // such as a program
+		s.passedOver.add(m.Name)
+		s.closeFile()
 	default:
 		return s.read(records.NewReader(m.Name, text, s.options()))
 	}
 	if err != nil {
 		return stream.InFile(m.Name, err)
 	} else if stored != nil {
-		return s.open(source{File: m.File, table: stored})
+		return s.open(source{File: m.File, table: stored, mayBeSolutions: m.mayBeSolutions})
 	}
 	return nil
+}
+
+func (s *fileSequence) openStream(m source) (*stream.Input, error) {
+	if m.zipped != nil {
+		return stream.OpenMember(s.ctx, m.Name, m.zipped)
+	}
+	return stream.Open(s.ctx, m.Name)
 }
 
 // openWhole opens the formats that keep their index at the end. It returns no table for an archive.
@@ -155,6 +193,8 @@ func (s *fileSequence) openWhole(m source, start string, text io.Reader) (_ *col
 		return nil, s.enterWorkbook(m.Name, archive)
 	case stream.Extension(m.Name) != ".zip" && !slices.ContainsFunc(archive.File, isOther):
 		return nil, s.enterArrays(m.Name, archive)
+	case slices.ContainsFunc(archive.File, func(f *zip.File) bool { return path.Base(f.Name) == "data.pkl" }) && stream.Extension(m.Name) != ".zip":
+		return nil, diag.Errorf("this is %s", records.PickleAdvice)
 	case m.zipped != nil:
 		return nil, diag.Errorf("this is an archive within an archive; unpack the outer one")
 	}
@@ -193,7 +233,10 @@ func (s *fileSequence) closeFile() {
 	if s.opened != nil {
 		s.opened.Close()
 	}
-	s.reader, s.opened = nil, nil
+	for _, array := range s.joined {
+		array.Close()
+	}
+	s.reader, s.opened, s.joined = nil, nil, nil
 }
 
 func (s *fileSequence) close() {

@@ -38,7 +38,7 @@ type Input struct {
 	// that does not fit its puzzle is ignored, and is no error.
 	Column string
 	// AllGrids takes every grid for a puzzle, even in a file where each puzzle
-	// is followed by its solution.
+	// is followed by its solution, or in a file that is named as the solutions of another.
 	AllGrids bool
 	// SkipInvalid counts bad records and leaves them out. Otherwise the first is an error.
 	SkipInvalid bool
@@ -69,6 +69,9 @@ type Tally struct {
 
 	PassedOver      int64  `json:"-"` // the files in folders and archives that hold no puzzles
 	FirstPassedOver string `json:"-"`
+
+	SolutionFiles     int64  `json:"-"` // those that hold only the solutions of another, and are left out
+	FirstSolutionFile string `json:"-"`
 }
 
 func (t *Tally) count(b *records.Batch) {

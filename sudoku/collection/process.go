@@ -60,7 +60,8 @@ func (s stages[Scratch]) run(ctx context.Context, in Input) (Tally, error) {
 		}
 		return s.drain(&j.batch, &j.scratch)
 	})
-	tally.PassedOver, tally.FirstPassedOver = files.passedOver, files.firstPassedOver
+	tally.PassedOver, tally.FirstPassedOver = files.passedOver.count, files.passedOver.first
+	tally.SolutionFiles, tally.FirstSolutionFile = files.solutionFiles.count, files.solutionFiles.first
 	if err == nil && tally.Records == 0 && tally.OtherSizes > 0 {
 		err = diag.At(in.Files[0].Name, 0, 0, "found no %d×%[1]d puzzles, but only other sizes", in.Size)
 	}

@@ -167,7 +167,7 @@ func summarizeAudit(cmd *cobra.Command, report collection.AuditReport, names aud
 func fileLabel(names []string) string {
 	switch {
 	case len(names) > 1:
-		return phrase.Counted(len(names), "collection")
+		return fmt.Sprintf("%s (with %d more)", fileLabel(names[:1]), len(names)-1)
 	case names[0] == stream.Standard:
 		return "standard input"
 	}

@@ -73,6 +73,9 @@ func summarizeTally(cmd *cobra.Command, tallies ...collection.Tally) {
 		if tally.Solutions > 0 {
 			summarize(cmd, "took %s for the solution of the puzzle before (see --all-grids)", phrase.Counted(tally.Solutions, "grid"))
 		}
+		if tally.SolutionFiles > 0 {
+			summarize(cmd, "left out %s of solutions, such as %s (see --all-grids)", phrase.Counted(tally.SolutionFiles, "file"), tally.FirstSolutionFile)
+		}
 		if tally.PassedOver > 0 {
 			summarize(cmd, "passed over %s, such as %s", phrase.Counted(tally.PassedOver, "other file"), tally.FirstPassedOver)
 		}

@@ -17,7 +17,7 @@ func (l *lowering) operands(id graph.ID) (a, b circuit.Ref) {
 		return a, b
 	}
 	if a, b = l.hideExtreme(a), l.hideExtreme(b); l.confined[id] {
-		return l.confine(a, l.uses[n.A] > 1), l.confine(b, l.uses[n.B] > 1)
+		return l.confine(a, l.keepsConstant(n.A)), l.confine(b, l.keepsConstant(n.B))
 	}
 	return a, b
 }
@@ -30,9 +30,19 @@ func (l *lowering) hideExtreme(r circuit.Ref) circuit.Ref {
 	return r
 }
 
+// keepsConstant reports whether a node is a shared product c*w, and w is used nowhere else.
+// With c outside the barrier, each user would multiply by it, and nothing more would be shared.
+func (l *lowering) keepsConstant(id graph.ID) bool {
+	n := l.Node(id)
+	if n.Op != graph.Mul || l.uses[id] < 2 {
+		return false
+	}
+	return l.isConstant(l.refs[n.A]) && l.uses[n.B] == 1 || l.isConstant(l.refs[n.B]) && l.uses[n.A] == 1
+}
+
 // confine puts the wide factors of r behind one barrier, and leaves the narrow
 // ones free.
-func (l *lowering) confine(r circuit.Ref, hasOtherUsers bool) circuit.Ref {
+func (l *lowering) confine(r circuit.Ref, keepConstant bool) circuit.Ref {
 	var narrow, wide []circuit.Ref
 	for _, factor := range l.c.Factors(nil, r) {
 		if l.isConstant(factor) || factor.Index() < len(l.narrowRefs) && l.narrowRefs[factor.Index()] {
@@ -41,8 +51,7 @@ func (l *lowering) confine(r circuit.Ref, hasOtherUsers bool) circuit.Ref {
 			wide = append(wide, factor)
 		}
 	}
-	// A constant stays in a product that others use too. Outside it, each of them would multiply by it.
-	if hasOtherUsers && len(wide) > 0 && len(narrow) == 1 && l.isConstant(narrow[0]) {
+	if keepConstant && len(wide) > 0 && len(narrow) == 1 && l.isConstant(narrow[0]) {
 		narrow, wide = nil, []circuit.Ref{r}
 	}
 	unit := l.c.Fold(circuit.Mul, wide)

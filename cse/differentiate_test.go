@@ -261,3 +261,15 @@ func TestTheOptimisedFinalistKeepsEveryEntry(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestColumnsMayBeSpeltAsInASourceFile(t *testing.T) {
+	inputs := []string{"arg[0,0]", "arg[0,1]", "arg[1,0]", "arg[10,0]", "q1", "q2", "x[1]"}
+	for pattern, want := range map[string][]string{
+		"arg[0][1]": {"arg[0,1]"}, "arg[0]": {"arg[0,0]", "arg[0,1]"}, "arg[1]": {"arg[1,0]"},
+		"arg[0][*]": {"arg[0,0]", "arg[0,1]"}, "x(1)": {"x[1]"}, "q[2-9]": {"q2"}, "arg[2]": nil,
+	} {
+		if got := inputsLike(inputs, pattern); !slices.Equal(got, want) {
+			t.Errorf("%s matches %v, want %v", pattern, got, want)
+		}
+	}
+}

@@ -84,9 +84,10 @@ func matchInputs(inputs, patterns []string, field string) (matched []string, err
 }
 
 // inputsLike takes square brackets as a subscript's if that matches, and else as a class of characters.
+// A subscript may be spelt as in a source file, and one such as arg[0] stands for all of arg[0,0], arg[0,1].
 func inputsLike(inputs []string, pattern string) (names []string) {
-	subscripted := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(pattern)
-	for _, glob := range []string{subscripted, subscripted + `\[*\]`, pattern} {
+	subscripted := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(withFormulaSubscripts(pattern))
+	for _, glob := range []string{subscripted, subscripted + `\[*\]`, strings.TrimSuffix(subscripted, `\]`) + `,*\]`, pattern} {
 		for _, name := range inputs {
 			if matches, _ := path.Match(glob, name); matches {
 				names = append(names, name)

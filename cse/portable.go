@@ -35,12 +35,14 @@ var formulaName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\pL[\pL\d_]*(\[(0|[1-9]\d{0,8})(,(0|[1-9]\d{0,8}))*\])?$`)
 })
 
+// withFormulaSubscripts spells M(0,1) and M[0][1] as M[0,1].
+var withFormulaSubscripts = strings.NewReplacer("(", "[", ")", "]", "][", ",").Replace
+
 // formulaNames maps source text to distinct names: M(0,1) to M[0,1], and p->x to p_x.
 func formulaNames(names []string) map[string]string {
-	brackets := strings.NewReplacer("(", "[", ")", "]", "][", ",")
 	mapped, taken := map[string]string{}, map[string]bool{}
 	for _, name := range slices.Sorted(slices.Values(names)) {
-		plain := brackets.Replace(name)
+		plain := withFormulaSubscripts(name)
 		if !formulaName().MatchString(plain) || taken[plain] {
 			plain = emit.Identifier(strings.NewReplacer("->", ".", ")", "").Replace(name))
 		}

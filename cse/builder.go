@@ -18,13 +18,14 @@ import (
 // made. It keeps the first error for [Builder.Program] to return, so that
 // expressions can be chained. One goroutine at a time may use it.
 type Builder struct {
-	graph    *graph.Graph
-	composer *formula.Composer
-	inputs   map[string]bool
-	results  []string
-	roots    []graph.ID
-	isResult map[string]bool
-	err      error
+	graph      *graph.Graph
+	composer   *formula.Composer
+	inputs     map[string]bool
+	results    []string
+	roots      []graph.ID
+	isResult   map[string]bool
+	conditions map[string]graph.Op // as in formula.Formulas
+	err        error
 }
 
 // An Expr is a real number or a condition, in the [Builder] that made it. Used as
@@ -37,7 +38,10 @@ type Expr struct {
 // NewBuilder returns a builder with no inputs and no results.
 func NewBuilder() *Builder {
 	g := graph.New()
-	return &Builder{graph: g, composer: formula.NewComposer(g), inputs: map[string]bool{}, isResult: map[string]bool{}}
+	return &Builder{
+		graph: g, composer: formula.NewComposer(g),
+		inputs: map[string]bool{}, isResult: map[string]bool{}, conditions: map[string]graph.Op{},
+	}
 }
 
 // Input returns the input of a name such as x, θ1 or M[0,1].
@@ -127,7 +131,11 @@ func (b *Builder) Result(name string, value Expr) {
 	if b.checkName(name); b.isResult[name] {
 		b.fail("%s is a result already", name)
 	}
-	b.results, b.roots, b.isResult[name] = append(b.results, name), append(b.roots, b.graph.AsNumber(b.own(value))), true
+	id := b.own(value)
+	if op := b.graph.Op(id); op.IsCondition() {
+		b.conditions[name] = op
+	}
+	b.results, b.roots, b.isResult[name] = append(b.results, name), append(b.roots, b.graph.AsNumber(id)), true
 }
 
 // Program returns the results so far as a program, or else the first error.
@@ -140,7 +148,7 @@ func (b *Builder) Program() (*Program, error) {
 	}
 	formulas := formula.Formulas{
 		Graph: b.graph.Clone(), Names: slices.Clone(b.results), Roots: slices.Clone(b.roots),
-		Inputs: slices.Collect(maps.Keys(b.inputs)), Given: b.graph.Count(b.roots),
+		Inputs: slices.Collect(maps.Keys(b.inputs)), Given: b.graph.Count(b.roots), Conditions: maps.Clone(b.conditions),
 	}
 	if err := b.composer.Expand(&formulas, solveInFormula); err != nil {
 		return nil, err

@@ -27,6 +27,8 @@ func (d Derivatives) isZero() bool { return len(d.Jacobian)+len(d.Hessian) == 0 
 // been verified against p. It takes p as it was before any [Program.Optimize], and
 // its own outcome should be optimised next, with the same search. A small one has been
 // optimised once already, since that is how it was chosen.
+//
+// A result that is a condition is refused. So is an equation, unless it was parsed with [Input.Residuals].
 func (p *Program) Differentiate(ctx context.Context, d Derivatives, s Search) (*Program, error) {
 	if err := s.check(); err != nil {
 		return nil, err
@@ -42,6 +44,9 @@ func (p *Program) Differentiate(ctx context.Context, d Derivatives, s Search) (*
 func (p *Program) differentiate(ctx context.Context, d Derivatives, s Search) error {
 	if len(d.Jacobian)+len(d.Hessian) == 0 {
 		return diag.Errorf("name the inputs to differentiate by, with %v or %v", diag.Option{Field: "Jacobian"}, diag.Option{Field: "Hessian"})
+	}
+	if err := p.refuseConditions(); err != nil {
+		return err
 	}
 	layout, err := newLayout(p, d)
 	if err != nil {
@@ -73,6 +78,20 @@ func (p *Program) differentiate(ctx context.Context, d Derivatives, s Search) er
 	p.hasDerivatives, p.usesChainRule = true, true
 	if optimized != nil { // the next search goes on from that one
 		p.roots = replaced(p.written, best.roots(), optimized)
+	}
+	return nil
+}
+
+// refuseConditions refuses a result that is an equation or an inequality. As 1 or 0 its
+// derivatives are all zero, and whoever wrote a constraint so wants those of its sides.
+func (p *Program) refuseConditions() error {
+	for _, name := range p.results {
+		if op, isCondition := p.conditions[name]; op == graph.Equal {
+			return diag.Errorf("%s is an equation, and as 1 or 0 it has no derivatives; write it as its left side minus its right, or parse its text with %v",
+				name, diag.Option{Field: "Residuals"})
+		} else if isCondition {
+			return diag.Errorf("%s is a condition, and as 1 or 0 it has no derivatives; write a constraint as its left side minus its right, and a flag as a conditional that gives 1 or 0", name)
+		}
 	}
 	return nil
 }

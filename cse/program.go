@@ -25,6 +25,8 @@ type Program struct {
 	given   Counts     // and their operations as they were written
 	notes   []string
 
+	conditions map[string]graph.Op // as in formula.Formulas
+
 	fasterAsWritten bool // in a single call of machine code
 
 	hasDerivatives bool    // some results come from derivatives, which were verified
@@ -47,7 +49,7 @@ func Parse(ctx context.Context, in Input) (*Program, error) {
 func newProgram(read *parsedInput) *Program {
 	return &Program{
 		graph: read.Graph, roots: read.Roots, inputs: slices.SortedFunc(slices.Values(read.Inputs), compareNaturally), results: read.Names,
-		math: Exact, written: read.Roots, given: Counts(read.Given), notes: read.notes(),
+		math: Exact, written: read.Roots, given: Counts(read.Given), notes: read.notes(), conditions: read.Conditions,
 		hasDerivatives: read.HasDerivatives, usesChainRule: read.UsesChainRule,
 	}
 }

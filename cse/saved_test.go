@@ -104,3 +104,13 @@ func TestRefusedModels(t *testing.T) {
 		}
 	}
 }
+
+func TestCompartmentsNamedEAndI(t *testing.T) {
+	p := must(Parse(t.Context(), Input{Text: []byte("rate = a*E(t) - b*I(t)"), Time: "t"}))
+	if want := []string{"E", "I", "a", "b"}; !slices.Equal(p.Inputs(), want) {
+		t.Errorf("the inputs are %v, want %v", p.Inputs(), want)
+	}
+	if _, err := Parse(t.Context(), Input{Text: []byte("rate = E*I(t)"), Time: "t"}); err == nil || !strings.Contains(err.Error(), "E may be") {
+		t.Errorf("a plain E gave %v", err)
+	}
+}

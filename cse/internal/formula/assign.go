@@ -89,6 +89,9 @@ func (r *reader) setResult(w *word, value syntax.Value) {
 		w.result = len(r.roots)
 	}
 	r.roots[w.result-1] = r.resultOf(value)
+	if delete(r.conditions, w.result-1); r.isCondition(value) {
+		r.conditions[w.result-1] = value
+	}
 }
 
 // assignSolution makes a result of a rule, x -> a. As in each system, a later x is still the variable.

@@ -79,6 +79,8 @@ func (b *builder) markDerivative(value, variable syntax.Value, order int64) (syn
 	return b.mapped(value, 0, func(entry syntax.Value) (syntax.Value, error) {
 		if b.isEquation(entry) && !b.differentiatesEquations {
 			return entry, errors.New("an equation has no derivative; take that of its sides")
+		} else if b.isCondition(entry) && !b.isEquation(entry) {
+			return entry, errors.New("an inequality or other condition has no derivative; take that of its sides")
 		}
 		return b.onBothSides(entry, func(side graph.ID) graph.ID {
 			for range order {

@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/hapax/cse/internal/graph"
@@ -35,13 +36,50 @@ func (r *reader) resultOf(value syntax.Value) graph.ID {
 	if !r.takesResiduals || !r.isEquation(value) {
 		return r.g.AsNumber(value.ID)
 	}
-	r.hasResiduals, r.renames = true, true
+	r.renames = true
 	r.given.Calls = max(r.given.Calls-1, 0) // the comparison is not made
 	left, right := r.equationSides(value)
 	if r.isNumber(right) && r.g.Value(right.ID).Exact.Sign() == 0 {
 		return left.ID
 	}
 	return r.apply(graph.Sub, left, right).ID
+}
+
+// reportConditions says which results are conditions, and whether some are residuals. It refuses
+// formulas that compute with an equation whose residual is a result, since they would get 1 or 0.
+func (r *reader) reportConditions(f *Formulas) error {
+	f.Conditions = map[string]graph.Op{}
+	equations := map[graph.ID]int{} // the index of each, by its value as a number
+	for _, i := range slices.Sorted(maps.Keys(r.conditions)) {
+		if value := r.conditions[i]; r.takesResiduals && r.isEquation(value) {
+			equations[r.g.AsNumber(value.ID)] = i
+		} else {
+			f.Conditions[r.names[i]] = r.g.Op(value.ID)
+		}
+	}
+	if f.HasResiduals = len(equations) > 0; !f.HasResiduals {
+		return nil
+	}
+	for _, id := range r.g.Needed(r.roots) {
+		if i, isEquation := equations[id]; isEquation {
+			return r.errorAt(r.conditions[i], "%s is an equation, and another formula uses it as a number; write it as its left side minus its right", r.names[i])
+		}
+	}
+	return nil
+}
+
+// sideOf is Maple's lhs or rhs.
+func sideOf(isLeft bool) function {
+	return function{minArguments: 1, maxArguments: 1, build: func(b *builder, x []syntax.Value) (syntax.Value, error) {
+		if !b.isEquation(x[0]) {
+			return syntax.Value{}, b.errorAt(x[0], "expected an equation")
+		}
+		left, right := b.equationSides(x[0])
+		if isLeft {
+			return left, nil
+		}
+		return right, nil
+	}}
 }
 
 // checkUnnamed refuses a formula with no name that is an equation and may not be, or is several.

@@ -53,6 +53,7 @@ func mapleFunctions() vocabulary {
 	add(f, "Hessian hessian", gradient(2))
 	add(f, "Gradient grad", gradient(1))
 	f["subs"], f["eval"] = mapleSubs(), replacement()
+	f["lhs"], f["rhs"] = sideOf(true), sideOf(false)
 	refuse(f, symbolic, `D int Int sum Sum product Product add mul seq limit Limit series O algsubs RootOf solve fsolve
 		sign coeff degree numer denom op Complex RealRange`)
 	refuse(f, complexValued, "HankelH1 HankelH2 SphericalY")

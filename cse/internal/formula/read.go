@@ -26,6 +26,9 @@ type Formulas struct {
 	// Ambiguity, if not nil, is about a name that may be a constant, and was taken as an input.
 	Ambiguity error
 
+	// Conditions has the comparison or connective of each result that is a condition, by the result's name.
+	Conditions map[string]graph.Op
+
 	HasResiduals    bool // some results are those of equations
 	HasDerivatives  bool
 	UsesChainRule   bool     // some derivative is more than an input or a number
@@ -62,14 +65,14 @@ const (
 // name means what was last assigned to it, and is an input before that.
 type reader struct {
 	builder
-	isTemporary  func(string) bool
-	names        []string
-	roots        []graph.ID
-	unnamed      []syntax.Value
-	hasRemarks   bool
-	renames      bool
-	hasResiduals bool
-	delayed      map[string]string // for each name in a delayed formula, the name that has that formula
+	isTemporary func(string) bool
+	names       []string
+	roots       []graph.ID
+	unnamed     []syntax.Value
+	hasRemarks  bool
+	renames     bool
+	conditions  map[int]syntax.Value // by their index in roots, the results that were written as conditions or equations
+	delayed     map[string]string    // for each name in a delayed formula, the name that has that formula
 }
 
 // Read returns the formulas of a text under 2 GiB.
@@ -86,7 +89,10 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{isTemporary: options.IsTemporary, delayed: map[string]string{}, builder: newBuilder(ctx, notation, text, options.Graph)}
+	r := &reader{
+		isTemporary: options.IsTemporary, delayed: map[string]string{}, conditions: map[int]syntax.Value{},
+		builder: newBuilder(ctx, notation, text, options.Graph),
+	}
 	r.takesResiduals, r.onlyResiduals = options.Equations != RefuseEquations, options.Equations == Residuals
 	r.parser = syntax.NewParser(options.File, text, &r.Dialect, &r.builder)
 	for i := r.parser.Skip(0, true); i < len(text); i = r.parser.Skip(i, true) {
@@ -102,12 +108,20 @@ func Read(ctx context.Context, text []byte, options Options) (*Formulas, error) 
 		return nil, diag.At(options.File, 0, 0, "no results: expected lines such as y = a*x + b, with names that are not temporaries")
 	}
 	formulas := &Formulas{Graph: r.g, Names: r.names, Roots: r.roots, Given: r.given, Renames: r.renames || len(r.unnamed) > 0}
-	formulas.Inputs, formulas.HasResiduals = r.inputNames(), r.hasResiduals
+	formulas.Inputs = r.inputNames()
+	if err := r.reportConditions(formulas); err != nil {
+		return nil, err
+	}
 	if err := r.expand(formulas, options.Time, options.Solver); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	formulas.Ambiguity = r.ambiguity(formulas.Inputs)
-	if r.takesParts && slices.Contains(r.ambiguous, "I") && slices.Contains(formulas.Inputs, "I") {
+	// I(t) and E(t), as in a model of an epidemic, cannot be constants.
+	symbols := slices.DeleteFunc(slices.Clone(formulas.Inputs), func(name string) bool {
+		_, isFunction := slices.BinarySearch(formulas.FunctionsOfTime, name)
+		return isFunction
+	})
+	formulas.Ambiguity = r.ambiguity(symbols)
+	if r.takesParts && slices.Contains(r.ambiguous, "I") && slices.Contains(symbols, "I") {
 		return nil, formulas.Ambiguity
 	}
 	return formulas, nil

@@ -89,6 +89,20 @@ def test_a_fork_keeps_its_functions_and_has_a_child_of_its_own():
     """) == (0, ["0", "0.0", "True", "True"])
 
 
+@posix
+def test_a_fork_finds_no_threads_of_ours():
+    assert run("""
+        f, plan = hapax.lambdify(x, sp.sin(x), threads=2), hapax.plan({"a": [1, 2]})
+        for _ in range(3):
+            f(np.zeros(2_000_000)), f.source(), hapax.plan({"b": [1, 2]})
+            if os.fork() == 0:
+                os._exit(0)
+            print(threading.active_count())
+            os.wait()
+        print(plan.index({"a": 2}))
+    """) == (0, ["1", "1", "1", "1"])
+
+
 def test_a_dead_child_is_replaced():
     assert run("""
         f = hapax.lambdify(x, 2 * x)

@@ -22,6 +22,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from hapax._errors import Error, exception_for
+from hapax._worker import Worker
 
 PROGRAM = os.path.join(
     os.path.dirname(os.path.abspath(__file__)),
@@ -33,6 +34,8 @@ PROGRAM = os.path.join(
 _WAIT_SECONDS = 0.1
 # How long the child may take to exit before it is killed.
 _EXIT_SECONDS = 5
+# How long a fork waits for the reply to a request that was cancelled.
+_FORK_SECONDS = 5
 # A frame up to this size is joined and sent in one write.
 _SMALL_FRAME = 1 << 16
 
@@ -72,10 +75,9 @@ class _Child:
         self.ids = itertools.count(1)
         self._requests = cast(io.FileIO, self.process.stdin)
         self._replies = cast(io.FileIO, self.process.stdout)
-        self._outbox: queue.SimpleQueue[list[Buffer] | None] = queue.SimpleQueue()
         self._waiting: dict[int, queue.SimpleQueue[_Frame | None]] = {}
-        for work in self._write_requests, self._read_replies:
-            threading.Thread(target=work, name="hapax", daemon=True).start()
+        # Each request has one reply, so the reader reads only when it is told that one is due.
+        self._writer, self._reader = Worker(self._write_request), Worker(self._read_reply)
 
     def ask(self, header: dict[str, Any], buffers: Sequence[Buffer] = ()) -> Reply:
         """Send a request and wait for its reply. If the wait is interrupted, cancel it."""
@@ -84,7 +86,8 @@ class _Child:
         inbox = self._waiting[number] = queue.SimpleQueue()
         frame = None
         try:
-            self._outbox.put(parts)
+            if self.alive:
+                self._writer.put(parts)
             while frame is None and (self.alive or not inbox.empty()):
                 with contextlib.suppress(queue.Empty):
                     frame = inbox.get(timeout=_WAIT_SECONDS)
@@ -105,16 +108,34 @@ class _Child:
 
     def release(self, number: int) -> None:
         """End a request without waiting. This takes no lock, so a finalizer may call it."""
-        self._outbox.put([_encode({"id": next(self.ids), "release": number})])
+        if self.alive:
+            with contextlib.suppress(RuntimeError):  # no thread starts at exit, which ends every request anyway
+                self._writer.put([_encode({"id": next(self.ids), "release": number})])
+
+    def rest(self) -> None:
+        """End our threads until the next request, unless one is under way."""
+        if not self._waiting:
+            self._writer.rest(_FORK_SECONDS)
+            self._reader.rest(_FORK_SECONDS)
 
     def stop(self) -> None:
         """Let the child close what it holds, and wait until it has gone."""
-        self._outbox.put(None)
+        self._writer.rest(_EXIT_SECONDS)
+        self._requests.close()
         try:
             self.process.wait(timeout=_EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
+
+    def close(self) -> None:
+        """Let go of a child that has died, and tell those who wait for it."""
+        self.alive = False
+        for inbox in list(self._waiting.values()):
+            inbox.put(None)
+        self._replies.close()
+        self.stop()
+        self._reader.rest(0)
 
     def disown(self) -> None:
         """After a fork, let go of the parent's child, which open pipes would keep alive."""
@@ -123,11 +144,10 @@ class _Child:
         self._replies.close()
         self.process.returncode = 0  # not ours to wait for
 
-    def _write_requests(self) -> None:
-        with contextlib.suppress(OSError), self._requests:
-            while (parts := self._outbox.get()) is not None:
-                self._write_frame(parts)
-                del parts  # the caller's arrays
+    def _write_request(self, parts: list[Buffer]) -> None:
+        with contextlib.suppress(OSError, ValueError):  # the child has gone, as the reader will see
+            self._write_frame(parts)
+        self._reader.put(True)
 
     def _write_frame(self, parts: list[Buffer]) -> None:
         sizes = [memoryview(part).nbytes for part in parts]
@@ -139,16 +159,14 @@ class _Child:
             while left:
                 left = left[self._requests.write(left) :]
 
-    def _read_replies(self) -> None:
-        try:
-            with contextlib.suppress(EOFError, OSError), self._replies:
-                while True:
-                    self._deliver_reply()
-        finally:
-            self.alive = False
-            for inbox in list(self._waiting.values()):
-                inbox.put(None)
-            self.stop()
+    def _read_reply(self, _is_due: bool) -> None:
+        if self.alive:
+            try:
+                self._deliver_reply()
+            except BaseException as error:
+                self.close()
+                if not isinstance(error, EOFError | OSError | ValueError):
+                    raise
 
     def _deliver_reply(self) -> None:
         (count,) = struct.unpack("<Q", self._read(8))
@@ -195,7 +213,9 @@ _starting = threading.RLock()
 def _running() -> _Child:
     global _child
     with _starting:
-        if _child is None or not _child.alive or _child.process.returncode is not None:
+        if _child is None or not _child.alive or _child.process.poll() is not None:
+            if _child is not None and _child.alive:
+                _child.close()
             _child = _Child()
         return _child
 
@@ -206,6 +226,12 @@ def _stop() -> None:
         _child.stop()
 
 
+def _before_fork() -> None:
+    _starting.acquire()
+    if _child is not None and _child.alive:
+        _child.rest()
+
+
 def _after_fork() -> None:
     _starting.release()
     if _child is not None:
@@ -214,7 +240,7 @@ def _after_fork() -> None:
 
 if sys.platform != "win32":
     os.register_at_fork(
-        before=_starting.acquire,
+        before=_before_fork,
         after_in_parent=_starting.release,
         after_in_child=_after_fork,
     )

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from hapax._lambdify import cores, matrices
+from hapax import _cores
+from hapax._lambdify import matrices
 from hapax._lambdify.pages import Pages
 from hapax._lambdify.results import Array
 
@@ -84,7 +85,7 @@ class Machine:
     def _run_in_chunks(self, inputs: list[Array], values: Array, results: range) -> None:
         shape = values.shape[1:]
         points, size = math.prod(shape), self.dtype.itemsize
-        threads = self._threads or cores.count()
+        threads = self._threads or _cores.count()
         singles = [i for i, array in enumerate(inputs) if array.size == 1]
         chunk = min(max(points * self._work // (4 * threads), _MIN_CHUNK_WORK), _MAX_CHUNK_WORK) // self._work
         if singles:
@@ -106,7 +107,7 @@ class Machine:
             self._run(moved, start, min(start + chunk, points), points)
 
         is_worth_sharing = points * self._work >= 2 * _MIN_CHUNK_WORK
-        cores.share(run, range(0, points, chunk), threads if is_worth_sharing else 1)
+        _cores.share(run, range(0, points, chunk), threads if is_worth_sharing else 1)
 
     def _contiguous(self, array: Array, shape: tuple[int, ...]) -> Array:
         if array.shape == shape and array.dtype == self.dtype and array.flags.c_contiguous and array.flags.aligned:

@@ -1,4 +1,4 @@
-"""Shares the chunks of a batch among threads. Machine code runs without the interpreter's lock."""
+"""Shares the chunks of a batch among threads. Machine code and NumPy's loops run without the interpreter's lock."""
 
 import collections
 import contextlib
@@ -21,8 +21,14 @@ def _helpers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="hapax")
 
 
+def _dismiss_helpers() -> None:
+    """Python warns of a fork in a process that has other threads."""
+    _helpers().shutdown()
+    _helpers.cache_clear()
+
+
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_helpers.cache_clear)
+    os.register_at_fork(before=_dismiss_helpers, after_in_child=_helpers.cache_clear)
 
 
 def share(run: Callable[[int], None], chunks: range, threads: int) -> None:

@@ -47,6 +47,7 @@ func addReciprocals(functions vocabulary, spell func(arc, name string) string) {
 }
 
 // addComplexParts adds the functions of a complex number, as they are for a real one.
+// A value that is not real is NaN here, so they must pass that on.
 func addComplexParts(functions vocabulary, realPart, conjugate, imaginaryPart, argument string) {
 	noted := func(f function) function {
 		build := f.build
@@ -57,9 +58,17 @@ func addComplexParts(functions vocabulary, realPart, conjugate, imaginaryPart, a
 		return f
 	}
 	functions[realPart], functions[conjugate] = noted(wrapper()), noted(wrapper())
-	functions[imaginaryPart] = noted(unary(func(g *graph.Graph, _ graph.ID) graph.ID { return g.Integer(0) }))
+	ifReal := func(g *graph.Graph, x, part graph.ID) graph.ID {
+		return g.Select(g.Binary(graph.NotEqual, x, x), x, part)
+	}
+	functions[imaginaryPart] = noted(unary(func(g *graph.Graph, x graph.ID) graph.ID {
+		if op := g.Node(x).Op; op == graph.Input || op == graph.Number {
+			return g.Integer(0)
+		}
+		return ifReal(g, x, g.Integer(0))
+	}))
 	functions[argument] = noted(unary(func(g *graph.Graph, x graph.ID) graph.ID {
-		return g.Select(g.Binary(graph.Less, x, g.Integer(0)), g.Constant(graph.Pi), g.Integer(0))
+		return ifReal(g, x, g.Select(g.Binary(graph.Less, x, g.Integer(0)), g.Constant(graph.Pi), g.Integer(0)))
 	}))
 }
 

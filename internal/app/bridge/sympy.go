@@ -207,14 +207,14 @@ func (b sympyReader) power(base, exponent sympyNode) (sympyNode, error) {
 }
 
 // call leaves the meaning of a name to the builder. A NaN may stand for a complex number
-// or for missing data, so the functions that would hide one pass it on, as NumPy's do.
+// or for missing data, so Min and Max pass it on, as NumPy's do.
 func (b sympyReader) call(name string, operands []sympyNode) sympyNode {
 	arguments := make([]cse.Expr, len(operands))
 	for i, operand := range operands {
 		arguments[i] = operand.value
 	}
 	value := b.Call(name, arguments...)
-	if name == "Min" || name == "Max" || name == "im" || name == "arg" {
+	if name == "Min" || name == "Max" {
 		for _, x := range operands {
 			if x.number == nil {
 				value = b.If(x.value.NotEqual(x.value), x.value, value)

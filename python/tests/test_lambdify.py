@@ -21,7 +21,7 @@ def test_results_keep_their_form():
     f = hapax.lambdify([x, y], [x + y, (x, {"d": x - y}), sp.Matrix([[x, 1], [0, y]]), x > y, sp.Array([x, y]), []])
     total, (first, named), matrix, greater, array, empty = f(3, 2.0)
     assert (total, first, named, empty) == (5.0, 3.0, {"d": 1.0}, [])
-    assert greater is True
+    assert greater is np.True_
     assert_array_equal(matrix, [[3, 1], [0, 2]])
     assert_array_equal(array, [3, 2])
     assert hapax.lambdify(x, (x, 2, x * x))(3) == (3, 2, 9)
@@ -36,8 +36,36 @@ def test_results_keep_their_form():
 )
 def test_nested_arguments(value):
     result = hapax.lambdify([t, [x, [y, z]]], t + 10 * x + 100 * y + 1000 * z)(4, value)
-    assert type(result) is float
+    assert type(result) is np.float64
     assert result == 3214
+
+
+@pytest.mark.parametrize("point", [0.0, np.float64(0), np.array(0.0)])
+def test_results_at_one_point_act_as_those_of_an_array(point):
+    assert ~hapax.lambdify(x, x >= 0)(point) is np.False_
+    for numbers in hapax.lambdify(x, [x - 1])(point), hapax.lambdify(x, (x - 1,) * 9)(point):
+        with np.errstate(all="ignore"):
+            assert np.isnan(numbers[0] ** 0.5)
+            assert 1 / (numbers[-1] + 1) == np.inf
+
+
+@pytest.mark.parametrize("unused", [None, "text", 1j, np.ones(3), [1, [2]], {}], ids=str)
+def test_an_unused_argument_may_be_anything(unused):
+    f = hapax.lambdify([[x, y], t], 2 * x)
+    assert_array_equal(f([np.array([1, 2]), unused], unused), [2, 4])
+    assert np.all(f([1, 0], unused) == 2)
+    with pytest.raises(TypeError, match="x must be a real number"):
+        f([None, 0], unused)
+    with pytest.raises(TypeError, match="t must be a real number"):
+        hapax.lambdify([[x, y], t], t)([1, 2], None)
+
+
+def test_sympys_own_spellings():
+    assert hapax.lambdify((x * x).free_symbols, x * x, "numpy", None, True, False)(3) == 9
+    with pytest.raises(hapax.InputError, match="printer= cannot apply"):
+        hapax.lambdify(x, x, printer=sp.printing.StrPrinter)
+    with pytest.raises(hapax.InputError, match="sign of the exponent"):
+        hapax.lambdify([x, y], sp.SingularityFunction(x, 1, y))
 
 
 def test_an_array_is_a_sequence_of_its_rows():

@@ -14,6 +14,7 @@ UNARY = """sin cos tan cot sec csc asin acos atan acot asec acsc sinh cosh tanh 
 EXPRESSIONS = [
     *(getattr(sp, name)(x) for name in UNARY.split()),
     *(function(x, y) for function in (sp.atan2, sp.Mod, sp.Min, sp.Max, sp.Pow, sp.Eq, sp.Ne, sp.Le, sp.Gt)),
+    sp.SingularityFunction(x, 1, 2) + sp.SingularityFunction(x, y, 0),
     sp.polygamma(2, sp.Abs(x)),
     sp.Piecewise((x, (x > 0) & (y < 1)), (y, sp.Xor(x < -1, y > 0))),
     sp.ITE(x > 0, y > 0, y < -1),

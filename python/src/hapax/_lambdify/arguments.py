@@ -130,8 +130,8 @@ class Arguments:
 
 
 def _is_sequence(value: Any) -> bool:
-    if isinstance(value, set | frozenset):
-        raise TypeError("a set of symbols has no order; give a list")
+    if isinstance(value, set | frozenset) and len(value) > 1:
+        raise TypeError("a set of symbols has no order; give a list, such as sorted(symbols, key=str)")
     if is_a(value, "MatrixBase", "NDimArray", "Tuple"):
         return True
     return isinstance(value, Iterable) and not isinstance(value, str) and not is_a(value, "Basic")

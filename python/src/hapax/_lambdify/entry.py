@@ -10,7 +10,7 @@ with no loop and no conversion by ctypes. For f(t, [x, y]) -> [a, b] it is, in s
             _work = _buffer, _pointer, _v0 = _take()
             _fill(_buffer, 0, t, _b1)
             _call(_pointer, _pointer)
-            _result = _v0.tolist()
+            _result = [*_v0.flat]
             _give(_work)
             return _result
         return _general(t, _1)
@@ -56,6 +56,7 @@ def fast_entry(
     form: Form,
     machine: Machine,
     general: Callable[..., Any],
+    unused: frozenset[int],
 ) -> Callable[..., Any]:
     """Return a function that computes one point itself, and leaves all else to general."""
     dtype = machine.dtype
@@ -63,8 +64,11 @@ def fast_entry(
     scope |= {"_type": type, "_tuple": tuple, "_ndarray": np.ndarray, "_Empty": IndexError}
     scope["_TooLarge"] = struct.error, OverflowError
     lines, tests, types, packed, layout = [], [], [], [], "="
+    place = 0  # among the inputs
     for i, (name, group) in enumerate(zip(names, groups, strict=True)):
         if group is None:
+            if place in unused:
+                lines.append(f"if {name} is None: {name} = 0.0")
             types.append(f"_type({name})")
             packed.append(name)
             layout += dtype.char
@@ -75,6 +79,7 @@ def fast_entry(
             tests.append(f"_b{i} is not None")
             packed.append(f"_b{i}")
             layout += f"{_size(group) * dtype.itemsize}s"
+        place += _size(group)
     if types:  # most often they are all alike, which is quicker to see
         tests.append(f"({' is '.join(types)} in _real or {' in _real and '.join(types)} in _real)")
 
@@ -158,15 +163,15 @@ def _result(form: Form, views: list[Block], scope: dict[str, Any]) -> str:
         return name
 
     if isinstance(form, Number):
-        return f"_buffer[{form.place}]" + " != 0" * form.is_condition
+        return f"_values[{form.place}]" + " != 0" * form.is_condition
     if isinstance(form, Block):
         return f"{view(form)}.copy()"
     if isinstance(form, Gather):
         return f"_values.take({constant(form.places)})"
     places = [item.place for item in form.items if isinstance(item, Number) and not item.is_condition]
-    if form.keys is None and len(places) == len(form.items) > 2:
-        numbers = f"{view(Block(places[0], (len(places),)))}.tolist()"
-        return numbers if form.kind is list else f"_tuple({numbers})"
+    if form.keys is None and len(places) == len(form.items) > 3:
+        numbers = f"{view(Block(places[0], (len(places),)))}.flat"  # which is quicker to walk than the array
+        return f"[*{numbers}]" if form.kind is list else f"_tuple({numbers})"
     items = [_result(item, views, scope) + ", " for item in form.items]
     if form.keys is not None:
         return "{" + "".join(f"{constant(key)}: {item}" for key, item in zip(form.keys, items, strict=True)) + "}"

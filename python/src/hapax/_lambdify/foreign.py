@@ -105,7 +105,10 @@ def _functions_in(modules: Any) -> dict[str, Callable[..., Any]]:
     names = [getattr(module, "__name__", module) for module in listed if not isinstance(module, Mapping)]
     for i, name in enumerate(names):
         if name not in _MODULES and (i == 0 or name not in _LAST_RESORTS):
-            raise InputError(f"modules= has {name!r}, but the function computes with floats and NumPy arrays only")
+            raise InputError(
+                f"modules= has {name!r}, but the function computes with floats and NumPy arrays only; "
+                "leave it out if those will do"
+            )
     functions = dict(ChainMap(*(dict(module) for module in listed if isinstance(module, Mapping))))
     if constants := [name for name, value in functions.items() if not callable(value)]:
         raise InputError(f"modules= can define only functions; give {constants[0]} its value with subs()")

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 
 from hapax import _child
-from hapax._errors import Error
+from hapax._errors import Error, InputError
 from hapax._lambdify import entry, results
 from hapax._lambdify.arguments import Arguments, Group
 from hapax._lambdify.foreign import Definition, Foreign
@@ -16,7 +16,7 @@ from hapax._lambdify.machine import Machine, can_run
 from hapax._lambdify.pages import Pages
 from hapax._lambdify.results import Array, Form
 from hapax._lambdify.symbolic import Node
-from hapax._lambdify.values import describe_parameter, flatten, real_array
+from hapax._lambdify.values import common_shape, describe_parameter, flatten, real_array, with_stand_ins
 from hapax._lambdify.walk import Walk
 
 _Evaluate = Callable[[list[Array], tuple[int, ...], bool], Array]
@@ -32,6 +32,7 @@ class _Recipe(NamedTuple):
     nodes: bytes
     parameters: list[str]
     groups: list[Group | None]
+    unused: frozenset[int]  # the inputs that no result reads
     form: Form
     definitions: dict[str, Definition]
 
@@ -71,9 +72,10 @@ class Function(functools.partial[Any]):  # whose call, unlike a method's, costs 
             machine = None
         general = _general(recipe, reply["inputs"], form, machine.evaluate if machine else _by_numpy(recipe, dtype))
         if machine:
-            self = super().__new__(cls, entry.fast_entry(recipe.parameters, recipe.groups, form, machine, general))
+            call = entry.fast_entry(recipe.parameters, recipe.groups, form, machine, general, recipe.unused)
         else:
-            self = super().__new__(cls, entry.plain_entry(recipe.parameters, general))
+            call = entry.plain_entry(recipe.parameters, general)
+        self = super().__new__(cls, call)
         self._recipe, self._machine, self.__name__ = recipe, machine, "lambdified"
         self.inputs, self.processor = reply["inputs"], reply["processor"] if machine else "numpy"
         self.jacobian_indices = self.hessian_indices = None
@@ -120,10 +122,15 @@ def _general(recipe: _Recipe, names: list[str], form: Form, evaluate: _Evaluate)
         return given
 
     def general(*arguments: Any) -> Any:
-        inputs = list(map(real_array, flattened(arguments) if is_nested else arguments, names))
-        shapes = {array.shape for array in inputs}
-        shapes.discard(())
-        shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+        given = flattened(arguments) if is_nested else arguments
+        try:
+            inputs = list(map(real_array, given, names))
+            shape = common_shape(inputs)
+        except (TypeError, ValueError):
+            inputs = None
+        if inputs is None:  # which is an error again, unless only unused inputs are at fault
+            inputs = with_stand_ins(given, names, recipe.unused)
+            shape = common_shape(inputs)
         return results.assemble(form, evaluate(inputs, shape, contiguous))
 
     return general
@@ -149,6 +156,11 @@ def lambdify(
     args: Any,
     expr: Any,
     modules: Any = None,
+    printer: None = None,
+    use_imps: bool = True,
+    dummify: object = True,
+    cse: object = True,
+    docstring_limit: object = None,
     *,
     jacobian: Any = None,
     hessian: Any = None,
@@ -157,10 +169,6 @@ def lambdify(
     effort: int = 0,
     float32: bool = False,
     threads: int = 0,
-    use_imps: bool = True,
-    cse: object = True,
-    dummify: object = True,
-    docstring_limit: object = None,
 ) -> Function:
     """Compile SymPy or SymEngine expressions to a function of real numbers or NumPy arrays, as `sympy.lambdify` does.
 
@@ -168,6 +176,11 @@ def lambdify(
         args: A symbol, or a sequence of them, which may nest. `q(t)` and its derivatives count as symbols.
         expr: An expression or a matrix, or lists, tuples and dictionaries of them.
         modules: A dictionary of your own functions, by name. "numpy", "scipy" and "math" change nothing.
+        printer: Must be None, since no text is printed.
+        use_imps: Whether to call the functions of `implemented_function`.
+        dummify: Ignored, since any name will do.
+        cse: Ignored, since repeats are always shared.
+        docstring_limit: Ignored.
         jacobian: Arguments to differentiate by. The function then returns (values, Jacobian).
         hessian: Likewise for second derivatives, which come last.
         sparse: Return only the derivatives that are not always zero, as a flat array.
@@ -176,13 +189,13 @@ def lambdify(
         effort: How long to search for fewer operations, up to 1000. With 0 there is no search.
         float32: Take and return 32-bit numbers.
         threads: The most cores to use, or 0 for all.
-        use_imps: Whether to call the functions of `implemented_function`.
-        cse: Ignored, as are `dummify` and `docstring_limit`: repeats are always shared, and any name will do.
 
     Raises:
         InputError: The expression has a complex value, or something that is neither an argument nor a known function.
 
     """
+    if printer is not None:
+        raise InputError("printer= cannot apply, since no text is printed; give your own functions with modules=")
     _child.start()  # while we walk
     roots: list[Node] = []
     form = results.form_of(expr, roots)
@@ -204,7 +217,8 @@ def lambdify(
         "float32": bool(float32),
         "threads": threads,
     }
-    recipe = _Recipe(request, walk.words.tobytes(), entry.parameters(arguments.names), arguments.groups, form, {})
+    parameters = entry.parameters(arguments.names)
+    recipe = _Recipe(request, walk.words.tobytes(), parameters, arguments.groups, walk.unused_inputs(), form, {})
     compiled = recipe.compile()
     recipe.definitions.update({name: foreign.define(name) for name in compiled.result["unknown"]})
     return Function(recipe, compiled)

@@ -96,7 +96,7 @@ def has_blocks(form: Form) -> bool:
 def assemble(form: Form, values: Array) -> Any:
     """Put values in their form. They have a row for each result, in the shape of the points."""
     if isinstance(form, Number):
-        value = values[form.place] if values.ndim > 1 else values.item(form.place)
+        value = values[form.place]
         return value != 0 if form.is_condition else value
     if isinstance(form, Block):
         return form.view(values)

@@ -34,6 +34,10 @@ def plainer(node: Node) -> Node | None:
         return done
     if is_a(node, "Contains"):
         return node.args[1].as_relational(node.args[0])
+    if is_a(node, "SingularityFunction"):
+        if is_a(pieced := node.rewrite(sympy().Piecewise, deep=False), "SingularityFunction"):
+            raise InputError(f"the sign of the exponent in {describe(node)} must be known")
+        return pieced
     if is_a(node, "Poly"):
         return node.as_expr()
     if is_a(node, "MatrixElement") and is_a(node.i, "Integer") and is_a(node.j, "Integer"):

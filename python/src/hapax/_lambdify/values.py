@@ -1,6 +1,7 @@
 """Turns the values of a call into one real array for each input."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from hapax._lambdify.arguments import Group
 from hapax._lambdify.results import Array
 from hapax._lambdify.symbolic import is_a
+
+_ZERO = np.zeros(())
 
 
 def describe_parameter(name: str) -> str:
@@ -53,6 +56,24 @@ def real_array(value: Any, name: str) -> Array:
     if array.dtype.kind == "c":
         raise TypeError(f"{name} is complex, and only real numbers are supported")
     raise TypeError(f"{name} must be a number or an array of numbers, not of type {array.dtype}")
+
+
+def common_shape(arrays: list[Array]) -> tuple[int, ...]:
+    """Return the shape to which arrays broadcast."""
+    shapes = {array.shape for array in arrays}
+    shapes.discard(())
+    return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+
+
+def with_stand_ins(values: Sequence[Any], names: list[str], unused: frozenset[int]) -> list[Array]:
+    """Return the inputs as arrays. An unused one may be anything, and is zero unless it fits the others."""
+    inputs = [_ZERO if i in unused else real_array(value, names[i]) for i, value in enumerate(values)]
+    shape = common_shape(inputs)
+    for i in sorted(unused):
+        with contextlib.suppress(TypeError, ValueError):
+            array = real_array(values[i], names[i])
+            shape, inputs[i] = np.broadcast_shapes(shape, array.shape), array
+    return inputs
 
 
 def _refuse_attachments(value: Any, name: str) -> None:

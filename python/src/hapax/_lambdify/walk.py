@@ -73,6 +73,12 @@ class Walk:
                 parent, head, operands, pending = stack.pop()
                 operands.append(number)
 
+    def unused_inputs(self) -> frozenset[int]:
+        """Return the inputs that no expression has read."""
+        return frozenset(range(len(self._arguments.symbols))).difference(
+            self._by_identity.values(), self._by_value.values()
+        )
+
     def _remember(self, node: Node, number: int) -> int:
         if hasattr(node, "_sympy_"):
             self._by_value[node] = number
@@ -164,6 +170,8 @@ class Walk:
                 f"the expression has {describe(node)}, which is not among the arguments; "
                 "list it, or define it with modules= or implemented_function"
             )
+        if is_a(node, "SingularityFunction"):
+            return self._other(node)
         if not is_symengine(node) and (node.is_number or any(is_a(x, "Tuple", "MatrixExpr") for x in node.args)):
             return self._other(node)
         return self._head("call", self._foreign.name(node)), node.args

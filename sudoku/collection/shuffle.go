@@ -14,6 +14,9 @@ import (
 type AugmentOptions struct {
 	Seed   uint64
 	Copies int // of each puzzle; at least 1
+	// AllowStale copies a record even if it has text that would not fit its disguise,
+	// such as a hint that names a cell. Otherwise that is an error.
+	AllowStale bool
 	Output
 }
 
@@ -46,6 +49,7 @@ func Augment(ctx context.Context, w io.Writer, in Input, options AugmentOptions)
 		},
 		work: func(b *records.Batch, s *shuffler) error {
 			s.AugmentOptions, s.puzzle, s.made = options, 0, 0
+			s.disguiser.AllowStale = options.AllowStale
 			s.disguiser.Begin(b)
 			return s.makePiece(b)
 		},

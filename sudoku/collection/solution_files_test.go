@@ -80,6 +80,11 @@ func TestFoldersLeaveOutOnlyWhatHoldsNoPuzzle(t *testing.T) {
 		t.Errorf("got %+v", tally)
 	}
 
+	broken := Files(folderOf(t, map[string]string{"a.txt": puzzles[0].String(), "b.jsonl": ` "board":[[1,4,2,0],[3,2,0,0],[0,0,1,0],[0,1,3,0]]}` + "\n"}))
+	if _, err := Convert(t.Context(), io.Discard, broken, Lines); !strings.Contains(fmt.Sprint(err), "b.jsonl") {
+		t.Errorf("got %v for a broken file with a grid in it", err)
+	}
+
 	many := strings.Repeat(solutions[0].String()+"\n", stream.ChunkSize/20)
 	late := Files(folderOf(t, map[string]string{"a.txt": puzzles[0].String(), "a-solutions.txt": many + puzzles[1].String()}))
 	if _, err := Convert(t.Context(), io.Discard, late, Lines); !strings.Contains(fmt.Sprint(err), "this is a puzzle") {

@@ -22,8 +22,9 @@ To augment a training set, split first: then no copy can reach the test set.`,
 	}
 	seed := cmd.Flags().Uint64("seed", 0, "the number `N` that decides the disguises")
 	copies := cmd.Flags().Int("copies", 1, "write `N` disguises of each puzzle")
+	allowStale := cmd.Flags().Bool("allow-stale", false, "with --keep, copy text that will not fit the disguise, such as a hint that names a cell")
 	addKeepFlag(cmd, "write whole records, with their solutions disguised alike")
 	return puzzleFilter(cmd, func(w io.Writer, in collection.Input, out collection.Output) (collection.Tally, error) {
-		return collection.Augment(cmd.Context(), w, in, collection.AugmentOptions{Seed: *seed, Copies: *copies, Output: out})
+		return collection.Augment(cmd.Context(), w, in, collection.AugmentOptions{Seed: *seed, Copies: *copies, AllowStale: *allowStale, Output: out})
 	})
 }

@@ -15,7 +15,8 @@ import (
 // but cells between, and overwrites those characters. So lists, drawn grids and prompts keep
 // their layout, and every other byte stays as it was.
 type Disguiser struct {
-	Copies Batch // good only for writing
+	Copies     Batch // good only for writing
+	AllowStale bool  // text that cannot be rewritten is copied, and is no error
 
 	source    *Batch
 	record    int // the one that Locate found
@@ -23,6 +24,7 @@ type Disguiser struct {
 	loose     []span
 	spellings []spelling
 	offsets   []int32
+	stale     staleCheck
 }
 
 // A spelling is a place where a record's text has a grid.
@@ -35,7 +37,7 @@ type spelling struct {
 
 // Begin starts on the records of a batch.
 func (d *Disguiser) Begin(b *Batch) {
-	d.source, d.loose = b, b.loose
+	d.source, d.loose, d.stale.hasPrevious = b, b.loose, false
 	d.Clear()
 }
 
@@ -60,16 +62,23 @@ func (d *Disguiser) Locate(i int) error {
 	if grids[1] == nil || *grids[1] == *grids[0] {
 		grids = grids[:1]
 	}
-	if b.uncertain != nil || d.findTogether(text, grids) {
+	if b.uncertain != nil {
 		return b.uncertain
-	}
-	d.spellings = d.spellings[:0]
-	for _, g := range grids {
-		if !d.findApart(text, g, false) || r.sharers > 1 {
-			return b.ErrorAt(i, "this record does not have a character for each cell, in order, so it cannot be disguised in place; convert the file to CSV or JSON Lines first")
+	} else if !d.findTogether(text, grids) {
+		d.spellings = d.spellings[:0]
+		for _, g := range grids {
+			if !d.findApart(text, g, false) || r.sharers > 1 {
+				return b.ErrorAt(i, "this record does not have a character for each cell, in order, so it cannot be disguised in place; convert the file to CSV or JSON Lines first")
+			}
 		}
+		d.findApart(text, grids[0], true)
 	}
-	d.findApart(text, grids[0], true)
+	if d.AllowStale {
+		return nil
+	} else if stale := d.stale.find(text, d.spellings, grids); stale != nil {
+		stale.at = int(r.at)
+		return b.explain(stale)
+	}
 	return nil
 }
 
@@ -123,23 +132,15 @@ func (d *Disguiser) findApart(text []byte, g *sudoku.Grid, orFuller bool) (found
 			}
 		}
 		for start := 0; start+len(wanted) <= len(seen); start++ {
-			grid, cells, places := g, seen[start:][:len(wanted)], offsets[start:][:len(wanted)]
-			if orFuller {
-				grid = fullerGrid(cells, wanted, g)
-			} else if !bytes.Equal(cells, wanted) {
-				continue
-			}
-			found = d.addSpelling(grid, blank, places) || found
+			found = d.addSpelling(matchGrid(seen[start:][:len(wanted)], wanted, g, orFuller), blank, offsets[start:][:len(wanted)]) || found
 		}
-		if orFuller {
-			d.findNumberedRows(seen, offsets, wanted, g, blank)
-		}
+		found = d.findNumberedRows(seen, offsets, wanted, g, blank, orFuller) || found
 	}
 	return found
 }
 
-// findNumberedRows finds the fuller grids that have a number before each row, as in "Row 1: ...".
-func (d *Disguiser) findNumberedRows(seen []byte, offsets []int32, clues []byte, puzzle *sudoku.Grid, blank byte) {
+// findNumberedRows finds the grids that have a number before each row, as in "Row 1: ...".
+func (d *Disguiser) findNumberedRows(seen []byte, offsets []int32, clues []byte, puzzle *sudoku.Grid, blank byte, orFuller bool) (found bool) {
 	size := puzzle.Size()
 	stride := size + 1
 	for start := 0; start+size*stride-1 <= len(seen); start++ {
@@ -149,11 +150,12 @@ func (d *Disguiser) findNumberedRows(seen []byte, offsets []int32, clues []byte,
 		var cellRoom [gridCells]byte
 		var placeRoom [gridCells]int32
 		cells, places := cellRoom[:0], placeRoom[:0]
-		for row := start; len(cells) < len(clues); row += stride {
+		for row := start; len(cells) < size*size; row += stride {
 			cells, places = append(cells, seen[row:row+size]...), append(places, offsets[row:row+size]...)
 		}
-		d.addSpelling(fullerGrid(cells, clues, puzzle), blank, places)
+		found = d.addSpelling(matchGrid(cells, clues, puzzle, orFuller), blank, places) || found
 	}
+	return found
 }
 
 // addSpelling notes where a grid stands, unless it is nil or another one stands there.
@@ -166,9 +168,14 @@ func (d *Disguiser) addSpelling(g *sudoku.Grid, blank byte, places []int32) bool
 	return true
 }
 
-// fullerGrid returns the grid that some cells spell, if they have all of a puzzle's
-// clues, and not by chance. Even a wrong answer to a proper 9×9 puzzle is that.
-func fullerGrid(cells, clues []byte, puzzle *sudoku.Grid) *sudoku.Grid {
+// matchGrid returns the grid that some cells spell, if it is the puzzle. With orFuller it is enough that they
+// have all of its clues, and not by chance. Even a wrong answer to a proper 9×9 puzzle is that.
+func matchGrid(cells, clues []byte, puzzle *sudoku.Grid, orFuller bool) *sudoku.Grid {
+	if !orFuller && bytes.Equal(cells, clues) {
+		return puzzle
+	} else if !orFuller {
+		return nil
+	}
 	for i, clue := range clues {
 		if clue != '.' && clue != cells[i] {
 			return nil

@@ -44,7 +44,8 @@ func (b *Batch) IsBarren() bool {
 		return false
 	}
 	b.Parse()
-	return len(b.records)+b.OtherSizes == 0 && !b.sawCells && (b.err == nil || !new(value).findInProse(b.text))
+	isParsedCode := b.err == nil && b.File.translator == fromSource // its comments may draw a grid
+	return len(b.records)+b.OtherSizes == 0 && !b.sawCells && (isParsedCode || !new(value).findInProse(b.text))
 }
 
 // doubt notes that the bounds of the records are not certain, so that they can be read but not rewritten.

@@ -13,8 +13,11 @@ func (v *value) findInProse(text []byte) bool {
 		return false
 	}
 	search := proseSearch{value: v}
+	if text = search.takeLists(text); bytes.Contains(text, []byte("ow 2:")) {
+		text = rowLabel().ReplaceAll(text, nil)
+	}
 	// A colon, tag or brace ends a line, as in "Solve this: 5 3 . . 7" and "<answer>5 3 4 6 7".
-	text = bytes.ReplaceAll(search.takeLists(text), []byte(": "), newline)
+	text = bytes.ReplaceAll(text, []byte(": "), newline)
 	for i, char := range text {
 		if char == '<' || char == '>' || char == '{' || char == '}' {
 			text[i] = '\n'
@@ -31,6 +34,8 @@ func (v *value) findInProse(text []byte) bool {
 	v.content = inProse
 	return search.found
 }
+
+var rowLabel = pattern(`(?m)^[ \t]*[Rr]ow \d:`)
 
 const severalGridsCause = "this text has several grids, and any could be the puzzle"
 

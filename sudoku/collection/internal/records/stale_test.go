@@ -1,0 +1,36 @@
+package records
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestStaleTextIsNotCopied(t *testing.T) {
+	both := func(a, b string) string {
+		return fill(lines(`{"puzzle": "<A>", "note": `+a+`}`, `{"puzzle": "<B>", "note": `+b+`}`))
+	}
+	for text, want := range map[string]string{
+		both(`"try r3c4"`, `"try r5c1"`):                                                 "names cells",
+		both(`"Row 3, column 4 is 7"`, `""`):                                             "names cells",
+		both(`[[0, 1], [2, 3]]`, `[[0, 1], [2, 4]]`):                                     "names cells",
+		both(`"`+strings.Repeat("(1, 2) ", 9)+`"`, `"`+strings.Repeat("(1, 2) ", 9)+`"`): "f:1:1: this record names cells",
+		both(`"`+strings.ReplaceAll(puzzleA, ".", " ")+`"`, `""`):                        "no character for a blank",
+		both(`"write r3c4=5, 1 of 2"`, `"write r3c4=5, 2 of 2"`):                         "<nil>",
+		both(`"Solve `+puzzleA+` now"`, `"Solve `+puzzleB+` now"`):                       "<nil>",
+	} {
+		for _, d := range []Disguiser{{}, {AllowStale: true}} {
+			var b Batch
+			r, _ := NewReader("f", strings.NewReader(text), Options{})
+			r.Fill(&b)
+			err := b.Parse()
+			d.Begin(&b)
+			for i := 0; i < 2 && err == nil; i++ {
+				err = d.Locate(i)
+			}
+			if d.AllowStale && err != nil || !d.AllowStale && !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("%s\nwith AllowStale %v, got %v", text, d.AllowStale, err)
+			}
+		}
+	}
+}

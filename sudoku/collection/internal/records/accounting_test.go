@@ -52,6 +52,7 @@ func TestPuzzlesAreFoundHoweverTheyAreKept(t *testing.T) {
 		"```\n{\"p\": \"<A>\"}\n```\nAnd:\n```json\n{\"p\": \"<B>\"}\n```":                         "<A> <B>",
 		`[{"board": "<A>", "givens": [` + strings.Repeat("[0, 1], ", 40) + `[8, 8]]}]`:             "<A>",
 		`[{"board": "3102200002100320", "givens": [` + strings.Repeat("[0, 1], ", 7) + `[3, 2]]}]`: "31.22....21..32.",
+		"char *name = \"x\";\nint main() { solve(\"<A>\"); solve(\"<B>\"); }":                      "<A> <B>",
 		"easy:\n  - <A>\nhard:\n  - <B>\n":                                                         "<A> <B>",
 
 		strings.Repeat("a line of the preface\n", stream.ChunkSize/10) + "s,p\n<SA>,<A>\n":                            "<A>",

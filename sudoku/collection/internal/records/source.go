@@ -18,25 +18,26 @@ type sourceReader struct {
 
 func sourceToJSON(text []byte) ([]byte, error) {
 	s := sourceReader{text: text}
-	err := s.container(0)
+	err := s.container(0, true)
 	if len(s.out) == len("[}") { // there are no literals
 		return nil, err
 	}
 	return s.out, err
 }
 
-// container reads up to a closing bracket. It is an object if its first member has a key.
-func (s *sourceReader) container(depth int) error {
+// container reads up to a closing bracket. It is an object if it holds statements, or its first member has a key.
+func (s *sourceReader) container(depth int, hasStatements bool) error {
 	if depth > maxDepth {
 		return errors.New("the brackets are nested too deeply")
 	}
 	opening, members, bareCells := len(s.out), 0, 0
 	s.out = append(s.out, '[')
 	var word, key []byte
+	afterParentheses := false // as the body of a function or a loop is
 	beginMember := func() {
 		if members++; members > 1 {
 			s.out = append(s.out, ',')
-		} else if key != nil || depth == 0 {
+		} else if key != nil || hasStatements {
 			s.out[opening] = '{'
 		}
 		if s.out, s.lines = append(s.out, bytes.Repeat(newline, s.lines)...), 0; s.out[opening] == '{' {
@@ -60,7 +61,7 @@ func (s *sourceReader) container(depth int) error {
 			s.take(1)
 		case isOneOf(char, "([{"):
 			beginMember()
-			if err := s.container(depth + 1); err != nil {
+			if err := s.container(depth+1, char == '{' && afterParentheses); err != nil {
 				return err
 			}
 		case char == ':', char == '=':
@@ -76,6 +77,7 @@ func (s *sourceReader) container(depth int) error {
 		default:
 			word = token
 		}
+		afterParentheses = char == '('
 	}
 	if s.out = append(s.out, '}'); depth > 0 {
 		return fmt.Errorf("line %d: a bracket here is never closed", bytes.Count(s.out[:opening], newline)+1)

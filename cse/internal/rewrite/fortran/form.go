@@ -60,6 +60,9 @@ func (s *scanner) fixedLine(start, end int) error {
 			body++
 		}
 	}
+	if err := s.checkASCII(start, start+body); err != nil {
+		return err
+	}
 	if strings.Trim(label, " 0123456789") != "" {
 		return s.errorf(start, "in fixed form the first five columns are for a label; if the file is in free form, give %v", diag.Option{Field: "Syntax", Value: "fortran-free"})
 	}

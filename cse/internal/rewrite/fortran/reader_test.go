@@ -150,6 +150,11 @@ func TestSourceForms(t *testing.T) {
 		{"a.f", card("      y = ab*c", "+ d") + "      end", "column 72"},
 		{"a.f", card("      y = (ab", "*c)") + "      end", product},
 		{"a.f", "y = ab*c|end", "free form"},
+		{"a.f90", "real*8\u00a0ab|y = ab*c|end", "no-break space"},
+		{"a.f", "  \u00a0   y = ab*c|      end", "no-break space"},
+		{"a.f", "     \u00a0y = ab*c|      end", "no-break space"},
+		{"a.f90", "y = ab\u2212c|end", "U+2212"},
+		{"a.f90", "print *, '\u00a0'|y = ab*c !\u00a0|end", product},
 	} {
 		if got := describe(ByName, c.name, c.text, source.Promises{}); !strings.Contains(got, c.want) {
 			t.Errorf("%s\n got %s\nwant %s", c.text, got, c.want)

@@ -3,6 +3,7 @@ package fortran
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 	"example.com/hapax/internal/base/diag"
@@ -205,6 +206,19 @@ func (s *scanner) sign(i int, c byte) error {
 		s.expectsValue = s.current.value.Start == 0
 	case c < ' ':
 		return s.errorf(i, "this control character cannot be in Fortran code")
+	}
+	return s.checkASCII(i, i+1)
+}
+
+// checkASCII refuses any other character in a part of the code, where it would split or join names unseen.
+func (s *scanner) checkASCII(from, to int) error {
+	for i := from; i < to; i++ {
+		if strings.HasPrefix(s.text[i:], source.NoBreakSpace) {
+			return s.errorf(i, source.NoBreakSpaceError)
+		}
+		if c, _ := utf8.DecodeRuneInString(s.text[i:]); c >= utf8.RuneSelf {
+			return s.errorf(i, "the character %#U cannot be in Fortran code", c)
+		}
 	}
 	return nil
 }

@@ -44,8 +44,8 @@ func (t *Tokens) Errorf(offset int, format string, args ...any) error {
 func (t *Tokens) Add(kind Kind, start, end int) error {
 	index := int32(len(t.List))
 	t.List = append(t.List, Token{Span: Span{Start: int32(start), End: int32(end)}, Kind: kind})
-	if at := strings.Index(t.Text[start:end], "\u00a0"); at >= 0 && (kind == Word || kind == Number) {
-		return t.Errorf(start+at, "this is a no-break space, as code that is copied from a page may have; put a plain space in its place")
+	if at := strings.Index(t.Text[start:end], NoBreakSpace); at >= 0 && (kind == Word || kind == Number) {
+		return t.Errorf(start+at, NoBreakSpaceError)
 	}
 	if kind != Sign {
 		return nil
@@ -186,3 +186,9 @@ func NextLine(text string, i int) int {
 	}
 	return min(i+1, len(text))
 }
+
+// A NoBreakSpace looks like a blank, but no compiler takes it for one.
+const (
+	NoBreakSpace      = "\u00a0"
+	NoBreakSpaceError = "this is a no-break space, as code that is copied from a page may have; put a plain space in its place"
+)

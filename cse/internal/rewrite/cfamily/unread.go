@@ -77,7 +77,11 @@ func (r *reader) noteUses(from, to int, target *symbol) {
 		if i < subscriptEnd && s.role == function {
 			caller.Decide(0)
 		} else if i >= subscriptEnd && !r.isSmooth(i, s) {
-			caller.Decide(int(r.List[i].Start - code.Start))
+			last := i // space::f is one name, and stands where f does
+			for last+2 < to && r.At(last+1) == "::" {
+				last += 2
+			}
+			caller.Decide(int(r.List[last].Start - code.Start))
 		}
 		if s.role != variable || r.isNullTest(i, s) {
 			continue

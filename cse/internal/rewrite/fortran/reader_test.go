@@ -173,9 +173,11 @@ func TestDecisions(t *testing.T) {
 		"associate (w => v)|end associate": true,
 		"print *, v > 0":                   true,
 		"end|subroutine s|common /c/ w|if (w > 0) stop": true,
-		"print *, v":            false,
-		"x = x*v":               false,
-		"if (n > 0) y = sin(v)": false,
+		"if (size(x(:int(v))) > 1) y = 1":               true,
+		"if (present(v)) y = v":                         false,
+		"print *, v":                                    false,
+		"x = x*v":                                       false,
+		"if (n > 0) y = sin(v)":                         false,
 	} {
 		p, err := Free.Read(source.File{Text: lines("real x(3)|common /c/ v|v = a*a|" + rest + "|end")})
 		if v := p.Assignments[0].Target.Variable; err != nil || (v.Decides > 0) != want || !v.Needed {

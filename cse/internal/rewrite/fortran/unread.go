@@ -56,8 +56,23 @@ func (r *reader) decideVariables(s *statement, code string) {
 	for at, name := range names(code) {
 		v := r.resolve(s.scope, name)
 		v.Needed, v.isVariable = true, v.isVariable || !strings.HasPrefix(code[at+len(name):], "(")
-		v.Decide(r.horizon(s))
+		if !r.isInquiredAbout(s, code[:at]) {
+			v.Decide(r.horizon(s))
+		}
 	}
+}
+
+// inquiries are the intrinsic functions that do not read the value of their first argument.
+const inquiries source.Set = " present allocated associated size shape lbound ubound "
+
+// isInquiredAbout reports whether the name after some code is the first argument of an inquiry.
+func (r *reader) isInquiredAbout(s *statement, before string) bool {
+	before, isArgument := strings.CutSuffix(before, "(")
+	start := len(before)
+	for start > 0 && (isNameByte(before[start-1]) || before[start-1] == '%') {
+		start--
+	}
+	return isArgument && inquiries.Has(before[start:]) && r.isFree(s.scope, before[start:])
 }
 
 // mentionAll allows for code that lets other statements use its variables under other names.

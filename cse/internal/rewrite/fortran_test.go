@@ -180,3 +180,17 @@ func TestCheckSeesWhatAOneLineIfReads(t *testing.T) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
+
+// Nothing in sight tells an array from a function, so the summary may call an array pure.
+func TestAPureNameMayBeAnArrayThatIsStoredTo(t *testing.T) {
+	for _, body := range []string{
+		"x = w(1)*a*b\nw(1) = a\ny = w(1)*a*b\n",
+		"w(1) = a*b\ny = w(1)*a*b\nw(1) = b\n",
+	} {
+		text := "subroutine s(a, b, x, y)\nuse absent, only: w\nreal*8 a, b, x, y\n" + body + "end\n"
+		in := cse.Input{Syntax: cse.Fortran, Text: []byte(text), Real: []string{"*"}, Pure: []string{"w"}, NoOverlap: true}
+		if got := string(optimize(t, in, "").Text); strings.Count(got, "w(1)") != 3 {
+			t.Errorf("a load or a store is lost in\n%s", got)
+		}
+	}
+}

@@ -54,12 +54,14 @@ func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.S
 		return b.intrinsic(name, arguments, at)
 	}
 	v := b.resolve(b.scope, name)
-	mayBeArray := (v.isUnseen || v.owner.mayDeclare) && !v.isProcedure && len(arguments) > 0
-	if v.isArray || mayBeArray && (at.End == b.targetEnd || b.file.Promises.IsRealArray(name)) {
+	if v.isArray || v.mayBeArray() && len(arguments) > 0 && (at.End == b.targetEnd || b.file.Promises.IsRealArray(name)) {
 		return b.element(v, arguments, at)
 	}
 	return b.pureCall(v, arguments, at)
 }
+
+// mayBeArray reports whether a declaration that is out of sight may give the symbol bounds.
+func (s *symbol) mayBeArray() bool { return (s.isUnseen || s.owner.mayDeclare) && !s.isProcedure }
 
 // isFree reports whether nothing in sight takes the name of an intrinsic function. To declare its type does not.
 func (r *reader) isFree(in *scope, name string) bool {
@@ -83,6 +85,9 @@ func (b *builder) pureCall(f *symbol, arguments []syntax.Value, at source.Span) 
 		return syntax.Value{}, arrayValued.Of(f.name)
 	}
 	n := node{op: verbatimOp, dataType: t, at: at, dependsOnReals: true, rare: &details{reads: slices.Clone(f.reads), obstacle: source.UnknownType.Of(f.name)}}
+	if f.mayBeArray() { // then a store may change what the call gives
+		n.rare.reads = append(n.rare.reads, f.Whole(f.name))
+	}
 	for _, argument := range arguments {
 		if v := b.nodes[argument.ID].symbol; v != nil { // an element may stand for the rest of its array
 			n.rare.reads = append(n.rare.reads, v.Whole(v.name))

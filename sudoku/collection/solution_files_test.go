@@ -71,7 +71,7 @@ func TestFoldersLeaveOutOnlyWhatHoldsNoPuzzle(t *testing.T) {
 		"a.txt": puzzles[0].String(), "aSolution.txt": solutions[0].String(),
 		"b.txt": puzzles[1].String(), "b_solved.txt": puzzles[2].String() + " " + solutions[2].String(),
 		"settings.json": "{" + strings.Repeat(`"key": true,`, 20) + `"last": true}`,
-		"main.c":        "char *name = \"x\";\nvoid show() {" + strings.Repeat("put(1);", 20) + "}",
+		"main.c":        "char *name = \"x\";\nvoid show() {" + strings.Repeat("put(1);", 20) + "board = 9;}",
 		"main":          "\x7fELF\x02\x01\x01\x00",
 	}))
 	if got := puzzlesOf(t, in); !slices.Equal(got, puzzles) {

@@ -84,6 +84,7 @@ func TestNothingIsReadInAPuzzlesPlace(t *testing.T) {
 		"1.......1" + strings.Repeat(".", 27):                                                         "three rows and two columns",
 		"\x80\x02\x8a":                                                                                "a pickle",
 		`[{"solution": "<SA>", "clues": {` + strings.Repeat(`"r1c2": 5, `, 20) + `"r9c9": 1}}]`:       "places of its clues",
+		"level = [{solution: '<SA>', puzzle: ''}]":                                                    "has no puzzle in",
 		"SQLite format 3\x00":                                                                         "sqlite3 -csv -header f",
 		"\xfd7zXZ\x00":                                                                                "packed with xz",
 		"puzzle,solution\n<A>,<SB>\n":                                                                 "f:2:83: this grid does not solve",

@@ -140,7 +140,8 @@ func (w *walker) atCellList() bool {
 
 func (w *walker) addLeaf(n *node, text []byte, hasKey bool) {
 	role := roleOf(n.key)
-	if !hasKey && role == namedPuzzle && len(text) < minGridBytes {
+	isVariable := w.batch.File.translator == fromSource && text[0] != '"' // as in "board = null"
+	if (!hasKey || isVariable) && role == namedPuzzle && len(text) < minGridBytes {
 		role = unnamed
 	}
 	column := w.batch.File.options.Column

@@ -80,10 +80,37 @@ func (p *packer) gatherResults(run []prim.Value) bool {
 		return false
 	}
 	vector, _ := p.gather(run)
+	p.takeFrom(vector, run)
+	return true
+}
+
+// gatherConstantResults makes each run of one constant a vector. Most entries of a dense
+// Jacobian or Hessian are zeros, and storing them singly can take longer than computing the rest.
+func (p *packer) gatherConstantResults() {
+	type repeat struct {
+		constant prim.Value
+		lanes    int
+	}
+	vectors := map[repeat][]prim.Value{} // the lanes of each
+	p.eachRunOfResults(func(run []prim.Value) bool {
+		n, r := p.Nodes[run[0]], repeat{run[0], len(run)}
+		if n.Op != prim.Const || slices.ContainsFunc(run, func(v prim.Value) bool { return v != run[0] }) {
+			return false
+		}
+		if vectors[r] == nil {
+			p.takeFrom(p.addConstants(slices.Repeat(p.Constants[n.Imm:n.Imm+1], len(run))), run)
+			vectors[r] = run
+		}
+		copy(run, vectors[r])
+		return true
+	})
+}
+
+// takeFrom makes each result of a run the next lane of a vector.
+func (p *packer) takeFrom(vector prim.Value, run []prim.Value) {
 	for lane := range run {
 		run[lane] = p.add(prim.Node{Op: prim.Lane, Imm: int32(lane), Args: [4]prim.Value{vector}})
 	}
-	return true
 }
 
 // placeOf also serves the constants that the packer has added.

@@ -3,6 +3,7 @@ package native
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"example.com/hapax/cse/internal/graph"
@@ -40,6 +41,9 @@ func layeredProgram(seed uint64, format prim.Format) Program {
 	for i, v := range arrays[len(arrays)-1] {
 		if results = append(results, v); seed%2 == 0 {
 			results = append(results, other(i))
+		}
+		if seed%3 == 0 && rng.IntN(3) == 0 { // as in a dense Jacobian
+			results = append(results, slices.Repeat([]prim.Value{b.Const(float64(rng.IntN(2)))}, rng.IntN(40))...)
 		}
 	}
 	p := b.Finish(results...)
@@ -88,4 +92,17 @@ func TestRegularArraysArePackedWhole(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestRunsOfZerosAreStoredAsVectors(t *testing.T) {
+	b := prim.NewBuilder(prim.Float64)
+	results := append([]prim.Value{b.Input(0)}, slices.Repeat([]prim.Value{b.Const(0)}, 14)...)
+	p := Program{Program: b.Finish(results...), Inputs: 1}
+	packed := p.pack(x86.AVX512)
+	for start, want := range map[int]int{1: 8, 9: 4, 13: 2} {
+		if _, lanes := packed.VectorAt(packed.Results[start:]); lanes != want {
+			t.Errorf("result %d starts a vector of %d lanes, want %d", start, lanes, want)
+		}
+	}
+	checkAgainstInterpreter[float64](t, p, rand.New(rand.NewPCG(1, 2)), 3)
 }

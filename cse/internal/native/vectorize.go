@@ -68,16 +68,18 @@ func newPacker(p Program, t *machine.Target) *packer {
 
 // finish gathers the packs' operands, and puts the nodes back in order.
 func (p *packer) finish() *prim.Program {
-	if len(p.packs) == 0 {
-		return p.original.Program
-	}
 	for _, pack := range p.packs {
 		for i, lanes := range slices.Collect(slices.Chunk(pack.operands, len(pack.members))) {
 			operand, _ := p.gather(lanes)
 			p.Nodes[pack.vector].Args[i] = operand
 		}
 	}
-	p.eachRunOfResults(p.gatherResults)
+	if len(p.packs) > 0 {
+		p.eachRunOfResults(p.gatherResults)
+	}
+	if p.gatherConstantResults(); len(p.Nodes) == len(p.original.Nodes) {
+		return p.original.Program
+	}
 	for v, at := range p.places {
 		if at.vector != 0 {
 			p.Nodes[v] = prim.Node{Op: prim.Lane, Imm: at.lane, Args: [4]prim.Value{at.vector}}

@@ -18,9 +18,12 @@ import (
 
 // followCalls extends the slice until no more functions turn out to be decisive.
 func (s *slicer) followCalls(p *source.Program, blocks []*Block) {
-	isDefined, isDecisive := map[string]bool{}, map[string]bool{}
+	isDefined, isDecisive := map[string]bool{}, map[string]bool{source.Nameless: true}
 	for _, r := range p.Routines {
 		isDefined[r.Name] = true
+	}
+	for _, a := range p.Aliases {
+		isDefined[a.Name] = true
 	}
 	for _, o := range p.Operands { // a call that is promised to be pure stays as text
 		for _, name := range words(o.Text) {
@@ -31,6 +34,11 @@ func (s *slicer) followCalls(p *source.Program, blocks []*Block) {
 	}
 	for followed := -1; followed < len(isDecisive); {
 		followed = len(isDecisive)
+		for _, a := range p.Aliases {
+			if isDecisive[a.Name] {
+				isDecisive[a.Routine] = true
+			}
+		}
 		for _, b := range blocks {
 			if isDecisive[routineAt(p, b.assignments[0].Statement.Start)] {
 				for _, root := range b.Roots {

@@ -64,3 +64,48 @@ func TestCallersDecideWhetherAFunctionIsRegrouped(t *testing.T) {
 		}
 	}
 }
+
+func TestFortranCallersAreFollowedThroughOtherNames(t *testing.T) {
+	formula := strings.ReplaceAll(longFormula(60, "*", "", rand.New(rand.NewPCG(1, 0))), " + ", " &\n + ")
+	const boundAs = "type body\ncontains\nprocedure, nopass"
+	for _, c := range []struct {
+		declaration, use, call string
+		decides                bool
+	}{
+		{"interface any\nmodule procedure f\nend interface", "", "o = 2*any(a)", false},
+		{"interface any\nmodule procedure f\nend interface", "", "o = floor(any(a))", true},
+		{"interface any\nprocedure :: h, f\nend interface", "", "y = any(a)\nif (y > 1) o = 1", true},
+		{"interface any\nreal function outer(a)\nend function\nend interface", "", "o = floor(any(a))", true},
+		{"interface operator(.of.)\nmodule procedure f\nend interface", "", "if ((.of. a) > 1) o = 1", true},
+		{boundAs + " :: f\nend type", "", "o = 2*b%f(a)", false},
+		{boundAs + " :: f\nend type", "", "y = b%f(a)\no = floor(y)", true},
+		{"type body\ncontains\nprocedure f\nend type", "", "y = b%f(a)\no = floor(y)", true},
+		{boundAs + " :: energy => f\nend type", "", "o = 2*b%energy(a)", false},
+		{boundAs + " :: energy => f\nend type", "", "o = floor(b%energy(a))", true},
+		{boundAs + " :: energy => f\nend type", "", "n = b%energy(a)", true},
+		{boundAs + " :: one => f\ngeneric :: any => one\nend type", "", "y = b%any(a)\no = floor(y)", true},
+		{boundAs + " :: fill => s\nend type", "", "call b%fill(y, a, a, a, a)\no = 2*y", false},
+		{boundAs + " :: fill => s\nend type", "", "call b%fill(y, a, a, a, a)\no = floor(y)", true},
+		{"", ", energy => f", "o = 2*energy(a)", false},
+		{"", ", only: energy => f", "o = floor(energy(a))", true},
+		{"procedure(f), pointer :: p => f", "", "o = floor(p(a))", true},
+		{"procedure(f), pointer :: p", "", "p => f\no = floor(p(a))", true},
+		{"", "", "associate (z => f(a))\no = floor(z)\nend associate", true},
+		{"", "", "call side(y, a)\no = 2*y", false},
+		{"", "", "call side(y, a)\no = floor(y)", true},
+	} {
+		text := "module m\n" + c.declaration + "\ncontains\n" +
+			"subroutine s(y, p0, p1, p2, p3)\ny = " + formula + "\nend subroutine\n" +
+			"real function f(a)\ncall s(f, a, a, a, a)\nend function\nend module\n" +
+			"real function outer(a)\nuse m, only: f\nouter = f(a)\nend function\n" +
+			"subroutine front(y, a)\nuse m, only: f\nentry side(y, a)\ny = f(a)\nend subroutine\n" +
+			"subroutine g(o, a, b, n)\nuse m" + c.use + "\n"
+		if strings.HasPrefix(c.declaration, "type") {
+			text += "type(body) :: b\n"
+		}
+		result := optimize(t, cse.Input{Syntax: cse.Fortran, Text: []byte(text + c.call + "\nend subroutine\n")}, "")
+		if isKept := result.Before.Total()-result.After.Total() < 100; isKept != c.decides || result.Before.Total() < 200 {
+			t.Errorf("%s\n%s: %d operations become %d", c.declaration, c.call, result.Before.Total(), result.After.Total())
+		}
+	}
+}

@@ -22,6 +22,7 @@ func (v *surveyor) declaration(s *statement) bool {
 	if keyword != "use" && keyword != "import" {
 		v.typeResult()
 	}
+	v.noteAliases(keyword, rest)
 	switch u := v.scope.unit; keyword {
 	case "":
 		if !v.typeDeclaration(s) && !v.typeDefinition(s) && !v.attributeStatement(s) {
@@ -58,7 +59,7 @@ func (v *surveyor) declaration(s *statement) bool {
 			generic := v.scope.own(rest)
 			generic.isProcedure, generic.isTyped = true, true
 		}
-		v.open("interface")
+		v.open("interface").generic = rest
 	case "procedure":
 		_, list, _ := cutBrackets(rest)
 		if _, after, found := strings.Cut(list, "::"); found {

@@ -42,6 +42,7 @@ type reader struct {
 	outermost  *scope // around all program units
 	scopes     []*scope
 	modules    map[string]*scope // nil for one that is out of sight
+	bindings   map[string]bool   // the names of the procedures that any type has
 
 	formulas *builder
 	writer   *writer
@@ -50,7 +51,7 @@ type reader struct {
 // Read implements source.FrontEnd.
 func (f Form) Read(file source.File) (*source.Program, error) {
 	p := source.NewProgram(file.Text)
-	r := &reader{file: file, program: p, modules: map[string]*scope{}, macros: newMacros()}
+	r := &reader{file: file, program: p, modules: map[string]*scope{}, bindings: map[string]bool{}, macros: newMacros()}
 	if file.Original != nil { // its rewrite may no longer show the form
 		f = file.Original.Variant.(Form)
 	}

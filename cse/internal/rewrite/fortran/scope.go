@@ -10,6 +10,7 @@ import (
 // A scope is a program unit, a construct within one, or the body of a type or an interface.
 type scope struct {
 	keyword string // that its END may repeat
+	generic string // the name or operator of an interface, if it has one
 	parent  *scope
 	unit    *unit
 	symbols map[string]*symbol

@@ -119,6 +119,9 @@ func (v *surveyor) declareUnit(host *scope, name string, arguments []string, suf
 			u.own(argument).isDummy = true
 		}
 	}
+	if host.generic != "" {
+		v.alias(host.generic, name)
+	}
 	if host.keyword == "interface" {
 		host = host.parent
 	}

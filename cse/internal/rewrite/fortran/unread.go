@@ -14,6 +14,7 @@ import (
 func (r *reader) action(s *statement) {
 	code := withoutConstructName(s.code)
 	if s.binds || indexOutside(code, "=>") > 0 {
+		r.decide(s, code) // it may point to a procedure, or name a function's result
 		r.mentionAll(s, code)
 		return
 	}
@@ -38,6 +39,8 @@ func (r *reader) action(s *statement) {
 		}
 	case "data", "namelist":
 		r.mentionAll(s, rest)
+	case "entry":
+		r.decideVariables(s, rest)
 	case "call":
 		r.mention(s, rest)
 		r.decideVariables(s, rest)
@@ -133,14 +136,16 @@ func (r *reader) mention(s *statement, code string) {
 				caller.Decide(0)
 			}
 		case strings.HasPrefix(rest, "(") && !v.isArray, at == 0 && !t.isReal() && t.class != structure:
-			caller.Decide(at)
-			variables = append(variables, &v.Variable)
+			if caller.Decide(at); !v.isProcedure {
+				variables = append(variables, &v.Variable)
+			}
 		default:
 			_, after, _ := cutBrackets(rest)
 			variables, subscriptEnd = append(variables, &v.Variable), len(code)-len(after)
 		}
 	}
 	caller.Outputs = variables
+	r.noteBindingCalls(&caller)
 	r.program.NoteCaller(caller)
 	isSmooth := caller.IsSmooth()
 	if isSmooth && len(variables) > 1 {

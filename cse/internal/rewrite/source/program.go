@@ -28,6 +28,7 @@ type Program struct {
 	Flows        []Flow   // through that code
 	Callers      []Caller // in that code
 	Routines     []Routine
+	Aliases      []Alias
 	// LineUses are the offsets at which the number of the line may become a value.
 	LineUses []int32
 	// Fallbacks are the original statements that an earlier rewrite kept beside

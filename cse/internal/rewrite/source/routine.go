@@ -16,6 +16,12 @@ func (p *Program) Enter(name string, start int32) {
 	}
 }
 
+// An Alias is another name by which a routine may be called.
+type Alias struct{ Name, Routine string }
+
+// Nameless is the Name of an Alias whose calls cannot be found, such as an operator.
+const Nameless = "no name"
+
 // A Caller is unread code that may call a function of the file.
 type Caller struct {
 	Code string

@@ -92,6 +92,8 @@ def test_a_fork_keeps_its_functions_and_has_a_child_of_its_own():
 @posix
 def test_a_fork_finds_no_threads_of_ours():
     assert run("""
+        import gc
+        gc.disable()  # a finalizer may make a request
         f, plan = hapax.lambdify(x, sp.sin(x), threads=2), hapax.plan({"a": [1, 2]})
         for _ in range(3):
             f(np.zeros(2_000_000)), f.source(), hapax.plan({"b": [1, 2]})

@@ -99,6 +99,21 @@ def test_no_puzzles_have_no_answers():
     assert list(sudoku.dedupe(twice, against=[])) == [0]
 
 
+def test_a_large_array_with_a_channel():
+    grids = np.tile(digits(TRAIN).reshape(-1, 9, 9, 1).astype(np.int16), (900, 1, 1, 1))
+    forms = sudoku.canon(grids)
+    assert forms.dtype == grids.dtype and forms.shape == grids.shape
+    assert (forms.reshape(900, -1, 81) == sudoku.canon(digits(TRAIN)).reshape(-1, 81)).all()
+    grids[-1, 0, 0] = 257
+    with pytest.raises(hapax.InputError, match=rf"^puzzles\[{len(grids) - 1}\]: .*not a digit"):
+        sudoku.canon(grids)
+
+
+def test_a_file_is_not_taken_for_a_puzzle():
+    with pytest.raises(TypeError, match="not a file"):
+        sudoku.dedupe(str(EXAMPLES / "train.csv"))
+
+
 def test_improper_puzzles():
     puzzles = ["12....3.........", *SMALL]
     assert sudoku.solve(puzzles) == ["unsolvable", "1234341223414123", "ambiguous"]
@@ -126,6 +141,7 @@ def test_audit_finds_what_the_command_does(tmp_path):
         assert audit.counts == {**json.loads(counts), "skipped": 0} and len(audit) == 4
         assert (list(audit.a + 1), list(audit.b + 1)) == (list(pairs.record_a), list(pairs.record_b))
         assert (list(audit.relation), audit.transform) == (list(pairs.relation), list(pairs["transform"]))
+        assert list(pd.DataFrame(audit.pairs).iloc[0][:3]) == [audit.a[0], audit.b[0], audit.relation[0]]
 
 
 @pytest.mark.filterwarnings("ignore:skipped")
@@ -159,6 +175,8 @@ def test_puzzles_that_are_left_out_shift_no_index():
         (np.full((1, 81), np.nan), "not a digit"),
         (np.array([[5] + [0] * 15]), "4×4"),
         (np.zeros((2, 80)), r"shape \(2, 80\)"),
+        (pd.DataFrame({"puzzle": TRAIN}), "only the column"),
+        (pd.Series([10**80, 10**79]), "dtype=str"),
         ([[0] * 81, [0] * 80], "differ in shape"),
     ],
     ids=lambda value: "",

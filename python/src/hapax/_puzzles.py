@@ -3,18 +3,20 @@
 import abc
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hapax import _child
+from hapax import _child, _cores
 from hapax._errors import InputError
 
-_SHAPES = [shape for size in (9, 6, 4) for shape in ((size, size), (size * size,))]
+_SHAPES = [shape for size in (9, 6, 4) for shape in ((size, size), (size * size,), (size, size, 1))]
 # So many rows stay in the processor's cache between being copied and being compared.
 _CACHED_ROWS = 512
+# One core converts so many rows at a time.
+_SHARED_ROWS = 32 * _CACHED_ROWS
 
 
 class Puzzles(abc.ABC):
@@ -63,7 +65,9 @@ class _Strings(Puzzles):
         super().__init__(given, isinstance(given, str | bytes), {"name": name}, text.encode(errors="replace"))
 
     def _unpack(self, answers: bytearray) -> list[str | None]:
-        return [line or None for line in answers.decode().splitlines()]
+        lines: list[Any] = answers.decode().split("\n")
+        lines.pop()
+        return lines if all(lines) else [line or None for line in lines]
 
 
 def _text(item: object) -> str:
@@ -77,27 +81,49 @@ class _Digits(Puzzles):
         if self._shape not in _SHAPES or array.dtype.kind not in "iuf":
             raise InputError(
                 f"{name} must be strings, or digits of shape (n, 81) or (n, 9, 9), or the like for 6×6 or 4×4;"
-                f" found {array.dtype} of shape {array.shape}"
+                f" found {array.dtype} of shape {array.shape}{_advice(given, array)}"
             )
         header = {"name": name, "cells": math.prod(self._shape)}
-        super().__init__(given, is_single, header, _narrow(array).reshape(-1).data)
+        super().__init__(given, is_single, header, _converted(array, np.uint8, _narrow).reshape(-1).data)
 
     def _unpack(self, answers: bytearray) -> NDArray[Any]:
-        return np.frombuffer(answers, np.uint8).reshape(-1, *self._shape).astype(self._dtype, copy=False)
+        cells = np.frombuffer(answers, np.uint8).reshape(-1, *self._shape)
+        return _converted(cells, self._dtype, _widen)
 
 
-def _narrow(array: NDArray[Any]) -> NDArray[np.uint8]:
-    """Return a byte for each cell. One that a byte cannot hold becomes 255, which the program refuses."""
-    if array.dtype == np.uint8:
+def _advice(given: Any, array: NDArray[Any]) -> str:
+    if hasattr(given, "columns"):
+        return "; give only the column that has the puzzles"
+    if array.ndim == 1 and all(isinstance(item, int | float) for item in array[:9]) and _is_series(given):
+        return "; if these numbers were puzzles, read them again with dtype=str"
+    return ""
+
+
+def _converted(array: NDArray[Any], dtype: Any, copy: Callable[[NDArray[Any], NDArray[Any]], None]) -> NDArray[Any]:
+    """Return a contiguous array of a type. It is copied on all cores, since this costs as much as the answers do."""
+    if array.dtype == dtype:
         return np.ascontiguousarray(array)
-    cells = np.empty(array.shape, np.uint8)
+    result = np.empty(array.shape, dtype)
+
+    def convert(start: int) -> None:
+        copy(result[start : start + _SHARED_ROWS], array[start : start + _SHARED_ROWS])
+
+    _cores.share(convert, range(0, len(array), _SHARED_ROWS), _cores.count())
+    return result
+
+
+def _widen(cells: NDArray[Any], digits: NDArray[np.uint8]) -> None:
+    cells[...] = digits
+
+
+def _narrow(digits: NDArray[np.uint8], cells: NDArray[Any]) -> None:
+    """Copy each cell to a byte. One that a byte cannot hold becomes 255, which the program refuses."""
     with np.errstate(invalid="ignore"):
-        for start in range(0, len(array), _CACHED_ROWS):
-            wide, narrow = array[start : start + _CACHED_ROWS], cells[start : start + _CACHED_ROWS]
+        for start in range(0, len(cells), _CACHED_ROWS):
+            wide, narrow = cells[start : start + _CACHED_ROWS], digits[start : start + _CACHED_ROWS]
             narrow[...] = wide
             if not (fits := narrow == wide).all():
                 narrow[~fits] = 255
-    return cells
 
 
 def _is_series(given: object) -> bool:
@@ -106,9 +132,11 @@ def _is_series(given: object) -> bool:
 
 def read_puzzles(given: Any, name: str = "puzzles") -> Puzzles:
     """Pack an argument. Errors call it by its name."""
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):
+        raise TypeError(f"{name} must be the puzzles, not a file; read it first, or use the command `hapax sudoku`")
     if isinstance(given, str | bytes):
         return _Strings(given, [given], name)
-    if isinstance(given, os.PathLike | set | frozenset | dict) or not isinstance(given, Iterable):
+    if isinstance(given, set | frozenset | dict) or not isinstance(given, Iterable):
         raise TypeError(f"{name} must be a string, a list or an array, not {type(given).__name__}")
     items = np.asarray(given) if hasattr(given, "__array__") else (given := list(given))
     if isinstance(items, np.ndarray):

@@ -99,6 +99,11 @@ class Audit:
     def __len__(self) -> int:
         return len(self.b)
 
+    @property
+    def pairs(self) -> dict[str, Any]:
+        """The columns `a`, `b`, `relation` and `transform`, as `pandas.DataFrame` takes them."""
+        return {"a": self.a, "b": self.b, "relation": self.relation, "transform": self.transform}
+
 
 def audit(
     a: Any,

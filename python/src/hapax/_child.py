@@ -11,6 +11,7 @@ import contextlib
 import io
 import itertools
 import json
+import math
 import os
 import queue
 import struct
@@ -76,8 +77,10 @@ class _Child:
         self._requests = cast(io.FileIO, self.process.stdin)
         self._replies = cast(io.FileIO, self.process.stdout)
         self._waiting: dict[int, queue.SimpleQueue[_Frame | None]] = {}
-        # Each request has one reply, so the reader reads only when it is told that one is due.
-        self._writer, self._reader = Worker(self._write_request), Worker(self._read_reply)
+        self._writer, self._reader = Worker(self._write_request), Worker(self._read_replies)
+        # Each request has one reply. The reader stops when it has all that are due, which only a pause limits.
+        self._sent = self._received = 0
+        self._due: float = 0
 
     def ask(self, header: dict[str, Any], buffers: Sequence[Buffer] = ()) -> Reply:
         """Send a request and wait for its reply. If the wait is interrupted, cancel it."""
@@ -107,14 +110,16 @@ class _Child:
         return Reply(reply.get("result"), received)
 
     def release(self, number: int) -> None:
-        """End a request without waiting. This takes no lock, so a finalizer may call it."""
+        """End a request without waiting. This waits for no lock, so a finalizer may call it."""
         if self.alive:
             with contextlib.suppress(RuntimeError):  # no thread starts at exit, which ends every request anyway
                 self._writer.put([_encode({"id": next(self.ids), "release": number})])
 
     def rest(self) -> None:
-        """End our threads until the next request, unless one is under way."""
-        if not self._waiting:
+        """End our threads until the next request, unless the process has others, which may make one meanwhile."""
+        others = [thread for thread in threading.enumerate() if not thread.name.startswith("hapax")]
+        if len(others) == 1 and not self._waiting:
+            self._writer.put(_PAUSE)
             self._writer.rest(_FORK_SECONDS)
             self._reader.rest(_FORK_SECONDS)
 
@@ -128,7 +133,7 @@ class _Child:
             self.process.kill()
             self.process.wait()
 
-    def close(self) -> None:
+    def _close(self) -> None:
         """Let go of a child that has died, and tell those who wait for it."""
         self.alive = False
         for inbox in list(self._waiting.values()):
@@ -145,9 +150,12 @@ class _Child:
         self.process.returncode = 0  # not ours to wait for
 
     def _write_request(self, parts: list[Buffer]) -> None:
+        self._sent += 1
+        was_paused, self._due = self._due < math.inf, self._sent if parts is _PAUSE else math.inf
+        if was_paused:
+            self._reader.put(True)
         with contextlib.suppress(OSError, ValueError):  # the child has gone, as the reader will see
             self._write_frame(parts)
-        self._reader.put(True)
 
     def _write_frame(self, parts: list[Buffer]) -> None:
         sizes = [memoryview(part).nbytes for part in parts]
@@ -159,14 +167,15 @@ class _Child:
             while left:
                 left = left[self._requests.write(left) :]
 
-    def _read_reply(self, _is_due: bool) -> None:
-        if self.alive:
-            try:
+    def _read_replies(self, _is_due: bool) -> None:
+        try:
+            while self._received < self._due:
                 self._deliver_reply()
-            except BaseException as error:
-                self.close()
-                if not isinstance(error, EOFError | OSError | ValueError):
-                    raise
+                self._received += 1
+        except BaseException as error:
+            self._close()
+            if not isinstance(error, EOFError | OSError | ValueError):
+                raise
 
     def _deliver_reply(self) -> None:
         (count,) = struct.unpack("<Q", self._read(8))
@@ -206,6 +215,9 @@ def _encode(header: dict[str, Any]) -> bytes:
     return _encoder.encode(header).encode()
 
 
+# A request that does nothing, and whose reply lets the reader see that no more are due.
+_PAUSE: list[Buffer] = [_encode({"id": 0, "release": 2**63})]
+
 _child: _Child | None = None
 _starting = threading.RLock()
 
@@ -214,8 +226,6 @@ def _running() -> _Child:
     global _child
     with _starting:
         if _child is None or not _child.alive or _child.process.poll() is not None:
-            if _child is not None and _child.alive:
-                _child.close()
             _child = _Child()
         return _child
 

@@ -21,11 +21,12 @@ class Worker(Generic[Item]):
         """Add an item. This waits for no lock, so a finalizer may call it."""
         self._items.put(item)
         if not self._working.locked():
-            threading.Thread(target=self._work, name="hapax", daemon=True).start()
+            thread = self._thread = threading.Thread(target=self._work, name="hapax", daemon=True)
+            thread.start()
 
     def rest(self, seconds: float) -> None:
         """End the thread after the items that it has now, and wait at most so long for that."""
-        if (thread := self._thread) is not None and self._working.locked():
+        if (thread := self._thread) is not None and thread.is_alive():
             self._items.put(None)
             if thread is not threading.current_thread():
                 thread.join(seconds)

@@ -24,7 +24,7 @@ func newChoice(g *graph.Graph, roots []graph.ID) *choice {
 
 // consider looks at the outcome of a search. It reports whether a form with fewer
 // operations than the best was refused for what it had made of the quotients.
-func (ch *choice) consider(in *input, circuits []*circuit.Circuit) (lostToQuotients bool) {
+func (ch *choice) consider(in *input, circuits []*circuit.Netlist) (lostToQuotients bool) {
 	rival, fewestRefused := ch.counts, ch.counts.Total()
 	for _, c := range circuits {
 		for _, roots := range in.raise(c) {

@@ -97,7 +97,7 @@ func (ch *choice) searchSafely(ctx context.Context, roots []graph.ID, options Op
 }
 
 // conclude considers what a search has found. If that loses by its quotients, it searches again without them.
-func (ch *choice) conclude(s *search, in *input, circuits []*circuit.Circuit) {
+func (ch *choice) conclude(s *search, in *input, circuits []*circuit.Netlist) {
 	if lostToQuotients := ch.consider(in, circuits); lostToQuotients {
 		in.keepDivisions()
 		s.Progress = nil

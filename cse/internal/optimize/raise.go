@@ -18,7 +18,7 @@ type form struct {
 // A raising writes a circuit back into its input's graph.
 type raising struct {
 	*input
-	c         *circuit.Circuit
+	c         *circuit.Netlist
 	forms     []form            // by node index
 	shared    map[graph.ID]bool // the denominators whose reciprocal is multiplied by
 	overflows bool
@@ -27,8 +27,8 @@ type raising struct {
 // raise returns ways to write the results of c as nodes of the graph: with
 // divisions as divisions and, where the rules allow it, with reciprocals shared.
 // There is none if a constant has been folded out of the range of floating point.
-func (in *input) raise(c *circuit.Circuit) (forms [][]graph.ID) {
-	if c.Overflowed() {
+func (in *input) raise(c *circuit.Netlist) (forms [][]graph.ID) {
+	if c.Overflowed {
 		return nil
 	}
 	r := &raising{input: in, c: c, forms: make([]form, c.Size())}
@@ -60,11 +60,11 @@ func (in *input) commonDenominators(roots []graph.ID) map[graph.ID]bool {
 }
 
 func (r *raising) write() []graph.ID {
-	for _, ref := range r.c.Order() {
+	for _, ref := range r.c.Order {
 		r.forms[ref.Index()] = r.node(ref)
 	}
-	roots := make([]graph.ID, len(r.c.Results()))
-	for i, result := range r.c.Results() {
+	roots := make([]graph.ID, len(r.c.Results))
+	for i, result := range r.c.Results {
 		roots[i] = r.plain(r.form(result))
 	}
 	return roots
@@ -97,11 +97,11 @@ func (r *raising) plain(f form) graph.ID {
 }
 
 func (r *raising) node(ref circuit.Ref) form {
-	switch n := r.c.Node(ref); n.Op {
+	switch n := r.c.Gate(ref); n.Op {
 	case circuit.Const:
-		return r.constant(n.Value)
+		return r.constant(r.c.Constant(n))
 	case circuit.Atom:
-		return r.atom(r.c.Symbol(ref))
+		return r.atom(r.c.Symbol(n))
 	case circuit.Add:
 		return r.sum(r.upright(r.form(n.A)), r.upright(r.form(n.B)))
 	default:

@@ -40,61 +40,63 @@ const (
 )
 
 // run returns the forms of a circuit that the search ends with.
-func (s *search) run(given *circuit.Circuit) []*circuit.Circuit {
+func (s *search) run(given *circuit.Circuit) []*circuit.Netlist {
 	if given.Overflowed() {
 		return nil
 	}
 	if s.Effort == 0 {
-		return []*circuit.Circuit{s.greedyStart(given)}
+		return []*circuit.Netlist{s.greedyStart(given)}
 	}
+	// Only the views hold on to the circuit, and one with many variables has none.
+	views, hasQuotients := diagram.Views(given), given.HasQuotients()
 	quick := s.greedyStart(given)
 	if s.ctx.Err() != nil {
 		return nil
 	}
-	best := s.improve(given, quick)
+	best := s.improve(views, quick, hasQuotients)
 	if best == nil {
 		return nil
 	}
-	return append([]*circuit.Circuit{quick, best}, s.forTime(best, quick)...)
+	return append([]*circuit.Netlist{quick, best}, s.forTime(best, quick)...)
 }
 
 // forTime trades a few of the operations that were saved for time. If the search
 // has gained little, the greedy start gets the same chance: it may be better fused.
-func (s *search) forTime(best, quick *circuit.Circuit) []*circuit.Circuit {
-	starts, size := []*circuit.Circuit{best}, operations(best)
-	if 10*size > 9*operations(quick) {
+func (s *search) forTime(best, quick *circuit.Netlist) []*circuit.Netlist {
+	starts, size := []*circuit.Netlist{best}, best.Operations
+	if 10*size > 9*quick.Operations {
 		starts = append(starts, quick)
 	}
-	return runStage(s, stage{len(starts), s.annealingSteps(size) / 12, 0}, func(i int, b *budget.Budget) *circuit.Circuit {
-		return anneal.ForTime(starts[i], operations(starts[i])+size/100+2, b)
+	return runStage(s, stage{len(starts), s.annealingSteps(size) / 12, 0}, func(i int, b *budget.Budget) *circuit.Netlist {
+		return anneal.ForTime(starts[i], starts[i].Operations+size/100+2, b)
 	})
 }
 
 // greedyStart returns the best that a circuit becomes with no step that makes it worse.
-func (s *search) greedyStart(given *circuit.Circuit) *circuit.Circuit {
+func (s *search) greedyStart(given *circuit.Circuit) *circuit.Netlist {
 	c := greedy.Run(s.ctx, given) // a variable of its own, so that the closure below does not keep given alive
-	if operations(c) > circuit.Large {
+	if c.Operations > circuit.Large {
 		return c // a few steps a node would gain next to nothing
 	}
-	return runStage(s, stage{1, descentSteps(operations(c)), 0}, func(_ int, b *budget.Budget) *circuit.Circuit {
+	return runStage(s, stage{1, descentSteps(c.Operations), 0}, func(_ int, b *budget.Budget) *circuit.Netlist {
 		return anneal.Run(c, 0, 0, b)
 	})[0]
 }
 
-// improve searches from the circuit as given, and from its greedy start. It
+// improve searches from the views of the given circuit, and from its greedy start. It
 // returns nil if it gives up, because it cannot overtake the rival.
-func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
-	starts := append(s.hornerSchemes(given, operations(quick)), quick)
-	steps := s.annealingSteps(operations(cheapest(starts)))
+func (s *search) improve(views []*diagram.System, quick *circuit.Netlist, hasQuotients bool) *circuit.Netlist {
+	starts := append(s.hornerSchemes(views, quick.Operations, hasQuotients), quick)
+	steps := s.annealingSteps(cheapest(starts).Operations)
 	candidates := s.trialAnneal(starts, steps/7)
 
 	// The rest of the search has never been seen to halve what the trial leaves.
-	if s.rival > 0 && operations(cheapest(candidates)) > 2*s.rival {
+	if s.rival > 0 && cheapest(candidates).Operations > 2*s.rival {
 		return nil
 	}
 
 	// Quotients hide structure from the diagram, and leave annealing more to find.
-	if size := operations(cheapest(candidates)); 5*size < 4*operations(cheapest(starts)) && given.HasQuotients() {
+	if size := cheapest(candidates).Operations; 5*size < 4*cheapest(starts).Operations && hasQuotients {
 		steps = max(steps, min(4*steps, s.Effort*maxExtendedSteps))
 	}
 
@@ -102,9 +104,9 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	// the search could mend. If it is also huge, steps are too scarce to go on.
 	const huge = 20000
 	switch best := cheapest(candidates); {
-	case 100*best.Price() < 99*quick.Price():
+	case 100*best.Price < 99*quick.Price:
 		return s.cool(candidates, startProbability, steps)
-	case operations(best) < huge:
+	case best.Operations < huge:
 		return s.cool(candidates, startProbability/8, steps)
 	default:
 		s.advance(coolingShare, 1)
@@ -112,13 +114,13 @@ func (s *search) improve(given, quick *circuit.Circuit) *circuit.Circuit {
 	}
 }
 
-// hornerSchemes returns a circuit for each view of c that could overtake a rival
+// hornerSchemes returns a circuit for each view that could overtake a rival
 // of so many operations. Each view is sifted from two orders, and then every
 // chain tries to improve the better one.
-func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit {
+func (s *search) hornerSchemes(systems []*diagram.System, rival int, hasQuotients bool) []*circuit.Netlist {
 	const hopeless = 3 // times the size of the best
-	systems, steps, chains := diagram.Views(c), s.siftingSteps(rival), s.chains()
-	if c.HasQuotients() { // sifting sees little of their structure, so annealing gets the time
+	steps, chains := s.siftingSteps(rival), s.chains()
+	if hasQuotients { // sifting sees little of their structure, so annealing gets the time
 		steps /= 2
 	}
 	schemes := bestOfEach(2, runStage(s, stage{2 * len(systems), steps, siftingShare * 2 / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
@@ -126,7 +128,7 @@ func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit
 	}))
 	maxCost := hopeless * rival
 	for _, scheme := range schemes {
-		if maxCost = min(maxCost, hopeless*scheme.Cost()); c.HasQuotients() {
+		if maxCost = min(maxCost, hopeless*scheme.Cost()); hasQuotients {
 			maxCost = min(maxCost, scheme.Cost()*13/10)
 		}
 	}
@@ -134,8 +136,11 @@ func (s *search) hornerSchemes(c *circuit.Circuit, rival int) []*circuit.Circuit
 	schemes = bestOfEach(chains, runStage(s, stage{chains * len(schemes), steps / chains, siftingShare / 3}, func(i int, b *budget.Budget) *diagram.Scheme {
 		return schemes[i/chains].Improve(b)
 	}))
-	return withoutNil(runStage(s, stage{len(schemes), steps, 0}, func(i int, b *budget.Budget) *circuit.Circuit {
-		return schemes[i].Circuit(b)
+	return withoutNil(runStage(s, stage{len(schemes), steps, 0}, func(i int, b *budget.Budget) *circuit.Netlist {
+		if c := schemes[i].Circuit(b); c != nil {
+			return c.Netlist()
+		}
+		return nil
 	}))
 }
 
@@ -154,36 +159,34 @@ const startProbability = 0.04
 
 // trialAnneal anneals each start briefly, since their sizes say little of how far
 // they will shrink.
-func (s *search) trialAnneal(starts []*circuit.Circuit, steps int) []*circuit.Circuit {
-	return runStage(s, stage{len(starts), steps / len(starts), trialShare}, func(i int, b *budget.Budget) *circuit.Circuit {
+func (s *search) trialAnneal(starts []*circuit.Netlist, steps int) []*circuit.Netlist {
+	return runStage(s, stage{len(starts), steps / len(starts), trialShare}, func(i int, b *budget.Budget) *circuit.Netlist {
 		return anneal.Run(starts[i], startProbability/4, 0, b)
 	})
 }
 
 // cool anneals the best few circuits side by side, in rounds. One that falls
 // behind by more than a shrinking margin gives its chain to a copy of a better one.
-func (s *search) cool(candidates []*circuit.Circuit, probability float64, steps int) *circuit.Circuit {
+func (s *search) cool(candidates []*circuit.Netlist, probability float64, steps int) *circuit.Netlist {
 	const rounds, firstMargin = 8, 0.15
 	remaining := func(round int) float64 { return float64((rounds-round)*(rounds-round)) / (rounds * rounds) }
 	best := cheapest(candidates)
 	for round := 0; round < rounds && s.ctx.Err() == nil; round++ {
 		slices.SortStableFunc(candidates, byPrice)
-		leader := candidates[0].Price()
+		leader := candidates[0].Price
 		margin := int(firstMargin * remaining(round) * float64(leader))
-		ahead := slices.DeleteFunc(candidates, func(c *circuit.Circuit) bool { return c.Price() > leader+margin })
-		candidates = runStage(s, stage{s.chains(), steps / rounds / s.chains(), coolingShare / rounds}, func(i int, b *budget.Budget) *circuit.Circuit {
+		ahead := slices.DeleteFunc(candidates, func(c *circuit.Netlist) bool { return c.Price > leader+margin })
+		candidates = runStage(s, stage{s.chains(), steps / rounds / s.chains(), coolingShare / rounds}, func(i int, b *budget.Budget) *circuit.Netlist {
 			return anneal.Run(ahead[i%len(ahead)], probability*remaining(round), probability*remaining(round+1), b)
 		})
-		best = slices.MinFunc([]*circuit.Circuit{best, cheapest(candidates)}, byPrice)
+		best = slices.MinFunc([]*circuit.Netlist{best, cheapest(candidates)}, byPrice)
 	}
 	return best
 }
 
-func operations(c *circuit.Circuit) int { return len(c.Operations()) }
+func byPrice(a, b *circuit.Netlist) int { return cmp.Compare(a.Price, b.Price) }
 
-func byPrice(a, b *circuit.Circuit) int { return cmp.Compare(a.Price(), b.Price()) }
-
-func cheapest(circuits []*circuit.Circuit) *circuit.Circuit { return slices.MinFunc(circuits, byPrice) }
+func cheapest(circuits []*circuit.Netlist) *circuit.Netlist { return slices.MinFunc(circuits, byPrice) }
 
 func withoutNil[T any](items []*T) []*T {
 	return slices.DeleteFunc(items, func(item *T) bool { return item == nil })

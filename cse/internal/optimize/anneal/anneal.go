@@ -27,20 +27,20 @@ type annealer struct {
 
 // Run returns an annealed copy of start. The probability of accepting one more
 // operation falls evenly from hot to cold.
-func Run(start *circuit.Circuit, hot, cold float64, b *budget.Budget) *circuit.Circuit {
-	return run(start.Copy(), hot, cold, math.MaxInt, b)
+func Run(start *circuit.Netlist, hot, cold float64, b *budget.Budget) *circuit.Netlist {
+	return run(start.Build(start.Rules), hot, cold, math.MaxInt, b)
 }
 
 // ForTime returns a copy of start that takes less time, by a search that accepts
 // next to no rise. It ends early if the copy comes to have maxOperations.
-func ForTime(start *circuit.Circuit, maxOperations int, b *budget.Budget) *circuit.Circuit {
+func ForTime(start *circuit.Netlist, maxOperations int, b *budget.Budget) *circuit.Netlist {
 	const hot = 1e-4
 	rules := start.Rules
 	rules.Timed = true
-	return run(start.CopyUnder(rules), hot, 0, maxOperations, b)
+	return run(start.Build(rules), hot, 0, maxOperations, b)
 }
 
-func run(c *circuit.Circuit, hot, cold float64, maxOperations int, b *budget.Budget) *circuit.Circuit {
+func run(c *circuit.Circuit, hot, cold float64, maxOperations int, b *budget.Budget) *circuit.Netlist {
 	a := &annealer{Circuit: c, rng: b.Seed}
 	a.indexLeadingTerms()
 	steps := min(batch, b.Steps/16+1)
@@ -48,12 +48,15 @@ func run(c *circuit.Circuit, hot, cold float64, maxOperations int, b *budget.Bud
 		a.setAcceptProbability(cold + float64((hot-cold)*b.Left()))
 		for range steps {
 			if a.step(); len(a.Operations()) >= maxOperations {
-				return a.Copy()
+				return packed(a.Netlist())
 			}
 		}
 	}
-	return a.Copy()
+	return packed(a.Netlist())
 }
+
+// packed returns a netlist without the gaps and the constants that a search has left.
+func packed(l *circuit.Netlist) *circuit.Netlist { return l.Build(l.Rules).Netlist() }
 
 // setAcceptProbability uses only operations that round alike on every processor.
 func (a *annealer) setAcceptProbability(probability float64) {

@@ -176,9 +176,6 @@ func (c *Circuit) IsPlainSum(r Ref) bool {
 // Size is above every node's index.
 func (c *Circuit) Size() int { return len(c.nodes) }
 
-// Results returns what the circuit computes.
-func (c *Circuit) Results() []Ref { return c.results }
-
 // Operations lists the sums and products in use, in no particular order.
 func (c *Circuit) Operations() []Ref { return c.operations }
 

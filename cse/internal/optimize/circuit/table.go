@@ -14,8 +14,8 @@ import (
 const Large = 1 << 18
 
 // bucketsFor keeps the table sparse, because most searches find nothing and an
-// empty bucket says so without touching a node.
-func bucketsFor(nodes int) int { return max(8*min(nodes, Large), 2*nodes) }
+// empty bucket says so without touching a node. A large table is fuller.
+func bucketsFor(nodes int) int { return max(min(8*nodes, 4*Large-1), nodes) }
 
 func (c *Circuit) bucket(value field.Residue) *Ref {
 	return &c.table[int(value.Unsigned())&(len(c.table)-1)]

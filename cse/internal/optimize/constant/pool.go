@@ -7,6 +7,7 @@ package constant
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"example.com/hapax/cse/internal/optimize/field"
 )
@@ -41,6 +42,9 @@ func NewPool() *Pool {
 	p.Enter(big.NewRat(1, 1))
 	return p
 }
+
+// Grow makes room for so many more constants.
+func (p *Pool) Grow(n int) { p.entries = slices.Grow(p.entries, n) }
 
 func (p *Pool) knows(r field.Residue) bool {
 	_, ok := p.index[r.Unsigned()]

@@ -27,7 +27,7 @@ func (s *System) toCircuit(d *diagram) *circuit.Circuit {
 	h := &horner{diagram: d, system: s, written: make([]multiple, len(d.nodes))}
 	h.written[one] = multiple{field.One, circuit.One}
 	roots := d.roots
-	return s.circuit.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
+	return s.circuit.Netlist().Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
 		if !s.isRoot[old.Index()] {
 			return circuit.None
 		}

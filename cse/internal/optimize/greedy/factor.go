@@ -15,27 +15,27 @@ type term struct {
 
 // factor rewrites each sum by Horner's rule, commonest factor first.
 func factor(c *circuit.Circuit) *circuit.Circuit {
-	operands := flatten(c)
+	operands, l := flatten(c), c.Netlist() // c can now be freed
 	// A product that only a sum uses is built with that sum. In a large circuit, building
 	// it beforehand as well would leave half as many nodes again unused.
-	inSum := make([]bool, c.Size())
-	for _, sum := range c.Operations() {
-		if n := c.Node(sum); n.Op == circuit.Add && c.Size() > circuit.Large {
+	inSum := make([]bool, l.Size())
+	for _, sum := range l.Order {
+		if n := l.Gate(sum); n.Op == circuit.Add && l.Size() > circuit.Large {
 			inSum[n.A.Index()], inSum[n.B.Index()] = true, true
 		}
 	}
-	return c.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
+	return l.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
 		chain := operands.of(old)
 		switch {
-		case len(chain) == 0, inSum[old.Index()] && c.Node(old).Op == circuit.Mul && c.Node(old).Uses == 1:
+		case len(chain) == 0, inSum[old.Index()] && l.Gate(old).Op == circuit.Mul && l.Gate(old).IsPrivate:
 			return circuit.None
-		case c.Node(old).Op == circuit.Mul:
+		case l.Gate(old).Op == circuit.Mul:
 			return newTerm(b, chain).build(b.Circuit)
 		}
 		terms := make([]term, len(chain))
 		for i, r := range chain {
 			// A product that others use is computed anyway, so it stays whole.
-			if n := c.Node(r); n.Op == circuit.Mul && n.Uses == 1 {
+			if n := l.Gate(r); n.Op == circuit.Mul && n.IsPrivate {
 				terms[i] = newTerm(b, operands.of(r))
 				terms[i].sign = terms[i].sign.SignedAs(r)
 			} else {

@@ -10,20 +10,21 @@ import (
 	"example.com/hapax/cse/internal/optimize/circuit"
 )
 
-// Run repeats the passes until they gain under 3%, or ctx ends. It may return c
-// itself. A large circuit is not kept to go back to, since that would take half as
-// much memory again: its last round stands even if it lost a little.
-func Run(ctx context.Context, c *circuit.Circuit) *circuit.Circuit {
+// Run repeats the passes until they gain under 3%, or ctx ends. A large circuit is
+// not kept to go back to, to save memory: its last round stands even if it lost a little.
+func Run(ctx context.Context, c *circuit.Circuit) *circuit.Netlist {
 	for ctx.Err() == nil {
+		var before *circuit.Netlist
+		if c.Size() <= circuit.Large {
+			before = c.Netlist()
+		}
 		price := c.Price()
-		if c.Size() > circuit.Large { // a branch of its own, or the compiler keeps c alive
-			c = sharePairs(factor(c))
-		} else if next := sharePairs(factor(c)); next.Price() < price && !next.Overflowed() {
-			c = next
+		if c = sharePairs(factor(c)); before != nil && (c.Price() >= price || c.Overflowed()) {
+			return before
 		}
 		if 100*c.Price() > 97*price || price == 0 || c.Overflowed() {
-			return c
+			break
 		}
 	}
-	return c
+	return c.Netlist()
 }

@@ -32,7 +32,7 @@ func (p pair) op() circuit.Op {
 
 // A pairing gives shared pairs references that follow those of its circuit.
 type pairing struct {
-	circuit  *circuit.Circuit
+	netlist  *circuit.Netlist
 	operands chains
 	unique   []span // of each chain, the operands that no other has
 	pairs    []pair
@@ -47,7 +47,7 @@ const window = 32
 // sharePairs computes once each pair of operands that several chains have.
 // A round counts the pairs, and replaces those near the highest count.
 func sharePairs(c *circuit.Circuit) *circuit.Circuit {
-	p := &pairing{circuit: c, operands: flatten(c), names: map[pair]circuit.Ref{}, counts: map[pair]int32{}}
+	p := &pairing{netlist: c.Netlist(), operands: flatten(c), names: map[pair]circuit.Ref{}, counts: map[pair]int32{}}
 	open := p.setUniqueAside() // the heads of the chains that may still share something
 	for least := int32(1 << 30); len(open) > 0; {
 		highest := p.count(open)
@@ -61,11 +61,11 @@ func sharePairs(c *circuit.Circuit) *circuit.Circuit {
 // setUniqueAside moves out the operands that occur only once, which no shared
 // pair can have. It returns the heads of the chains that still have a pair.
 func (p *pairing) setUniqueAside() (heads []circuit.Ref) {
-	occurrences := make([]int32, p.circuit.Size())
+	occurrences := make([]int32, p.netlist.Size())
 	for _, r := range p.operands.store {
 		occurrences[r.Index()]++
 	}
-	p.unique = make([]span, p.circuit.Size())
+	p.unique = make([]span, p.netlist.Size())
 	for i, whole := range p.operands.spans {
 		chain, kept := p.operands.at(whole), int32(0)
 		for j, r := range chain {
@@ -94,7 +94,7 @@ func (p *pairing) count(open []circuit.Ref) (highest int32) {
 		slices.Sort(chain)
 		eachPair(chain, func(i, j int) {
 			if repeat := i > 0 && chain[i-1] == chain[i] || j > i+1 && chain[j-1] == chain[j]; !repeat {
-				key, _ := pairOf(p.circuit.Node(head).Op, chain[i], chain[j])
+				key, _ := pairOf(p.netlist.Gate(head).Op, chain[i], chain[j])
 				p.counts[key]++
 			}
 		})
@@ -118,7 +118,7 @@ func eachPair(chain []circuit.Ref, visit func(i, j int)) {
 func (p *pairing) replace(head circuit.Ref, least int32) (more bool) {
 	type choice struct{ i, j, count int32 }
 	choices := make([]choice, 0, window)
-	op, chain := p.circuit.Node(head).Op, p.operands.of(head)
+	op, chain := p.netlist.Gate(head).Op, p.operands.of(head)
 	eachPair(chain, func(i, j int) {
 		key, _ := pairOf(op, chain[i], chain[j])
 		count := p.counts[key]
@@ -144,7 +144,7 @@ func (p *pairing) name(op circuit.Op, a, b circuit.Ref) circuit.Ref {
 	key, sign := pairOf(op, a, b)
 	name, known := p.names[key]
 	if !known {
-		name = circuit.Ref(2 * (p.circuit.Size() + len(p.pairs)))
+		name = circuit.Ref(2 * (p.netlist.Size() + len(p.pairs)))
 		p.names[key], p.pairs = name, append(p.pairs, key)
 	}
 	return name.SignedAs(sign)
@@ -153,13 +153,13 @@ func (p *pairing) name(op circuit.Op, a, b circuit.Ref) circuit.Ref {
 func (p *pairing) rebuild() *circuit.Circuit {
 	var image func(b *circuit.Rebuild, r circuit.Ref) circuit.Ref
 	image = func(b *circuit.Rebuild, r circuit.Ref) circuit.Ref {
-		if r.Index() < p.circuit.Size() {
+		if r.Index() < p.netlist.Size() {
 			return b.Image(r)
 		}
-		named := p.pairs[r.Index()-p.circuit.Size()]
+		named := p.pairs[r.Index()-p.netlist.Size()]
 		return b.Apply(named.op(), image(b, named.a.Abs()), image(b, named.b)).SignedAs(r)
 	}
-	return p.circuit.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
+	return p.netlist.Rebuild(func(b *circuit.Rebuild, old circuit.Ref) circuit.Ref {
 		chain := append(p.operands.of(old), p.operands.at(p.unique[old.Index()])...)
 		if len(chain) == 0 {
 			return circuit.None
@@ -167,6 +167,6 @@ func (p *pairing) rebuild() *circuit.Circuit {
 		for i, r := range chain {
 			chain[i] = image(b, r)
 		}
-		return b.Fold(p.circuit.Node(old).Op, chain)
+		return b.Fold(p.netlist.Gate(old).Op, chain)
 	})
 }

@@ -72,13 +72,15 @@ func (g *Graph) Name(id ID) string { return g.names[g.nodes[id].A] }
 // Input returns the input of the given name, which may be any text.
 func (g *Graph) Input(name string) ID { return g.named(Input, name) }
 
-func (g *Graph) named(op Op, name string) ID {
+func (g *Graph) named(op Op, name string) ID { return g.intern(Node{Op: op, A: g.indexOf(name)}, 0) }
+
+func (g *Graph) indexOf(name string) ID {
 	index, known := g.nameIndex[name]
 	if !known {
 		index = ID(len(g.names))
 		g.names, g.nameIndex[name] = append(g.names, name), index
 	}
-	return g.intern(Node{Op: op, A: index}, 0)
+	return index
 }
 
 // Constant returns Pi, Infinity, NaN, True or False.

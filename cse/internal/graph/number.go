@@ -17,12 +17,9 @@ type Value struct {
 	IsFloat bool     // it is a float literal, or comes from one: its last digits mean little
 }
 
-// numberKey holds a small fraction as it is, and any other as text.
-type numberKey struct {
-	numerator, denominator int64
-	text                   string
-	isFloat                bool
-}
+// numberKey holds a small fraction as it is, and any other as the index of its text among
+// the names, over 0. A float has the complement of its denominator.
+type numberKey struct{ numerator, denominator int64 }
 
 // Value returns the value of a Number.
 func (g *Graph) Value(id ID) Value { return g.numbers[g.nodes[id].A] }
@@ -37,11 +34,14 @@ func (g *Graph) Integer(n int64) ID {
 
 // Number returns a number. The graph keeps exact, which must not change afterwards.
 func (g *Graph) Number(exact *big.Rat, isFloat bool) ID {
-	key := numberKey{isFloat: isFloat}
+	var key numberKey
 	if exact.Num().IsInt64() && exact.Denom().IsInt64() {
 		key.numerator, key.denominator = exact.Num().Int64(), exact.Denom().Int64()
 	} else {
-		key.text = exact.Num().Text(16) + "/" + exact.Denom().Text(16)
+		key.numerator = int64(g.indexOf(exact.Num().Text(16) + "/" + exact.Denom().Text(16)))
+	}
+	if isFloat {
+		key.denominator = ^key.denominator
 	}
 	id, known := g.numberIndex[key]
 	if !known {
@@ -90,7 +90,7 @@ func ParseLiteral(text string) (Value, error) {
 	if err != nil || exact == nil {
 		return Value{}, errors.New("this is not a number")
 	}
-	return Value{exact, nearest, isFloat}, nil
+	return Value{new(big.Rat).Set(exact), nearest, isFloat}, nil // a copy has no spare digits
 }
 
 // SmallInteger returns the value of a Number that is whole and below 2³¹ in size.

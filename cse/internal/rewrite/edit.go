@@ -83,8 +83,11 @@ func (e *editor) apply() []byte { return e.applyWithin(source.Span{End: int32(le
 // applyWithin returns a span of the text with the edits that touch it. An edit within a larger one is void.
 func (e *editor) applyWithin(span source.Span, edits []edit) []byte {
 	sortEdits(edits)
-	var text []byte
-	done := span.Start
+	size := int(span.End - span.Start)
+	for _, change := range edits {
+		size += len(change.text) - int(change.End-change.Start)
+	}
+	text, done := make([]byte, 0, max(size, 0)), span.Start
 	for _, change := range edits {
 		if start := max(change.Start, span.Start); start >= done && start <= span.End && change.End >= span.Start {
 			text, done = append(append(text, e.text[done:start]...), change.text...), min(change.End, span.End)

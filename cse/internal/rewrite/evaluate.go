@@ -48,7 +48,7 @@ func (e *evaluator) execute(assignments []*source.Assignment, liveOut []bool) {
 	e.stored, e.done = map[*source.Place]graph.ID{}, assignments
 	for time, a := range assignments {
 		values := e.assign(a, time)
-		for _, term := range slices.Concat(e.idioms[a], a.Pinned) {
+		for _, term := range slices.Concat(e.idioms[a], a.Grouping().Pinned) {
 			if f.Graph.Op(e.nodes[term]).Arity() > 0 {
 				e.pinned = append(e.pinned, e.nodes[term])
 			}
@@ -111,7 +111,7 @@ func (e *evaluator) assign(a *source.Assignment, time int) []graph.ID {
 			e.nodes[i], e.shapes[i] = g.Apply(n), e.formulas.Given.Note(g, n, e.shapes[term.A], e.shapes[term.B])
 		}
 	}
-	for _, pair := range a.Brackets {
+	for _, pair := range a.Grouping().Brackets {
 		g.NoteBrackets(e.nodes[pair[0]], e.nodes[pair[1]])
 	}
 	values := make([]graph.ID, len(a.Slots))

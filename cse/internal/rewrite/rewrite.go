@@ -85,6 +85,7 @@ func read(name string, text []byte, options Options, original *source.Program) (
 	if err != nil {
 		return nil, err
 	}
+	f.program.Finish()
 	for _, n := range f.program.Notes {
 		if n.Cause != source.MayBeMacro {
 			f.unseen += n.Operations

@@ -170,6 +170,9 @@ func (r *reader) closeBrace() {
 	}
 	if closed.kind == functionScope {
 		r.endFunction(closed)
+		if closed.formula == nil { // nothing looks up its names again
+			closed.names, closed.unneeded = nil, nil
+		}
 	}
 	if closed.kind == classScope {
 		r.closeClass(closed)

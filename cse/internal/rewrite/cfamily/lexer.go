@@ -129,7 +129,7 @@ func splitDirective(text string, start, end int) *source.Tokens {
 	for start < end {
 		kind, next := scan(text[:end], start)
 		if kind != space && kind != comment {
-			words.List = append(words.List, source.Token{Span: source.Span{Start: int32(start), End: int32(next)}, Kind: kind})
+			words.List = append(words.List, source.NewToken(kind, start, next))
 		}
 		start = next
 	}

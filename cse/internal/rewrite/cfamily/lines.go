@@ -21,7 +21,7 @@ func (r *reader) lineUses() (offsets []int32) {
 	for i, token := range r.List {
 		isMacro := inMacro && r.macros[r.At(i)] != nil && !r.macros[r.At(i)].isValue
 		isCall := inCalls && r.At(i+1) == "(" && !isLibraryFunction(r.At(i))
-		if token.Kind == source.Word && (r.Is(i, lineNames) || isMacro || isCall) || token.Kind == source.Directive && strings.Contains(r.At(i), "__LINE__") {
+		if token.Kind() == source.Word && (r.Is(i, lineNames) || isMacro || isCall) || token.Kind() == source.Directive && strings.Contains(r.At(i), "__LINE__") {
 			offsets = append(offsets, token.Start)
 		}
 	}

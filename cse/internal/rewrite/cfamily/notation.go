@@ -67,10 +67,10 @@ func (r *reader) completeSpelling(a *source.Assignment) {
 	if t, isType := r.namedType(s.alias); !isType || !t.isScalar() || !t.kind.isFloating() || (t.kind == single) != (a.Type == source.Float32) {
 		s.alias = ""
 	}
-	if s.equals(r.lastSpelling) { // most are, and sharing them saves memory
-		a.Spelling = r.lastSpelling
+	if earlier := r.spellings[s.traits]; s.equals(earlier) { // most are, and sharing them saves memory
+		a.Spelling = earlier
 	} else {
-		r.lastSpelling = s
+		r.spellings[s.traits] = s
 	}
 }
 

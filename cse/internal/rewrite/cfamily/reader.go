@@ -63,8 +63,8 @@ type reader struct {
 	scope             *scope
 	scopeOf           []*scope // of each assignment
 	template          templateHead
-	lastSpelling      *spelling
-	floating          kind // of the current statement's promised operands
+	spellings         map[traits]*spelling // the latest with each
+	floating          kind                 // of the current statement's promised operands
 
 	fragmentLocals []string  // the numbers that a fragment declares, and that the code after it may read
 	assigned       []*symbol // the variables that this function has assigned so far
@@ -89,6 +89,7 @@ func (e *environment) newReader(name string, text []byte, outer *scope) (*reader
 		lexer:       lexer{Tokens: source.Tokens{File: name, Text: p.Text}, hiddenNames: map[string]bool{}},
 		writer:      &writer{isOpenCL: e.language == OpenCL, isCPP: e.language == CPP || e.language == CUDA},
 		environment: e, program: p, scope: outer, afterPragma: -1, outerConditionals: len(e.conditionals), floating: double,
+		spellings: map[traits]*spelling{},
 	}
 	r.formulas = newBuilder(r, text)
 	return r, r.run()

@@ -34,17 +34,17 @@ func common(a, b kind) kind {
 
 // A cType describes a variable. Its zero value is a type that no formula can use.
 type cType struct {
-	kind    kind   // of what is left after all the subscripts
-	name    string // of that type, if it is unknown or promised
+	name    string // of the type that is left after all the subscripts, if it is unknown or promised
 	alias   string // of that type as it was written, if it is known
 	promise string // the name whose promise it stands on
 	class   *scope
 
 	depth         int  // how many subscripts in square brackets lead to a number
-	isUnranked    bool // as many do as are written
+	pointers      int  // how many pointers lie on the way
+	kind          kind // of that number
+	isUnranked    bool // as many subscripts lead to it as are written
 	callable      bool // name(i, j) is an element
 	holdsMatrices bool // name[k](i, j) is one
-	pointers      int  // how many pointers lie on the way
 	borrows       bool // it may refer to another variable's storage
 }
 

@@ -122,7 +122,7 @@ func (r *reader) withoutStrings(from, to int) string {
 	}
 	blanked := []byte(code)
 	for _, token := range r.List[from:min(to, len(r.List))] {
-		for i := token.Start; token.Kind == source.Quoted && i < token.End; i++ {
+		for i := token.Start; token.Kind() == source.Quoted && i < token.End; i++ {
 			blanked[i-span.Start] = ' '
 		}
 	}

@@ -21,11 +21,11 @@ func (r *reader) countArithmetic(from, to int) (operations int) {
 			k, _ := literalKind(r.At(i))
 			return k == integer
 		}
-		if r.At(i) == "sizeof" || r.At(i) == ")" && r.At(int(r.List[i].Partner)-1) == "sizeof" {
+		if r.At(i) == "sizeof" || r.At(i) == ")" && r.At(r.List[i].Partner()-1) == "sizeof" {
 			return true
 		}
 		if r.At(i) == "]" {
-			i = int(r.List[i].Partner) - 1
+			i = r.List[i].Partner() - 1
 		}
 		s := r.scope.lookup(r.At(i))
 		return s != nil && s.kind == integer || r.Is(i-1, " . ") && r.Is(i-2, threadIndexes) || r.Is(i, threadIndexes)

@@ -71,7 +71,7 @@ func (r *reader) isFree(in *scope, name string) bool {
 
 // pureCall reads a call of a statement function, or of one that the user has promised to have no effects.
 func (b *builder) pureCall(f *symbol, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
-	if !f.isStatementFunction {
+	if f.reads == nil {
 		if !b.file.Promises.IsPure(f.name) {
 			return syntax.Value{}, source.UnknownCall.Of(f.name)
 		}
@@ -84,7 +84,10 @@ func (b *builder) pureCall(f *symbol, arguments []syntax.Value, at source.Span) 
 	if f.function != nil && f.function.result != nil && f.function.result.isArray || t.class == structure {
 		return syntax.Value{}, arrayValued.Of(f.name)
 	}
-	n := node{op: verbatimOp, dataType: t, at: at, dependsOnReals: true, rare: &details{reads: slices.Clone(f.reads), obstacle: source.UnknownType.Of(f.name)}}
+	n := node{op: verbatimOp, dataType: t, at: at, dependsOnReals: true, rare: &details{obstacle: source.UnknownType.Of(f.name)}}
+	if f.reads != nil {
+		n.rare.reads = slices.Clone(*f.reads)
+	}
 	if f.mayBeArray() { // then a store may change what the call gives
 		n.rare.reads = append(n.rare.reads, f.Whole(f.name))
 	}

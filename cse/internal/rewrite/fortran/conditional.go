@@ -25,7 +25,8 @@ func (r *reader) conditionalStore(s *statement) bool {
 		return false
 	}
 	nothing, _ := r.program.Number("0")
-	a.Store, a.IsUnread, a.Pinned = source.Conditional, true, nil
+	a.Store, a.IsUnread = source.Conditional, true
+	a.Unpin()
 	a.Terms, a.Slots = []source.Term{{}, nothing}, []source.Slot{{Term: 1, IsLiteral: true}}
 	for _, place := range readsIn(b.nodes) {
 		a.Terms = append(a.Terms, r.program.Read(place, source.Operand{}))

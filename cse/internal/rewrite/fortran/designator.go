@@ -125,7 +125,12 @@ func (b *builder) element(v *symbol, subscripts []syntax.Value, at source.Span) 
 	if err != nil {
 		return syntax.Value{}, err
 	}
-	return b.located(n, subscripts, subscripts...)
+	value, err := b.located(n, subscripts, subscripts...)
+	if n = b.nodes[value.ID]; err == nil && n.place != nil && !n.place.MayAlias && n.class != structure {
+		// Literal subscripts are of no further use, and may be a third of a statement's nodes.
+		b.nodes, value.ID = append(b.nodes[:n.first], n), n.first
+	}
+	return value, err
 }
 
 // component reads what is on both sides of a %.
@@ -180,7 +185,7 @@ func (b *builder) located(n node, subscripts []syntax.Value, parts ...syntax.Val
 	if n.symbol.isConstant {
 		n.op = verbatimOp
 	} else if areLiterals {
-		n.place = n.symbol.Element(text, nil, text)
+		n.place = n.symbol.Apart(text)
 	} else {
 		n.place = n.symbol.Part(text)
 	}

@@ -37,13 +37,13 @@ func countNodes(code string) int {
 	return n
 }
 
-// readsOfValue returns what the right side of a statement reads, if it has no effects.
-func (b *builder) readsOfValue(s *statement) (reads []*source.Place, isPure bool) {
+// readsOfValue returns what the right side of a statement reads, or nil if it has effects.
+func (b *builder) readsOfValue(s *statement) *[]*source.Place {
 	root, err := b.parse(b.start(s))
 	if err != nil || len(b.relies.Pure) > 0 {
-		return nil, false
+		return nil
 	}
-	return b.readsOf(root), true
+	return new(b.readsOf(root))
 }
 
 var arithmetics = [...]source.Type{single: source.Float32, double: source.Float64, byKind: source.AnyFloat}
@@ -150,7 +150,7 @@ func (l *lowering) lower(root graph.ID) (graph.ID, error) {
 			terms[id] = terms[n.a]
 		default:
 			if terms[id] = l.add(source.Term{Op: n.op, A: terms[n.a], B: terms[n.b]}); n.isProtected {
-				l.a.Pinned = append(l.a.Pinned, terms[id])
+				l.a.Pin(terms[id])
 			}
 			if name := n.details().function; name != "" && (n.op != graph.Atan2 || name != "atan") {
 				l.functions = appendNew(l.functions, name)

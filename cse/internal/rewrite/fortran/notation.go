@@ -58,7 +58,7 @@ func (w *writer) Notation(block []*source.Assignment) (*source.Notation, error) 
 		for _, name := range factsOf(a).functions {
 			functions[intrinsics()[name]] = name
 		}
-		options.KeepsOrder = options.KeepsOrder || len(a.Pinned) > 0
+		options.KeepsOrder = options.KeepsOrder || len(a.Grouping().Pinned) > 0
 		for _, operand := range a.Operands {
 			if name := leadingName(first.conversion()); operand.Converted && !w.canCall(first.scope, name) {
 				return nil, nameTaken.Of(name)

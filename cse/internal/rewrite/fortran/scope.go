@@ -62,28 +62,28 @@ type symbol struct {
 	original *symbol // in the module from which it comes
 
 	dataType
+	function   *unit       // its definition or its interface, if that is in sight
+	inCommon   string      // its block, and its position there
+	definition source.Span // of a constant's value, in the reader's code; empty if directives choose it
+	// reads is what a statement function without effects reads besides its arguments, and nil for any other name.
+	reads *[]*source.Place
+
 	isTyped        bool // by a declaration
 	isArray        bool
 	isProcedure    bool
-	function       *unit // its definition or its interface, if that is in sight
 	isIntrinsic    bool
 	isSpecial      bool // it is volatile, or stands for something else, so no statement with it may change
 	isUnseen       bool // its declaration may be out of sight
 	isPointer      bool
-	isVariable     bool   // a statement names it without arguments
-	isListed       bool   // after ONLY, so it is no intrinsic
-	inCommon       string // its block, and its position there
+	isVariable     bool // a statement names it without arguments
+	isListed       bool // after ONLY, so it is no intrinsic
 	isEquivalenced bool
 	outlives       bool // a call of its unit
 	isDummy        bool
 
 	isConstant  bool
-	definition  source.Span // of a constant's value, in the reader's code; empty if directives choose it
-	asKind      class       // that of the reals whose kind is this constant
-	isSmallKind bool        // whichever value the directives choose is single or double
-
-	reads               []*source.Place // besides its arguments, if it is a statement function without effects
-	isStatementFunction bool
+	asKind      class // that of the reals whose kind is this constant
+	isSmallKind bool  // whichever value the directives choose is single or double
 }
 
 func (s *symbol) origin() *symbol {

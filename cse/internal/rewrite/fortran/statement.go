@@ -128,7 +128,7 @@ func (r *reader) plainScalars(s *statement) {
 // statementFunction reads f(x) = x*y. A call of it has no effects if its formula has none.
 func (r *reader) statementFunction(s *statement) {
 	f := s.scope.own(leadingName(s.code))
-	f.reads, f.isStatementFunction = r.formulas.readsOfValue(s)
+	f.reads = r.formulas.readsOfValue(s)
 	r.mentionAll(s, s.code)
 }
 

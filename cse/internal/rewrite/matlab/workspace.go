@@ -57,7 +57,7 @@ func (t *trait) set() {
 func (t *trait) passTo(heir *trait) {
 	if t.holds {
 		heir.set()
-	} else {
+	} else if last := len(t.heirs) - 1; last < 0 || t.heirs[last] != heir { // a long statement names a variable many times
 		t.heirs = append(t.heirs, heir)
 	}
 }

@@ -6,31 +6,58 @@ import "example.com/hapax/cse/internal/graph"
 // effect but to store its value.
 type Assignment struct {
 	Statement Span
+	Braces    *Braces // the innermost bare block around it, if any
+	Guard     Guard
+	Horizon   Horizon
 	Form      Form
 	Site      Site
 	Boundary  Boundary
-	Guard     Guard
-	Horizon   Horizon
-	Braces    *Braces // the innermost bare block around it, if any
 
-	Target     *Place // nil for a return statement
+	Type       Type
 	Store      Store
 	IsOptional bool // it is Conditional, and only tests whether the array of its target is given
 	// IsUnread means that it is Conditional, and stays word for word. Its slot stands
 	// for nothing, and its operands are all the places that its text may read.
 	IsUnread     bool
-	StoresSingle bool // the target is known to have 32 bits
-	Compound     Span // the operator of x += y, whose slot then stands for x + y
+	StoresSingle bool   // the target is known to have 32 bits
+	Target       *Place // nil for a return statement
+	Compound     Span   // the operator of x += y, whose slot then stands for x + y
 
-	Type     Type
 	Terms    []Term
 	Operands []*Operand // those of its terms, once each
 	Slots    []Slot
+	Relies   *Reliance // nil if it needs no promise
+	Spelling any       // what the front end's Writer must know of it
+
+	grouping *Grouping // nil in most, of which a file may have millions
+}
+
+// A Grouping is what the brackets of an assignment say about the order of its work.
+type Grouping struct {
 	Pinned   []graph.ID    // the terms that regrouping must leave in place, as Fortran's brackets do
 	Brackets [][2]graph.ID // pairs of a term, and an operand of it that is written in brackets
-	Relies   *Reliance     // nil if it needs no promise
-	Spelling any           // what the front end's Writer must know of it
 }
+
+// Grouping returns what Pin and NoteBrackets have recorded.
+func (a *Assignment) Grouping() Grouping {
+	if a.grouping == nil {
+		return Grouping{}
+	}
+	return *a.grouping
+}
+
+func (a *Assignment) ownGrouping() *Grouping {
+	if a.grouping == nil {
+		a.grouping = &Grouping{}
+	}
+	return a.grouping
+}
+
+// Pin records that regrouping must leave a term in place.
+func (a *Assignment) Pin(term graph.ID) { a.ownGrouping().Pinned = append(a.Grouping().Pinned, term) }
+
+// Unpin forgets the pinned terms.
+func (a *Assignment) Unpin() { a.ownGrouping().Pinned = nil }
 
 // Form says what kind of text an assignment is.
 type Form uint8
@@ -49,7 +76,7 @@ func (a *Assignment) Declares() bool { return a.Form == SoleDeclarator || a.Form
 // NoteBrackets records whether an operand of the last term is written in brackets.
 func (a *Assignment) NoteBrackets(operand graph.ID, inBrackets bool) {
 	if op := a.Terms[operand].Op; inBrackets && (op == graph.Mul || op == graph.Div) {
-		a.Brackets = append(a.Brackets, [2]graph.ID{graph.ID(len(a.Terms) - 1), operand})
+		a.ownGrouping().Brackets = append(a.Grouping().Brackets, [2]graph.ID{graph.ID(len(a.Terms) - 1), operand})
 	}
 }
 

@@ -102,6 +102,21 @@ func (p *Program) Add(a *Assignment) {
 	}
 }
 
+// Finish frees the tables that only reading needs. No number or place may be looked up after it.
+func (p *Program) Finish() {
+	p.numberIndex = nil
+	for _, a := range p.Assignments {
+		if a.Target != nil {
+			a.Target.Variable.parts = nil
+		}
+	}
+	for _, o := range p.Operands {
+		for _, place := range o.Reads {
+			place.Variable.parts = nil
+		}
+	}
+}
+
 // Note records why a formula stays as it is.
 func (p *Program) Note(at Span, operations int, reason error) {
 	p.Notes = append(p.Notes, Note{at, AsObstacle(reason), operations})

@@ -106,6 +106,9 @@ func (v *Variable) Whole(name string) *Place {
 // Part returns a place that is known only by its text, such as x[i].
 func (v *Variable) Part(text string) *Place { return v.place(text, text, true) }
 
+// Apart returns a place that overlaps no other with another text, such as x(1).
+func (v *Variable) Apart(text string) *Place { return v.place(text, text, false) }
+
 // Element returns the place at the given subscripts, which are decimal
 // integers, of a member or, if that is empty, of the variable itself.
 func (v *Variable) Element(member string, subscripts []string, text string) *Place {

@@ -23,9 +23,21 @@ const (
 // expressions in them are left to the parser.
 type Token struct {
 	Span
-	Kind    Kind
-	Partner int32 // for a bracket, the index of the other one
+	link uint32 // its kind, and above that its partner, so that a token takes 12 bytes
 }
+
+const kindBits = 3
+
+// NewToken returns a token that has no partner.
+func NewToken(kind Kind, start, end int) Token {
+	return Token{Span{Start: int32(start), End: int32(end)}, uint32(kind)}
+}
+
+// Kind returns the token's class.
+func (t Token) Kind() Kind { return Kind(t.link & (1<<kindBits - 1)) }
+
+// Partner returns, for a bracket, the index of the other one, and otherwise 0.
+func (t Token) Partner() int { return int(t.link >> kindBits) }
 
 // Tokens collects the tokens of a file, and pairs its brackets.
 type Tokens struct {
@@ -43,7 +55,7 @@ func (t *Tokens) Errorf(offset int, format string, args ...any) error {
 // Add appends a token.
 func (t *Tokens) Add(kind Kind, start, end int) error {
 	index := int32(len(t.List))
-	t.List = append(t.List, Token{Span: Span{Start: int32(start), End: int32(end)}, Kind: kind})
+	t.List = append(t.List, NewToken(kind, start, end))
 	if at := strings.Index(t.Text[start:end], NoBreakSpace); at >= 0 && (kind == Word || kind == Number) {
 		return t.Errorf(start+at, NoBreakSpaceError)
 	}
@@ -62,9 +74,14 @@ func (t *Tokens) Add(kind Kind, start, end int) error {
 			return t.unclosed()
 		}
 		t.Open = t.Open[:len(t.Open)-1]
-		t.List[opener].Partner, t.List[index].Partner = index, opener
+		t.pair(opener, index)
+		t.pair(index, opener)
 	}
 	return nil
+}
+
+func (t *Tokens) pair(bracket, partner int32) {
+	t.List[bracket].link = uint32(partner)<<kindBits | uint32(Sign)
 }
 
 // Finish reports a bracket that is still open.
@@ -85,7 +102,7 @@ func (t *Tokens) Kind(i int) Kind {
 	if uint(i) >= uint(len(t.List)) {
 		return End
 	}
-	return t.List[i].Kind
+	return t.List[i].Kind()
 }
 
 // At returns the text of a token, or "" if there is none at i.
@@ -101,7 +118,7 @@ func (t *Tokens) Next(i int) int {
 	if uint(i) >= uint(len(t.List)) {
 		return i + 1
 	}
-	return max(i, int(t.List[i].Partner)) + 1
+	return max(i, t.List[i].Partner()) + 1
 }
 
 // Find returns the first token in a range, outside brackets, that is one of

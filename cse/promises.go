@@ -27,6 +27,7 @@ type Promises struct {
 	Temps     []string `json:"temps,omitempty"`
 	NoOverlap bool     `json:"no_overlap,omitempty"`
 	Defines   []string `json:"defines,omitempty"`
+	Undefines []string `json:"undefines,omitempty"`
 }
 
 // A SourceReport says how a source file was rewritten, and what stayed.
@@ -77,8 +78,8 @@ func describeSource(file *rewrite.File, seen int64, written rewrite.Rewritten) *
 	for _, left := range file.Left() {
 		r.Left = append(r.Left, Left(left))
 	}
-	defines, s := file.SuggestedDefines(), file.Suggested()
-	r.Suggested = Promises{Real: s.Real, Pure: s.Pure, Temps: s.Temps, NoOverlap: s.NoOverlap, Defines: defines}
+	defines, undefines, s := file.SuggestedDefines(), file.SuggestedUndefines(), file.Suggested()
+	r.Suggested = Promises{Real: s.Real, Pure: s.Pure, Temps: s.Temps, NoOverlap: s.NoOverlap, Defines: defines, Undefines: undefines}
 	return r
 }
 
@@ -87,6 +88,9 @@ func withSuggestion(name string, err error, file *rewrite.File) error {
 	var options []diag.Option
 	for _, define := range file.SuggestedDefines() {
 		options = append(options, diag.Option{Field: "Defines", Value: define})
+	}
+	for _, name := range file.SuggestedUndefines() {
+		options = append(options, diag.Option{Field: "Undefines", Value: name})
 	}
 	format, args, suggested := "%s: %v", []any{name, err}, file.Suggested()
 	for _, option := range append(options, []diag.Option{

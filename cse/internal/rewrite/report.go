@@ -155,6 +155,9 @@ func (f *File) SuggestedDefines() []string {
 	})
 }
 
+// SuggestedUndefines returns the macros that would let more of the file change, if it is compiled without them.
+func (f *File) SuggestedUndefines() []string { return f.program.Undefines }
+
 // Suggested returns the further promises that would let more of the file
 // change. To find them it reads the file as if everything were promised, and
 // sees which promises the formulas then rely on. It may release f.
@@ -165,6 +168,7 @@ func (f *File) Suggested() source.Promises {
 		all := f.options
 		all.Promises.Real, all.Promises.Pure = append(slices.Clip(given.Real), source.Everything), []string{source.Everything}
 		all.Preprocessor.Defines = slices.Concat(all.Preprocessor.Defines, f.SuggestedDefines())
+		all.Preprocessor.Undefines = slices.Concat(all.Preprocessor.Undefines, f.SuggestedUndefines())
 		f.Release()
 		var err error
 		if hopeful, err = read(f.name, []byte(f.program.Text), all, nil); err != nil {

@@ -28,7 +28,9 @@ func addPromiseFlags(cmd *cobra.Command, p *cse.Promises) {
 func addPreprocessorFlags(cmd *cobra.Command, p *cse.Preprocessor) {
 	cmd.Flags().StringArrayVarP(&p.IncludeDirs, "include-dir", "I", nil, "look for headers in `DIR` too (repeatable)")
 	cmd.Flags().StringArrayVarP(&p.Defines, "define", "D", nil, "the file is compiled with the macro `NAME[=VALUE]` (repeatable)")
+	cmd.Flags().StringArrayVarP(&p.Undefines, "undefine", "U", nil, "the file is compiled without the macro `NAME` (repeatable)")
 	cmd.Flags().StringArrayVar(&p.Includes, "include", nil, "`HEADER` comes before the file's first line (repeatable)")
+	p.ReadDir = os.ReadDir
 	p.ReadHeader = func(path string) ([]byte, error) {
 		// A source file may name anything, and a pipe or a device might never end.
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || path == stream.Standard {
@@ -118,6 +120,9 @@ func firstFew(items []string) string {
 func promiseFlags(p cse.Promises) (flags []string) {
 	for _, define := range p.Defines {
 		flags = append(flags, asFlag(diag.Option{Field: "Defines", Value: define}))
+	}
+	for _, name := range p.Undefines {
+		flags = append(flags, asFlag(diag.Option{Field: "Undefines", Value: name}))
 	}
 	for _, option := range []diag.Option{
 		{Field: "Real", Value: strings.Join(p.Real, ",")},

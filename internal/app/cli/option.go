@@ -7,14 +7,16 @@ import (
 )
 
 // asFlag spells a library's option as the flag that sets it, ready to paste.
-// A flag has the name of its field: OneWay is --one-way. The exceptions are --from and -D.
+// A flag has the name of its field: OneWay is --one-way. The exceptions are --from, -D and -U.
 func asFlag(option diag.Option) string {
 	flag := "--" + option.Words('-')
-	if option.Field == "Syntax" {
+	switch option.Field {
+	case "Syntax":
 		flag = "--from"
-	}
-	if option.Field == "Defines" {
+	case "Defines":
 		flag = "-D"
+	case "Undefines":
+		flag = "-U"
 	}
 	if option.Value == "" {
 		return flag

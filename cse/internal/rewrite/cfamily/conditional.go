@@ -1,20 +1,15 @@
 package cfamily
 
 import (
-	"strconv"
+	"slices"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 )
 
-// An #if is decided only if the macro that it tests is known to be defined, or
+// An #if is decided only if the macro that it tests is known to be defined or not, or
 // if it guards a header. A macro that is not in sight may still come from the
 // compiler's command line, so every branch of any other #if is read, and what it
 // defines is forgotten at its end.
-
-const (
-	opensConditional source.Set = " if ifdef ifndef "
-	opensBranch      source.Set = " else elif elifdef elifndef "
-)
 
 // A conditional is an open #if.
 type conditional struct {
@@ -68,8 +63,8 @@ func (r *reader) closeConditional() {
 // statements, and reports whether it is known to be compiled or not.
 func (r *reader) decideBranch(i int) bool {
 	words, last := r.directiveWords(i), len(r.conditionals)-1
-	isFirst := opensConditional.Has(words.At(1))
-	if r.scope.kind == headScope || !isFirst && (!opensBranch.Has(words.At(1)) || last < 0 || !r.conditionals[last].isDecided) {
+	isFirst := source.OpensConditional.Has(words.At(1))
+	if r.scope.kind == headScope || !isFirst && (!source.OpensBranch.Has(words.At(1)) || last < 0 || !r.conditionals[last].isDecided) {
 		return false
 	}
 	isTaken := !isFirst && r.conditionals[last].isTaken
@@ -100,35 +95,23 @@ func (r *reader) decideBranch(i int) bool {
 
 // test evaluates the condition of a branch: a number, a macro that is one, or whether a macro is defined.
 func (r *reader) test(i int, words *source.Tokens) (holds, isKnown bool) {
-	directive, at, end := words.At(1), 2, len(words.List)
-	if directive == "else" {
-		return true, true
+	var texts []string
+	for k := 1; k < len(words.List); k++ {
+		texts = append(texts, words.At(k))
 	}
-	isNegated, asksIfDefined := directive == "ifndef" || directive == "elifndef", directive != "if" && directive != "elif"
-	if words.At(at) == "!" {
-		isNegated, at = true, at+1
-	}
-	if words.At(at) == "defined" {
-		asksIfDefined, at = true, at+1
-	}
-	if words.At(at) == "(" && words.At(end-1) == ")" {
-		at, end = at+1, end-1
-	}
-	name := words.At(at)
-	m := r.macros[name]
-	switch {
-	case end != at+1:
+	t, isSimple := source.ReadTest(texts)
+	switch m := r.macros[t.Name]; {
+	case !isSimple:
 		return false, false
-	case asksIfDefined && isNegated && m == nil && r.isGuard(i, name):
+	case t.AsksIfDefined && t.IsNegated && m == nil && r.isGuard(i, t.Name):
 		r.isOnce[r.File] = true
 		return true, true
-	case asksIfDefined:
-		return !isNegated, m != nil && m.isCertain
 	case m != nil && m.isCertain:
-		name = m.value
+		return t.Holds(source.Defined, m.value)
+	case m == nil && slices.Contains(r.preprocessor.Undefines, t.Name):
+		return t.Holds(source.Undefined, "")
 	}
-	value, err := strconv.Atoi(name)
-	return (value != 0) != isNegated, err == nil
+	return t.Holds(source.MaybeDefined, "")
 }
 
 // isGuard reports whether the #ifndef at token i holds the whole file, and first defines its macro.
@@ -148,9 +131,9 @@ func (r *reader) branchEnd(i int) (end int, isBalanced bool) {
 		switch {
 		case r.Kind(end) == source.Directive:
 			switch name := r.directiveWords(end).At(1); {
-			case opensConditional.Has(name):
+			case source.OpensConditional.Has(name):
 				depth++
-			case depth == 0 && (name == "endif" || opensBranch.Has(name)):
+			case depth == 0 && (name == "endif" || source.OpensBranch.Has(name)):
 				return end, brackets == 0
 			case name == "endif":
 				depth--
@@ -169,5 +152,5 @@ func (r *reader) branchEnd(i int) (end int, isBalanced bool) {
 // where the body of a loop or branch was due.
 func (r *reader) opensLaterBranch(i int) bool {
 	depth := len(r.conditionals)
-	return opensBranch.Has(r.directiveWords(i).At(1)) && depth > 0 && r.conditionals[depth-1].awaitsBody
+	return source.OpensBranch.Has(r.directiveWords(i).At(1)) && depth > 0 && r.conditionals[depth-1].awaitsBody
 }

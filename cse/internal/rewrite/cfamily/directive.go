@@ -32,11 +32,11 @@ func (r *reader) directive(i int) {
 	switch name := words.At(1); {
 	case words.At(0) != "#": // a comment that goes on in the next line, or else does not: compilers differ
 		r.needLocals()
-	case opensConditional.Has(name):
+	case source.OpensConditional.Has(name):
 		if r.openConditional(); name == "ifndef" {
 			r.conditionals[len(r.conditionals)-1].lacks = words.At(2)
 		}
-	case opensBranch.Has(name):
+	case source.OpensBranch.Has(name):
 		r.doubtConditional()
 	case name == "endif" && len(r.conditionals) > r.outerConditionals:
 		r.closeConditional()

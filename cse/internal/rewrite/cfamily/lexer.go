@@ -72,7 +72,7 @@ func (l *lexer) directive(start, end int) error {
 	words := splitDirective(l.Text, start, end)
 	wasHidden, depth := l.hiddenDepth > 0, len(l.innermostAtIf)
 	switch name := words.At(1); {
-	case opensConditional.Has(name):
+	case source.OpensConditional.Has(name):
 		l.innermostAtIf = append(l.innermostAtIf, l.innermost())
 		if !wasHidden && len(words.List) == 3 && words.At(2) == "0" {
 			l.hiddenDepth, l.hidesDeadCode = depth+1, true
@@ -83,7 +83,7 @@ func (l *lexer) directive(start, end int) error {
 		if l.hiddenDepth == depth {
 			l.hiddenDepth = 0
 		}
-	case !opensBranch.Has(name):
+	case !source.OpensBranch.Has(name):
 	case l.hiddenDepth == depth && l.hidesDeadCode:
 		l.hiddenDepth = 0
 	case !wasHidden && l.innermost() != l.innermostAtIf[depth-1]:

@@ -42,6 +42,9 @@ func (v *surveyor) entities(s *statement, list string, at int, t *dataType, give
 func (v *surveyor) setType(s *symbol, t dataType, isInterrupted bool) {
 	if (v.isConditional() || isInterrupted) && v.scope.keyword != "type" || s.isTyped && !s.isUnseen {
 		if otherwise := s.declaredType(); !otherwise.is(t) && (s.isTyped || otherwise.class != unknown) {
+			if t.isReal() || otherwise.isReal() || otherwise.class == unsupported {
+				v.suggestUndefines()
+			}
 			t = dataType{class: unsupported}
 		}
 	}
@@ -84,7 +87,9 @@ func (v *surveyor) define(s *symbol, value string, end int) {
 		kind := v.kindValue(v.scope, value)
 		s.isSmallKind = (s.asKind == unknown || s.isSmallKind) && (kind == single || kind == double || isName(value) && v.resolve(v.scope, value).isSmallKind)
 		if s.asKind = kind; v.isConditional() {
-			s.asKind = byKind
+			if s.asKind = byKind; strings.Contains(value, "kind(") && !s.isSmallKind {
+				v.suggestUndefines()
+			}
 		}
 	}
 	if !v.isConditional() {
@@ -108,6 +113,7 @@ func (v *surveyor) implicitTypes(list string) {
 		}
 		if v.isConditional() {
 			t = dataType{class: unsupported}
+			v.suggestUndefines()
 		}
 		for _, letters := range items(strings.TrimSuffix(item[open+1:], ")")) {
 			if first, last, isRange := strings.Cut(letters, "-"); len(first) == 1 && (!isRange || len(last) == 1) {

@@ -9,6 +9,7 @@ package fortran
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
@@ -73,6 +74,9 @@ func (f Form) Read(file source.File) (*source.Program, error) {
 		r.statements[i] = nil
 	}
 	r.settleVariables()
+	if !slices.ContainsFunc(p.Notes, func(n source.Note) bool { return n.Cause == otherType || n.Cause == source.UnknownType }) {
+		p.Undefines = nil
+	}
 	r.formulas, r.code, r.statements = nil, nil, nil // the writer keeps the rest in memory
 	return p, nil
 }

@@ -4,16 +4,24 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"example.com/hapax/cse/internal/rewrite/source"
 )
 
 // macros is what the preprocessor's lines define. Macros are not expanded: a
 // statement that has one stays as it is.
 type macros struct {
 	defined   map[string]bool
-	mentioned map[string]bool // in a definition, so any statement with a macro may use them
+	mentioned map[string]bool       // in a definition, so any statement with a macro may use them
+	given     map[string]givenMacro // to the compiler, until a directive says otherwise; their letter case counts
 }
 
-func newMacros() macros { return macros{map[string]bool{}, map[string]bool{}} }
+type givenMacro struct {
+	state source.MacroState
+	value string
+}
+
+func newMacros() macros { return macros{map[string]bool{}, map[string]bool{}, map[string]givenMacro{}} }
 
 func (m macros) define(definition string) {
 	for at, name := range names(strings.ToLower(strings.TrimSpace(definition))) {
@@ -31,7 +39,14 @@ const maxIncludes = 4000
 // withIncludes returns the statements of a text, and after each INCLUDE or
 // #include those of the file that it names.
 func (r *reader) withIncludes(scanned *scanner, isOther bool) (all []*statement) {
-	for _, s := range scanned.statements {
+	codeEnd := int32(0)
+	for i, s := range scanned.statements {
+		if words := s.words(); source.OpensConditional.Has(words[0]) && s.Start >= codeEnd {
+			r.decideBranches(scanned.statements[i:])
+		} else if len(words) > 1 && (words[0] == "define" || words[0] == "undef") {
+			delete(r.macros.given, words[1])
+		}
+		codeEnd = max(codeEnd, s.End)
 		s.offset, s.isIncluded = len(r.code), isOther
 		r.code, all = append(r.code, s.code...), append(all, s)
 		word, rest := cutName(strings.TrimSpace(s.code))
@@ -59,7 +74,15 @@ func (r *reader) include(s *statement, name string, from *scanner) []*statement 
 
 // preamble returns the statements that the compiler is told to read before the first line.
 func (r *reader) preamble(scanned *scanner) (all []*statement) {
+	for _, name := range r.file.Preprocessor.Undefines {
+		r.macros.given[name] = givenMacro{state: source.Undefined}
+	}
 	for _, definition := range r.file.Preprocessor.Defines {
+		name, value, hasValue := strings.Cut(definition, "=")
+		if !hasValue {
+			value = "1"
+		}
+		r.macros.given[name] = givenMacro{source.Defined, value}
 		r.macros.define(definition)
 	}
 	for _, name := range r.file.Preprocessor.Forced {
@@ -93,7 +116,7 @@ func (r *reader) scanOther(name, from string, form Form) *scanner {
 }
 
 // module returns the scope of a module, or nil if it is out of sight. One that is
-// not in this file is looked for in a file of its own name, as it is spelled or in lower case.
+// not in this file is looked for in a file of its own name, in any letter case.
 func (r *reader) module(name, spelled string) *scope {
 	if module, known := r.modules[name]; known {
 		return module
@@ -101,7 +124,11 @@ func (r *reader) module(name, spelled string) *scope {
 	r.modules[name] = nil
 	for _, stem := range slices.Compact([]string{spelled, name}) {
 		for _, extension := range []string{".f90", ".F90", ".f", ".F"} {
-			if scanned := r.scanOther(stem+extension, r.file.Name, ByName); scanned != nil {
+			file := stem + extension
+			if spell := r.file.Preprocessor.Spell; spell != nil {
+				file = spell(file, r.file.Name)
+			}
+			if scanned := r.scanOther(file, r.file.Name, ByName); scanned != nil {
 				if r.survey(r.withIncludes(scanned, true)) != nil {
 					r.modules[name] = nil
 				}

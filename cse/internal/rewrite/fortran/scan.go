@@ -42,6 +42,7 @@ const (
 	other          role = iota // it may do anything with the names in it
 	preprocessor               // #if
 	directive                  // !$omp, or a line that only some builds compile
+	notCompiled                // it is in a branch of an #if that is known not to be taken, or is a directive of that #if
 	missingInclude             // what it stands for is out of sight
 	heading                    // it opens or closes a scope, or declares names without using their values
 	plainScalars               // a declaration from which unused variables may be removed

@@ -31,6 +31,8 @@ func (r *reader) read(s *statement) {
 		r.statementFunction(s)
 	case directive:
 		r.directive(s)
+	case notCompiled:
+		r.keepNames(s)
 	case heading:
 		r.mentionInBounds(s)
 	case other:

@@ -12,11 +12,11 @@ type surveyor struct {
 	*reader
 	scope *scope
 
-	conditionDepth int      // of #if
-	loops          []string // the first word of each DO, FORALL or WHERE that is open, and then its label
-	commonLengths  map[commonBlock]int
-	inWorkshare    bool
-	atomics        int // how many more statements a directive may govern
+	conditions    [][]string // the macros that each open #if has tested
+	loops         []string   // the first word of each DO, FORALL or WHERE that is open, and then its label
+	commonLengths map[commonBlock]int
+	inWorkshare   bool
+	atomics       int // how many more statements a directive may govern
 }
 
 // survey gives each statement its scope and its role.
@@ -59,8 +59,10 @@ func (r *reader) makeFragment(u *unit, statements []*statement) {
 
 func (v *surveyor) statement(s *statement) {
 	switch s.scope = v.scope; s.role {
+	case notCompiled:
+		return
 	case preprocessor:
-		v.condition(leadingName(strings.TrimSpace(s.code)))
+		v.condition(s.words())
 		return
 	case directive:
 		v.directive(s)
@@ -104,22 +106,11 @@ func (v *surveyor) statement(s *statement) {
 	}
 }
 
-func (v *surveyor) condition(word string) {
-	if strings.HasPrefix(word, "if") {
-		v.conditionDepth++
-	} else if word == "endif" {
-		v.conditionDepth = max(0, v.conditionDepth-1)
-	}
-}
-
-// isConditional reports whether some builds have the current scope but not the current statement.
-func (v *surveyor) isConditional() bool { return v.conditionDepth > v.scope.conditionDepth }
-
 func (v *surveyor) directive(s *statement) {
 	s.code = strings.ToLower(s.code)
 	sentinel, rest, _ := strings.Cut(s.code, "$")
 	if sentinel == "dec" || sentinel == "dir" {
-		v.condition(strings.ReplaceAll(strings.TrimSpace(rest), " ", ""))
+		v.condition([]string{strings.ReplaceAll(strings.TrimSpace(rest), " ", "")})
 	}
 	if v.scope == v.outermost {
 		return

@@ -125,6 +125,10 @@ func (r *reader) kindValue(in *scope, kind string) class {
 		if t, _ := r.literalType(in, inside); t.isReal() || t.class == unsupported {
 			return t.class
 		}
+	case function == "kind" && isName(inside) && !r.macros.defined[inside]:
+		if v := r.declared(in, inside); v != nil && v.isTyped && !v.isUnseen && !v.isSpecial && (v.isReal() || v.class == unsupported) {
+			return v.class
+		}
 	case function == "selected_real_kind":
 		return selectedKind(arguments)
 	}

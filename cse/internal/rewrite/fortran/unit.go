@@ -10,7 +10,7 @@ import (
 // This file reads the statements that open and close program units.
 
 func (v *surveyor) open(keyword string) *scope {
-	v.scope = &scope{keyword: keyword, parent: v.scope, unit: v.scope.unit, symbols: map[string]*symbol{}, conditionDepth: v.conditionDepth}
+	v.scope = &scope{keyword: keyword, parent: v.scope, unit: v.scope.unit, symbols: map[string]*symbol{}, conditionDepth: len(v.conditions)}
 	v.scopes = append(v.scopes, v.scope)
 	return v.scope
 }

@@ -94,6 +94,14 @@ func (r *reader) directive(s *statement) {
 		r.mentionAll(s, s.code)
 		return
 	}
+	r.keepNames(s)
+}
+
+// keepNames keeps the declarations and the values of the variables in a statement.
+func (r *reader) keepNames(s *statement) {
+	if s.scope == r.outermost {
+		return
+	}
 	for _, name := range names(s.code) {
 		r.resolve(s.scope, name).Needed = true
 	}

@@ -42,6 +42,8 @@ type Program struct {
 	MissingHeaders []string
 	// Defines are macros that the file seems to be compiled with, as NAME=VALUE.
 	Defines []string
+	// Undefines are macros that choose a type which held something back.
+	Undefines []string
 
 	Operands []*Operand
 	Numbers  []graph.Value

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"example.com/hapax/cse"
 	"example.com/hapax/internal/base/testtool"
@@ -192,5 +193,38 @@ func TestAPureNameMayBeAnArrayThatIsStoredTo(t *testing.T) {
 		if got := string(optimize(t, in, "").Text); strings.Count(got, "w(1)") != 3 {
 			t.Errorf("a load or a store is lost in\n%s", got)
 		}
+	}
+}
+
+// A bare SAVE sends the temporaries to a BLOCK, to which gfortran would give t, u and last as well.
+func TestANewBlockHidesNoVariable(t *testing.T) {
+	t.Parallel()
+	text := asSubroutine(`implicit double precision (a-h,o-z)
+save
+out(1) = 0
+do i = 1, 2
+  if (i > 1) then
+    t = (in(1) + last)*in(2)
+    u = (in(1) + last)*in(3)
+  end if
+  last = 7
+end do
+out(1) = t
+out(2) = u
+`)
+	rewritten := string(optimize(t, cse.Input{Syntax: cse.Fortran, Text: []byte(text)}, "").Text)
+	results := inGfortran(".f90")(t, []string{text, rewritten})
+	if !strings.Contains(rewritten, "end block") || !agree(results[1], results[0], 0, 0) {
+		t.Errorf("got %v, want %v, from\n%s", results[1], results[0], rewritten)
+	}
+}
+
+func TestTheSummarySuggestsWhatSettlesAKind(t *testing.T) {
+	files := fstest.MapFS{"Kinds.F90": {Data: []byte("module kinds\n#ifdef QUAD\nreal(16) x\n#else\nreal(8) x\n#endif\ninteger, parameter :: wp = kind(x)\nend\n")}}
+	in := cse.Input{Name: "s.f90", Text: []byte("subroutine s(a, b)\nuse kinds, only: wp\nreal(wp) a, b\nb = (a + b)*(a + b)\nend\n")}
+	in.Preprocessor = cse.Preprocessor{ReadHeader: files.ReadFile, ReadDir: files.ReadDir}
+	in.Preprocessor.Undefines = optimize(t, in, "").Source.Suggested.Undefines
+	if r := optimize(t, in, ""); !slices.Equal(in.Preprocessor.Undefines, []string{"QUAD"}) || r.After.Total() != 2 || r.Source.Suggested.Undefines != nil {
+		t.Errorf("without %v: %+v\n%s", in.Preprocessor.Undefines, r.Source, r.Text)
 	}
 }

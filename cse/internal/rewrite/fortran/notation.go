@@ -114,7 +114,7 @@ func (w *writer) declare(l *layout, block []*source.Assignment, names []string) 
 		return []source.Insertion{{At: u.declarationEnd, Lines: l.declarations(u.indent, first.spelling+separator, names)}}
 	}
 	indent := indentAt(l.text, start)
-	opening := slices.Insert(l.declarations(indent, first.spelling+" :: ", names), 0, l.fitted(indent, "block")+"block")
+	opening := slices.Concat(w.introductions(l, indent, block), []string{l.fitted(indent, "block") + "block"}, l.declarations(indent, first.spelling+" :: ", names))
 	return []source.Insertion{
 		{At: start - int32(len(indent)), Lines: opening},
 		{At: lineAfter(l.text, end), Lines: []string{l.fitted(indent, "end block") + "end block"}},

@@ -30,7 +30,9 @@ func findHeader(name, _ string, _ bool) (*source.Header, error) {
 
 // describe returns the last statement with arithmetic, as its type and its terms, or else why it stays.
 func describe(form Form, name, text string, promises source.Promises) string {
-	p, err := form.Read(source.File{Name: name, Text: lines(text), Promises: promises, Preprocessor: source.Preprocessor{Find: findHeader}})
+	p, err := form.Read(source.File{Name: name, Text: lines(text), Promises: promises, Preprocessor: source.Preprocessor{
+		Find: findHeader, Defines: []string{"ON"}, Undefines: []string{"OFF"},
+	}})
 	switch {
 	case err != nil:
 		return err.Error()
@@ -122,6 +124,14 @@ func TestStatements(t *testing.T) {
 		{text: "#define A (b+1)|y = A*c", want: specialStorage.Of("a")},
 		{text: "#ifdef X|real*8 y|#endif|y = y*y", want: otherType.Of("y")},
 		{text: "implicit none|#ifdef X|integer, parameter :: wp = 4|#else|integer, parameter :: wp = 8|#endif|real(wp) y|y = y*y", want: "any mul(y y)"},
+		{text: "#ifdef OFF|real*16 y|#elif ON == 1|#endif|y = y*y", want: "32 mul(y y)"},
+		{text: "#if OFF|#define Y z|#elif !defined(ON)|real*16 y|#else|real*8 y|#endif|y = y*y", want: "64 mul(y y)"},
+		{text: "#ifdef OFF|#if X|#endif|#elif X|real*8 y|#endif|y = y*y", want: otherType.Of("y")},
+		{text: "#ifdef ON|real*8 y|#elif X|real*16 y|#endif|y = y*y", want: "64 mul(y y)"},
+		{text: "#ifdef X|#define OFF|#endif|#ifdef OFF|real*8 y|#endif|y = y*y", want: otherType.Of("y")},
+		{text: "#ifdef off|real*8 y|#endif|y = y*y", want: otherType.Of("y")},
+		{text: "#ifdef OFF|y = a &|#else|y = b &|#endif|*c", want: underDirective},
+		{text: "real*8 x|integer, parameter :: wp = kind(x)|real(wp) y|y = y*y", want: "64 mul(y y)"},
 		{text: "y = a &|#ifdef X|+ b &|#endif|+ c", want: underDirective},
 		{text: "y = a &|!$ + b &|+ c", want: underDirective},
 	} {

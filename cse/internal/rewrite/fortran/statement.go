@@ -36,6 +36,10 @@ func (r *reader) read(s *statement) {
 	case heading:
 		r.mentionInBounds(s)
 	case other:
+		if r.isIntroduction(s) {
+			r.program.Separate(source.NewScope)
+			return
+		}
 		if r.action(s); r.conditionalStore(s) {
 			return
 		}

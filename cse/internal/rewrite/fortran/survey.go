@@ -109,13 +109,14 @@ func (v *surveyor) statement(s *statement) {
 func (v *surveyor) directive(s *statement) {
 	s.code = strings.ToLower(s.code)
 	sentinel, rest, _ := strings.Cut(s.code, "$")
-	if sentinel == "dec" || sentinel == "dir" {
+	isForCompiler := sentinel == "dec" || sentinel == "dir" // and starts no threads
+	if isForCompiler {
 		v.condition([]string{strings.ReplaceAll(strings.TrimSpace(rest), " ", "")})
 	}
 	if v.scope == v.outermost {
 		return
 	}
-	v.scope.unit.hasThreads = true
+	v.scope.unit.hasThreads = v.scope.unit.hasThreads || !isForCompiler
 	isEnd := strings.Contains(rest, "end")
 	if strings.Contains(rest, "workshare") {
 		v.inWorkshare = !isEnd

@@ -2,6 +2,7 @@ package fortran
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 	"example.com/hapax/internal/base/diag"
@@ -60,7 +61,7 @@ func (s *scanner) fixedLine(start, end int) error {
 			body++
 		}
 	}
-	if err := s.checkASCII(start, start+body); err != nil {
+	if err := s.checkASCII(start, start+body); err != nil && utf8.ValidString(line) { // any one byte may continue a line
 		return err
 	}
 	if strings.Trim(label, " 0123456789") != "" {

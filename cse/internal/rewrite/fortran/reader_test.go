@@ -163,6 +163,7 @@ func TestSourceForms(t *testing.T) {
 		{"a.f90", "real*8\u00a0ab|y = ab*c|end", "no-break space"},
 		{"a.f", "  \u00a0   y = ab*c|      end", "no-break space"},
 		{"a.f", "     \u00a0y = ab*c|      end", "no-break space"},
+		{"a.f", "      y = ab|     \xa7*c|      end", product},
 		{"a.f90", "y = ab\u2212c|end", "U+2212"},
 		{"a.f90", "print *, '\u00a0'|y = ab*c !\u00a0|end", product},
 	} {

@@ -58,6 +58,36 @@ func TestMetaMorphStageList(t *testing.T) {
 	}
 }
 
+func TestMicroManagerPositionList(t *testing.T) {
+	old := func(positions ...string) string {
+		return "{\n\"VERSION\": 3, \"ID\": \"Micro-Manager XY-position list\", \"POSITIONS\": [" + strings.Join(positions, ",\n") + "]}"
+	}
+	const xy, focus = `{"DEVICE": "Table", "AXES": 2, "X": 1.50, "Y": -2, "Z": 0}`, `{"DEVICE": "Focus", "AXES": 1, "X": 30, "Y": 0, "Z": 0}`
+	const flat, whole = `{"LABEL": "B", "DEVICES": [` + xy + `]}`, `{"LABEL": "A", "DEVICES": [` + focus + "," + xy + `]}`
+	const typed = `{"format": "Micro-Manager Property Map", "map": {"StagePositions": {"array": [{
+		"Label": {"scalar": "A"}, "DefaultZStage": {"scalar": "Focus"}, "DevicePositions": {"array": [
+			{"Device": {"scalar": "Piezo"}, "Position_um": {"array": [7.0]}},
+			{"Device": {"scalar": "Table"}, "Position_um": {"array": [1.50, -2]}},
+			{"Device": {"scalar": "Focus"}, "Position_um": {"array": [30]}}]}}]}}}`
+	for text, want := range map[string]string{
+		old(whole): "name,x,y,z\nA,1.50,-2,30\n", old(flat): "name,x,y\nB,1.50,-2\n", typed: "name,x,y,z,Piezo\nA,1.50,-2,30,7.0\n",
+	} {
+		if got := written(t, must(planPoints(t, text, " --carry name")), tour.CSV); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	for text, want := range map[string]string{
+		old(whole, flat): `position "B" has name, x, y, but the first has name, x, y, z`,
+		old():            "no stage positions",
+		typed[:200]:      "is damaged",
+		strings.Replace(old(whole), `"X": 30,`, "", 1): `position "A" needs stages`,
+	} {
+		if _, err := planPoints(t, text, ""); !isFault(err, want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestPointsKeepTheirSpellingRepeatsAndCarriedColumns(t *testing.T) {
 	plan := must(planPoints(t, "id,x\nc,3.10\na,1\nd,3.1\nb,1.0\nb,1.0\n", " --carry id --rate x=1"))
 	if got := written(t, plan, tour.CSV); got != "id,x\na,1\nb,1.0\nb,1.0\nc,3.10\nd,3.1\n" || must(plan.Score(t.Context())).Cost.String() != "2.1" {

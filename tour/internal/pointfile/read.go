@@ -25,6 +25,8 @@ func Read(name string, r io.Reader) (*Table, error) {
 		read = t.readResults
 	case bytes.HasPrefix(sample, []byte(stageListTitle)):
 		read = t.readStageList
+	case isPositionList(sample):
+		read = t.readPositionList
 	case isJSON(sample):
 		read = t.readJSON
 	}

@@ -126,10 +126,27 @@ func TestMatrixAsSpreadsheetsSaveIt(t *testing.T) {
 		"from,a,b,c\na,0,1.5,9\nb,9,0,2\nc,,9,0\n",
 		"\ufeffCleaning times;;;\r\n;a;b;c\r\na;-1;1,5;9\r\nb;9;-;2\r\nc;;9;-\r\n;;;\r\n",
 		"# minutes\nfrom \\ to\tc\tb\ta\nb\t2\t\t9\na\t9\t1.5\t\nc\t\t9\t\n",
+		"from,a,b,c\nA,-,1.5,9\nB,9,-,2\nC,,9,-\n",
+		"a,b,c\n0,1.5,9\n9,0,2\n,9,0\n",
+		"1,2,3\n0,1.5,9\n9,0,2\n,9,0\n",
+		"0,1,2\n0,1.5,9\n9,0,2\n,9,0\n",
+		"from_sku,to_sku,changeover_min\na,a,0\na,b,1.5\na,c,9\nb,a,9\nb,c,2\nc,b,9\n",
+		"id;ToProduct;FromProduct;cost\r\nK1;b;A;1,5\r\nK2;c;B;2\r\nK3;a;B;9\r\nK4;c;B;2\r\n",
 		"\"\",\"a\",\"b\",\"c\"\n\"a\",0, 1.50 ,9\n\"b\",9,0,2\n\"c\",,9,0",
 	} {
 		if cost := must(planOf(t, " --changeover p="+matrixFile(t, text)).Score(t.Context())).Cost.String(); cost != "3.5" {
 			t.Errorf("%q costs %s", text, cost)
+		}
+	}
+}
+
+func TestTheUnitInAHeadingCountsBesideDurations(t *testing.T) {
+	for _, c := range []struct{ heading, size, want string }{
+		{"setup_min", "1m", "1h32m"}, {"Time (h)", "1m", "90h2m"}, {"seconds", "1m", "3m30s"}, {"setup_min", "1", "92"},
+	} {
+		file := matrixFile(t, "from,to,"+c.heading+"\na,b,90\nb,a,99\n")
+		if got := must(planOf(t, "size=S,M --cost size="+c.size+" --changeover p="+file).Score(t.Context())).Cost.String(); got != c.want {
+			t.Errorf("%v: got %s", c, got)
 		}
 	}
 }
@@ -152,7 +169,16 @@ func TestCostsThatAreRefused(t *testing.T) {
 		matrix("0,5,3\n5,0,2\n3,2,0\n"):                       "begins with a header",
 		matrix("to\\from,a,b\na,0,5\nb,50,0\n"):               "transpose the matrix",
 		matrix("next / previous,a,b\na,0,5\nb,50,0\n"):        "transpose the matrix",
-		matrix("from,to,minutes\na,b,5\nb,a,50\n"):            "begins with a header",
+		matrix("product,to,minutes\na,b,5\nb,a,50\n"):         "begins with a header",
+		matrix("0,1,2\n1,0,5\n2,5,0\n"):                       "begins with a header",
+		matrix("0,1,2\n0,4,5\n1,0,6\n2,7,0\n"):                "begins with a header",
+		matrix("a,b\n0,1\n1,0\n2,2\n"):                        "begins with a header",
+		matrix("from,to,time,price\na,b,5,7\n"):               "which of time, price is the cost",
+		matrix("from,to,line,time\na,b,L1,5\na,b,L2,6\n"):     `:3: the change from a to b costs "6" here, but "5" above`,
+		matrix("from,to,time\na,b,5\nb,a,soon\n"):             `:3: "soon" from b to a`,
+		matrix("from,to,time\na,b,5\n,a,5\n"):                 ":3: a change needs a value in both",
+		matrix("from,to,time\na,a,0\nb,b,0\n"):                "found no order",
+		matrix("from,ab,AB\nAb,0,1\nAB,1,0\n"):                `a row for "Ab", but no column`,
 		matrix("from,a,b\na,0,n/a\nb,1,0\n"):                  `:2: "n/a" from a to b`,
 		matrix("from,a,b\na,0,\"1,500\"\nb,1,0\n"):            "may or may not be a decimal mark",
 		matrix("from,a,b\na,0,5:00\nb,1,0\n"):                 "minutes and seconds",

@@ -30,6 +30,7 @@ func NewMatrix(values []string, costs ...[]Amount) (*Matrix, error) {
 
 // ReadMatrix reads CSV as spreadsheets save it. Each row begins with the value to
 // change from, and the header has those to change to. An empty cell forbids a change.
+// It also reads the long form, which has the header from,to,cost and a row for each change.
 // Errors give name as the file's, and it may be empty.
 func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
 	return wrapMatrix(pointfile.ReadMatrix(name, stream.Text(r)))

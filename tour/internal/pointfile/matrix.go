@@ -3,11 +3,13 @@ package pointfile
 import (
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"example.com/hapax/internal/base/diag"
 	"example.com/hapax/internal/base/table"
+	"example.com/hapax/tour/internal/axis"
 )
 
 // maxMatrixSize is the limit on the rows of a matrix, and on its columns.
@@ -17,11 +19,13 @@ const maxMatrixSize = 3000
 type Matrix struct {
 	From, To []string // the labels of the rows, and of the columns
 	Texts    []string // the different cells, as first met
+	Seconds  int64    // in the unit that the heading of its costs names, or 0
 
-	name  string
-	cells []int32 // in Texts, row after row
-	lines []int
-	codes map[string]int32 // the inverse of Texts, while rows are added
+	name      string
+	cells     []int32          // in Texts, row after row
+	lines     []int            // of each row
+	textLines []int            // where each of the Texts is first met
+	codes     map[string]int32 // the inverse of Texts, while rows are added
 }
 
 // NewMatrix returns the matrix that has the same labels on its rows and its columns.
@@ -47,21 +51,13 @@ func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
 		return nil, err
 	}
 	habits, header := &Table{delimited: true, separator: rows.Separator}, rows.Line
-	switch {
-	case len(rows.Names) < 2 || habits.isNumber(rows.Names[0]) || saysTo(rows.Names[1]):
-		return nil, diag.At(name, header, 0, "a matrix begins with a header such as from,a,b,c; below it, each row has a value and the costs from that to each other")
-	case rowsAreTargets(rows.Names[0]):
-		return nil, diag.At(name, header, 0, "the corner cell %q suggests that each row is a value to change to, but it must be one to change from; transpose the matrix, or else write \"from\" there", rows.Names[0])
+	m := &Matrix{name: name, codes: make(map[string]int32)}
+	if from, to, isList := changeColumns(rows.Names); isList {
+		err = m.readChanges(rows, from, to)
+	} else {
+		err = m.readSquare(rows, habits)
 	}
-	m := &Matrix{name: name, To: rows.Names[1:], codes: make(map[string]int32)}
-	cells := make([]string, len(m.To))
-	for len(m.From) <= maxMatrixSize && len(m.To) <= maxMatrixSize && rows.Next() {
-		for i, field := range rows.Fields[1:] {
-			cells[i] = string(field)
-		}
-		m.add(rows.Line, string(rows.Fields[0]), cells)
-	}
-	if err := rows.Err(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if err := m.undoHabits(habits); err != nil {
@@ -70,26 +66,88 @@ func ReadMatrix(name string, r io.Reader) (*Matrix, error) {
 	return m, m.checkLabels(header)
 }
 
-var (
-	// saysTo matches a heading whose first word is "to".
-	saysTo = lazyPattern(`^(?i)\W*to(\W|_|$)`)
-	// rowsAreTargets matches a corner cell that first names where a change leads.
-	rowsAreTargets = lazyPattern(`^(?i)\W*(rows?\W+)?(to|next|new|nach|vers|destination)(\W|_|$)`)
-)
+// rowsAreTargets matches a corner cell that first names where a change leads.
+var rowsAreTargets = lazyPattern(`^(?i)\W*(rows?\W+)?(to|next|new|nach|vers|destination)(\W|_|$)`)
+
+// readSquare reads a row for each value. Rows without labels are in the order of the header.
+func (m *Matrix) readSquare(rows *table.Reader, habits *Table) error {
+	names, header := rows.Names, rows.Line
+	misshapen := diag.At(m.name, header, 0, "a matrix begins with a header such as from,a,b,c, and each row has a value and the costs from that to each other; or it has the header from,to,cost and a row for each change")
+	counts := countsUp(names)
+	switch {
+	case len(names) < 2 || habits.isNumber(names[0]) && !counts || saysTo(names[1]):
+		return misshapen
+	case rowsAreTargets(names[0]):
+		return diag.At(m.name, header, 0, "the corner cell %q suggests that each row is a value to change to, but it must be one to change from; transpose the matrix, or else write \"from\" there", names[0])
+	}
+	more := rows.Next()
+	// Without labels, the first cell is on the diagonal.
+	unlabelled := counts || more && names[0] != "" && !slices.ContainsFunc(names, habits.isNumber) && isZero(string(rows.Fields[0]))
+	if m.To = names[1:]; unlabelled {
+		m.To = names
+	}
+	var firsts []string
+	for cells := make([]string, len(names)); more && max(len(m.From), len(m.To)) <= maxMatrixSize; more = rows.Next() {
+		for i, field := range rows.Fields {
+			cells[i] = string(field)
+		}
+		if firsts = append(firsts, cells[0]); !unlabelled {
+			m.add(rows.Line, cells[0], cells[1:])
+		} else if len(m.From) < len(names) {
+			m.add(rows.Line, names[len(m.From)], cells)
+		} else {
+			return misshapen
+		}
+	}
+	if unlabelled && rows.Err() == nil && len(names) <= maxMatrixSize && (len(m.From) < len(names) || slices.Equal(firsts, names)) {
+		return misshapen
+	}
+	return rows.Err()
+}
+
+var isZero = lazyPattern(`^0([.,]0*)?$`)
+
+// countsUp reports whether a header numbers its columns from 0 or 1, as a row of costs would not.
+func countsUp(names []string) bool {
+	first := 1 - slices.Index(names, "1")
+	for i, name := range names {
+		if name != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return len(names) > 1 && first >= 0
+}
 
 func (m *Matrix) add(line int, label string, cells []string) {
+	label = m.asInHeader(label)
 	m.From, m.lines = append(m.From, label), append(m.lines, line)
 	for i, cell := range cells {
-		if cell = strings.TrimSpace(cell); label == m.To[i] && slices.Contains([]string{"-1", "-", "–", "—", "x", "X"}, cell) {
-			cell = "" // the diagonal is often struck out
-		}
-		code, known := m.codes[cell]
-		if !known {
-			code = int32(len(m.Texts))
-			m.codes[cell], m.Texts = code, append(m.Texts, cell)
-		}
-		m.cells = append(m.cells, code)
+		m.cells = append(m.cells, m.encode(line, cell, label == m.To[i]))
 	}
+}
+
+// asInHeader returns the one column's label that is a row's but for letter case, or else the row's own.
+func (m *Matrix) asInHeader(label string) string {
+	if slices.Contains(m.To, label) {
+		return label
+	}
+	if i := axis.FindName(m.To, label); i >= 0 && axis.FindName(m.To[i+1:], label) < 0 {
+		return m.To[i]
+	}
+	return label
+}
+
+// encode returns the place of a cell in Texts, and adds it if it is new.
+func (m *Matrix) encode(line int, cell string, onDiagonal bool) int32 {
+	if cell = strings.TrimSpace(cell); onDiagonal && slices.Contains([]string{"-1", "-", "–", "—", "x", "X"}, cell) {
+		cell = "" // the diagonal is often struck out
+	}
+	code, known := m.codes[cell]
+	if !known {
+		code = int32(len(m.Texts))
+		m.codes[cell], m.Texts, m.textLines = code, append(m.Texts, cell), append(m.textLines, line)
+	}
+	return code
 }
 
 // undoHabits turns decimal commas into points, and refuses numbers that could be read in two ways.
@@ -148,5 +206,5 @@ func (m *Matrix) Cell(row, column int) int { return int(m.cells[row*len(m.To)+co
 func (m *Matrix) FaultAt(text int, format string, args ...any) error {
 	cell := slices.Index(m.cells, int32(text))
 	row, column := cell/len(m.To), cell%len(m.To)
-	return diag.At(m.name, m.lines[row], 0, "%q from %s to %s: "+format, append([]any{m.Texts[text], m.From[row], m.To[column]}, args...)...)
+	return diag.At(m.name, m.textLines[text], 0, "%q from %s to %s: "+format, append([]any{m.Texts[text], m.From[row], m.To[column]}, args...)...)
 }

@@ -103,7 +103,9 @@ func (t *axisCosts) fault(field, value string, cause error) error {
 
 func (t *axisCosts) setAmounts(terms Terms, timed bool) error {
 	c, priced := t.column, terms.Matrix != nil
-	t.matrix = terms.Matrix
+	if t.matrix = terms.Matrix; priced && timed {
+		t.matrix = t.matrix.besideDurations()
+	}
 	for kind, amount := range terms.Amounts {
 		if t.amounts[kind] = exact.Int(0); amount != nil {
 			t.amounts[kind], priced = amount.Value, true

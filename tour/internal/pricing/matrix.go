@@ -33,12 +33,31 @@ func NewMatrix(cells *pointfile.Matrix) (*Matrix, error) {
 		if err != nil {
 			return nil, cells.FaultAt(i, "%v; leave a cell empty to forbid its change", err)
 		}
-		m.amounts[i], m.Timed = &amount.Value, m.Timed || amount.Timed
-		if amount.Value.Cmp(m.dearest) > 0 {
-			m.dearest = amount.Value
-		}
+		m.Timed = m.Timed || amount.Timed
+		m.setAmount(i, &amount.Value)
 	}
 	return m, nil
+}
+
+// besideDurations returns the matrix with its plain numbers in seconds, if it names their unit.
+func (m *Matrix) besideDurations() *Matrix {
+	if m.Seconds == 0 {
+		return m
+	}
+	scaled := &Matrix{Matrix: m.Matrix, Timed: true, amounts: slices.Clone(m.amounts), dearest: exact.Int(0)}
+	for i, amount := range m.amounts {
+		if exact.IsNumber(m.Texts[i]) {
+			amount = new(amount.Mul(exact.Int(m.Seconds)))
+		}
+		scaled.setAmount(i, amount)
+	}
+	return scaled
+}
+
+func (m *Matrix) setAmount(text int, amount *exact.Number) {
+	if m.amounts[text] = amount; amount != nil && amount.Cmp(m.dearest) > 0 {
+		m.dearest = *amount
+	}
 }
 
 // Covers reports whether the matrix has a column for every value of an axis.

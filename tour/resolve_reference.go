@@ -11,15 +11,15 @@ import (
 	"example.com/hapax/tour/internal/space"
 )
 
-// withReferenceValue returns a typed column with the reference's value, if that lies
-// between two of its numbers, as the centre point of a design does. No other point has it.
+// withReferenceValue returns a typed column with the reference's value, if that is a number
+// that it lacks, such as the centre point of a design, or zero field. No other point has it.
 func (r *resolver) withReferenceValue(c *axis.Column, column int, groups [][]int) (*axis.Column, error) {
 	zipped := slices.ContainsFunc(groups, func(group []int) bool { return len(group) > 1 && slices.Contains(group, column) })
 	for name, text := range r.Reference {
 		if axis.FindName(r.names, name) != column || zipped || c.Label {
 			continue
 		}
-		if values, between := c.Inserting(text); between {
+		if values, inserted := c.Inserting(text); inserted {
 			r.referenceOnly[column] = text
 			return axis.Typed(c.Declaration, values)
 		}

@@ -69,13 +69,7 @@ func (r *resolver) ruleSet(columns []*axis.Column, groups, distances [][]int) (s
 	slices.SortFunc(set.Passes, func(a, b rules.Pass) int { return a.Axis - b.Axis })
 	r.nest(&set, groupOf)
 	set.Joined = joinedInNest(&set, distances)
-	for _, name := range r.Shuffle {
-		group := groupOf(r.find("Shuffle", name))
-		r.checkShuffled(&set, name, group)
-		set.Shuffled = append(set.Shuffled, group...)
-	}
-	slices.Sort(set.Shuffled)
-	set.Shuffled = slices.Compact(set.Shuffled)
+	r.shuffle(&set, columns, groupOf)
 	if r.Seed != 0 && set.Shuffled == nil {
 		r.fail("Seed", "", diag.Errorf("nothing is random without %v", diag.Option{Field: "Shuffle"}))
 	}
@@ -149,23 +143,4 @@ func joinedInNest(set *rules.Set, distances [][]int) (joined []int) {
 		}
 	}
 	return joined
-}
-
-// checkShuffled refuses to shuffle a group of axes whose order another rule fixes.
-func (r *resolver) checkShuffled(set *rules.Set, name string, group []int) {
-	for _, i := range group {
-		contradiction := func(reason, field string) {
-			r.fail("Shuffle", name, diag.Errorf("%s, so it contradicts %v", reason, diag.Option{Field: field, Value: r.names[i]}))
-		}
-		switch {
-		case slices.Contains(set.Nest, i):
-			contradiction("a shuffled axis is innermost", "Nest")
-		case slices.ContainsFunc(set.Passes, func(p rules.Pass) bool { return p.Axis == i }):
-			contradiction("a shuffled axis goes up and down at random", "Direction")
-		case r.terms[i].OneWay:
-			contradiction("a shuffled axis goes up and down at random", "OneWay")
-		case r.Strict:
-			r.fail("Shuffle", name, diag.Errorf("a shuffled axis jumps, so it contradicts %v", diag.Option{Field: "Strict"}))
-		}
-	}
 }

@@ -53,7 +53,8 @@ func (p *Plan) resumeBy(ctx context.Context, resume resumer, done iter.Seq[Point
 // Approach returns the settings to pass through, without measuring, on the way from
 // one point of the plan to a later one. From is nil before the first point.
 //
-// There are some only where points of the whole plan are left out, as after a resume.
+// There are some only where points of the whole plan are left out, as after a resume,
+// or where a reference interrupts a pass.
 // Those may be the lowest value that a one-way axis must return to, the start or the
 // turning point of a pass, or the points between two strict steps.
 func (p *Plan) Approach(from, to Point) iter.Seq[Point] {

@@ -176,7 +176,7 @@ func sweepOf(t *testing.T, words string) *tour.Sweep {
 
 func TestRulesThatContradictEachOtherAreRefusedWithTheReason(t *testing.T) {
 	for words, want := range map[string]string{
-		"x=1,2 y=1,2 --nest x --shuffle x":                   `innermost, so it contradicts Nest "x"`,
+		"x=1,2 y=1,2 --nest x --shuffle x":                   `Nest "x" puts y inside it`,
 		"x=1,2 y=1,2 --zip x,y --direction y=up --shuffle x": `contradicts Direction "y"`,
 		"x=1,2 --one-way x --shuffle x":                      `contradicts OneWay "x"`,
 		"x=1,2 --strict --shuffle x":                         "jumps, so it contradicts Strict",
@@ -251,5 +251,70 @@ func TestEveryOrderOfAShuffledBlockIsEquallyLikely(t *testing.T) {
 	}
 	if len(counts) != orders || chiSquared > 50 { // one in a thousand, for 23 degrees of freedom
 		t.Errorf("%d orders, with a chi-squared of %v", len(counts), chiSquared)
+	}
+}
+
+// moves returns the first two values of each setting that a run takes the rig to.
+func moves(plan *tour.Plan) string {
+	var all []string
+	var from tour.Point
+	for point := range plan.All() {
+		for via := range plan.Approach(from, point) {
+			all = append(all, "("+strings.Join(plan.Values(via)[:2], "@")+")")
+		}
+		all, from = append(all, strings.Join(plan.Values(point)[:2], "@")), slices.Clone(point)
+	}
+	return strings.Join(all, " ")
+}
+
+func TestALoopBeginsAgainAfterAReference(t *testing.T) {
+	for _, c := range []struct{ options, moves, restarts string }{
+		// Straight from the reference, 4 on the way up and 1 on the way down would be on minor loops.
+		{"--reference B=2,T=9 --every 3", "2@9 1@9 2@9 3@9 2@9 (1@9) 4@9 4@9 3@9 2@9 (1@9) (4@9) 2@9 1@9 2@9", "8"},
+		{"--reference B=0,T=9 --every 8", "0@9 1@9 2@9 3@9 4@9 4@9 3@9 2@9 1@9 0@9", "<nil>"},
+	} {
+		plan := must(sweepOf(t, "B=1,2,3,4 T=9 --rate B=1 --direction B=both "+c.options).Plan(t.Context()))
+		restarts := fmt.Sprint(must(plan.Score(t.Context())).RestartCost)
+		if got := moves(plan); got != c.moves || restarts != c.restarts || strings.Contains(plan.Note(), "interrupts") != (restarts != "<nil>") {
+			t.Errorf("%s: the moves are %s, restarts cost %s, and the note is %q", c.options, got, restarts, plan.Note())
+		}
+	}
+}
+
+func TestALoopBeginsAgainAtItsOwnTemperature(t *testing.T) {
+	plan := must(sweepOf(t, "B=1,2,3 T=9,5 --nest T --direction B=both,T=down --reference B=2,T=1 --every 7").Plan(t.Context()))
+	if got := moves(plan); !strings.Contains(got, "1@5 2@1 (1@9) (1@5) 2@5") {
+		t.Error(got)
+	}
+}
+
+func TestWholePlotsComeInARandomOrder(t *testing.T) {
+	for _, more := range []string{"", " --where n<4", " --one-way block"} {
+		plan := must(sweepOf(t, "block=1:600:1 plot=a,b,c n=1,2,3,4 --nest block,plot --shuffle plot,n"+more).Plan(t.Context()))
+		var plots []string
+		var rank int64
+		for point := range plan.All() {
+			plots = append(plots, strings.Join(plan.Values(point)[:2], ""))
+			if rank++; rank%97 == 0 {
+				if got, _ := plan.Rank(point); got.Int64() != rank-1 {
+					t.Fatalf("%s: point %d has rank %v", more, rank-1, got)
+				}
+			}
+		}
+		if plots = slices.Compact(plots); len(plots) != 1800 {
+			t.Fatalf("%s: the rig comes to a whole plot %d times", more, len(plots))
+		}
+		orders := make(map[string]int)
+		for block := range slices.Chunk(plots, 3) {
+			orders[strings.ReplaceAll(strings.Join(block, ""), strings.TrimRight(block[0], "abc"), "")]++
+		}
+		for _, order := range []string{"abc", "acb", "bac", "bca", "cab", "cba"} {
+			if orders[order] < 70 {
+				t.Errorf("%s: the orders of the whole plots are %v", more, orders)
+			}
+		}
+		if score := must(plan.Score(t.Context())); score.Violations.Sign() != 0 || score.LowerBound.Rat().Cmp(score.Cost.Rat()) > 0 {
+			t.Errorf("%s: %v", more, score)
+		}
 	}
 }

@@ -195,18 +195,23 @@ func (c *Column) Spacing() (step exact.Number, even bool) {
 	return step, step.Sign() != 0
 }
 
-// Inserting returns the values of a Typed line with one more number, if that lies
-// between two neighbours, and the line is short enough to list.
-func (c *Column) Inserting(text string) (values Values, between bool) {
+// Inserting returns the values of a Typed line with a number that it lacks in its
+// place among them, if they are in order and few enough to list.
+func (c *Column) Inserting(text string) (values Values, inserted bool) {
 	number, _, isNumber := exact.Parse(text)
 	if !isNumber || c.named || c.Direction() == 0 || c.Len() > MaxCached {
 		return values, false
 	}
+	place, direction := 0, c.Direction()
 	for value := range coord.Value(c.Len()) {
-		if value > 0 && c.Number(value-1).Cmp(number)*c.Number(value).Cmp(number) < 0 {
-			values.Texts, between = append(values.Texts, text), true
+		switch c.Number(value).Cmp(number) {
+		case 0:
+			return Values{}, false
+		case -direction:
+			place++
 		}
 		values.Texts = append(values.Texts, c.Text(value))
 	}
-	return values, between
+	values.Texts = slices.Insert(values.Texts, place, text)
+	return values, true
 }

@@ -22,7 +22,7 @@ func checkRules(ctx context.Context, sp *space.Space, o order.Order) error {
 		return nil
 	}
 	whole := o
-	if shuffled, isShuffled := o.(order.Generated); isShuffled && sp.Rules.Shuffled != nil {
+	for shuffled, isShuffled := o.(order.Generated); isShuffled && sp.Rules.Shuffled != nil; shuffled, isShuffled = o.(order.Generated) {
 		o = shuffled.Generator.(order.Shuffle).Outer // no rule is about a shuffled axis
 	}
 	model := sp.Model

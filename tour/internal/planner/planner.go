@@ -76,6 +76,7 @@ func New(ctx context.Context, sp *space.Space, selection space.Selection) (*Plan
 	if plan.full = sp.IsFull(points); selection.List != nil {
 		plan.given = points
 	}
+	plan.Note = strings.TrimSpace(note + "\n" + plan.restartNote(ctx))
 	return plan, ctx.Err()
 }
 

@@ -19,10 +19,11 @@ import (
 // Totals are what an order costs, beside what others would, in the model's units.
 type Totals struct {
 	*cost.Tally
-	Bound  *big.Int
-	Drift  []drift.Drift // of each of the DriftAxes
-	Raster *big.Int      // of plain nested loops
-	Given  *big.Int      // of a list of points in its own order; nil for a grid
+	Bound    *big.Int
+	Restarts *big.Int      // of the ways back into passes after references, beyond Cost
+	Drift    []drift.Drift // of each of the DriftAxes
+	Raster   *big.Int      // of plain nested loops
+	Given    *big.Int      // of a list of points in its own order; nil for a grid
 }
 
 // Score prices the plan. Its bound is the counting bound or, if heldKarp is set and
@@ -54,7 +55,7 @@ func (p *Plan) score(ctx context.Context, heldKarp bool) (*Totals, error) {
 	if err != nil {
 		return nil, err
 	}
-	totals := &Totals{Tally: tally, Bound: countingBound(ctx, p.Space, points), Raster: &loops.Cost}
+	totals := &Totals{Tally: tally, Bound: countingBound(ctx, p.Space, points), Raster: &loops.Cost, Restarts: p.restartCost(ctx)}
 	others, err := withoutReferences(ctx, p.Space, p.Order)
 	if err != nil {
 		return nil, err

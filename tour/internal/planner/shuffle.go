@@ -17,7 +17,8 @@ import (
 )
 
 // This file plans a split plot. The outer axes are ordered with no regard to the
-// shuffled ones, since choosing among random orders by their cost would bias them.
+// shuffled ones, since choosing among random orders by their cost would bias them. If the
+// whole plots are random too, the outer axes are themselves a split plot.
 
 // maxShuffledList is the most points to shuffle, if they are not a full grid.
 const maxShuffledList = 1 << 24
@@ -38,7 +39,7 @@ func arrangeShuffled(ctx context.Context, sp *space.Space, points order.Order) (
 			diag.Option{Field: "Shuffle"}, space.Commas(points.Len()), space.Commas(big.NewInt(limit)))
 	}
 	if sp.IsFull(points) {
-		best, note, err := arrangeShaped(ctx, outer, order.Routed{Route: outer.Grid().Raster()})
+		best, note, err := arrangeRuled(ctx, outer, order.Routed{Route: outer.Grid().Raster()})
 		if err != nil {
 			return nil, "", err
 		}
@@ -53,7 +54,7 @@ func arrangeShuffled(ctx context.Context, sp *space.Space, points order.Order) (
 
 	list := sp.List(ctx, points)
 	blocks, settings := splitPlots(sp, list)
-	best, note, err := arrangeShaped(ctx, outer, settings)
+	best, note, err := arrangeRuled(ctx, outer, settings)
 	if err != nil {
 		return nil, "", err
 	}
@@ -83,7 +84,8 @@ func outerSpace(sp *space.Space) *space.Space {
 	shuffled := func(group []int) bool { return slices.Contains(sp.Rules.Shuffled, group[0]) }
 	outer.Groups = slices.DeleteFunc(slices.Clone(sp.Groups), shuffled)
 	outer.Rules.Groups = slices.DeleteFunc(slices.Clone(sp.Rules.Groups), shuffled)
-	outer.Rules.Shuffled, outer.Rules.Reference = nil, nil
+	outer.Rules.Reference = nil
+	outer.Rules.ShuffleWholePlots()
 	return outer
 }
 

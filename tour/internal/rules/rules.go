@@ -32,7 +32,9 @@ type Set struct {
 
 	// Shuffled are the innermost axes, which take their settings at random.
 	Shuffled []int
-	Seed     int64
+	// WholePlots are the last levels of the nesting, if they too come in a random order.
+	WholePlots [][]int
+	Seed       int64
 
 	Reference *Reference // nil if there is none
 }
@@ -60,6 +62,17 @@ func (s *Set) Any() bool { return s.Shapes() || s.Shuffled != nil || s.Reference
 
 // Shapes reports whether any axis is nested or makes passes.
 func (s *Set) Shapes() bool { return s.Nest != nil || s.Passes != nil }
+
+// ShuffleWholePlots makes the innermost whole plots the shuffled axes, in place of any others.
+func (s *Set) ShuffleWholePlots() {
+	if s.Shuffled = nil; len(s.WholePlots) == 0 {
+		return
+	}
+	last := len(s.WholePlots) - 1
+	s.Shuffled, s.WholePlots = s.WholePlots[last], s.WholePlots[:last]
+	depth := slices.IndexFunc(s.Nest, func(i int) bool { return slices.Contains(s.Shuffled, i) })
+	s.Nest = append([]int(nil), s.Nest[:depth]...)
+}
 
 // levels splits the nested axes into those that are finished as one, from the outermost in.
 func (s *Set) levels() (levels [][]int) {

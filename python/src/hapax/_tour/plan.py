@@ -29,6 +29,7 @@ class Score(types.SimpleNamespace):
     saving: float
     listed_cost: float | None = None
     listed_saving: float | None = None
+    restart_cost: float | None = None
     changes: dict[str, int]
     drift: dict[str, float]
     breaches: int

@@ -108,6 +108,7 @@ func readBoth(ctx context.Context, a, b Input) (first, second *parsedInput, err 
 	}
 	for i, in := range inputs {
 		if programs[i] == nil || foreign {
+			in.isTranslated = !inputs[1-i].IsSource()
 			if programs[i], err = in.read(ctx); err != nil {
 				return nil, nil, err
 			}

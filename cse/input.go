@@ -58,6 +58,8 @@ type Input struct {
 
 	equations formula.Equations // what becomes of equations without Residuals
 	foreign   *foreignLanguage  // set if only the name says what the text is, and that cannot be read
+
+	isTranslated bool // only the formulas of a source file are wanted, and it is not rewritten
 }
 
 var extensions = map[Language][]string{
@@ -162,6 +164,7 @@ func (in Input) read(ctx context.Context) (*parsedInput, error) {
 
 // readStandalone returns the formulas of an input, as they can be written in another language.
 func (in Input) readStandalone(ctx context.Context) (*parsedInput, error) {
+	in.isTranslated = true
 	p, err := in.read(ctx)
 	if err != nil {
 		return nil, err

@@ -173,7 +173,7 @@ func (l *lowering) checkOperands(root graph.ID) error {
 			}
 		}
 	}
-	if len(elements) == 0 {
+	if len(elements) == 0 || l.promises.AllElementsExist {
 		return nil
 	}
 	isRead := map[*source.Place]bool{}

@@ -48,6 +48,18 @@ func (r *reader) takeName(name string) {
 	}
 }
 
+// renamedFunction returns the library's function for which a macro stands, as after #define EXP expf, or else "".
+func (r *reader) renamedFunction(name string) string {
+	m := r.macros[name]
+	if m == nil || !m.isCertain || r.macros[m.value] != nil || r.scope.lookup(m.value) != nil {
+		return ""
+	}
+	if isLibraryFunction(m.value) || isLibraryFunction(strings.TrimSuffix(m.value, "f")) {
+		return m.value
+	}
+	return ""
+}
+
 // Call implements syntax.Builder.
 func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.Span) (syntax.Value, error) {
 	name := b.slice(nameAt)
@@ -55,6 +67,11 @@ func (b *builder) Call(nameAt source.Span, arguments []syntax.Value, at source.S
 		return b.elementOfMatrices(name, arguments, at)
 	}
 	s := b.scope.lookup(name)
+	if function := b.renamedFunction(name); function != "" {
+		if n, known := b.libraryCall(function, arguments, at); known {
+			return syntax.Value{ID: b.push(n)}, b.checkValues(arguments...)
+		}
+	}
 	if m := b.macros[name]; m != nil && m.asType == nil && (s == nil || s.renamedBy != m) {
 		if m.formula != nil && !m.formula.isConstant {
 			if value, ok := b.expand(name, m.formula, arguments, at); ok {

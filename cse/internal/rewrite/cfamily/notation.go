@@ -60,7 +60,8 @@ type writer struct {
 func (r *reader) completeSpelling(a *source.Assignment) {
 	s := a.Spelling.(*spelling)
 	for name, op := range r.takenFunctions {
-		if r.macros[name] != nil || r.scope.lookup(name) != nil {
+		isSameInSingle := a.Type == source.Float32 && r.renamedFunction(name) == name+"f" // #define exp expf
+		if r.macros[name] != nil && !isSameInSingle || r.scope.lookup(name) != nil {
 			s.hidden = append(s.hidden, op)
 		}
 	}

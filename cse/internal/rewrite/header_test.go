@@ -83,8 +83,8 @@ func TestHeadersWithAChosenType(t *testing.T) {
 
 func TestHeadersWithoutAMacro(t *testing.T) {
 	in := modelInput()
-	in.Preprocessor.Undefines = []string{"SINGLE"}
 	in.Text = []byte("#ifdef SINGLE\ntypedef float real;\n#else\ntypedef double real;\n#endif\nreal f(real x, real y) { return (x + y)*(x + y); }\n")
+	in.Preprocessor.Undefines = optimize(t, in, "").Source.Suggested.Undefines
 	if text := string(optimize(t, in, "").Text); !strings.Contains(text, "const real cse1 = x + y;") {
 		t.Errorf("got\n%s", text)
 	}

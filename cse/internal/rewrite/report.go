@@ -168,7 +168,6 @@ func (f *File) Suggested() source.Promises {
 		all := f.options
 		all.Promises.Real, all.Promises.Pure = append(slices.Clip(given.Real), source.Everything), []string{source.Everything}
 		all.Preprocessor.Defines = slices.Concat(all.Preprocessor.Defines, f.SuggestedDefines())
-		all.Preprocessor.Undefines = slices.Concat(all.Preprocessor.Undefines, f.SuggestedUndefines())
 		f.Release()
 		var err error
 		if hopeful, err = read(f.name, []byte(f.program.Text), all, nil); err != nil {

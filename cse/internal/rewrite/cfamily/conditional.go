@@ -2,6 +2,7 @@ package cfamily
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/hapax/cse/internal/rewrite/source"
 )
@@ -13,11 +14,12 @@ import (
 
 // A conditional is an open #if.
 type conditional struct {
-	isDecided       bool   // it is known which branch is compiled
-	isTaken         bool   // that branch has begun
-	awaitsBody      bool   // it stands where the body of a loop or branch is due
-	lacks           string // the macro of an #ifndef
-	symbols, macros int    // how many there were before it
+	isDecided       bool     // it is known which branch is compiled
+	isTaken         bool     // that branch has begun
+	awaitsBody      bool     // it stands where the body of a loop or branch is due
+	lacks           string   // the macro of an #ifndef
+	tested          []string // the macro that each branch asks about, or "" for any other test
+	symbols, macros int      // how many there were before it
 }
 
 func (r *reader) openConditional() {
@@ -33,6 +35,36 @@ func (r *reader) doubtConditional() {
 	}
 }
 
+// noteTest records what a branch of the innermost conditional asks about.
+// The user cannot speak for a macro of the compiler's, or one that the file may define.
+func (r *reader) noteTest(words *source.Tokens) {
+	if len(r.conditionals) == 0 || words.At(1) == "else" {
+		return
+	}
+	t, _ := readTest(words)
+	if strings.HasPrefix(t.Name, "_") || r.macros[t.Name] != nil || strings.TrimLeft(t.Name, "0123456789") != t.Name {
+		t.Name = ""
+	}
+	c := &r.conditionals[len(r.conditionals)-1]
+	c.tested = append(c.tested, t.Name)
+}
+
+// A chooser has the macros that choose what a floating type's name stands for.
+type chooser struct {
+	typeName string
+	macros   []string
+}
+
+// suggestedUndefines returns the macros that choose a type which held something back.
+func (r *reader) suggestedUndefines() (macros []string) {
+	for _, c := range r.choosers {
+		if slices.ContainsFunc(r.program.Notes, func(n source.Note) bool { return n.Name == c.typeName }) {
+			macros = append(macros, c.macros...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(macros)))
+}
+
 // closeConditional forgets what undecided branches defined. A type keeps its name.
 func (r *reader) closeConditional() {
 	c := r.conditionals[len(r.conditionals)-1]
@@ -42,6 +74,9 @@ func (r *reader) closeConditional() {
 	r.undecided--
 	for _, s := range r.symbols[c.symbols:] {
 		if s.formula = nil; s.role == typeName && s.class == nil && s.depth == 0 && s.kind != integer {
+			if s.kind.isFloating() && !slices.Contains(c.tested, "") {
+				r.choosers = append(r.choosers, chooser{s.name, c.tested})
+			}
 			s.cType = unknownType(s.name)
 		}
 	}
@@ -93,13 +128,17 @@ func (r *reader) decideBranch(i int) bool {
 	return true
 }
 
-// test evaluates the condition of a branch: a number, a macro that is one, or whether a macro is defined.
-func (r *reader) test(i int, words *source.Tokens) (holds, isKnown bool) {
+func readTest(words *source.Tokens) (t source.Test, isSimple bool) {
 	var texts []string
 	for k := 1; k < len(words.List); k++ {
 		texts = append(texts, words.At(k))
 	}
-	t, isSimple := source.ReadTest(texts)
+	return source.ReadTest(texts)
+}
+
+// test evaluates the condition of a branch: a number, a macro that is one, or whether a macro is defined.
+func (r *reader) test(i int, words *source.Tokens) (holds, isKnown bool) {
+	t, isSimple := readTest(words)
 	switch m := r.macros[t.Name]; {
 	case !isSimple:
 		return false, false

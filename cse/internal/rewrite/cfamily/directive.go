@@ -36,8 +36,10 @@ func (r *reader) directive(i int) {
 		if r.openConditional(); name == "ifndef" {
 			r.conditionals[len(r.conditionals)-1].lacks = words.At(2)
 		}
+		r.noteTest(words)
 	case source.OpensBranch.Has(name):
 		r.doubtConditional()
+		r.noteTest(words)
 	case name == "endif" && len(r.conditionals) > r.outerConditionals:
 		r.closeConditional()
 	case name == "define":

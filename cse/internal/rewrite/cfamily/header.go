@@ -31,6 +31,7 @@ type headers struct {
 	includes         int             // how many were read
 	missing          []string
 	suggestedDefines []string
+	choosers         []chooser
 	failure          error // of the first header that is there but cannot be opened
 }
 

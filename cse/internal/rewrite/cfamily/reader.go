@@ -164,7 +164,7 @@ func (r *reader) finish() {
 		r.program.Exposed = append(r.program.Exposed, r.fragmentLocals...)
 	}
 	r.program.Comments, r.program.Writer, r.program.LineUses = r.comments, r.writer, r.lineUses()
-	r.program.MissingHeaders, r.program.Defines = r.missing, r.suggestedDefines
+	r.program.MissingHeaders, r.program.Defines, r.program.Undefines = r.missing, r.suggestedDefines, r.suggestedUndefines()
 }
 
 const (

@@ -77,11 +77,14 @@ func (r *reader) assignment(s *statement) error {
 
 func (r *reader) add(s *statement, a *source.Assignment) {
 	a.Statement, a.Horizon = s.Span, max(a.Horizon, r.horizon(s))
-	if n := len(r.program.Assignments); n > 0 {
-		if own, before := factsOf(a), factsOf(r.program.Assignments[n-1]); own.equals(before) {
-			a.Spelling = before
-		} else if !own.is(before.dataType) {
-			r.program.Separate(source.NewScope)
+	const neighbours = 8
+	own, earlier := factsOf(a), r.program.Assignments
+	if n := len(earlier); n > 0 && !own.is(factsOf(earlier[n-1]).dataType) {
+		r.program.Separate(source.NewScope)
+	}
+	for _, neighbour := range earlier[max(0, len(earlier)-neighbours):] {
+		if own.equals(factsOf(neighbour)) {
+			a.Spelling = neighbour.Spelling
 		}
 	}
 	r.program.Add(a)

@@ -13,8 +13,10 @@ type table struct {
 	hashed    int
 }
 
+const firstSlots = 64
+
 func newTable() table {
-	return table{nodes: make([]Node, 1, 8), firstUser: make([]ID, 1, 8), slots: make([]ID, 64)}
+	return table{nodes: make([]Node, 1, 8), firstUser: make([]ID, 1, 8), slots: make([]ID, firstSlots)}
 }
 
 // intern returns the ID of n, adding it if it is new. Latest is the largest of its
@@ -37,9 +39,7 @@ func (t *table) intern(n Node, latest ID) ID {
 		}
 	}
 	id := t.add(n)
-	if t.slots[slot], t.hashed = id, t.hashed+1; 4*t.hashed >= len(t.slots) {
-		t.grow()
-	}
+	t.occupy(slot, id)
 	return id
 }
 
@@ -78,16 +78,35 @@ func (n Node) hash() int {
 
 func (t *table) grow() {
 	old := t.slots
-	t.slots = make([]ID, 4*len(old))
-	mask := len(t.slots) - 1
+	const large = 1 << 20 // past this, room matters more than the time to hash again
+	t.slots = make([]ID, max(2*len(old), min(4*len(old), large)))
 	for _, id := range old {
-		if id == 0 {
-			continue
+		if id != 0 {
+			t.slots[t.freeSlot(id)] = id
 		}
-		slot := t.nodes[id].hash() & mask
-		for t.slots[slot] != 0 {
-			slot = (slot + 1) & mask
-		}
-		t.slots[slot] = id
+	}
+}
+
+func (t *table) freeSlot(id ID) int {
+	mask := len(t.slots) - 1
+	slot := t.nodes[id].hash() & mask
+	for t.slots[slot] != 0 {
+		slot = (slot + 1) & mask
+	}
+	return slot
+}
+
+// file puts a node that is known to be distinct where intern will look for it.
+func (t *table) file(id, latest ID) {
+	if t.firstUser[latest] == 0 {
+		t.firstUser[latest] = id
+	} else {
+		t.occupy(t.freeSlot(id), id)
+	}
+}
+
+func (t *table) occupy(slot int, id ID) {
+	if t.slots[slot], t.hashed = id, t.hashed+1; 4*t.hashed >= len(t.slots) {
+		t.grow()
 	}
 }

@@ -32,9 +32,7 @@ func (g *Graph) Integer(n int64) ID {
 	return g.Number(new(big.Rat).SetInt64(n), false)
 }
 
-// Number returns a number. The graph keeps exact, which must not change afterwards.
-func (g *Graph) Number(exact *big.Rat, isFloat bool) ID {
-	var key numberKey
+func (g *Graph) keyOf(exact *big.Rat, isFloat bool) (key numberKey) {
 	if exact.Num().IsInt64() && exact.Denom().IsInt64() {
 		key.numerator, key.denominator = exact.Num().Int64(), exact.Denom().Int64()
 	} else {
@@ -43,6 +41,12 @@ func (g *Graph) Number(exact *big.Rat, isFloat bool) ID {
 	if isFloat {
 		key.denominator = ^key.denominator
 	}
+	return key
+}
+
+// Number returns a number. The graph keeps exact, which must not change afterwards.
+func (g *Graph) Number(exact *big.Rat, isFloat bool) ID {
+	key := g.keyOf(exact, isFloat)
 	id, known := g.numberIndex[key]
 	if !known {
 		nearest, _ := exact.Float64()

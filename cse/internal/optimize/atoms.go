@@ -1,20 +1,16 @@
 package optimize
 
 import (
-	"slices"
-
 	"example.com/hapax/cse/internal/graph"
 	"example.com/hapax/cse/internal/optimize/circuit"
 	"example.com/hapax/cse/internal/optimize/field"
 )
 
-// An atomKey is either a node of the graph taken as it is, or an operation on
-// nodes of the circuit. The atom's label is the leaf's ID or else the operation.
+// An atomKey is an operation on nodes of the circuit, and that operation is the atom's
+// label. An atom without arguments is a node of the graph taken as it is, and its label is the ID.
 type atomKey struct {
-	leaf  graph.ID
-	op    graph.Op
-	arity int
-	args  [3]circuit.Ref
+	op graph.Op
+	circuit.Arguments
 }
 
 // The atoms that the graph has no operation for.
@@ -24,18 +20,17 @@ const (
 )
 
 func (l *lowering) isReciprocal(r circuit.Ref) bool {
-	return l.c.Node(r).Op == circuit.Atom && len(l.c.Symbol(r).Args) > 0 && graph.Op(l.c.Symbol(r).Label) == reciprocalOp
+	return l.c.Node(r).Op == circuit.Atom && len(l.c.Symbol(r).Args()) > 0 && graph.Op(l.c.Symbol(r).Label) == reciprocalOp
 }
 
 // call returns op(args), with the sign taken out of an odd or even function.
 func (l *lowering) call(op graph.Op, args ...circuit.Ref) circuit.Ref {
-	key, sign := atomKey{op: op, arity: len(args)}, circuit.One
-	copy(key.args[:], args)
+	key, sign := atomKey{op, circuit.NewArguments(args...)}, circuit.One
 	switch l.symmetry(op) {
 	case graph.Odd:
-		key.args[0], sign = args[0].Abs(), args[0]
+		key.Args()[0], sign = args[0].Abs(), args[0]
 	case graph.Even:
-		key.args[0] = args[0].Abs()
+		key.Args()[0] = args[0].Abs()
 	}
 	return l.atom(key).SignedAs(sign)
 }
@@ -54,11 +49,17 @@ func (l *lowering) symmetry(op graph.Op) graph.Symmetry {
 }
 
 func (l *lowering) atom(key atomKey) circuit.Ref {
-	if r, known := l.atoms[key]; known {
-		return r
+	r, known := l.atoms[key]
+	if !known {
+		r = l.newAtom(int32(key.op), key)
+		l.atoms[key] = r
 	}
+	return r
+}
+
+func (l *lowering) newAtom(label int32, key atomKey) circuit.Ref {
 	symbol := circuit.Symbol{
-		Label: int32(key.leaf) + int32(key.op), Args: slices.Clone(key.args[:key.arity]), Inverted: key.op == reciprocalOp && !l.shared[key.args[0]],
+		Label: label, Arguments: key.Arguments, Inverted: key.op == reciprocalOp && !l.shared[key.Args()[0]],
 		Value: field.Of(l.rng.Uint64()), Sample: float64(600+l.rng.Below(600)) / 1000,
 	}
 	if l.fast {
@@ -68,8 +69,7 @@ func (l *lowering) atom(key atomKey) circuit.Ref {
 		symbol.Support = 1 << (l.supports % circuit.SupportBits)
 		l.supports++
 	}
-	l.atoms[key] = l.c.NewAtom(symbol)
-	return l.atoms[key]
+	return l.c.NewAtom(symbol)
 }
 
 // imposeIdentities gives an atom a value that obeys d * (1/d) = 1 or
@@ -78,7 +78,7 @@ func (l *lowering) imposeIdentities(key atomKey, symbol *circuit.Symbol) {
 	switch key.op {
 	case reciprocalOp:
 		if !l.guarded {
-			symbol.Value = l.c.Value(key.args[0]).Inverse()
+			symbol.Value = l.c.Value(key.Args()[0]).Inverse()
 		}
 	case graph.Sin, graph.Cos:
 		key.op = graph.Sin + graph.Cos - key.op

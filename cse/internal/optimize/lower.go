@@ -37,7 +37,7 @@ func (in *input) lower() *circuit.Circuit {
 		rules.Tolerance = fastTolerance
 	}
 	l := &lowering{
-		input: in, c: circuit.New(rules, len(in.needed)+len(in.needed)/16),
+		input: in, c: circuit.New(rules, len(in.needed)),
 		refs: make([]circuit.Ref, in.Len()), atoms: map[atomKey]circuit.Ref{},
 		shared: map[circuit.Ref]bool{}, factors: map[field.Residue]bool{},
 	}
@@ -102,7 +102,7 @@ func (l *lowering) node(id graph.ID) circuit.Ref {
 	case n.Op == graph.Neg:
 		return l.refs[n.A].Neg()
 	case n.Op.Arity() == 0 || l.verbatim[id]:
-		return l.atom(atomKey{leaf: id})
+		return l.newAtom(int32(id), atomKey{})
 	case l.pinned[id]:
 	case isSum(n.Op):
 		return l.sum(id)
@@ -178,7 +178,7 @@ func (l *lowering) reciprocal(r circuit.Ref) circuit.Ref {
 				l.divisors[l.c.Value(factors[i]).Unsigned()] = true
 			}
 		case l.fast && l.isReciprocal(factor):
-			factors[i] = l.c.Symbol(factor).Args[0].SignedAs(factor)
+			factors[i] = l.c.Symbol(factor).Args()[0].SignedAs(factor)
 		default:
 			factors[i] = l.call(reciprocalOp, factor)
 		}

@@ -49,7 +49,7 @@ func Run(ctx context.Context, g *graph.Graph, roots []graph.ID, options Options)
 	}
 	// A search with more freedom may still have less luck, so fast must beat safe's result.
 	fast, in := &search{Options: options.half(0), ctx: ctx}, newInput(g, roots, options)
-	circuits, alone := fast.run(in.lower()), *choice
+	circuits, alone := fast.run(in), *choice
 	alone.consider(in, circuits)
 	options.Fast = false
 	choice.searchSafely(ctx, roots, options.half(1), int(alone.counts.Total()))
@@ -76,7 +76,7 @@ func (ch *choice) searchSafely(ctx context.Context, roots []graph.ID, options Op
 		if keepsDivisions {
 			in.keepDivisions()
 		}
-		if tried.conclude(s, in, s.run(in.lower())); slices.Equal(tried.best.Roots, roots) {
+		if tried.conclude(s, in, s.run(in)); slices.Equal(tried.best.Roots, roots) {
 			return
 		}
 		spoilt, suspects := verify.Stress(ctx, ch.graph, roots, tried.best.Roots, options.Float32)
@@ -101,6 +101,6 @@ func (ch *choice) conclude(s *search, in *input, circuits []*circuit.Netlist) {
 	if lostToQuotients := ch.consider(in, circuits); lostToQuotients {
 		in.keepDivisions()
 		s.Progress = nil
-		ch.consider(in, s.run(in.lower()))
+		ch.consider(in, s.run(in))
 	}
 }

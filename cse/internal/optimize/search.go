@@ -39,16 +39,21 @@ const (
 	coolingShare = 0.6
 )
 
-// run returns the forms of a circuit that the search ends with.
-func (s *search) run(given *circuit.Circuit) []*circuit.Netlist {
+// run returns the forms of an input that the search ends with.
+func (s *search) run(in *input) []*circuit.Netlist {
+	in.DropIndex()
+	defer in.Reindex()
+	given := in.lower()
 	if given.Overflowed() {
 		return nil
 	}
 	if s.Effort == 0 {
 		return []*circuit.Netlist{s.greedyStart(given)}
 	}
-	// Only the views hold on to the circuit, and one with many variables has none.
 	views, hasQuotients := diagram.Views(given), given.HasQuotients()
+	if len(views) > 0 { // they keep their circuit, and the greedy start uses one up
+		given = in.lower()
+	}
 	quick := s.greedyStart(given)
 	if s.ctx.Err() != nil {
 		return nil
@@ -74,7 +79,7 @@ func (s *search) forTime(best, quick *circuit.Netlist) []*circuit.Netlist {
 
 // greedyStart returns the best that a circuit becomes with no step that makes it worse.
 func (s *search) greedyStart(given *circuit.Circuit) *circuit.Netlist {
-	c := greedy.Run(s.ctx, given) // a variable of its own, so that the closure below does not keep given alive
+	c := greedy.Run(s.ctx, given)
 	if c.Operations > circuit.Large {
 		return c // a few steps a node would gain next to nothing
 	}
@@ -138,7 +143,7 @@ func (s *search) hornerSchemes(systems []*diagram.System, rival int, hasQuotient
 	}))
 	return withoutNil(runStage(s, stage{len(schemes), steps, 0}, func(i int, b *budget.Budget) *circuit.Netlist {
 		if c := schemes[i].Circuit(b); c != nil {
-			return c.Netlist()
+			return c.Retire()
 		}
 		return nil
 	}))

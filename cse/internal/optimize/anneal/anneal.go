@@ -48,15 +48,15 @@ func run(c *circuit.Circuit, hot, cold float64, maxOperations int, b *budget.Bud
 		a.setAcceptProbability(cold + float64((hot-cold)*b.Left()))
 		for range steps {
 			if a.step(); len(a.Operations()) >= maxOperations {
-				return packed(a.Netlist())
+				return packed(a.Retire())
 			}
 		}
 	}
-	return packed(a.Netlist())
+	return packed(a.Retire())
 }
 
 // packed returns a netlist without the gaps and the constants that a search has left.
-func packed(l *circuit.Netlist) *circuit.Netlist { return l.Build(l.Rules).Netlist() }
+func packed(l *circuit.Netlist) *circuit.Netlist { return l.Build(l.Rules).Retire() }
 
 // setAcceptProbability uses only operations that round alike on every processor.
 func (a *annealer) setAcceptProbability(probability float64) {

@@ -9,22 +9,37 @@ import (
 // A Symbol describes an atom.
 type Symbol struct {
 	Label int32 // what it stands for, which only the circuit's maker knows
-	Args  []Ref // optimised like results
+	Arguments
+	Inverted bool // it is the reciprocal of its argument, and multiplying by it is a division
 
-	Value    field.Residue
-	Sample   float64 // its magnitude
-	Support  uint64  // one bit
-	Inverted bool    // it is 1/Args[0], and multiplying by it is a division
+	Value   field.Residue
+	Sample  float64 // its magnitude
+	Support uint64  // one bit
 
 	// Partner, unless 0, is the value of another atom such that the squares
 	// of the two add up to 1.
 	Partner field.Residue
 }
 
+// Arguments are those of an atom. They are optimised like results.
+type Arguments struct {
+	refs  [3]Ref
+	count uint8
+}
+
+// NewArguments returns up to three arguments.
+func NewArguments(args ...Ref) (a Arguments) {
+	a.count = uint8(copy(a.refs[:], args))
+	return a
+}
+
+// Args returns the arguments, which may be changed in place.
+func (a *Arguments) Args() []Ref { return a.refs[:a.count] }
+
 // NewAtom adds an atom.
 func (c *Circuit) NewAtom(s Symbol) Ref {
 	var degree int32
-	for _, arg := range s.Args {
+	for _, arg := range s.Args() {
 		degree = max(degree, c.Node(arg).Degree)
 	}
 	c.symbols = append(c.symbols, s)

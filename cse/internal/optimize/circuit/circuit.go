@@ -12,6 +12,8 @@
 package circuit
 
 import (
+	"sync"
+
 	"example.com/hapax/cse/internal/optimize/constant"
 	"example.com/hapax/cse/internal/optimize/field"
 )
@@ -135,10 +137,18 @@ type Circuit struct {
 	added      []Ref // nodes that the last proposal added
 }
 
-// New returns an empty circuit with room for about so many nodes.
-func New(rules Rules, room int) *Circuit {
-	c := &Circuit{Rules: rules, Pool: constant.NewPool(), nodes: make([]Node, 1, room+2)}
-	c.nodes[0].Op = Const
+var spareNodes sync.Pool // of *[]Node, from retired circuits
+
+// New returns an empty circuit with room for somewhat more than so many nodes.
+func New(rules Rules, nodes int) *Circuit {
+	room := nodes + max(min(nodes, Large)/4, nodes/16)
+	c := &Circuit{Rules: rules, Pool: constant.NewPool()}
+	if spare, _ := spareNodes.Get().(*[]Node); spare != nil && cap(*spare) >= room+2 {
+		c.nodes = (*spare)[:0]
+	} else {
+		c.nodes = make([]Node, 0, room+2)
+	}
+	c.nodes = append(c.nodes, Node{Op: Const})
 	c.resizeTable(room)
 	c.Constant(field.One)
 	return c

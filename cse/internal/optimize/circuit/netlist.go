@@ -54,6 +54,15 @@ func (c *Circuit) Netlist() *Netlist {
 	return l
 }
 
+// Retire returns the circuit's netlist, and leaves its nodes' memory to the next
+// circuit, which would otherwise be made before the collector had freed this one.
+func (c *Circuit) Retire() *Netlist {
+	l := c.Netlist()
+	spareNodes.Put(new(c.nodes))
+	*c = Circuit{}
+	return l
+}
+
 // Size is above every gate's index.
 func (l *Netlist) Size() int { return len(l.gates) }
 
@@ -75,12 +84,12 @@ type Rebuild struct {
 // Image returns the new counterpart of an old reference that has been rebuilt.
 func (b *Rebuild) Image(old Ref) Ref { return b.images[old.Index()].SignedAs(old) }
 
-func (b *Rebuild) imagesOf(old []Ref) []Ref {
-	images := slices.Clone(old)
-	for i, r := range old {
-		images[i] = b.Image(r)
+// replace puts their images in the place of old references.
+func (b *Rebuild) replace(refs []Ref) []Ref {
+	for i, r := range refs {
+		refs[i] = b.Image(r)
 	}
-	return images
+	return refs
 }
 
 // Rebuild returns a circuit with the same results, atoms and seals. It calls
@@ -91,7 +100,7 @@ func (l *Netlist) Rebuild(define func(b *Rebuild, old Ref) Ref) *Circuit {
 }
 
 func (l *Netlist) rebuild(rules Rules, define func(b *Rebuild, old Ref) Ref) *Circuit {
-	b := &Rebuild{New(rules, len(l.Order)+min(len(l.Order)/4, Large/4)), make([]Ref, l.Size())}
+	b := &Rebuild{New(rules, len(l.Order)), make([]Ref, l.Size())}
 	b.symbols = make([]Symbol, 0, len(l.symbols))
 	b.Pool.Grow(len(l.constants))
 	for _, r := range l.Order {
@@ -102,7 +111,7 @@ func (l *Netlist) rebuild(rules Rules, define func(b *Rebuild, old Ref) Ref) *Ci
 			image = b.Constant(l.Constant(g))
 		case Atom:
 			symbol := *l.Symbol(g)
-			symbol.Args = b.imagesOf(symbol.Args)
+			b.replace(symbol.Args())
 			image = b.NewAtom(symbol)
 		default:
 			if image = define(b, r); g.Sealed {
@@ -111,7 +120,7 @@ func (l *Netlist) rebuild(rules Rules, define func(b *Rebuild, old Ref) Ref) *Ci
 		}
 		b.images[r.Index()] = image
 	}
-	b.SetResults(b.imagesOf(l.Results))
+	b.SetResults(b.replace(slices.Clone(l.Results)))
 	return b.Circuit
 }
 

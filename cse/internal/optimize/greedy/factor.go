@@ -15,7 +15,7 @@ type term struct {
 
 // factor rewrites each sum by Horner's rule, commonest factor first.
 func factor(c *circuit.Circuit) *circuit.Circuit {
-	operands, l := flatten(c), c.Netlist() // c can now be freed
+	operands, l := flatten(c), c.Retire()
 	// A product that only a sum uses is built with that sum. In a large circuit, building
 	// it beforehand as well would leave half as many nodes again unused.
 	inSum := make([]bool, l.Size())

@@ -10,7 +10,7 @@ import (
 	"example.com/hapax/cse/internal/optimize/circuit"
 )
 
-// Run repeats the passes until they gain under 3%, or ctx ends. A large circuit is
+// Run repeats the passes until they gain under 3%, or ctx ends, and retires c. A large circuit is
 // not kept to go back to, to save memory: its last round stands even if it lost a little.
 func Run(ctx context.Context, c *circuit.Circuit) *circuit.Netlist {
 	for ctx.Err() == nil {
@@ -26,5 +26,5 @@ func Run(ctx context.Context, c *circuit.Circuit) *circuit.Netlist {
 			break
 		}
 	}
-	return c.Netlist()
+	return c.Retire()
 }

@@ -47,7 +47,7 @@ const window = 32
 // sharePairs computes once each pair of operands that several chains have.
 // A round counts the pairs, and replaces those near the highest count.
 func sharePairs(c *circuit.Circuit) *circuit.Circuit {
-	p := &pairing{netlist: c.Netlist(), operands: flatten(c), names: map[pair]circuit.Ref{}, counts: map[pair]int32{}}
+	p := &pairing{operands: flatten(c), netlist: c.Retire(), names: map[pair]circuit.Ref{}, counts: map[pair]int32{}}
 	open := p.setUniqueAside() // the heads of the chains that may still share something
 	for least := int32(1 << 30); len(open) > 0; {
 		highest := p.count(open)

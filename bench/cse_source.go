@@ -30,6 +30,11 @@ var awkwardSources = []awkwardSource{
 		part: "double f%[1]d(double a, double b) {\n  double t = sin(a)*b + sin(a)*%[2]d;\n  return t*t;\n}\n",
 	},
 	{
+		name: "rate laws in C", file: "rates.c", parts: 3_000,
+		head: "void rates(double *w, const double *c, double T) {\n",
+		part: "  w[%[1]d] = 1.%[2]d3e4*exp(-2%[1]d.125/T)*c[%[1]d]*c[%[2]d] - 2.%[1]d7*c[0]*c[1]/(1.0 + c[0]*c[1]);\n", tail: "}\n",
+	},
+	{
 		name: "a huge matrix in MATLAB", file: "matrix.m", parts: 10_000,
 		head: "function y = matrix(in1)\nt = in1(1,:);\ny = [t", part: "; cos(t).*in1(%[2]d,:) + %[1]d", tail: "];\n",
 	},
@@ -51,18 +56,22 @@ func cseSourceSuite(b *bench) {
 	})
 	for _, s := range awkwardSources {
 		b.job("cse rewrite, "+s.name+", --effort 0", func() {
-			usual, _ := b.rewriteAwkward(s, s.parts)
-			tenfold, size := b.rewriteAwkward(s, 10*s.parts)
+			usual, _ := b.rewriteAwkward(s, s.parts, "--effort", "0")
+			tenfold, size := b.rewriteAwkward(s, 10*s.parts, "--effort", "0")
 			b.report(row{
 				ours: seconds(tenfold.cpu),
-				note: fmt.Sprintf("%s in, %s at most (%d×); %.1f× the time of a tenth the size",
-					megabytes(size), megabytes(tenfold.peakBytes), tenfold.peakBytes/size, float64(tenfold.cpu)/float64(usual.cpu)),
+				note: fmt.Sprintf("%s in; %.1f× the time of a tenth the size", megabytes(size), float64(tenfold.cpu)/float64(usual.cpu)),
 			})
+		})
+		b.job("cse rewrite memory, "+s.name, func() {
+			const wanted, typicalNumber = 3_000_000, 10_000
+			t, size := b.rewriteAwkward(s, wanted/len(fmt.Sprintf(s.part, typicalNumber, typicalNumber)))
+			b.report(row{ours: megabytes(t.peakBytes), note: fmt.Sprintf("%d× the file's %s; the target is 60×", t.peakBytes/size, megabytes(size))})
 		})
 	}
 }
 
-func (b *bench) rewriteAwkward(s awkwardSource, parts int) (t timing, size int64) {
+func (b *bench) rewriteAwkward(s awkwardSource, parts int, flags ...string) (t timing, size int64) {
 	path := b.scratchFile(s.file, func(w io.Writer) {
 		fmt.Fprint(w, s.head)
 		for i := range parts {
@@ -71,7 +80,7 @@ func (b *bench) rewriteAwkward(s awkwardSource, parts int) (t timing, size int64
 		fmt.Fprint(w, s.tail)
 	})
 	rewritten := b.scratch("rewritten-" + s.file)
-	optimise := b.hapax("cse", "optimize", path, "--effort", "0", "--no-overlap", "-o", rewritten)
+	optimise := b.hapax(append([]string{"cse", "optimize", path, "--no-overlap", "-o", rewritten}, flags...)...)
 	optimise.memory = true
 	t = b.run(optimise)
 	expect(b.countOperations(rewritten) < b.countOperations(path), "the rewrite saves nothing")

@@ -196,25 +196,26 @@ func TestAPureNameMayBeAnArrayThatIsStoredTo(t *testing.T) {
 	}
 }
 
-// A bare SAVE sends the temporaries to a BLOCK, to which gfortran would give t, u and last as well.
+// A bare SAVE sends the temporaries to a BLOCK, to which gfortran would give t, u, last and known as well.
 func TestANewBlockHidesNoVariable(t *testing.T) {
 	t.Parallel()
-	text := asSubroutine(`implicit double precision (a-h,o-z)
+	text := asSubroutine(`implicit double precision (a-h,o-z), logical (k)
 save
 out(1) = 0
 do i = 1, 2
   if (i > 1) then
     t = (in(1) + last)*in(2)
-    u = (in(1) + last)*in(3)
+    u = (in(1) + last)*merge(in(3), in(4), known)
   end if
   last = 7
+  known = .true.
 end do
 out(1) = t
 out(2) = u
 `)
 	rewritten := string(optimize(t, cse.Input{Syntax: cse.Fortran, Text: []byte(text)}, "").Text)
 	results := inGfortran(".f90")(t, []string{text, rewritten})
-	if !strings.Contains(rewritten, "end block") || !agree(results[1], results[0], 0, 0) {
+	if !strings.Contains(rewritten, "end block") || !strings.Contains(rewritten, ".and. known)") || !agree(results[1], results[0], 0, 0) {
 		t.Errorf("got %v, want %v, from\n%s", results[1], results[0], rewritten)
 	}
 }

@@ -13,21 +13,22 @@ import (
 // lines that name such variables, and do nothing:
 //
 //	if (.false. .and. t1 + t2 > 0) continue
+//	if (.false. .and. last) continue
 
 const introductionStart, introductionEnd = "if (.false. .and. ", " > 0) continue"
 
 var introductionCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^if\(\.false\.\.and\.([\w$+]+)>0\)continue$`)
+	return regexp.MustCompile(`^if\(\.false\.\.and\.([\w$+]+)(?:>0)?\)continue$`)
 })
 
-// mayLackDeclaration reports a number whose type may come from its first letter.
+// mayLackDeclaration reports a number or a logical whose type may come from its first letter.
 func (s *symbol) mayLackDeclaration() bool {
 	if s == nil || s.isTyped && !s.isUnseen || s.isArray || s.isProcedure || s.isDummy || s.isListed || s.original != nil {
 		return false
 	}
 	for in := s.owner; in != nil; in = in.parent {
 		if t, isSaid := in.implicit[s.name[0]]; isSaid {
-			return t.isReal() || t.class == integer
+			return t.isReal() || t.class == integer || t.class == logical
 		}
 	}
 	return true
@@ -36,13 +37,18 @@ func (s *symbol) mayLackDeclaration() bool {
 // introductions returns the lines that name the undeclared variables of some assignments.
 func (w *writer) introductions(l *layout, indent string, block []*source.Assignment) (lines []string) {
 	in, isNamed := factsOf(block[0]).scope, map[string]bool{}
+	var tests []string // of logicals, which cannot join a sum
 	introduce := func(code string) {
 		for at, name := range names(code) {
-			if isNamed[name] || strings.HasPrefix(code[at+len(name):], "(") || !w.declared(in, name).mayLackDeclaration() {
+			variable := w.declared(in, name)
+			if isNamed[name] || strings.HasPrefix(code[at+len(name):], "(") || !variable.mayLackDeclaration() {
 				continue
 			}
 			isNamed[name], name = true, l.respelled(name)
-			if last := len(lines) - 1; last >= 0 && l.columns(lines[last])+len(" + "+name) <= l.width() {
+			if variable.declaredType().class == logical {
+				line := introductionStart + name + ") continue"
+				tests = append(tests, l.fitted(indent, line)+line)
+			} else if last := len(lines) - 1; last >= 0 && l.columns(lines[last])+len(" + "+name) <= l.width() {
 				lines[last] = strings.TrimSuffix(lines[last], introductionEnd) + " + " + name + introductionEnd
 			} else {
 				line := introductionStart + name + introductionEnd
@@ -56,7 +62,7 @@ func (w *writer) introductions(l *layout, indent string, block []*source.Assignm
 			introduce(operand.Text)
 		}
 	}
-	return lines
+	return append(lines, tests...)
 }
 
 // isIntroduction reports one of those lines.

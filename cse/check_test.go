@@ -52,6 +52,9 @@ func TestCheck(t *testing.T) {
 		{"10**9*exp(x) + 0.1", "10**9*exp(x) + 0.1 + 1e-9", "different"},
 		{"1e20 + x + 2", "1e20 + x", "close"},
 		{"floor(sign(x))", "sign(x)", "close"},
+		{"1/(1 - c + e)", "1/(1 + e - c)", "different"},
+		{"log(1 - c + 1e-20)", "log(1 + 1e-20 - c)", "different"},
+		{"(1/(1 - c + e))**20*e**19", "(e/(1 - c + e))**19/(1 - c + e)", "exact"}, // the first overflows, but has its guard
 		{"1 + exp(-(x - 656.3)**2)", "1 + 2*exp(-(x - 656.3)**2)", "different"},
 		{"1 + exp(-(1e9*x - 656.3)**2)", "1", "different"},
 		{"1.5 + 1/(1 + 1e18*(x - 656.3)**2)", "1.5", "different"},

@@ -24,6 +24,7 @@ func lostGuard(ctx context.Context, g *graph.Graph, a, b []graph.ID, single bool
 		compute = g.EvaluateSingle
 	}
 	values, unguarded := make([]float64, g.Len()), make([]float64, g.Len())
+	meetsPole := make([]bool, g.Len())
 	for number := range e.pointsWithin(evaluations/4, 4, 2000) {
 		if ctx.Err() != nil {
 			break
@@ -44,9 +45,10 @@ func lostGuard(ctx context.Context, g *graph.Graph, a, b []graph.ID, single bool
 			}
 			if !isComputed {
 				e.computeUnguarded(compute, unguarded)
+				e.markPoles(values, meetsPole)
 				isComputed = true
 			}
-			if !isFinite(unguarded[finite]) {
+			if !isFinite(unguarded[finite]) && meetsPole[other] {
 				return Comparison{Verdict: Different, Root: i, Point: e.named(point, a[i], b[i]), Values: [2]float64{values[a[i]], values[b[i]]}}, true
 			}
 		}
@@ -63,6 +65,23 @@ func (e *evaluator) computeUnguarded(compute func([]graph.ID, []float64), values
 		}
 	}
 }
+
+// markPoles marks the values that are not finite for another cause than overflow.
+// A side that only overflows has kept its guard: that is what made it so large.
+func (e *evaluator) markPoles(values []float64, meetsPole []bool) {
+	for _, id := range e.needed {
+		n := e.g.Node(id)
+		inherits, areFinite, hasZero := false, true, false
+		for _, operand := range n.Operands() {
+			inherits, areFinite, hasZero = inherits || meetsPole[operand], areFinite && isFinite(values[operand]), hasZero || values[operand] == 0
+		}
+		overflows := math.IsInf(values[id], 0) && !hasZero && slices.Contains(mayOverflow, n.Op)
+		meetsPole[id] = !isFinite(values[id]) && (inherits || areFinite && !overflows)
+	}
+}
+
+// mayOverflow lists the operations that have no pole unless an operand is zero.
+var mayOverflow = []graph.Op{graph.Add, graph.Sub, graph.Mul, graph.Div, graph.Pow, graph.Exp}
 
 // cancellingPoint returns values at which sums cancel exactly: first all zeros,
 // then all ones, and then mixtures of those with equal values and small ones.

@@ -7,7 +7,8 @@ import (
 
 // A barrier is an atom that stands for a value of the circuit. The value is
 // optimised like a result, but its users cannot see into it. Barriers carry out
-// what range analysis decides, so the searches need know nothing of range.
+// what range analysis decides, so the searches need know nothing of range. They
+// also keep the sums that have no rounding error.
 
 // operands returns the two operands of a product, quotient or power, behind the
 // barriers that they need.
@@ -63,4 +64,37 @@ func (l *lowering) confine(r circuit.Ref, keepConstant bool) circuit.Ref {
 		l.shared[hidden.Abs()] = true
 	}
 	return l.c.Mul(l.c.Fold(circuit.Mul, narrow), hidden)
+}
+
+// errorFreeSum puts a sum such as a - 2*b behind a barrier, so that nothing which is
+// made from it has an equal to give way to. Magnitudes cannot see that it is exact
+// where it cancels: by theirs, a*a - b*b is better than (a - b)*(a + b).
+func (l *lowering) errorFreeSum(n graph.Node) circuit.Ref {
+	a, b := l.unroundedTerm(n.A), l.unroundedTerm(n.B)
+	if n.Op == graph.Sub {
+		b = b.Neg()
+	}
+	if !l.isConstant(a) || !l.isConstant(b) {
+		a, b = l.hideExtreme(a), l.hideExtreme(b)
+	}
+	sum := l.c.Add(a, b)
+	if l.c.Node(sum).Op != circuit.Add {
+		return sum
+	}
+	l.c.Seal(sum)
+	return l.call(barrierOp, sum)
+}
+
+// unroundedTerm makes a term such as 2*b an atom, since another form of it might round.
+func (l *lowering) unroundedTerm(id graph.ID) circuit.Ref {
+	switch n := l.Node(id); {
+	case n.Op == graph.Neg:
+		return l.unroundedTerm(n.A).Neg()
+	case !l.c.Node(l.refs[id]).IsOperation():
+		return l.refs[id]
+	}
+	if _, known := l.exactTerms[id]; !known {
+		l.exactTerms[id] = l.newAtom(int32(id), atomKey{})
+	}
+	return l.exactTerms[id]
 }

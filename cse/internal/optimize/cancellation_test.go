@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -66,6 +67,31 @@ func TestSafeKeepsWhatCancellationLeaves(t *testing.T) {
 			}
 			if got := valuesAt(g, after, c.at, c.float32)[after[0]]; !(math.Abs(got/c.want-1) < 1e-5) {
 				t.Errorf("%s: got %g, want %g", c.text, got, c.want)
+			}
+		}
+	}
+}
+
+// Each first result is accurate where a is close to b. The second is equal to it in
+// real numbers and cancels there, so the first must not be computed as it is.
+func TestSafeKeepsExactDifferences(t *testing.T) {
+	const gap = 0x1p-40
+	at := point{"a": 0.7 + gap, "b": 0.7, "minusB": -0.7, "half": 0.35, "x": 1 - gap/3, "c": 0.3, "d": 1e-15, "k": 1.1, "m": 0.9}
+	for _, forms := range [][2]string{
+		{"(a - b)*(a + b)", "a*a - b*b"},
+		{"(1 - x)*(1 + x)", "1 - x*x"},
+		{"(a - b)*(a*a + a*b + b*b)", "a**3 - b**3"},
+		{"(a + minusB)*(a*a - a*minusB + minusB*minusB)", "a**3 + minusB**3"},
+		{"(a - b)*c + d*m", "a*c + d*m - b*c"},
+		{"(a - 2*half)*c + d*m", "a*c + d*m - 2*half*c"},
+		{"(a - b)*(c - m) + d*m", "(a - k)*(c - m) + d*m - (b - k)*(c - m)"},
+	} {
+		for _, text := range []string{"y = (%[1]s)*k; u = (%[2]s)*k + c", "u = (%[2]s)*k + c; y = (%[1]s)*k"} {
+			y := strings.Count(text[:strings.Index(text, "y")], ";")
+			text = fmt.Sprintf(text, forms[0], forms[1])
+			g, before, after := optimised(t, text+gain, Options{Effort: 1})
+			if want, got := evaluate(g, before, at)[y], evaluate(g, after, at)[y]; !(math.Abs(got/want-1) < 1e-14) {
+				t.Errorf("%s: y is %g, want %g", text, got, want)
 			}
 		}
 	}

@@ -18,6 +18,7 @@ type input struct {
 	// By ID.
 	verbatim      []bool // computed exactly as written
 	sealed        []bool // sums computed whole
+	errorFree     []bool // sealed sums of an input or a constant and an unrounded term, which lose nothing when they cancel
 	pinned        []bool // operations applied as written, to operands that may be optimised
 	confined      []bool // products and powers whose operands' wide parts are computed whole
 	hidden        []bool // sums that go behind a barrier
@@ -41,7 +42,7 @@ func newInput(g *graph.Graph, roots []graph.ID, options Options) *input {
 	flags := func() []bool { return make([]bool, g.Len()) }
 	in := &input{
 		Graph: g, roots: roots, needed: g.Needed(roots), uses: g.Uses(roots), fast: options.Fast, float32: options.Float32,
-		verbatim: flags(), sealed: flags(), pinned: flags(), confined: flags(), hidden: flags(), narrow: flags(), opaque: flags(), invertedFirst: flags(), multiplied: flags(),
+		verbatim: flags(), sealed: flags(), errorFree: flags(), pinned: flags(), confined: flags(), hidden: flags(), narrow: flags(), opaque: flags(), invertedFirst: flags(), multiplied: flags(),
 		radicals: map[graph.ID]int{}, smallest: 0x1p-1022, largest: math.MaxFloat64,
 	}
 	if options.Float32 {

@@ -25,10 +25,11 @@ type lowering struct {
 	rng        rng.Source
 	refs       []circuit.Ref // by graph.ID
 	atoms      map[atomKey]circuit.Ref
-	narrowRefs []bool                 // by index: the circuit's counterparts of the narrow nodes
-	shared     map[circuit.Ref]bool   // the denominators whose reciprocal is an ordinary factor
-	factors    map[field.Residue]bool // the constants that the input multiplies by
-	supports   int                    // how many bits of support have been given out
+	narrowRefs []bool                   // by index: the circuit's counterparts of the narrow nodes
+	shared     map[circuit.Ref]bool     // the denominators whose reciprocal is an ordinary factor
+	factors    map[field.Residue]bool   // the constants that the input multiplies by
+	exactTerms map[graph.ID]circuit.Ref // the atoms for terms such as 2*b in error-free sums
+	supports   int                      // how many bits of support have been given out
 }
 
 func (in *input) lower() *circuit.Circuit {
@@ -39,7 +40,7 @@ func (in *input) lower() *circuit.Circuit {
 	l := &lowering{
 		input: in, c: circuit.New(rules, len(in.needed)),
 		refs: make([]circuit.Ref, in.Len()), atoms: map[atomKey]circuit.Ref{},
-		shared: map[circuit.Ref]bool{}, factors: map[field.Residue]bool{},
+		shared: map[circuit.Ref]bool{}, exactTerms: map[graph.ID]circuit.Ref{}, factors: map[field.Residue]bool{},
 	}
 	in.divisors = map[field.Residue]bool{}
 	inner := in.innerSums()
@@ -104,6 +105,8 @@ func (l *lowering) node(id graph.ID) circuit.Ref {
 	case n.Op.Arity() == 0 || l.verbatim[id]:
 		return l.newAtom(int32(id), atomKey{})
 	case l.pinned[id]:
+	case l.errorFree[id]:
+		return l.errorFreeSum(n)
 	case isSum(n.Op):
 		return l.sum(id)
 	case n.Op == graph.Mul:

@@ -15,7 +15,7 @@ import (
 // A back end must not fuse them, or move a sign across them.
 func KeptAsWritten(g *graph.Graph, roots []graph.ID) []bool {
 	flags := func() []bool { return make([]bool, g.Len()) }
-	in := &input{Graph: g, roots: roots, needed: g.Needed(roots), verbatim: flags(), sealed: flags(), pinned: flags()}
+	in := &input{Graph: g, roots: roots, needed: g.Needed(roots), verbatim: flags(), sealed: flags(), errorFree: flags(), pinned: flags()}
 	in.restrictRounding()
 	in.spreadVerbatim()
 	for _, id := range in.needed {
@@ -51,8 +51,8 @@ func (s *sealer) markDecisive(id graph.ID) {
 		s.verbatim[n.A] = true // a root of what should be zero must not become NaN
 	case exponent < 0:
 		s.markDenominator(n.A)
-	case s.sealed[id] && s.facts[n.A].unrounded && s.facts[n.B].unrounded:
-		// In a sealed a - 2*b, the term 2*b is exact only for as long as it is left alone.
+	case s.sealed[id] && s.facts[n.A].unrounded && s.facts[n.B].unrounded && (s.pinned[id] || !s.errorFree[id]):
+		// In a - 2*b, the term 2*b is exact only for as long as it is left alone.
 		for _, term := range n.Operands() {
 			s.verbatim[term] = s.verbatim[term] || s.Op(term).Arity() > 0
 		}

@@ -20,7 +20,7 @@ const (
 )
 
 func (l *lowering) isReciprocal(r circuit.Ref) bool {
-	return l.c.Node(r).Op == circuit.Atom && len(l.c.Symbol(r).Args()) > 0 && graph.Op(l.c.Symbol(r).Label) == reciprocalOp
+	return l.c.Node(r).Op == circuit.Atom && len(l.c.Args(r)) > 0 && graph.Op(l.c.Symbol(r).Label) == reciprocalOp
 }
 
 // call returns op(args), with the sign taken out of an odd or even function.
@@ -59,7 +59,7 @@ func (l *lowering) atom(key atomKey) circuit.Ref {
 
 func (l *lowering) newAtom(label int32, key atomKey) circuit.Ref {
 	symbol := circuit.Symbol{
-		Label: label, Arguments: key.Arguments, Inverted: key.op == reciprocalOp && !l.shared[key.Args()[0]],
+		Label: label, Inverted: key.op == reciprocalOp && !l.shared[key.Args()[0]],
 		Value: field.Of(l.rng.Uint64()), Sample: float64(600+l.rng.Below(600)) / 1000,
 	}
 	if l.fast {
@@ -69,7 +69,7 @@ func (l *lowering) newAtom(label int32, key atomKey) circuit.Ref {
 		symbol.Support = 1 << (l.supports % circuit.SupportBits)
 		l.supports++
 	}
-	return l.c.NewAtom(symbol)
+	return l.c.NewAtom(symbol, key.Arguments)
 }
 
 // imposeIdentities gives an atom a value that obeys d * (1/d) = 1 or

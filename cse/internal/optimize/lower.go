@@ -181,7 +181,7 @@ func (l *lowering) reciprocal(r circuit.Ref) circuit.Ref {
 				l.divisors[l.c.Value(factors[i]).Unsigned()] = true
 			}
 		case l.fast && l.isReciprocal(factor):
-			factors[i] = l.c.Symbol(factor).Args()[0].SignedAs(factor)
+			factors[i] = l.c.Args(factor)[0].SignedAs(factor)
 		default:
 			factors[i] = l.call(reciprocalOp, factor)
 		}

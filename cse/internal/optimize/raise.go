@@ -101,7 +101,7 @@ func (r *raising) node(ref circuit.Ref) form {
 	case circuit.Const:
 		return r.constant(r.c.Constant(n))
 	case circuit.Atom:
-		return r.atom(r.c.Symbol(n))
+		return r.atom(r.c.Atom(n))
 	case circuit.Add:
 		return r.sum(r.upright(r.form(n.A)), r.upright(r.form(n.B)))
 	default:
@@ -132,25 +132,25 @@ func (r *raising) number(x *big.Rat) graph.ID {
 	return id
 }
 
-func (r *raising) atom(symbol *circuit.Symbol) form {
-	if len(symbol.Args()) == 0 {
+func (r *raising) atom(symbol *circuit.Symbol, args []circuit.Ref) form {
+	if len(args) == 0 {
 		return form{id: graph.ID(symbol.Label)}
 	}
 	switch graph.Op(symbol.Label) {
 	case barrierOp:
-		return r.upright(r.form(symbol.Args()[0]))
+		return r.upright(r.form(args[0]))
 	case reciprocalOp:
-		f := r.upright(r.form(symbol.Args()[0]))
+		f := r.upright(r.form(args[0]))
 		if f.inverted = true; !symbol.Inverted {
 			return r.upright(f)
 		}
 		return f
 	}
 	if op := graph.Op(symbol.Label); isSum(op) {
-		return r.pinnedSum(op, r.upright(r.form(symbol.Args()[0])), r.upright(r.form(symbol.Args()[1])))
+		return r.pinnedSum(op, r.upright(r.form(args[0])), r.upright(r.form(args[1])))
 	}
 	var operands [3]graph.ID
-	for i, arg := range symbol.Args() {
+	for i, arg := range args {
 		operands[i] = r.plain(r.form(arg))
 	}
 	return form{id: r.Apply(graph.Node{Op: graph.Op(symbol.Label), A: operands[0], B: operands[1], C: operands[2]})}

@@ -72,6 +72,10 @@ func (s *search) forTime(best, quick *circuit.Netlist) []*circuit.Netlist {
 	if 10*size > 9*quick.Operations {
 		starts = append(starts, quick)
 	}
+	if size > circuit.Large/2 { // the attempts are short, and side by side they would be the peak of memory
+		defer func(threads int) { s.Threads = threads }(s.Threads)
+		s.Threads = 1
+	}
 	return runStage(s, stage{len(starts), s.annealingSteps(size) / 12, 0}, func(i int, b *budget.Budget) *circuit.Netlist {
 		return anneal.ForTime(starts[i], starts[i].Operations+size/100+2, b)
 	})

@@ -42,6 +42,7 @@ type divisor struct {
 }
 
 func (a *annealer) indexLeadingTerms() {
+	a.leading.byNode = make([][ends]leadingTerm, 0, a.Size()+a.Size()/16)
 	a.leading.byWeight = make([][ways]circuit.Ref, 2<<bits.Len(uint(a.Size())))
 	for _, r := range a.Order() {
 		a.noteLeadingTerms(r)

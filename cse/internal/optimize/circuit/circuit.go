@@ -90,7 +90,7 @@ type Node struct {
 
 	listed   bool    // whether it is in the table, and not just part of a proposal
 	price    uint8   // of its operation
-	symbol   int32   // an atom's place in symbols
+	atom     int32   // an atom's place in atoms
 	next     Ref     // in its bucket of the table
 	position int32   // a listed operation's place in operations
 	users    Ref     // the exclusive or of the operations that use it, which names a sole user
@@ -125,6 +125,7 @@ type Circuit struct {
 
 	nodes      []Node
 	symbols    []Symbol
+	atoms      []application
 	results    []Ref
 	table      []Ref // buckets of listed nodes by unsigned value, ended by Zero
 	operations []Ref // the listed sums and products

@@ -23,11 +23,12 @@ type Netlist struct {
 	gates     []Gate // by the index that each had in the circuit
 	constants []field.Residue
 	symbols   []Symbol
+	atoms     []application
 }
 
 // A Gate is what a netlist keeps of a node.
 type Gate struct {
-	A, B      Ref // of a leaf, A is its place among the constants or the symbols
+	A, B      Ref // of a leaf, A is its place among the constants or the atoms
 	Op        Op
 	Sealed    bool
 	IsPrivate bool // it has one use
@@ -38,7 +39,7 @@ func (c *Circuit) Netlist() *Netlist {
 	l := &Netlist{
 		Rules: c.Rules, Pool: c.Pool, Order: c.Order(), Results: c.results,
 		Operations: len(c.operations), Price: c.price, Overflowed: c.overflowed,
-		gates: make([]Gate, len(c.nodes)), symbols: c.symbols,
+		gates: make([]Gate, len(c.nodes)), symbols: c.symbols, atoms: c.atoms,
 	}
 	for _, r := range l.Order {
 		n := c.Node(r)
@@ -47,7 +48,7 @@ func (c *Circuit) Netlist() *Netlist {
 		case Const:
 			gate.A, l.constants = Ref(len(l.constants)), append(l.constants, n.Value)
 		case Atom:
-			gate.A = Ref(n.symbol)
+			gate.A = Ref(n.atom)
 		}
 		l.gates[r.Index()] = gate
 	}
@@ -72,8 +73,11 @@ func (l *Netlist) Gate(r Ref) Gate { return l.gates[r.Index()] }
 // Constant returns the value of a gate that is a constant.
 func (l *Netlist) Constant(g Gate) field.Residue { return l.constants[g.A] }
 
-// Symbol returns the description of a gate that is an atom.
-func (l *Netlist) Symbol(g Gate) *Symbol { return &l.symbols[g.A] }
+// Atom returns the description and the arguments of a gate that is an atom.
+func (l *Netlist) Atom(g Gate) (*Symbol, []Ref) {
+	a := &l.atoms[g.A]
+	return &l.symbols[a.symbol], a.Args()
+}
 
 // A Rebuild is a new circuit being made from a netlist.
 type Rebuild struct {
@@ -101,7 +105,7 @@ func (l *Netlist) Rebuild(define func(b *Rebuild, old Ref) Ref) *Circuit {
 
 func (l *Netlist) rebuild(rules Rules, define func(b *Rebuild, old Ref) Ref) *Circuit {
 	b := &Rebuild{New(rules, len(l.Order)), make([]Ref, l.Size())}
-	b.symbols = make([]Symbol, 0, len(l.symbols))
+	b.symbols, b.atoms = l.symbols, make([]application, 0, len(l.atoms))
 	b.Pool.Grow(len(l.constants))
 	for _, r := range l.Order {
 		var image Ref
@@ -110,9 +114,9 @@ func (l *Netlist) rebuild(rules Rules, define func(b *Rebuild, old Ref) Ref) *Ci
 			b.Pool.Adopt(l.Pool, l.Constant(g))
 			image = b.Constant(l.Constant(g))
 		case Atom:
-			symbol := *l.Symbol(g)
-			b.replace(symbol.Args())
-			image = b.NewAtom(symbol)
+			atom := l.atoms[g.A]
+			b.replace(atom.Args())
+			image = b.placeAtom(atom)
 		default:
 			if image = define(b, r); g.Sealed {
 				b.Seal(image)

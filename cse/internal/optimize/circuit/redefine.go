@@ -41,7 +41,7 @@ func (c *Circuit) eachChild(r Ref, visit func(Ref)) {
 		visit(n.A)
 		visit(n.B)
 	case Atom:
-		for _, arg := range c.Symbol(r).Args() {
+		for _, arg := range c.Args(r) {
 			visit(arg)
 		}
 	}

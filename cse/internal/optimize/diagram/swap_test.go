@@ -17,7 +17,7 @@ func randomSystem(random *rng.Source) *System {
 	c := circuit.New(circuit.Rules{Tolerance: 2}, 0)
 	var pool []circuit.Ref
 	for i := range variables {
-		pool = append(pool, c.NewAtom(circuit.Symbol{Value: field.Of(random.Uint64()), Sample: 1, Support: 1 << i}))
+		pool = append(pool, c.NewAtom(circuit.Symbol{Value: field.Of(random.Uint64()), Sample: 1, Support: 1 << i}, circuit.Arguments{}))
 	}
 	for range 25 {
 		a, b := pool[random.Below(len(pool))], pool[random.Below(len(pool))]

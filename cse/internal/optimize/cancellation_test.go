@@ -79,6 +79,7 @@ func TestSafeKeepsExactDifferences(t *testing.T) {
 	at := point{"a": 0.7 + gap, "b": 0.7, "minusB": -0.7, "half": 0.35, "x": 1 - gap/3, "c": 0.3, "d": 1e-15, "k": 1.1, "m": 0.9}
 	for _, forms := range [][2]string{
 		{"(a - b)*(a + b)", "a*a - b*b"},
+		{"(2*a - 2*b)*(2*a + 2*b)", "(2*a)*(2*a) - (2*b)*(2*b)"},
 		{"(1 - x)*(1 + x)", "1 - x*x"},
 		{"(a - b)*(a*a + a*b + b*b)", "a**3 - b**3"},
 		{"(a + minusB)*(a*a - a*minusB + minusB*minusB)", "a**3 + minusB**3"},

@@ -18,7 +18,7 @@ type input struct {
 	// By ID.
 	verbatim      []bool // computed exactly as written
 	sealed        []bool // sums computed whole
-	errorFree     []bool // sealed sums of an input or a constant and an unrounded term, which lose nothing when they cancel
+	errorFree     []bool // sealed sums of two unrounded terms, which lose nothing when they cancel
 	pinned        []bool // operations applied as written, to operands that may be optimised
 	confined      []bool // products and powers whose operands' wide parts are computed whole
 	hidden        []bool // sums that go behind a barrier

@@ -19,8 +19,7 @@ func (in *input) restrictRounding() {
 	s.keepOrders()
 	for _, id := range in.needed {
 		n := in.Node(id)
-		isUnrounded := in.sealed[id] && isSum(n.Op) && s.facts[n.A].unrounded && s.facts[n.B].unrounded
-		in.errorFree[id] = isUnrounded && (s.withoutSign(n.A).Op.Arity() == 0 || s.withoutSign(n.B).Op.Arity() == 0)
+		in.errorFree[id] = in.sealed[id] && isSum(n.Op) && s.facts[n.A].unrounded && s.facts[n.B].unrounded
 		s.markDecisive(id)
 	}
 }

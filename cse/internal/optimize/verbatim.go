@@ -51,7 +51,7 @@ func (s *sealer) markDecisive(id graph.ID) {
 		s.verbatim[n.A] = true // a root of what should be zero must not become NaN
 	case exponent < 0:
 		s.markDenominator(n.A)
-	case s.sealed[id] && s.facts[n.A].unrounded && s.facts[n.B].unrounded && (s.pinned[id] || !s.errorFree[id]):
+	case s.errorFree[id] && s.pinned[id]:
 		// In a - 2*b, the term 2*b is exact only for as long as it is left alone.
 		for _, term := range n.Operands() {
 			s.verbatim[term] = s.verbatim[term] || s.Op(term).Arity() > 0

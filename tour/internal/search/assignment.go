@@ -19,6 +19,8 @@ const (
 	bidDivisor = 4
 	// The last phase's is at most the mean weight of a step over this. The ascent does the rest.
 	finestBid = 10
+	// That phase is repeated with new edges, up to maxRepeats times, while it gains one part in settledGain.
+	maxRepeats, settledGain = 6, 20
 	// maxBidWork limits the edges that all bids look at.
 	maxBidWork = 500_000_000
 	// A phase chooses its edges twice, unless that is more points in all than this.
@@ -36,6 +38,7 @@ type auction struct {
 	*graph
 	wishes [][]link // of each bidder
 	match  []node   // of each bidder and lot, or noNode
+	ahead  func(bidder node) []node
 	work   int64
 }
 
@@ -43,7 +46,7 @@ type auction struct {
 // the edges that were wanted at the end. The match is nil if that took too long, or if
 // the given order breaks a rule.
 func assign(ctx context.Context, g *graph) (match []node, edges []edge) {
-	a := &auction{graph: g, wishes: make([][]link, g.size()), match: slices.Repeat([]node{noNode}, g.size())}
+	a := &auction{graph: g, wishes: make([][]link, g.size()), match: slices.Repeat([]node{noNode}, g.size()), ahead: g.aheadFinder()}
 	tour := g.givenTour()
 	total := g.length(tour)
 	if total >= forbidden {
@@ -58,24 +61,28 @@ func assign(ctx context.Context, g *graph) (match []node, edges []edge) {
 		v, lot := g.direction(e)
 		a.wishes[v] = append(a.wishes[v], link{lot, e.weight})
 	}
-	for bid := total/int64(len(g.points)) + 1; ; bid /= bidDivisor {
+	for bid, repeats := total/int64(len(g.points))+1, 0; ; {
 		for range min(max(widenedPoints/len(g.points), 1), 2) {
 			if a.widen(ctx, given); !a.sell(ctx, bid) {
 				clear(g.nodePenalty)
 				return nil, nil
 			}
 		}
-		if bid < bidDivisor || bid <= g.matchWeight(a.match)/int64(len(g.points))/finestBid {
+		before := total
+		total = g.matchWeight(a.match)
+		if bid >= bidDivisor && bid > total/int64(len(g.points))/finestBid {
+			bid /= bidDivisor
+		} else if repeats++; repeats > maxRepeats || total >= before-before/settledGain || a.work > maxBidWork/2 {
 			break
 		}
 	}
 	a.widen(ctx, given)
-	edges = a.settle()
+	edges, g.meanAssigned = a.settle(), total/int64(len(g.points))
 	return a.match, distinct(slices.Concat(edges, g.bestArrivals(ctx), lattice, g.returnEdges()))
 }
 
-// widen gives each bidder the edges that are best at the present prices. It keeps the
-// best of its old ones, and its edge in the given order, so that all can be matched.
+// widen gives each bidder the edges that are best at the present prices, among the nearest,
+// those just ahead, and its old ones. It keeps its edge in the given order, so that all can be matched.
 func (a *auction) widen(ctx context.Context, given []node) {
 	a.wishFromStart(given[a.start])
 	tree := newKDTree(a.graph)
@@ -88,6 +95,11 @@ func (a *auction) widen(ctx context.Context, given []node) {
 		for _, old := range a.wishes[v] {
 			if !has(old.to) {
 				best = keepLightest(best, link{old.to, old.weight + a.nodePenalty[old.to]}, keptCount)
+			}
+		}
+		for _, lot := range a.ahead(v) {
+			if weight := a.weight(v, lot); lot != a.partner(v) && weight < forbidden && !has(lot) {
+				best = keepLightest(best, link{lot, weight + a.nodePenalty[lot]}, keptCount)
 			}
 		}
 		for _, lot := range [2]node{given[v], a.end} {

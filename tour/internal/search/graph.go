@@ -39,8 +39,9 @@ type graph struct {
 
 	// nodePenalty is added to the weight of each edge at a node. That changes the
 	// length of all cycles alike.
-	nodePenalty []int64
-	auctioned   bool // the penalties come from an auction, and so rise along one-way axes
+	nodePenalty  []int64
+	auctioned    bool  // the penalties come from an auction, and so rise along one-way axes
+	meanAssigned int64 // the mean weight of the steps that the auction chose
 
 	scaleUp, scaleDown int // a weight is a cost shifted by these
 }

@@ -81,7 +81,9 @@ func (r *relaxation) ascend(ctx context.Context, effort float64) (int64, error) 
 	stride := r.meanWeight() / firstStride
 	var heights heights
 	if r.auctioned {
-		stride /= firstStride // those penalties are nearly right
+		// Those penalties are nearly right. They can make a long return as light as any
+		// step, so the tree's edges may be far heavier than a tour's.
+		stride = min(stride, 2*r.meanAssigned/firstStride) / firstStride
 		if h := r.heights(r.oneWay[0]); h.passes <= maxSteeredPasses {
 			heights = h
 		}

@@ -357,6 +357,32 @@ func TestScarcePassesArePricedByTheAuction(t *testing.T) {
 	}
 }
 
+// Any order is an assignment, so the auction must beat one that gives each point to the nearer pass.
+func TestTheAuctionSettlesOnALongListWithTwoPasses(t *testing.T) {
+	const count = 25_000
+	model, random := lines(count, 1, 3), rand.New(rand.NewPCG(6, 6))
+	model.Axes[0].OneWay = true
+	points := cost.Points{Width: 2, Cells: []coord.Notch{0, 0, 1, count - 1}}
+	passes := [2][]int32{{0}, {1}}
+	for i := int32(2); i < count; i++ {
+		points.Cells = append(points.Cells, coord.Notch(i), randomNotch(random, count))
+		across := func(pass []int32) coord.Notch {
+			offset := points.At(pass[len(pass)-1])[1] - points.At(i)[1]
+			return max(offset, -offset)
+		}
+		nearer := 0
+		if across(passes[1]) < across(passes[0]) {
+			nearer = 1
+		}
+		passes[nearer] = append(passes[nearer], i)
+	}
+	greedy := newProblem(model, points, slices.Concat(passes[1], passes[0])).total()
+	g := newAuctionGraph(newProblem(model, points, points.Numbers()))
+	if match, _ := assign(t.Context(), g); match == nil || g.cost(g.matchWeight(match)) > greedy {
+		t.Errorf("the auction found nothing below %d", greedy)
+	}
+}
+
 // With one lowest point there are just two passes, and prices must rise all along them.
 func TestTwoLongPassesEndNearTheBound(t *testing.T) {
 	model := lines(1500, 1, 1, 1)

@@ -26,11 +26,11 @@ func (g *Grid) oneWayBound() *big.Int {
 	dims := make([]amortized, len(g.dims))
 	for i, d := range g.dims {
 		dims[i] = amortized{size: int64(d.size), rise: d.cheapest(), fall: d.cheapest()}
-		if d.rewinds && d.even && d.shape == cost.Line && len(d.axes) == 1 && g.model.Adds(d.axes[0]) {
+		if g.isOneWayLine(d) {
 			dims[i].rise, dims[i].fall, dims[i].maxMoved = d.change(0, 1), d.change(1, 0), d.change(2, 0)-d.change(1, 0)
 		}
 	}
-	best := new(big.Int)
+	best := g.blockBound(dims)
 	for _, share := range []int64{0, 1} {
 		for i := range dims {
 			dims[i].moved = share * dims[i].maxMoved
@@ -38,11 +38,16 @@ func (g *Grid) oneWayBound() *big.Int {
 		best = cost.Larger(best, g.improveAmortized(dims))
 	}
 	for i, d := range dims {
-		if d.maxMoved > 0 && len(dims) > 1 && len(dims) <= maxLineBounds {
+		if d.isLine() && len(dims) > 1 && len(dims) <= maxLineBounds {
 			best = cost.Larger(best, g.lineBound(dims, i))
 		}
 	}
 	return best
+}
+
+// isOneWayLine reports whether a dimension is a single one-way line that is paid by the notch.
+func (g *Grid) isOneWayLine(d *dimension) bool {
+	return d.rewinds && d.even && d.shape == cost.Line && len(d.axes) == 1 && g.model.Adds(d.axes[0])
 }
 
 // These keep the bound quick on a grid of very many axes.

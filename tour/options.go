@@ -34,7 +34,7 @@ const (
 )
 
 var options = []Option{
-	{"points", FileName, "take the points from a CSV `FILE` with a header, at every setting of any axes", func(s *Sweep) any { return &s.Points }},
+	{"points", FileName, "take the points from the table in `FILE`, at every setting of any axes", func(s *Sweep) any { return &s.Points }},
 	{"carry", Names, "a `COLUMN` of the points that is not an axis", func(s *Sweep) any { return &s.Carry }},
 	{"ring", Names, "the last value of `AXIS` is next to its first (AXIS=360 also gives a full turn)", func(s *Sweep) any { return &s.Ring }},
 	{"choice", Names, "any two values of `AXIS` are one notch apart, and are names", func(s *Sweep) any { return &s.Choice }},
@@ -59,7 +59,7 @@ var options = []Option{
 	{"every", Text, "the reference also comes after each `N` other points", func(s *Sweep) any { return &s.Every }},
 	{"max-drift", Text, "no axis correlates with position by more than `R`; 0 is trend-free", func(s *Sweep) any { return &s.MaxDrift }},
 	{"where", Text, "keep only the points that match `EXPR`", func(s *Sweep) any { return &s.Where }},
-	{"skip", FileName, "drop the points listed in a CSV or results `FILE`; a row may name only some axes", func(s *Sweep) any { return &s.Skip }},
+	{"skip", FileName, "drop the points listed in a table or results `FILE`; a row may name only some axes", func(s *Sweep) any { return &s.Skip }},
 	{"effort", Text, "search `N` times as long as usual (default 1)", func(s *Sweep) any { return &s.Effort }},
 }
 

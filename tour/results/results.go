@@ -22,8 +22,8 @@ import (
 // Table is empty.
 //
 // A point's latest result is the retry that took the place of a failure, or the later
-// run of it in another file. Replicates within one file or in different shards each
-// keep their row.
+// run of it by the same command in another file. Replicates within one file or in
+// different shards each keep their row.
 type Table struct {
 	axes, fields []string
 	fieldNumbers map[string]int
@@ -40,10 +40,10 @@ type row struct {
 	started time.Time
 }
 
-// A visit is the n-th run of a point in one shard of a file.
+// A visit is the n-th run of a point by one command, in one shard of a file.
 type visit struct {
-	point, shard string
-	n            int
+	point, command, shard string
+	n                     int
 }
 
 // Open reads results files, which may be packed, or standard input for "-".
@@ -79,9 +79,9 @@ func (t *Table) Read(name string, r io.Reader) error {
 		if record.Retry && t.retry(next) {
 			return nil
 		}
-		first := visit{point: fmt.Sprintf("%q", next.values), shard: record.Shard}
+		first := visit{point: fmt.Sprintf("%q", next.values), command: fmt.Sprintf("%q", record.Command), shard: record.Shard}
 		counts[first]++
-		t.add(visit{first.point, first.shard, counts[first]}, next)
+		t.add(visit{first.point, first.command, first.shard, counts[first]}, next)
 		return nil
 	})
 	return err

@@ -51,7 +51,10 @@ func newScript(j Job, plan *tour.Plan) (*script, error) {
 
 	var err error
 	if j.Measure == nil {
-		if s.main, err = newTemplate(j.Command, names); err != nil {
+		if s.main, err = newTemplate(j.Command, names); err == nil {
+			err = s.checkShellText(s.main)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("the command: %w", err)
 		}
 	}
@@ -60,7 +63,7 @@ func newScript(j Job, plan *tour.Plan) (*script, error) {
 		if next.columns, err = findColumns(names, given.Axis); err == nil && next.set == nil {
 			next.command, err = splitTemplate(given.Command, names)
 		}
-		if err != nil {
+		if err = cmp.Or(err, s.checkShellText(next.command)); err != nil {
 			return nil, fmt.Errorf("the setter of %s: %w", given.Axis, err)
 		}
 		s.setters = append(s.setters, next)

@@ -23,9 +23,9 @@ type formulaFlags struct {
 
 func addFormulaFlags(cmd *cobra.Command) *formulaFlags {
 	f := &formulaFlags{}
-	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp, cuda, opencl, matlab or fortran (default: by extension, else sympy)")
+	cmd.Flags().StringVar(&f.syntax, "from", "", "read `SYNTAX`: sympy, mathematica, maple, c, cpp, cuda, opencl, matlab, or fortran with or without -free, -fixed or -wide (default: by extension, else sympy)")
 	cmd.Flags().StringSliceVar(&f.temps, "temps", nil, "assigned names that match `GLOB` are temporaries, not results (repeatable)")
-	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "in SymPy's text, these `NAMES` are inputs: E, I or both")
+	cmd.Flags().StringSliceVar(&f.symbols, "symbols", nil, "these `NAMES` are inputs, though the syntax gives them a meaning, as SymPy does E and I")
 	cmd.Flags().StringSliceVar(&f.constants, "constants", nil, "in SymPy's text, this `NAME` is the constant: E for Euler's number")
 	cmd.Flags().StringVar(&f.time, "time", "", "unknown functions of the input `T`, such as q(T), are inputs even if they are not differentiated")
 	cmd.Flags().BoolVar(&f.residuals, "residuals", false, "take each equation as its left side minus its right, as --jacobian does anyway")

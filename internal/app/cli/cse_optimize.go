@@ -25,8 +25,8 @@ func cseOptimizeCommand() *cobra.Command {
 against the input before anything is written.
 
 Formula text has one "name = expression" a line, in SymPy's syntax. It comes out
-as formula text unless --to names a language. A C, C++, CUDA, Fortran or MATLAB
-file comes out as the same file, rewritten. --math says what may change:
+as formula text unless --to names a language. A C, C++, CUDA, OpenCL, Fortran or
+MATLAB file comes out as the same file, rewritten. --math says what may change:
 
   exact  nothing: only repeats are shared, and results are bit for bit the same
   safe   the last digits, within the same order of error

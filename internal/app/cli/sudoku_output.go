@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -36,8 +37,8 @@ func (p *puzzleFlags) writeOutput(cmd *cobra.Command, write func(io.Writer) erro
 	})
 }
 
-// writesPuzzles annotates a filter whose result is a new version of its input, and so may replace it.
-// With --keep, every filter's is.
+// writesPuzzles annotates a filter whose result is a new version of an input that has only puzzles,
+// and so may replace it. With --keep, every filter's result may replace any input.
 const writesPuzzles = "writes puzzles"
 
 // puzzleFilter completes a command that reads the files named and writes one result.
@@ -51,8 +52,8 @@ func puzzleFilter(cmd *cobra.Command, filter func(io.Writer, collection.Input, c
 			return err
 		}
 		keep, _ := cmd.Flags().GetBool("keep") // false if there is no such flag
-		if cmd.Annotations[writesPuzzles] != "" || keep {
-			stream.AllowReplacing(cmd.Context(), inputNames(args)...)
+		if err := allowNewVersion(cmd, inputNames(args), keep); err != nil {
+			return err
 		}
 		var tally collection.Tally
 		err = flags.writeOutput(cmd, func(w io.Writer) (err error) {
@@ -65,6 +66,25 @@ func puzzleFilter(cmd *cobra.Command, filter func(io.Writer, collection.Input, c
 		return err
 	}
 	return cmd
+}
+
+// allowNewVersion lets a filter's result replace one of its inputs, if nothing of that is lost.
+func allowNewVersion(cmd *cobra.Command, inputs []string, keep bool) error {
+	output := cmd.Flag("output").Value.String()
+	if !stream.IsAmong(output, inputs) || !keep && cmd.Annotations[writesPuzzles] == "" {
+		return nil
+	}
+	if !keep {
+		remedy := "write to another file"
+		if cmd.Flag("keep") != nil {
+			remedy += ", or add --keep"
+		}
+		if isBare, err := collection.HasOnlyPuzzles(cmd.Context(), output); !isBare {
+			return cmp.Or(err, fmt.Errorf("%s has more than puzzles, and the result may not keep the rest; %s", output, remedy))
+		}
+	}
+	stream.AllowReplacing(cmd.Context(), output)
+	return nil
 }
 
 // summarizeTally tells what was read but not taken for a puzzle.

@@ -90,7 +90,7 @@ func showBusy(label string) (stop func()) {
 }
 
 func addOrderFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("order", "", "take the order from a CSV or results `FILE`, in place of planning one")
+	return cmd.Flags().String("order", "", "take the order from a table or results `FILE`, in place of planning one")
 }
 
 // planOrFollow returns the order in the named file, or else the planned one and a nil Mismatch.

@@ -46,14 +46,26 @@ func AllowReplacing(ctx context.Context, names ...string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, name := range names {
-		info, err := os.Stat(name)
-		if name == Standard {
-			info, err = os.Stdin.Stat()
-		}
-		if err == nil {
+		if info, err := statInput(name); err == nil {
 			g.replaceable = append(g.replaceable, info)
 		}
 	}
+}
+
+// IsAmong reports whether the file that a result would replace is one of the named inputs.
+func IsAmong(result string, inputs []string) bool {
+	replaced, err := os.Stat(result)
+	return err == nil && result != Standard && replaced.Mode().IsRegular() && slices.ContainsFunc(inputs, func(name string) bool {
+		info, err := statInput(name)
+		return err == nil && os.SameFile(info, replaced)
+	})
+}
+
+func statInput(name string) (os.FileInfo, error) {
+	if name == Standard {
+		return os.Stdin.Stat()
+	}
+	return os.Stat(name)
 }
 
 // Results returns how many outputs were created.

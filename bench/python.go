@@ -2,9 +2,7 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -17,8 +15,7 @@ func (b *bench) python(interpreter, script string, args ...string) contender {
 	}
 	folder := b.scratch("site-packages")
 	if _, err := os.Stat(folder); err != nil {
-		module := strings.TrimSpace(string(must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())))
-		check(os.CopyFS(folder, os.DirFS(filepath.Join(module, "python", "src"))))
+		check(os.CopyFS(folder, os.DirFS(projectFile("python/src"))))
 		program := filepath.Join(folder, "hapax", "bin", "hapax")
 		check(os.RemoveAll(filepath.Dir(program)))
 		check(os.Mkdir(filepath.Dir(program), 0o777))

@@ -5,10 +5,17 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 )
+
+// projectFile returns the path of one of the project's files, since contenders run in another folder.
+func projectFile(name string) string {
+	module := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())
+	return filepath.Join(strings.TrimSpace(string(module)), name)
+}
 
 // A contender is a program to time as a whole process.
 type contender struct {

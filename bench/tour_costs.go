@@ -17,7 +17,7 @@ func init() { suites = append(suites, tourCostsSuite) }
 func tourCostsSuite(b *bench) {
 	b.job("tour costs, TSPLIB", b.raceTSPLIB)
 	b.job("tour costs, allergens", func() {
-		b.reportCost("", 410, "--changeover", "product="+"examples/allergens.csv")
+		b.reportCost("", 410, "--changeover", "product="+projectFile("examples/allergens.csv"))
 	})
 	b.job("tour drift, small factorials", func() {
 		b.reportCost("2^4", 19, append(gridAxes(4, 2), "--max-drift", "0")...)

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -89,6 +90,7 @@ func (s *server) listen(ctx context.Context, in io.Reader) error {
 			s.start(ctx, header, f.buffers)
 		}
 		s.mu.Unlock()
+		runtime.Gosched() // so the request runs on this thread, without waiting for another to wake
 	}
 }
 

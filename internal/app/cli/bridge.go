@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/hapax/internal/app/bridge"
+	"example.com/hapax/internal/base/stream"
 )
 
 func bridgeCommand() *cobra.Command {
@@ -17,6 +18,8 @@ func bridgeCommand() *cobra.Command {
 		Hidden:  true,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			stream.WidenPipe(os.Stdin)
+			stream.WidenPipe(os.Stdout)
 			return bridge.Serve(cmd.Context(), os.Stdin, os.Stdout)
 		},
 	}

@@ -62,7 +62,7 @@ func Create(ctx context.Context, name string) (*Output, error) {
 		out.Discard()
 		return nil, err
 	}
-	widenPipe(out.file)
+	WidenPipe(out.file)
 	return out, nil
 }
 

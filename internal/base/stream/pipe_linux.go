@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// widenPipe lets a writer run further ahead of its reader than the usual 64 KiB,
+// WidenPipe lets a writer run further ahead of its reader than the usual 64 KiB,
 // so that the two work at once. A file that is no pipe is left as it is.
-func widenPipe(file *os.File) {
+func WidenPipe(file *os.File) {
 	const size = 256 << 10 // a wider one no longer stays in the cache
 	if raw, err := file.SyscallConn(); err == nil {
 		raw.Control(func(fd uintptr) { unix.FcntlInt(fd, unix.F_SETPIPE_SZ, size) })

@@ -4,5 +4,5 @@ package stream
 
 import "os"
 
-// widenPipe does nothing: only Linux can change the size of an open pipe.
-func widenPipe(*os.File) {}
+// WidenPipe does nothing: only Linux can change the size of an open pipe.
+func WidenPipe(*os.File) {}

@@ -3,6 +3,7 @@
 The child is `hapax bridge`, started at first use. Go's package `bridge` defines
 the protocol. Two threads of ours own the pipes, since Python raises
 KeyboardInterrupt only in the main thread: so Ctrl-C never cuts a frame in half.
+The caller writes a frame itself only if one write takes it whole.
 The child exits when its input ends, which happens however this process dies.
 """
 
@@ -22,6 +23,8 @@ import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
+import numpy as np
+
 from hapax._errors import Error, exception_for
 from hapax._worker import Worker
 
@@ -39,6 +42,8 @@ _EXIT_SECONDS = 5
 _FORK_SECONDS = 5
 # A frame up to this size is joined and sent in one write.
 _SMALL_FRAME = 1 << 16
+# Every system writes so many bytes to a pipe whole or not at all, so Ctrl-C cannot cut them.
+_ATOMIC_FRAME = 512
 
 Buffer = bytes | bytearray | memoryview
 """Raw data to send. For an array, give `array.data`; it must be C-contiguous."""
@@ -48,10 +53,10 @@ class Reply(NamedTuple):
     """A handler's result, and the buffers that came with it."""
 
     result: Any
-    buffers: list[bytearray]
+    buffers: list[memoryview]
 
 
-_Frame = tuple[dict[str, Any], list[bytearray]]
+_Frame = tuple[dict[str, Any], list[memoryview]]
 
 
 class _Child:
@@ -81,6 +86,7 @@ class _Child:
         # Each request has one reply. The reader stops when it has all that are due, which only a pause limits.
         self._sent = self._received = 0
         self._due: float = 0
+        self._writing = threading.Lock()
 
     def ask(self, header: dict[str, Any], buffers: Sequence[Buffer] = ()) -> Reply:
         """Send a request and wait for its reply. If the wait is interrupted, cancel it."""
@@ -89,7 +95,7 @@ class _Child:
         inbox = self._waiting[number] = queue.SimpleQueue()
         frame = None
         try:
-            if self.alive:
+            if self.alive and not self._write_at_once(parts):
                 self._writer.put(parts)
             while frame is None and (self.alive or not inbox.empty()):
                 with contextlib.suppress(queue.Empty):
@@ -149,23 +155,31 @@ class _Child:
         self._replies.close()
         self.process.returncode = 0  # not ours to wait for
 
-    def _write_request(self, parts: list[Buffer]) -> None:
-        self._sent += 1
-        was_paused, self._due = self._due < math.inf, self._sent if parts is _PAUSE else math.inf
-        if was_paused:
-            self._reader.put(True)
-        with contextlib.suppress(OSError, ValueError):  # the child has gone, as the reader will see
-            self._write_frame(parts)
+    def _write_at_once(self, parts: list[Buffer]) -> bool:
+        """Write a short request without waking the writer, if it and the reader allow that."""
+        if not self._writer.is_idle or self._due < math.inf:
+            return False
+        if len(frame := _frame(parts)) > 1 or len(frame[0]) > _ATOMIC_FRAME:
+            return False
+        with self._writing:
+            self._write(frame)
+            self._sent += 1
+        return True
 
-    def _write_frame(self, parts: list[Buffer]) -> None:
-        sizes = [memoryview(part).nbytes for part in parts]
-        parts = [struct.pack(f"<{len(sizes) + 1}Q", len(sizes), *sizes), *parts]
-        if sum(sizes) <= _SMALL_FRAME:
-            parts = [b"".join(parts)]
-        for part in filter(len, parts):
-            left = memoryview(part).cast("B")
-            while left:
-                left = left[self._requests.write(left) :]
+    def _write_request(self, parts: list[Buffer]) -> None:
+        with self._writing:
+            self._sent += 1
+            was_paused, self._due = self._due < math.inf, self._sent if parts is _PAUSE else math.inf
+            if was_paused:
+                self._reader.put(True)
+            self._write(_frame(parts))
+
+    def _write(self, frame: list[Buffer]) -> None:
+        with contextlib.suppress(OSError, ValueError):  # the child has gone, as the reader will see
+            for part in filter(len, frame):
+                left = memoryview(part).cast("B")
+                while left:
+                    left = left[self._requests.write(left) :]
 
     def _read_replies(self, _is_due: bool) -> None:
         try:
@@ -181,18 +195,24 @@ class _Child:
         (count,) = struct.unpack("<Q", self._read(8))
         sizes = struct.unpack(f"<{count}Q", self._read(8 * count))
         header, *buffers = map(self._read, sizes)
-        reply = json.loads(header)
+        reply = json.loads(bytes(header))
         if (inbox := self._waiting.get(reply["id"])) is not None:
             inbox.put((reply, buffers))
 
-    def _read(self, size: int) -> bytearray:
-        data = bytearray(size)
-        left = memoryview(data)
+    def _read(self, size: int) -> memoryview:
+        left = data = np.empty(size, np.uint8).data  # unlike a bytearray it is not cleared, and may get huge pages
         while left:
             if not (count := self._replies.readinto(left)):
                 raise EOFError
             left = left[count:]
         return data
+
+
+def _frame(parts: list[Buffer]) -> list[Buffer]:
+    """Return the pieces to write for a header and its buffers."""
+    sizes = [memoryview(part).nbytes for part in parts]
+    pieces = [struct.pack(f"<{len(sizes) + 1}Q", len(sizes), *sizes), *parts]
+    return [b"".join(pieces)] if sum(sizes) <= _SMALL_FRAME else pieces
 
 
 def _plain(value: object) -> object:

@@ -27,10 +27,10 @@ class Puzzles(abc.ABC):
         self._given, self._is_single = given, is_single
 
     @abc.abstractmethod
-    def _unpack(self, answers: bytearray) -> Any:
+    def _unpack(self, answers: memoryview) -> Any:
         """Return the answers as a list or an array."""
 
-    def grids(self, answers: bytearray, copies: int = 1) -> Any:
+    def grids(self, answers: memoryview, copies: int = 1) -> Any:
         """Return so many grids for each puzzle, in the kind that the puzzles came in."""
         return self._in_kind(self._unpack(answers), copies)
 
@@ -64,8 +64,8 @@ class _Strings(Puzzles):
             text = "".join(_text(item).replace("\0", "\N{REPLACEMENT CHARACTER}") + "\0" for item in items)
         super().__init__(given, isinstance(given, str | bytes), {"name": name}, text.encode(errors="replace"))
 
-    def _unpack(self, answers: bytearray) -> list[str | None]:
-        lines: list[Any] = answers.decode().split("\n")
+    def _unpack(self, answers: memoryview) -> list[str | None]:
+        lines: list[Any] = str(answers, "utf-8").split("\n")
         lines.pop()
         return lines if all(lines) else [line or None for line in lines]
 
@@ -86,7 +86,7 @@ class _Digits(Puzzles):
         header = {"name": name, "cells": math.prod(self._shape)}
         super().__init__(given, is_single, header, _converted(array, np.uint8, _narrow).reshape(-1).data)
 
-    def _unpack(self, answers: bytearray) -> NDArray[Any]:
+    def _unpack(self, answers: memoryview) -> NDArray[Any]:
         cells = np.frombuffer(answers, np.uint8).reshape(-1, *self._shape)
         return _converted(cells, self._dtype, _widen)
 

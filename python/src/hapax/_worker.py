@@ -16,9 +16,16 @@ class Worker(Generic[Item]):
         self._items: queue.SimpleQueue[Item | None] = queue.SimpleQueue()
         self._working = threading.Lock()  # held by the thread that takes the items
         self._thread: threading.Thread | None = None
+        self._unfinished: list[None] = []  # a counter that needs no lock
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether every item so far has been handled."""
+        return not self._unfinished
 
     def put(self, item: Item) -> None:
         """Add an item. This waits for no lock, so a finalizer may call it."""
+        self._unfinished.append(None)
         self._items.put(item)
         if not self._working.locked():
             thread = self._thread = threading.Thread(target=self._work, name="hapax", daemon=True)
@@ -38,6 +45,7 @@ class Worker(Generic[Item]):
             try:
                 while (item := self._items.get()) is not None:
                     self._handle(item)
+                    self._unfinished.pop()
                     del item  # which may hold the caller's arrays
             finally:
                 self._working.release()

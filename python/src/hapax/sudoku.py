@@ -150,5 +150,5 @@ def _ask(name: str, puzzles: Puzzles, against: Puzzles | None = None, **options:
     return reply
 
 
-def _numbers(data: bytearray) -> NDArray[np.int64]:
+def _numbers(data: memoryview) -> NDArray[np.int64]:
     return np.frombuffer(data, dtype=np.int64)

@@ -40,7 +40,7 @@ def can_run(processor: str) -> bool:
 class Machine:
     """The call and the batch of Go's cse.Image."""
 
-    def __init__(self, image: bytearray, reply: dict[str, Any], dtype: np.dtype[Any], threads: int) -> None:
+    def __init__(self, image: memoryview, reply: dict[str, Any], dtype: np.dtype[Any], threads: int) -> None:
         allocator = ctypes.pythonapi.PyMem_RawMalloc, ctypes.pythonapi.PyMem_RawFree  # these need no lock
         struct.pack_into("2P", image, 0, *(ctypes.cast(f, ctypes.c_void_p).value for f in allocator))
         self.pages = Pages(image)

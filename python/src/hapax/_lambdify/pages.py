@@ -11,7 +11,7 @@ from typing import Any
 class Pages:
     """Code at an address, until this object is collected. Raises OSError if the system forbids new code."""
 
-    def __init__(self, code: bytearray) -> None:
+    def __init__(self, code: memoryview) -> None:
         size = len(code)
         if sys.platform == "win32":
             commit_and_reserve, release, read_write, execute_read = 0x3000, 0x8000, 0x04, 0x20

@@ -13,7 +13,7 @@ PRELUDE = """
 import os, signal, sys, threading
 import numpy as np, sympy as sp, hapax
 from hapax import _child
-_child._EXIT_SECONDS = 120
+_child._EXIT_SECONDS = _child._FORK_SECONDS = 120
 x, y = sp.symbols("x y")
 """
 
